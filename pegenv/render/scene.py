@@ -1,0 +1,124 @@
+"""A plain snapshot of what is to be drawn. Lengths are board pixels; nothing here can change a game."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from pegenv.boards.board import Board
+    from pegenv.game import Game
+
+Shot = tuple[int, int, int]
+Points = NDArray[np.float64]
+
+SUB_UNITS = 100
+FULL = 65536
+RESTING_SHOT: Shot = (FULL // 2, 0, FULL)
+# Degrees, clockwise on the screen, of the direction that points from each side into the board.
+INWARD = {"north": 90, "east": 180, "south": 270, "west": 0}
+
+
+class Ball(NamedTuple):
+    """A ball in flight, rolled clockwise by `angle` degrees."""
+
+    x: float
+    y: float
+    radius: float
+    kind: str = "normal"
+    angle: float = 0.0
+
+
+class Cannon(NamedTuple):
+    """The muzzle, the direction of fire in degrees, and the power from 0 to 1."""
+
+    x: float
+    y: float
+    angle: float
+    power: float
+
+
+class Spark(NamedTuple):
+    """The passing trace of an event: `look` names how it is drawn, and `age` runs from 0 to 1."""
+
+    look: str
+    x: float
+    y: float
+    age: float
+    label: str = ""
+
+
+class Counters(NamedTuple):
+    score: int
+    coins: int
+    balls_left: int
+    free_balls: int
+    streak: int
+    orange_left: int
+    pickups_left: int
+    terminated: bool
+    won: bool
+    combo: int = 0  # Pegs marked so far in this shot.
+
+
+def no_points() -> Points:
+    return np.empty((0, 2))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """One moment of a game. Arrays have a row for each of `board.bodies`; vary it with `dataclasses.replace`."""
+
+    board: Board
+    clock: int
+    poses: NDArray[np.float64]  # x, y, x2, y2, radius
+    hp: NDArray[np.int64]
+    present: NDArray[np.bool_]
+    bucket: float  # Its centre, along the drain side.
+    cannon: Cannon
+    counters: Counters
+    balls: tuple[Ball, ...] = ()
+    trail: Points = field(default_factory=no_points)  # Where the ball has been, a point a tick.
+    preview: Points = field(default_factory=no_points)  # Where it would go, a point a tick.
+    sparks: tuple[Spark, ...] = ()
+    events: NDArray[np.void] | None = None  # Those of `Game.record` that happened in this tick.
+
+    @property
+    def marked(self) -> NDArray[np.bool_]:
+        """Which bodies are pegs that are out of hp and still solid."""
+        is_peg = np.arange(len(self.hp)) >= len(self.board.fixtures)
+        return is_peg & self.present & (self.hp <= 0)
+
+
+def scene_of(game: Game, shot: Shot = RESTING_SHOT, *, preview: bool = False) -> Scene:
+    """The game at rest, with the cannon laid for `shot`, and with that shot's aim preview if asked."""
+    rail_t, aim, power = shot
+    x, y = game.muzzle(rail_t)
+    return Scene(
+        board=game.board,
+        clock=int(game.clock),
+        poses=game.poses() / SUB_UNITS,
+        hp=np.array(game.hp, dtype=np.int64),
+        present=np.array(game.present, dtype=np.bool_),
+        bucket=game.bucket_centre() / SUB_UNITS,
+        cannon=Cannon(x / SUB_UNITS, y / SUB_UNITS, INWARD[game.board.launch_side] + aim, power / FULL),
+        counters=_counters(game),
+        preview=game.preview(*shot) / SUB_UNITS if preview and not game.terminated else no_points(),
+    )
+
+
+def _counters(game: Game) -> Counters:
+    return Counters(
+        score=int(game.score),
+        coins=int(game.coins),
+        balls_left=int(game.balls_left),
+        free_balls=int(game.free_balls),
+        streak=int(game.streak),
+        orange_left=int(game.orange_left),
+        pickups_left=int(game.pickups_left),
+        terminated=bool(game.terminated),
+        won=bool(game.won),
+    )
