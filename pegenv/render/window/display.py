@@ -1,0 +1,86 @@
+"""A resizable window, and a plain one that shows finished frames for `render_mode="human"`."""
+
+import os
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+from PIL import Image
+
+from pegenv.errors import UserError
+
+Size = tuple[int, int]
+
+BLIND_DRIVERS = ("offscreen", "dummy")
+DESKTOP_SHARE = 0.88  # leaves room for the title bar and a task bar
+
+
+def start_video() -> None:
+    try:
+        pygame.display.init()
+    except pygame.error as error:
+        raise UserError(f"cannot open a window: {error}") from None
+
+
+def is_blind() -> bool:
+    """Whether SDL found no screen and fell back, unasked, on drawing for nobody."""
+    return pygame.display.get_driver() in BLIND_DRIVERS and not os.environ.get("SDL_VIDEODRIVER")
+
+
+def fit(size: Size, room: Size) -> pygame.Rect:
+    """The largest rectangle of this shape that the room holds, centred in it."""
+    scale = min(room[0] / size[0], room[1] / size[1])
+    width, height = (max(1, round(side * scale)) for side in size)
+    return pygame.Rect((room[0] - width) // 2, (room[1] - height) // 2, width, height)
+
+
+def within_desktop(size: Size) -> Size:
+    """This size, shrunk if the desktop is too small for it."""
+    width, height = pygame.display.get_desktop_sizes()[0]
+    return fit(size, (min(size[0], int(width * DESKTOP_SHARE)), min(size[1], int(height * DESKTOP_SHARE)))).size
+
+
+def to_surface(picture: Image.Image) -> pygame.Surface:
+    if picture.mode == "RGBA":
+        return pygame.image.frombytes(picture.tobytes(), picture.size, "RGBA")
+    return pygame.image.frombytes(picture.convert("RGB").tobytes(), picture.size, "RGB")
+
+
+class Display:
+    """Shows frames, scaled to fit. The window opens with the first one."""
+
+    def __init__(self, title: str = "pegenv") -> None:
+        self.title = title
+        self.closed = False
+        self._window: pygame.Window | None = None
+        self._clock = pygame.time.Clock()
+
+    def show(self, frame: Image.Image | NDArray[np.uint8], fps: float | None = None) -> None:
+        """Show a frame, no sooner than `fps` allows. Does nothing once the window is closed."""
+        if self.closed:
+            return
+        surface = to_surface(frame if isinstance(frame, Image.Image) else Image.fromarray(frame))
+        if self._window is None:
+            start_video()
+            self._window = pygame.Window(self.title, within_desktop(surface.size), resizable=True)
+        screen = self._window.get_surface()
+        place = fit(surface.size, screen.size)
+        screen.fill("black")
+        screen.blit(pygame.transform.smoothscale(surface, place.size), place)
+        self._clock.tick(fps or 0)
+        self._window.flip()
+        self._heed_events()
+
+    def close(self) -> None:
+        self.closed = True
+        if self._window is not None:
+            self._window.destroy()
+            self._window = None
+
+    def _heed_events(self) -> None:
+        # The queue is shared, so another display's request to close goes back for it to find.
+        for event in pygame.event.get():
+            if event.type == pygame.WINDOWCLOSE and event.window is self._window:
+                self.close()
+            elif event.type == pygame.WINDOWCLOSE and event.window is not None:
+                pygame.event.post(event)
