@@ -1,0 +1,1 @@
+"""Playing many games, and what they say about an agent or a board."""

@@ -1,0 +1,41 @@
+"""The two baselines that do not play shots out: one fires blind, the other aims at an orange peg."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+
+import numpy as np
+from pydantic import Field
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
+
+
+class ShotAgent:
+    """An agent whose actions are the rules' own three integers."""
+
+    env_kwargs: ClassVar[dict[str, Any]] = {"action_mode": "integer"}
+
+
+def best_shots(shots: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """From (boards, k, 3) shots and (boards, k) values, each board's best shot: the first, among equals."""
+    return shots[np.arange(len(shots)), values.argmax(axis=1)]
+
+
+class RandomAgent(ShotAgent):
+    """Any legal shot, each as likely as the next."""
+
+    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+        return envs.random_shots(1)[:, 0]
+
+
+@dataclass(frozen=True)
+class Aimer(ShotAgent):
+    """A random shot whose first contact is an orange peg, if one of `shots` tries finds such a shot."""
+
+    shots: Annotated[int, Field(ge=1, le=2048)] = 128
+
+    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+        shots = envs.random_shots(self.shots)
+        return best_shots(shots, envs.preview(shots, contacts=1).orange)

@@ -1,0 +1,108 @@
+"""What an agent is, and how one is found from the text that names it."""
+
+from __future__ import annotations
+
+import difflib
+import importlib
+import inspect
+import re
+import sys
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+import pydantic
+
+from pegenv.errors import UserError
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
+
+IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
+
+
+@runtime_checkable
+class Agent(Protocol):
+    """Anything that chooses one action for each board of a batch.
+
+    Two attributes are optional. `env_kwargs` holds the keywords that the agent wants its environment made
+    with, such as `obs_mode` and `action_mode`. `tremor` is how much its own hand shakes, as a multiple of
+    the `shot_noise` that it is asked to play with.
+    """
+
+    def act(self, obs: Any, envs: PegVectorEnv) -> Any:
+        """Return a batch of actions. `envs` is the unwrapped vector environment, to plan with."""
+
+
+def built_in_agents() -> list[str]:
+    return sorted(entry_points(group="pegenv.agents").names)
+
+
+def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
+    """Make the agent that `spec` names.
+
+    That is a built-in name with optional settings (`search:shots=8,objective=win`), a trained model's file
+    or run folder, or `module:attribute`: an agent, or a class or function that makes one.
+    A model that can only be read by unpickling, which may run code, needs `allow_pickle`.
+    """
+    if isinstance(spec, Path):
+        return _load_trained(spec, allow_pickle)
+    name, _, options = spec.partition(":")
+    for entry in entry_points(group="pegenv.agents", name=name):
+        factory = entry.load()
+        return factory(**_parse_options(name, options, factory))
+    if spec and Path(spec).exists():
+        return _load_trained(Path(spec), allow_pickle)
+    if IMPORT_PATH.fullmatch(spec):
+        return _import_agent(spec)
+    names = built_in_agents()
+    guess = "".join(f" Did you mean {close!r}?" for close in difflib.get_close_matches(name, names, n=1))
+    raise UserError(
+        f"There is no agent or file {spec!r}.{guess} An agent is one of {', '.join(names)}; "
+        "a trained model's file or run folder; or module:attribute."
+    )
+
+
+def _parse_options(name: str, text: str, factory: Callable[..., Agent]) -> dict[str, Any]:
+    """Turn `a=1,b=x` into keywords, converted and checked by the annotations of `factory`."""
+    parameters = inspect.signature(factory, eval_str=True).parameters if text else {}
+    options = {}
+    for option in filter(None, text.split(",")):
+        key, equals, value = (part.strip() for part in option.partition("="))
+        if key not in parameters or not equals:
+            known = ", ".join(f"{key}=..." for key in parameters) or "no options"
+            raise UserError(f"Cannot read the option {option!r}: the agent {name} takes {known}")
+        annotation = parameters[key].annotation
+        kind = Any if annotation is inspect.Parameter.empty else annotation
+        try:
+            options[key] = pydantic.TypeAdapter(kind).validate_python(value)
+        except pydantic.ValidationError as error:
+            raise UserError(f"Agent {name}, option {key}={value}: {error.errors()[0]['msg']}") from None
+    return options
+
+
+def _load_trained(path: Path, allow_pickle: bool) -> Agent:
+    """Ask each installed loader in turn; one that does not know the format returns None."""
+    for entry in entry_points(group="pegenv.agent_loaders"):
+        if (agent := entry.load()(path, allow_pickle)) is not None:
+            return agent
+    raise UserError(f"{path} is not a trained model or a run folder")
+
+
+def _import_agent(spec: str) -> Agent:
+    module, _, attribute = spec.partition(":")
+    # Unlike `python -m`, an installed script does not look in the current folder.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    try:
+        found: Any = importlib.import_module(module)
+        for part in attribute.split("."):
+            found = getattr(found, part)
+        if inspect.isclass(found) or (callable(found) and not isinstance(found, Agent)):
+            found = found()
+    except Exception as error:
+        raise UserError(f"Cannot load the agent {spec}: {type(error).__name__}: {error}") from error
+    if not isinstance(found, Agent):
+        raise UserError(f"{spec} is not an agent: it has no method act(obs, envs)")
+    return found
