@@ -1,0 +1,103 @@
+"""The board: immutable, and playable by construction."""
+
+from collections.abc import Mapping, Sized
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from pegenv.boards.bodies import Fixture, Peg
+from pegenv.boards.document import Document, refuse_if_crowded, refuse_if_off_board
+from pegenv.boards.settings import MAX_NAME_LENGTH, Settings
+from pegenv.boards.units import tidy
+from pegenv.boards.writing import as_json, as_toml
+from pegenv.errors import BoardError, UserError, quote
+from pegenv.files import StrPath, read_table, read_text, refuse_newer_format, write_atomically
+from pegenv.tables import validate, within
+
+BOARD_SUFFIXES = (".toml", ".json", ".txt")
+
+
+class Board(Settings):
+    """Settings, pegs and fixtures. Make one with `load_board`, `Board.from_dict` or `make_level`."""
+
+    pegs: tuple[Peg, ...]
+    fixtures: tuple[Fixture, ...] = ()
+
+    @property
+    def bodies(self) -> tuple[Fixture | Peg, ...]:
+        """Everything on the board, in the order in which the kernel numbers it."""
+        return (*self.fixtures, *self.pegs)
+
+    @classmethod
+    def from_dict(cls, table: Mapping[str, Any]) -> Self:
+        """The board that a file with these keys describes. Raises `BoardError` if there is none."""
+        if not isinstance(table, Mapping):
+            raise BoardError(f"a board is a table of keys, not {quote(table)}")
+        try:
+            refuse_newer_format(table)
+            refuse_if_crowded(_count(table.get("pegs")), _count(table.get("fixtures")))
+            return validate(cls, validate(Document, dict(table)).expanded())
+        except UserError as error:
+            raise BoardError(str(error)) from None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data from which `from_dict` makes an equal board."""
+        changed_columns = self.ball_kinds.model_dump(exclude_defaults=True)
+        table = {key: tidy(value) for key, value in self} | {
+            "ball_kinds": {kind: columns for kind, columns in changed_columns.items() if columns},
+            "pegs": [peg.to_dict() for peg in self.pegs],
+            "fixtures": [fixture.to_dict() for fixture in self.fixtures],
+        }
+        unused = {key for key in ("biome", "grip", "quota", "ball_kinds", "fixtures") if not table[key]}
+        return {key: value for key, value in table.items() if key not in unused}
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some keys changed, checked as a file would be."""
+        return self.from_dict(dict(self) | changes)
+
+    def save(self, path: StrPath) -> None:
+        """Write the board as TOML or JSON, by the suffix, whole or not at all."""
+        write = {".toml": as_toml, ".json": as_json}.get(Path(path).suffix.lower())
+        if write is None:
+            raise BoardError(f"{path}: a board is saved as .toml or .json; end the name with one of them")
+        write_atomically(path, write(self.to_dict()))
+
+    def __repr__(self) -> str:
+        contents = f"{len(self.pegs)} pegs, {len(self.fixtures)} fixtures"
+        return f"<Board {self.name!r}: {self.width} by {self.height} px, {contents}>"
+
+    __str__ = __repr__
+
+    @model_validator(mode="after")
+    def _check_playable(self) -> Self:
+        refuse_if_crowded(len(self.pegs), len(self.fixtures))
+        for key in ("pegs", "fixtures"):
+            for index, body in enumerate(getattr(self, key)):
+                refuse_if_off_board(body, self, f"{key}[{index}]")
+        if self.objective == "clear" and not any(peg.orange for peg in self.pegs):
+            raise ValueError(
+                "pegs: none is orange, so the board can never be cleared; "
+                "give one orange = true, or draw an 'o' in the picture"
+            )
+        return self
+
+
+def _count(entries: object) -> int:
+    return len(entries) if isinstance(entries, Sized) and not isinstance(entries, str) else 0
+
+
+def load_board(path: StrPath) -> Board:
+    """Read a `.toml` or `.json` board, or a bare picture in `.txt`. Its name defaults to the file's."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in BOARD_SUFFIXES:
+        raise BoardError(f"{path}: a board's file ends in .toml, .json, or .txt for a bare picture")
+    try:
+        table = {"picture": read_text(path)} if suffix == ".txt" else read_table(path)
+    except UserError as error:
+        raise BoardError(str(error)) from None
+    name = Path(path).stem.encode(errors="replace").decode()[:MAX_NAME_LENGTH]
+    try:
+        return Board.from_dict({"name": name} | table)
+    except BoardError as error:
+        raise BoardError(within(path, error)) from None

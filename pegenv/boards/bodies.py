@@ -1,0 +1,181 @@
+"""What stands on a board: pegs and fixtures, each a circle, a bar or a capsule."""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import model_validator
+
+from pegenv.boards.units import SUB_UNITS, Offset, Size, Velocity, between, sub_units, tidy
+from pegenv.tables import NotTruthValue, Table, Word, as_word
+
+Shape = Literal["circle", "bar", "capsule"]
+PegKind = Literal["fragile", "normal", "sturdy", "shop", "gate", "vault"]
+FixtureKind = Literal[
+    "block", "barrel", "gargoyle", "cog", "drawbridge", "portcullis", "cart", "caltrop", "hole", "pickup"
+]
+HitPoints = Annotated[int, between(1, 30_000), NotTruthValue]
+MoneyTier = Annotated[int, between(0, 3), NotTruthValue]
+
+DEFAULT_RADIUS = 14.0
+SHAPE_KEYS = {"circle": ("radius",), "bar": ("width", "height"), "capsule": ("x2", "y2", "radius")}
+
+PEG_HP = {"fragile": 1, "normal": 1, "sturdy": 3, "shop": 2, "gate": 6, "vault": 12}
+PEG_BASE_VALUE = {"fragile": 10, "normal": 10, "sturdy": 15, "shop": 25, "gate": 50, "vault": 150}
+ORANGE_VALUE = 40
+MONEY_TIER_VALUE = 25
+
+MAX_MOVER_SPEED = 2  # px a tick: a faster mover could sink far enough into a free ball to crush it
+_CYCLE = {"period": 240, "phase": 0}
+FIXTURE_DEFAULTS: dict[str, dict[str, Any]] = {
+    "block": {},
+    "barrel": {"shape": "circle", "radius": 18, "coins": 100},
+    "gargoyle": {"shape": "circle", "radius": 18, "kick_x": 0, "kick_y": -8},
+    "cog": {"shape": "circle", "radius": 18, "orbit": 20, "clockwise": True, **_CYCLE},
+    "drawbridge": {"shape": "capsule", "radius": 6, "swing": 60, **_CYCLE},
+    "portcullis": {"shape": "bar", "dx": 0, "dy": -60, **_CYCLE},
+    "cart": {"shape": "bar", "dx": 100, "dy": 0, **_CYCLE},
+    "caltrop": {"shape": "circle", "radius": 10},
+    "hole": {"shape": "circle", "radius": 20, "coins": 200},
+    "pickup": {"shape": "circle", "radius": 12},
+}
+
+
+class Body(Table):
+    """A shape and its place, in pixels. The keys that its shape does not have are None."""
+
+    kind: str
+    shape: Word[Shape] = "circle"
+    x: Offset
+    y: Offset
+    x2: Offset | None = None
+    y2: Offset | None = None
+    width: Size | None = None
+    height: Size | None = None
+    radius: Size | None = None
+
+    @property
+    def ends(self) -> tuple[tuple[float, float], ...]:
+        """The centre of a circle or a bar, or both ends of a capsule."""
+        if self.x2 is None or self.y2 is None:
+            return ((self.x, self.y),)
+        return ((self.x, self.y), (self.x2, self.y2))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The shortest entry of a board file that gives this body."""
+        defaults = self._defaults(self.kind, self.shape)
+        return {key: tidy(value) for key, value in self if value is not None and value != defaults.get(key)}
+
+    @classmethod
+    def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
+        raise NotImplementedError
+
+    @classmethod
+    def _defaults(cls, kind: str, shape: object) -> dict[str, Any]:
+        defaults = {"shape": "circle", "radius": DEFAULT_RADIUS, **cls._defaults_of_kind(kind)}
+        if (shape or defaults["shape"]) == "bar":
+            del defaults["radius"]
+        return defaults
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in_defaults(cls, entry: Any) -> Any:
+        if not isinstance(entry, Mapping):
+            return entry
+        given = {
+            key: value for key, value in entry.items() if value is not None or key not in cls.model_fields
+        }
+        kind = as_word(given.get("kind"))
+        return cls._defaults(kind if isinstance(kind, str) else "", as_word(given.get("shape"))) | given
+
+    @model_validator(mode="after")
+    def _check_shape(self) -> Self:
+        own_shape = self._defaults_of_kind(self.kind).get("shape", self.shape)
+        if self.shape != own_shape:
+            raise ValueError(f"a {self.kind} is always a {own_shape}; remove its shape")
+        for key in ("x2", "y2", "width", "height", "radius"):
+            needed, given = key in SHAPE_KEYS[self.shape], getattr(self, key) is not None
+            if needed and not given:
+                raise ValueError(f"a {self.shape} needs '{key}'; add it")
+            if given and not needed:
+                owner = next(shape for shape, keys in SHAPE_KEYS.items() if key in keys)
+                raise ValueError(
+                    f"a {self.shape} has no '{key}', which is a {owner}'s; remove it, or set shape"
+                )
+        if (self.x, self.y) == (self.x2, self.y2):
+            raise ValueError("the capsule's two ends are the same point; move x2, y2 or make it a circle")
+        return self
+
+
+class Peg(Body):
+    """What a ball damages and clears."""
+
+    kind: Word[PegKind] = "normal"
+    hp: HitPoints = 1
+    orange: bool = False
+    money: MoneyTier = 0
+
+    @property
+    def value(self) -> int:
+        """The coins that it pays when cleared."""
+        return PEG_BASE_VALUE[self.kind] + ORANGE_VALUE * self.orange + MONEY_TIER_VALUE * self.money
+
+    @classmethod
+    def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
+        return {"kind": "normal", "hp": PEG_HP.get(kind, 1), "orange": False, "money": 0}
+
+
+class Fixture(Body):
+    """Whatever is not a peg. The keys of the other kinds of fixture are None."""
+
+    kind: Word[FixtureKind]
+    coins: Annotated[int, between(0, 100_000), NotTruthValue] | None = None
+    kick_x: Velocity | None = None
+    kick_y: Velocity | None = None
+    orbit: Size | None = None
+    clockwise: bool | None = None
+    swing: Annotated[int, between(-180, 180), NotTruthValue] | None = None
+    dx: Offset | None = None
+    dy: Offset | None = None
+    period: Annotated[int, between(2, 30_000), NotTruthValue] | None = None
+    phase: Annotated[int, between(0, 30_000), NotTruthValue] | None = None
+
+    @property
+    def moves(self) -> bool:
+        return self.period is not None
+
+    @classmethod
+    def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
+        return FIXTURE_DEFAULTS.get(kind, {})
+
+    @model_validator(mode="after")
+    def _check_keys_of_kind(self) -> Self:
+        for key, value in self:
+            if value is not None and key not in Body.model_fields and key not in FIXTURE_DEFAULTS[self.kind]:
+                owners = ", ".join(kind for kind, keys in FIXTURE_DEFAULTS.items() if key in keys)
+                raise ValueError(f"a {self.kind} has no '{key}'; remove it (it is for: {owners})")
+        return self
+
+    @model_validator(mode="after")
+    def _check_speed(self) -> Self:
+        shortest = math.ceil(self._round_trip() / (MAX_MOVER_SPEED * SUB_UNITS))
+        if self.period is not None and self.period < shortest:
+            raise ValueError(
+                f"the {self.kind} would move more than {MAX_MOVER_SPEED} px a tick; "
+                f"raise its period to {shortest} or more, or shorten its path"
+            )
+        return self
+
+    def _round_trip(self) -> float:
+        """How far its fastest point goes in one period, in sub-units."""
+        if self.orbit is not None:
+            return math.tau * sub_units(self.orbit)
+        if self.swing is not None:
+            (x, y), (x2, y2) = self.ends
+            return 2 * math.radians(abs(self.swing)) * _length(x2 - x, y2 - y)
+        return 2 * _length(self.dx or 0, self.dy or 0)
+
+
+def _length(dx: float, dy: float) -> float:
+    # Unlike hypot, sqrt rounds alike everywhere, so no machine refuses a board that another loads.
+    return math.sqrt(sub_units(dx) ** 2 + sub_units(dy) ** 2)

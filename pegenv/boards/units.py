@@ -1,0 +1,35 @@
+"""The numbers of a board file: pixels to two decimals, whole numbers, and their ranges."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from pegenv.tables import NotTruthValue
+
+SUB_UNITS = 100  # to a pixel
+MAX_LENGTH = 4096  # px; with it the kernel's largest product stays within 64 bits
+MAX_SPEED = 40  # px a tick
+
+
+def sub_units(pixels: float) -> int:
+    """A length as the kernel holds it."""
+    return round(pixels * SUB_UNITS)
+
+
+def between(low: float, high: float) -> Any:
+    """A field's range, ends included."""
+    return Field(ge=low, le=high)
+
+
+def tidy(value: Any) -> Any:
+    """450.0 as people write it: 450."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+# Rounding on the way in means that two boards are equal exactly when they play alike.
+Rounded = AfterValidator(lambda pixels: sub_units(pixels) / SUB_UNITS)
+
+Offset = Annotated[float, between(-MAX_LENGTH, MAX_LENGTH), NotTruthValue, Rounded]
+Size = Annotated[float, between(0.01, MAX_LENGTH), NotTruthValue, Rounded]
+Velocity = Annotated[float, between(-MAX_SPEED, MAX_SPEED), NotTruthValue, Rounded]
+Of256 = Annotated[int, between(0, 256), NotTruthValue]

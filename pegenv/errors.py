@@ -1,0 +1,42 @@
+"""The errors that a user's own input can cause, and help with wording them."""
+
+import difflib
+import importlib
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class UserError(ValueError):
+    """A mistake in what the user gave. The command line prints it as one message, with status 2."""
+
+
+class BoardError(UserError):
+    """A board that cannot be read or played. The message names the file, the key and the mend."""
+
+
+def require_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install the extra that brings it."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise UserError(
+            f"this needs {error.name or module}, which comes with the '{extra}' extra. "
+            f'In pegenv\'s source folder, run: pip install ".[{extra}]"'
+        ) from error
+
+
+def suggest(word: object, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest choice, or else all of them."""
+    choices = list(choices)
+    nearest = difflib.get_close_matches(word[:100].lower(), choices, n=1) if isinstance(word, str) else []
+    return f"did you mean '{nearest[0]}'?" if nearest else f"choose from: {', '.join(choices)}"
+
+
+def quote(value: object) -> str:
+    """A user's value as it may stand in a message: short, and with control characters spelt out."""
+    if isinstance(value, dict | list | tuple):
+        return "a table" if isinstance(value, dict) else "a list"
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "a huge number"
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."

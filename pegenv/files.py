@@ -1,0 +1,152 @@
+"""Reading files as any editor saves them, and writing files whole or not at all."""
+
+import codecs
+import errno
+import json
+import os
+import re
+import secrets
+import shutil
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pegenv.errors import UserError, quote
+
+StrPath = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 2**20  # The largest board, indented and in UTF-16, is a quarter of this.
+MAX_NESTING = 16  # Tables and lists within one another; a board needs five.
+
+# UTF-32 comes first: its little-endian mark begins with UTF-16's.
+_BYTE_ORDER_MARKS = {
+    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
+    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
+}
+_KEY_PART = re.compile(r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+""")
+_DOTTED_KEY = re.compile(f"(?:{_KEY_PART.pattern})++")
+_MAX_KEY_PARTS = 128  # More than any row of a picture or any name, which can look like a dotted key.
+
+
+def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
+    """A text file of at most `limit` bytes, in UTF-8, -16, -32 or Windows-1252, with newlines as \\n."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise UserError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
+    if len(data) > limit:
+        raise UserError(f"{path}: the file is larger than the limit of {limit:,} bytes")
+    text = _decode(data)
+    if text is None or "\0" in text:
+        raise UserError(f"{path}: this is not a text file; save it as plain text, in UTF-8")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(data: bytes) -> str | None:
+    encodings = [name for marks, name in _BYTE_ORDER_MARKS.items() if data.startswith(marks)]
+    if not encodings and 0 in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings[:1] or ["utf-8", "cp1252"]:
+        with suppress(UnicodeDecodeError):
+            return data.decode(encoding)
+    return None
+
+
+def read_table(path: StrPath, limit: int = MAX_FILE_BYTES) -> dict[str, Any]:
+    """The keys of a TOML or JSON file. JSON is known by its suffix, or by its opening brace."""
+    text = read_text(path, limit)
+    is_json = Path(path).suffix.lower() == ".json" or text.lstrip().startswith("{")
+    too_deep = f"{path}: tables and lists are nested more than {MAX_NESTING} deep"
+    try:
+        table = json.loads(text, object_pairs_hook=_without_repeats) if is_json else _parse_toml(text)
+    except RecursionError:
+        raise UserError(too_deep) from None
+    except ValueError as error:
+        raise UserError(f"{path}: not valid {'JSON' if is_json else 'TOML'}: {str(error)[:200]}") from None
+    if not isinstance(table, dict):
+        raise UserError(f"{path}: expected keys and values between braces, not {quote(table)}")
+    if _is_deeper_than(table, MAX_NESTING):
+        raise UserError(too_deep)
+    return table
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    # tomllib takes time and memory quadratic in the number of parts of a dotted key.
+    if any(len(_KEY_PART.findall(key)) > _MAX_KEY_PARTS for key in _DOTTED_KEY.findall(text)):
+        raise RecursionError
+    return tomllib.loads(text)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {quote(key)} is given twice; keep one")
+        table[key] = value
+    return table
+
+
+def _is_deeper_than(value: object, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_is_deeper_than(child, depth - 1) for child in children)
+
+
+def refuse_newer_format(table: Mapping[str, Any], known: int = 1) -> None:
+    """Call this before validating: a newer file's new keys would otherwise be reported as misspelt."""
+    found = table.get("format")
+    if isinstance(found, int | float) and found > known:
+        raise UserError(
+            f"format: this is format {quote(found)}, and pegenv reads up to {known}; upgrade pegenv"
+        )
+
+
+def write_atomically(path: StrPath, data: bytes | str) -> None:
+    """Write bytes, or text as UTF-8. If it fails or is killed, what was at `path` is still there."""
+    with atomic_path(path) as draft:
+        draft.write_bytes(data.encode() if isinstance(data, str) else data)
+
+
+@contextmanager
+def atomic_path(path: StrPath) -> Iterator[Path]:
+    """Give a temporary path, with the same suffix, that takes the place of `path` once it is filled.
+
+    Missing folders are made. An `OSError` names `path`, since the user never sees the temporary one.
+    """
+    if Path(path).is_char_device() or Path(path).is_fifo():  # Such as /dev/stdout: not ours to replace.
+        yield Path(path)
+        return
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".draft-{secrets.token_hex(6)}{Path(path).suffix}"
+    try:
+        _prepare(target)
+        yield draft
+        _put_in_place(draft, target)
+    except OSError as error:
+        if error.errno and str(error.filename) in ("None", str(draft), str(target)):
+            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+        raise
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _prepare(target: Path) -> None:
+    if target.is_dir():
+        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+    if target.exists() and not os.access(target, os.W_OK):  # A rename would ignore the write protection.
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    if not target.parent.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())  # Otherwise a power cut could keep the rename and lose the contents.
+    if target.exists():
+        shutil.copymode(target, draft)
+    draft.replace(target)
