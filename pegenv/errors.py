@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import re
 from collections.abc import Iterable
 from types import ModuleType
 
@@ -40,3 +41,9 @@ def quote(value: object) -> str:
         return "a huge number"
     text = repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def printable(text: object) -> str:
+    """A user's text on one line, with whatever a terminal would obey spelt out."""
+    obeyed = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+    return re.sub(obeyed, lambda found: ascii(found[0])[1:-1], str(text))

@@ -1,0 +1,20 @@
+"""The command line: one file a command, which parses, calls and prints."""
+
+from collections.abc import Sequence
+
+# Each is the function NAME in pegenv/cli/NAME.py, in the order of --help. Other packages add theirs
+# through the entry-point group `pegenv.commands`.
+COMMANDS = (
+    "check",
+    "export",
+)
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    """Run a command, by default the process's own, and exit with its status."""
+    from pegenv.cli.endings import clean_endings
+
+    with clean_endings(own_process=args is None):
+        from pegenv.cli.app import run  # Imported here so that even an early Ctrl-C ends cleanly.
+
+        run(COMMANDS, args)

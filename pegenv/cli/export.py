@@ -1,0 +1,20 @@
+"""`pegenv export`: write a board to a file, to edit."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pegenv.cli.common import err, plain
+from pegenv.cli.sources import BoardArgument, Preset, PresetOption, StretchOption, resolve_board
+
+
+def export(
+    board: BoardArgument,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it: a .toml or .json file.")],
+    preset: PresetOption = Preset.normal,
+    stretch: StretchOption = 1.0,
+) -> None:
+    """Write a generated level, or any other board, as a file to edit."""
+    resolve_board(board, preset, stretch).save(file)
+    err.print(f"Wrote {plain(file)}", soft_wrap=True)

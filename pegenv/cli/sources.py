@@ -1,0 +1,107 @@
+"""What a BOARD argument stands for: a file, a folder of files, or generated levels."""
+
+import re
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+import pegenv
+from pegenv.boards import BOARD_SUFFIXES, Board, load_board
+from pegenv.errors import UserError, quote, suggest
+
+MAX_BOARDS = 10_000  # to one command
+FAMILIES = ("classic", "siege", "campaign")
+WHOLE_CAMPAIGN = "campaign:1-48"
+
+_LEVELS = re.compile(r"([a-z]{2,}):(\d{1,20})(?:-(\d{1,20}))?", re.ASCII | re.IGNORECASE)
+
+
+class Preset(StrEnum):
+    easy = "easy"
+    normal = "normal"
+    hard = "hard"
+
+
+BoardArgument = Annotated[
+    str, typer.Argument(metavar="BOARD", help="A board's file, or a level such as classic:7 or campaign:3.")
+]
+BoardsArgument = Annotated[
+    list[str],
+    typer.Argument(metavar="BOARD", help="Files, folders of files, classic:7, siege:0-99 or campaign."),
+]
+PresetOption = Annotated[Preset, typer.Option(case_sensitive=False, help="How hard generated levels are.")]
+StretchOption = Annotated[float, typer.Option(help="How much wider generated levels are, from 1.0 to 1.5.")]
+
+
+class NamedBoard(NamedTuple):
+    label: str  # a path or `family:number`, and so itself a BOARD argument
+    board: Board
+
+
+def resolve_boards(
+    arguments: Iterable[str], preset: str = "normal", stretch: float = 1.0
+) -> list[NamedBoard]:
+    """Every board that the arguments name, in order. The preset and the stretch apply to generated levels."""
+    return [NamedBoard(label, _load(label, preset, stretch)) for label in board_labels(arguments)]
+
+
+def resolve_board(argument: str, preset: str = "normal", stretch: float = 1.0) -> Board:
+    """The board of an argument that must name only one."""
+    labels = board_labels([argument])
+    if len(labels) > 1:
+        raise UserError(f"{argument} is {len(labels)} boards; name one of them, such as {labels[0]}")
+    return _load(labels[0], preset, stretch)
+
+
+def board_labels(arguments: Iterable[str]) -> list[str]:
+    """Spell out folders and ranges, a label a board, without loading any."""
+    labels: list[str] = []
+    for argument in arguments:
+        labels += _labels(argument)
+        if len(labels) > MAX_BOARDS:
+            raise UserError(
+                f"{argument}: that is more than the limit of {MAX_BOARDS:,} boards to one command"
+            )
+    return labels
+
+
+def _labels(argument: str) -> Sequence[str]:
+    if argument and Path(argument).is_dir():
+        return _files_in(Path(argument))
+    if Path(argument).suffix or (argument and Path(argument).exists()):
+        return [argument]
+    levels = _LEVELS.fullmatch(WHOLE_CAMPAIGN if argument.lower() == "campaign" else argument)
+    if levels is None:
+        raise UserError(
+            f"{quote(argument)} is no file or folder; "
+            "generated levels are written classic:7, siege:0-99, campaign:3 or campaign"
+        )
+    family, first, last = levels[1].lower(), int(levels[2]), int(levels[3] or levels[2])
+    if family not in FAMILIES:
+        raise UserError(f"{argument}: there is no such family of levels; {suggest(family, FAMILIES)}")
+    if last < first:
+        raise UserError(f"{argument}: the range runs backward; write {family}:{last}-{first}")
+    return [f"{family}:{number}" for number in range(first, min(last, first + MAX_BOARDS) + 1)]
+
+
+def _files_in(folder: Path) -> list[str]:
+    """Hidden files are what editors and archivers leave behind."""
+    files = [
+        str(path)
+        for path in folder.iterdir()
+        if path.suffix.lower() in BOARD_SUFFIXES
+        and not path.name.startswith((".", "~$"))
+        and not path.is_dir()
+    ]
+    if not files:
+        raise UserError(f"{folder}: the folder holds no board files ({', '.join(BOARD_SUFFIXES)})")
+    return sorted(files, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+
+
+def _load(label: str, preset: str, stretch: float) -> Board:
+    if level := _LEVELS.fullmatch(label):
+        return pegenv.make_level(level[1], int(level[2]), preset=str(preset), stretch=stretch)
+    return load_board(label)
