@@ -1,6 +1,8 @@
 """A resizable window, and a plain one that shows finished frames for `render_mode="human"`."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pygame
@@ -15,9 +17,25 @@ BLIND_DRIVERS = ("offscreen", "dummy")
 DESKTOP_SHARE = 0.88  # leaves room for the title bar and a task bar
 
 
-def start_video() -> None:
+@contextmanager
+def hushed() -> Iterator[None]:
+    """Discard what C libraries print while SDL probes for devices: ALSA alone has eight lines to say."""
+    stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     try:
-        pygame.display.init()
+        os.dup2(nowhere, 2)
+        yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+        os.close(nowhere)
+
+
+def start_video() -> None:
+    # Otherwise SDL turns SIGTERM into an event, and a program that shows no more frames never ends.
+    os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+    try:
+        with hushed():
+            pygame.display.init()
     except pygame.error as error:
         raise UserError(f"cannot open a window: {error}") from None
 
@@ -37,7 +55,9 @@ def fit(size: Size, room: Size) -> pygame.Rect:
 def within_desktop(size: Size) -> Size:
     """This size, shrunk if the desktop is too small for it."""
     width, height = pygame.display.get_desktop_sizes()[0]
-    return fit(size, (min(size[0], int(width * DESKTOP_SHARE)), min(size[1], int(height * DESKTOP_SHARE)))).size
+    return fit(
+        size, (min(size[0], int(width * DESKTOP_SHARE)), min(size[1], int(height * DESKTOP_SHARE)))
+    ).size
 
 
 def to_surface(picture: Image.Image) -> pygame.Surface:
@@ -55,10 +75,10 @@ class Display:
         self._window: pygame.Window | None = None
         self._clock = pygame.time.Clock()
 
-    def show(self, frame: Image.Image | NDArray[np.uint8], fps: float | None = None) -> None:
-        """Show a frame, no sooner than `fps` allows. Does nothing once the window is closed."""
+    def show(self, frame: Image.Image | NDArray[np.uint8], fps: float = 60) -> bool:
+        """Show a frame, no sooner than `fps` allows. Returns False once the window has been closed."""
         if self.closed:
-            return
+            return False
         surface = to_surface(frame if isinstance(frame, Image.Image) else Image.fromarray(frame))
         if self._window is None:
             start_video()
@@ -67,9 +87,10 @@ class Display:
         place = fit(surface.size, screen.size)
         screen.fill("black")
         screen.blit(pygame.transform.smoothscale(surface, place.size), place)
-        self._clock.tick(fps or 0)
+        self._clock.tick(fps)
         self._window.flip()
         self._heed_events()
+        return not self.closed
 
     def close(self) -> None:
         self.closed = True

@@ -47,7 +47,9 @@ def pluck(frequency: float = 147.0, seconds: float = 0.6) -> Wave:
     wave[1 : period + 1] = burst - burst.mean()
     for start in range(period + 1, len(wave), period):
         end = min(start + period, len(wave))
-        wave[start:end] = (wave[start - period : end - period] + wave[start - period - 1 : end - period - 1]) / 2
+        wave[start:end] = (
+            wave[start - period : end - period] + wave[start - period - 1 : end - period - 1]
+        ) / 2
     return _fade(0.45 * wave, decay=2)
 
 

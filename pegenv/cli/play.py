@@ -1,0 +1,97 @@
+"""`pegenv play`: play in a window."""
+
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pegenv.agent import Agent, load_agent
+from pegenv.cli.ascii_options import DEFAULTS
+from pegenv.cli.common import err
+from pegenv.cli.showing import MuteFlag, ReplaysOption, open_viewer
+from pegenv.cli.sources import FAMILIES, Preset, board_labels
+from pegenv.difficulty.play import make_envs
+from pegenv.errors import UserError
+from pegenv.render.window.course import Campaign, Course, Generated, Level
+from pegenv.render.window.progress import default_path
+from pegenv.replay import Replay, Shot
+
+
+def play(
+    board: Annotated[
+        str, typer.Argument(metavar="[BOARD]", help="A file, a folder, or levels such as siege:0-9.")
+    ] = "campaign",
+    preset: Annotated[
+        Preset | None, typer.Option(case_sensitive=False, help="How hard generated levels are.")
+    ] = None,
+    hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives the hints.")] = "expert",
+    sandbox: Annotated[bool, typer.Option("--sandbox", help="Begin in the sandbox.")] = False,
+    replays: ReplaysOption = None,
+    progress: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the campaign here, not in your data folder.")
+    ] = None,
+    mute: MuteFlag = False,
+) -> None:
+    """Play the campaign, or any board. A board's file is reloaded whenever it is saved."""
+    course = _course(board, preset, progress or default_path())
+    adviser = partial(advise, load_agent(hint))
+    with closing(open_viewer(DEFAULTS, mute)) as viewer:
+        from pegenv.render.window.campaigning import Campaigning
+        from pegenv.render.window.playing import Playing
+
+        with err.status("Loading. The first run compiles the physics, which takes a minute."):
+            game: Playing
+            if isinstance(course, Campaign):
+                game = Campaigning(viewer, course, adviser, replays)
+            else:
+                game = Playing(viewer, course, adviser, replays)
+            adviser(game.session.replay())  # Better to wait now than with a frozen window at the first hint.
+        viewer.mode = game
+        if sandbox:
+            game.tinker()
+        viewer.run(viewer.mode)
+
+
+def advise(agent: Agent, so_far: Replay) -> Shot:
+    """The shot that the agent would play next."""
+    with closing(make_envs(agent, 1, noise=0, board=so_far.board)) as envs:
+        envs.reset(seed=0)
+        # The agent's own actions may be too coarse to repeat a person's shots; a fork's are exact.
+        with closing(envs.fork([0])) as exact:
+            for shot in so_far.shots:
+                exact.step([shot])
+            envs.set_state(exact.get_state())
+        actions = agent.act(envs.observe(envs.obs_mode), envs)
+        try:
+            return Shot(*envs.decode(actions)[0].tolist())
+        except ValueError as error:
+            raise UserError(f"the agent's action cannot be played: {error}") from error
+
+
+def _course(board: str, preset: Preset | None, progress: Path) -> Course:
+    if board.lower() != "campaign":
+        return Course([_level(label, preset or Preset.normal) for label in board_labels([board])])
+    try:
+        campaign = Campaign(progress)
+    except UserError as error:
+        raise UserError(f"{error}\nMend the file, or move it away to start the campaign afresh.") from None
+    begun = campaign.progress.preset
+    if preset and not begun:
+        campaign.begin(preset.value)
+    elif preset and preset != begun:
+        raise UserError(
+            f"your campaign is on {begun}. Leave out --preset and choose New campaign in the backtick panel, "
+            "or play its levels without saving progress: campaign:1-48"
+        )
+    return campaign
+
+
+def _level(label: str, preset: Preset) -> Level:
+    family, _, number = label.partition(":")
+    return (
+        Generated(family, int(number), preset.value)
+        if family in FAMILIES and number.isdigit()
+        else Path(label)
+    )

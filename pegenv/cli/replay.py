@@ -1,0 +1,53 @@
+"""`pegenv replay`: verify a recorded game, and show or export it."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pegenv.cli import showing
+from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
+from pegenv.cli.common import err, out, plain
+from pegenv.cli.showing import AsciiFlag, MuteFlag, SpeedOption, VideoOption
+from pegenv.errors import UserError
+from pegenv.render.terminal.settings import AsciiSettings
+from pegenv.replay import ReplayError, load_replay
+from pegenv.tables import within
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A replay saved by eval, watch or play.")],
+    verify: Annotated[bool, typer.Option("--verify", help="Only verify it; show nothing.")] = False,
+    video: VideoOption = None,
+    in_terminal: AsciiFlag = False,
+    speed: SpeedOption = 1.0,
+    mute: MuteFlag = False,
+    ramp: Ramp = DEFAULTS.ramp,
+    cutoff: Cutoff = DEFAULTS.cutoff,
+    dither: Dither = DEFAULTS.dither,
+    exposure: Exposure = DEFAULTS.exposure,
+    gamma: Gamma = DEFAULTS.gamma,
+    tone_split: ToneSplit = DEFAULTS.tone_split,
+) -> None:
+    """Verify a replay, naming the first shot that differs; then show it or export it."""
+    if verify + in_terminal + (video is not None) > 1:
+        raise UserError("give only one of --verify, --ascii and --out")
+    settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
+    recorded = load_replay(file)
+    try:
+        game = recorded.verify()
+    except ReplayError as error:
+        raise ReplayError(within(file, error)) from None
+    out.print(f"{plain(file)}: verified: {showing.outcome(game, len(recorded.shots))}", soft_wrap=True)
+
+    if video:
+        showing.export(recorded, video)
+    elif in_terminal:
+        showing.show_in_terminal([recorded], settings, speed)
+    elif not verify:
+        try:
+            viewer = showing.open_viewer(settings, mute)
+        except UserError as error:  # On a server, the verdict is what was wanted.
+            err.print(f"Not shown: {plain(error)}", soft_wrap=True)
+        else:
+            showing.show_in_window(viewer, [recorded], speed)

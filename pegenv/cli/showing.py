@@ -1,0 +1,73 @@
+"""What `watch` and `replay` share: showing games in the window, in the terminal, or as a video."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pegenv.cli.common import err, plain
+from pegenv.errors import UserError, require_extra
+from pegenv.game import Game
+from pegenv.render import window  # noqa: F401  It keeps pygame's greeting off standard output.
+from pegenv.render.flight import game_scenes
+from pegenv.render.scene import Scene
+from pegenv.render.terminal.screen import animate
+from pegenv.render.terminal.settings import AsciiSettings
+from pegenv.render.video import write_video
+from pegenv.replay import Replay
+
+if TYPE_CHECKING:
+    from pegenv.render.window.viewer import Viewer
+
+SLOWEST, FASTEST = 0.05, 50.0
+
+
+def _check_speed(speed: float) -> float:
+    if not SLOWEST <= speed <= FASTEST:
+        raise UserError(f"--speed must be from {SLOWEST} to {FASTEST:g}, not {speed}")
+    return speed
+
+
+AsciiFlag = Annotated[bool, typer.Option("--ascii", help="Show it in the terminal, not in a window.")]
+MuteFlag = Annotated[bool, typer.Option("--mute", help="Make no sound.")]
+SpeedOption = Annotated[float, typer.Option(callback=_check_speed, help="Times the speed of real play.")]
+VideoOption = Annotated[
+    Path | None, typer.Option("--out", help="Write a .gif or .mp4 instead of showing it.")
+]
+ReplaysOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save a replay of each game here.")]
+
+
+def open_viewer(settings: AsciiSettings, mute: bool) -> "Viewer":
+    require_extra("pygame", "viewer")
+    from pegenv.render.window.viewer import Viewer
+
+    return Viewer(settings, mute=mute)
+
+
+def show_in_window(viewer: "Viewer", replays: Iterable[Replay], speed: float) -> None:
+    from pegenv.render.window.theatre import Theatre
+
+    with closing(viewer):
+        viewer.pace.speed = speed
+        viewer.run(Theatre(viewer, replays))
+
+
+def show_in_terminal(replays: Iterable[Replay], settings: AsciiSettings, speed: float) -> None:
+    animate(_scenes(replays), settings, speed)
+
+
+def export(replay: Replay, path: Path) -> None:
+    write_video(path, _scenes([replay]))
+    err.print(f"Wrote {plain(path)}", soft_wrap=True)
+
+
+def outcome(game: Game, shots: int) -> str:
+    ending = "won" if game.won else "lost" if game.terminated else "unfinished"
+    return f"{ending}, score {game.score:,}, {shots} shot{'s' * (shots != 1)}"
+
+
+def _scenes(replays: Iterable[Replay]) -> Iterator[Scene]:
+    for replay in replays:
+        yield from game_scenes(Game(replay.board), replay.shots)

@@ -1,0 +1,74 @@
+"""`pegenv watch`: see an agent play."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated
+
+import typer
+
+from pegenv.agent import load_agent
+from pegenv.cli import showing
+from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
+from pegenv.cli.common import out, plain
+from pegenv.cli.showing import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, VideoOption
+from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
+from pegenv.difficulty.play import game_seeds, play_games
+from pegenv.errors import UserError
+from pegenv.render.terminal.settings import AsciiSettings
+from pegenv.replay import Replay, free_path
+
+UNSEEN_LEVEL = f"classic:{2**30}"  # the first of the test split
+
+
+def watch(
+    agent: Annotated[
+        str, typer.Argument(metavar="AGENT", help="A built-in name, a model, or module:attribute.")
+    ],
+    board: Annotated[
+        str, typer.Argument(metavar="[BOARD]", help="One board, or several in turn.")
+    ] = UNSEEN_LEVEL,
+    in_terminal: AsciiFlag = False,
+    video: VideoOption = None,
+    replays: ReplaysOption = None,
+    speed: SpeedOption = 1.0,
+    seed: Annotated[int, typer.Option(help="Seeds the agent's choices and the noise.")] = 0,
+    noise: Annotated[float | None, typer.Option(help="How much its hand shakes; by default its own.")] = None,
+    preset: PresetOption = Preset.normal,
+    mute: MuteFlag = False,
+    allow_pickle: Annotated[
+        bool, typer.Option("--allow-pickle", help="Trust a model that may run code.")
+    ] = False,
+    ramp: Ramp = DEFAULTS.ramp,
+    cutoff: Cutoff = DEFAULTS.cutoff,
+    dither: Dither = DEFAULTS.dither,
+    exposure: Exposure = DEFAULTS.exposure,
+    gamma: Gamma = DEFAULTS.gamma,
+    tone_split: ToneSplit = DEFAULTS.tone_split,
+) -> None:
+    """Watch an agent play, in a window or with --ascii in the terminal."""
+    settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
+    labels = board_labels([board])
+    if video and (in_terminal or len(labels) > 1):
+        raise UserError("--out writes one game and shows nothing: name one board, and leave out --ascii")
+    player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
+    results = []
+
+    def play_each() -> Iterator[Replay]:
+        for label in labels:
+            played = resolve_board(label, preset)
+            shots = play_games(player, seeds, board=played, noise=noise).shots_of(0)
+            replay = Replay.of(played, shots, player=agent)
+            if replays:
+                replay.save(free_path(replays, played.name))
+            results.append(f"{plain(label)}: {showing.outcome(replay.verify(), len(shots))}")
+            yield replay
+
+    games = play_each()
+    first = next(games)  # Mistakes, and the wait for the compiler, come before the screen is taken over.
+    if video:
+        showing.export(first, video)
+    elif in_terminal:
+        showing.show_in_terminal(chain([first], games), settings, speed)
+    else:
+        showing.show_in_window(showing.open_viewer(settings, mute), chain([first], games), speed)
+    out.print("\n".join(results), soft_wrap=True)

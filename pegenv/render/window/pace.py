@@ -1,0 +1,29 @@
+"""How many ticks of play a frame is worth."""
+
+from dataclasses import dataclass
+
+TICKS_A_SECOND = 60
+LONGEST_FRAME = 1 / 30  # seconds; a stall must not become a jump
+SLOW, NORMAL, FAST = 0.2, 1.0, 4.0
+
+
+@dataclass
+class Pace:
+    speed: float = NORMAL
+    paused: bool = False
+    _owed: float = 0.0
+
+    def ticks(self, seconds: float) -> int:
+        if self.paused:
+            return 0
+        self._owed += min(seconds, LONGEST_FRAME) * TICKS_A_SECOND * self.speed
+        # Rounding, unlike truncating, does not stutter when a frame lasts almost exactly a tick.
+        due = round(self._owed)
+        self._owed -= due
+        return due
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def toggle_speed(self, speed: float) -> None:
+        self.speed = NORMAL if self.speed == speed else speed

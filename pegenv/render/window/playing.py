@@ -1,0 +1,198 @@
+"""The window as a game: a person's mouse and keys on the cannon."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pygame
+
+from pegenv.errors import UserError
+from pegenv.render.scene import FULL, Scene
+from pegenv.render.window import menus
+from pegenv.render.window.course import Course, deal
+from pegenv.render.window.hud import Command
+from pegenv.render.window.session import Session
+from pegenv.render.window.tinkering import Tinkering
+from pegenv.render.window.viewer import Mode, Viewer
+from pegenv.render.window.watcher import Watcher
+from pegenv.replay import Replay, free_path
+
+Adviser = Callable[[Replay], Sequence[int]]
+"""Given the game so far, suggests the next (rail_t, aim, power)."""
+
+RAIL_REACH = 40  # pixels in front of the rail within which a click moves the cannon
+RAIL_STEP, POWER_STEP = FULL // 128, FULL // 32
+FINE = 8  # Shift makes steps so many times smaller
+
+
+class Playing(Mode):
+    guide = (
+        ("Mouse, A, D", "aim"),
+        ("Right button, Left, Right", "slide along the rail"),
+        ("Wheel, Up, Down", "power (Shift: finer steps)"),
+        ("Left button, Space", "fire"),
+    )
+
+    def __init__(self, viewer: Viewer, course: Course, adviser: Adviser, replays: Path | None = None) -> None:
+        self.viewer, self.course, self.adviser, self.replays = viewer, course, adviser, replays
+        self._sliding = False
+        self._deal()
+
+    @property
+    def scene(self) -> Scene:
+        return self.session.scene
+
+    @property
+    def status(self) -> str:
+        rail_t, aim, power = self.session.laid
+        return f"rail {rail_t}, aim {aim}, power {power / FULL:.0%}"
+
+    def commands(self) -> list[Command]:
+        onward = [Command("n", "next", "the next level", self.advance)] if self.course.has_next else []
+        return [
+            Command("h", "hint", "lay the cannon as an agent would", self.hint, self._hinted),
+            Command("u", "undo", "take back a shot", self.undo),
+            Command("r", "again", "start the level again", self.restart),
+            *onward,
+            Command("b", "sandbox", "try the board with loose balls", self.tinker),
+            Command("k", "keep", "save a replay of this game", self.keep),
+        ]
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN:
+            self._press(event.key, FINE if event.mod & pygame.KMOD_SHIFT else 1)
+        elif event.type == pygame.MOUSEWHEEL:
+            fine = FINE if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1
+            self.session.adjust(power=event.y * POWER_STEP // fine)
+        elif event.type == pygame.MOUSEBUTTONDOWN and self.viewer.stage.room.collidepoint(event.pos):
+            self._click(event.button, *self.viewer.stage.to_board(self.session.board, event.pos))
+        elif event.type == pygame.MOUSEMOTION:
+            self._sliding = self._sliding and any(event.buttons)
+            if self._sliding or self.viewer.stage.room.collidepoint(event.pos):
+                move = self.session.slide_to if self._sliding else self._aim_unless_hinted
+                move(*self.viewer.stage.to_board(self.session.board, event.pos))
+
+    def tick(self) -> None:
+        was_flying = self.session.flying
+        self.session.tick()
+        if was_flying and not self.session.flying and self.session.game.terminated:
+            self._show_result()
+
+    def keep_up(self) -> None:
+        if self._watcher and self._watcher.saved():
+            if self.restart():
+                self.viewer.say(f"Reloaded {self.title}")
+        elif not (self._watcher or self.session.begun) and self._dealt_for != self.viewer.stage.room:
+            laid, panel = self.session.laid, self.viewer.panel
+            self.restart()
+            self.session.lay(*laid)
+            self.viewer.panel = panel
+
+    def fire(self) -> None:
+        if not self.session.fire():
+            return
+        self._hinted = False
+        if self.replays:
+            self._save_replay(self.replays)
+        if self.session.game.terminated:
+            self.finish()
+
+    def finish(self) -> None:
+        """Called as the last shot is fired, so that closing the window in its flight loses nothing."""
+
+    def hint(self) -> None:
+        if self._hinted or not self.session.ready:
+            self._hinted = False
+            self.viewer.say("")
+            return
+        self.viewer.say("Thinking...")
+        self.viewer.draw()
+        try:
+            self.session.lay(*self.adviser(self.session.replay()))
+        except UserError as error:
+            self.viewer.say(f"No hint: {error}")
+        else:
+            self._hinted = True
+            self.viewer.say("Fire to take the hint, or press H again to aim for yourself.")
+
+    def undo(self) -> None:
+        self.viewer.panel = None
+        if self.session.game.terminated:
+            self._replay_path = None  # A finished game keeps its file.
+        if not self.session.undo():
+            self.viewer.say("There is no shot to take back.")
+
+    def restart(self) -> bool:
+        """Deal the level afresh. If it cannot be loaded, say why and leave the last board in play."""
+        try:
+            self._deal()
+        except UserError as error:
+            self.viewer.say(str(error), lasting=True)
+            return False
+        self.viewer.say("")
+        if self.viewer.panel and not self.viewer.panel.aside:
+            self.viewer.panel = None
+        return True
+
+    def advance(self) -> None:
+        self.course.advance()
+        self.restart()
+
+    def tinker(self) -> None:
+        self.viewer.panel = None
+        self.viewer.mode = Tinkering(self.viewer, self, lambda: self.session.board)
+
+    def keep(self) -> None:
+        if self._save_replay(self.replays or Path()):
+            self.viewer.say(f"Saved {self._replay_path}")
+
+    def _deal(self) -> None:
+        level, stage = self.course.level, self.viewer.stage
+        self._watcher = Watcher(level) if isinstance(level, Path) else None
+        self._dealt_for = stage.room.copy()
+        self.session = Session(*deal(level, stage.room_for))
+        self.title = self.course.title
+        self._replay_path: Path | None = None
+        self._hinted = False
+
+    def _press(self, key: int, fine: int) -> None:
+        rail, power = RAIL_STEP // fine, POWER_STEP // fine
+        leftward = -1 if self.session.board.launch_side == "south" else 1
+        steps = {
+            pygame.K_LEFT: (-rail, 0, 0),
+            pygame.K_RIGHT: (rail, 0, 0),
+            pygame.K_a: (0, leftward, 0),
+            pygame.K_d: (0, -leftward, 0),
+            pygame.K_UP: (0, 0, power),
+            pygame.K_DOWN: (0, 0, -power),
+        }
+        if key in steps:
+            self.session.adjust(*steps[key])
+        elif key == pygame.K_SPACE:
+            self.fire()
+
+    def _click(self, button: int, x: float, y: float) -> None:
+        on_rail = self.session.depth_of(x, y) < RAIL_REACH
+        self._sliding = button == pygame.BUTTON_RIGHT or (button == pygame.BUTTON_LEFT and on_rail)
+        if self._sliding:
+            self._hinted = False
+            self.session.slide_to(x, y)
+        elif button == pygame.BUTTON_LEFT:
+            self.fire()
+
+    def _aim_unless_hinted(self, x: float, y: float) -> None:
+        if not self._hinted and self.session.depth_of(x, y) >= RAIL_REACH:
+            self.session.point_at(x, y)
+
+    def _show_result(self) -> None:
+        offered = {command.key: command for command in self.commands()}
+        choices = [offered[key] for key in ("nru" if self.session.game.won else "run") if key in offered]
+        self.viewer.panel = menus.result_panel(self.scene, choices)
+
+    def _save_replay(self, folder: Path) -> bool:
+        try:
+            self._replay_path = self._replay_path or free_path(folder, self.session.board.name)
+            self.session.replay().save(self._replay_path)
+        except OSError as error:
+            self.viewer.say(f"The replay was not saved: {error}", lasting=True)
+            return False
+        return True

@@ -1,0 +1,102 @@
+"""The sandbox in a person's hands: loose balls, and a spring to pull one about with."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegenv.boards import Board
+from pegenv.render.flight import Sparks
+from pegenv.render.scene import SUB_UNITS, Ball, Scene, scene_of
+from pegenv.sandbox import Sandbox
+
+STIFFNESS = 0.06  # a tick squared; a ball of mass 1 follows the hand within a quarter of a second
+DAMPING = 0.7  # of critical: it settles with a hint of overshoot
+HEAVY_MASS = 6
+GRAB_REACH = 25  # pixels beyond a ball's rim
+SHOWER = 16
+
+
+class Toybox:
+    def __init__(self, board: Board) -> None:
+        self.sandbox = Sandbox(_with_heft(board))
+        self.held: int | None = None
+        self.hand = (0.0, 0.0)  # pixels
+        self._looks: dict[int, Ball] = {}
+        self._sparks = Sparks()
+        self.scene: Scene = scene_of(self.sandbox.game)
+
+    def drop(self, x: float, y: float, kind: str = "normal") -> int:
+        """Put a ball at a point in pixels, or as near to it as the walls allow."""
+        board = self.scene.board
+        radius = board.ball_spec(kind).radius
+        x, y = min(max(x, radius), board.width - radius), min(max(y, radius), board.height - radius)
+        ball = self.sandbox.drop(round(x * SUB_UNITS), round(y * SUB_UNITS), kind)
+        self._looks[ball] = Ball(x, y, radius, kind)
+        return ball
+
+    def shower(self) -> None:
+        """Drop a row of balls along the rail."""
+        for rail_t in np.linspace(0, 65536, SHOWER + 2)[1:-1]:
+            x, y = self.sandbox.game.muzzle(round(rail_t))
+            self.drop(x / SUB_UNITS, y / SUB_UNITS)
+
+    def grab(self, x: float, y: float, kind: str = "normal") -> None:
+        """Take hold of the ball at a point, or of a new one if there is none."""
+        self.release()
+        self.hand = (x, y)
+        gaps = {index: math.dist(ball[:2], self.hand) - ball.radius for index, ball in self._looks.items()}
+        nearest = min(gaps, key=gaps.__getitem__, default=None)
+        self.held = nearest if nearest is not None and gaps[nearest] <= GRAB_REACH else self.drop(x, y, kind)
+
+    def release(self) -> None:
+        """Let go. The ball keeps its velocity, so this throws it."""
+        if self.held is not None:
+            self.sandbox.release(self.held)
+        self.held = None
+
+    def tick(self) -> None:
+        if self.held is not None:
+            self.sandbox.hold(self.held, *self._pull(self.sandbox.balls[self.held]))
+        events = self.sandbox.tick()
+        balls = self.sandbox.balls
+        self._looks = {n: _moved(look, balls[n]) for n, look in self._looks.items() if balls[n]["live"]}
+        if self.held not in self._looks:
+            self.held = None
+        scene = scene_of(self.sandbox.game)
+        self.scene = replace(
+            scene,
+            counters=scene.counters._replace(combo=int(scene.marked.sum())),
+            balls=tuple(self._looks.values()),
+            preview=self._tether(),
+            sparks=self._sparks.advance(events, scene.poses),
+            events=events,
+        )
+
+    def _pull(self, ball: np.void) -> tuple[int, int]:
+        """The acceleration from a damped spring between the hand and a ball, in sub-units."""
+        stiffness = STIFFNESS / ball["mass"]
+        drag = 2 * DAMPING * math.sqrt(stiffness)
+        return (
+            round(stiffness * (self.hand[0] * SUB_UNITS - ball["x"]) - drag * ball["vx"]),
+            round(stiffness * (self.hand[1] * SUB_UNITS - ball["y"]) - drag * ball["vy"]),
+        )
+
+    def _tether(self) -> NDArray[np.float64]:
+        return (
+            np.empty((0, 2)) if self.held is None else np.linspace(self._looks[self.held][:2], self.hand, 16)
+        )
+
+
+def _moved(look: Ball, ball: np.void) -> Ball:
+    turn = math.degrees(ball["spin"] / ball["radius"])
+    return look._replace(x=ball["x"] / SUB_UNITS, y=ball["y"] / SUB_UNITS, angle=look.angle + turn)
+
+
+def _with_heft(board: Board) -> Board:
+    """The rules give both kinds of ball one mass, which no game can tell, as it fires one kind only."""
+    kinds = board.ball_kinds.model_dump()
+    if kinds["heavy"]["mass"] == kinds["normal"]["mass"] == 1:
+        kinds["heavy"]["mass"] = HEAVY_MASS
+    return board.replace(ball_kinds=kinds)

@@ -1,0 +1,134 @@
+"""Replays: a board, the shots played on it, and the game's hash after each."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field, Strict
+
+from pegenv.boards import Board
+from pegenv.errors import UserError
+from pegenv.files import StrPath, read_table, refuse_newer_format, write_atomically
+from pegenv.game import Game
+from pegenv.tables import Table, validate, within
+
+FORMAT = 1
+MAX_SHOTS = 2000  # the longest game that a board allows: 1,000 balls and 1,000 free balls
+MAX_NAME_LENGTH = 200
+
+
+class ReplayError(UserError):
+    """A replay that cannot be read, or that does not play out as it was recorded."""
+
+
+class Shot(NamedTuple):
+    rail_t: int
+    aim: int
+    power: int
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One game, whole or begun. `board` is the board as played, so `stretch` is already in it."""
+
+    board: Board
+    shots: tuple[Shot, ...]
+    hashes: tuple[int, ...]
+    player: str = ""
+    stretch: float = 1.0
+
+    @classmethod
+    def of(
+        cls, board: Board, shots: Iterable[Sequence[int]], *, player: str = "", stretch: float = 1.0
+    ) -> "Replay":
+        """Play `shots`, each (rail_t, aim, power), on a new game and record the hashes."""
+        game, played, hashes = Game(board), [], []
+        for number, shot in enumerate(shots, 1):
+            _shoot(game, shot, number)
+            played.append(Shot(*map(int, shot)))
+            hashes.append(game.hash())
+        name = player.encode(errors="replace").decode()[:MAX_NAME_LENGTH]  # A path need not be Unicode.
+        return cls(board, tuple(played), tuple(hashes), name, stretch)
+
+    def verify(self) -> Game:
+        """Play the shots again and return the game, or raise for the first shot that differs."""
+        game = Game(self.board)
+        for number, (shot, recorded) in enumerate(zip(self.shots, self.hashes, strict=True), 1):
+            _shoot(game, shot, number)
+            if game.hash() != recorded:
+                raise ReplayError(
+                    f"shot {number} of {len(self.shots)} differs: "
+                    f"the replay has the hash {recorded:016x}, the game reaches {game.hash():016x}"
+                )
+        return game
+
+    def save(self, path: StrPath) -> None:
+        """Write the replay as JSON. The file appears whole or not at all."""
+        shots = [
+            {**shot._asdict(), "hash": f"{state:016x}"}
+            for shot, state in zip(self.shots, self.hashes, strict=True)
+        ]
+        table = {"format": FORMAT, "player": self.player, "stretch": self.stretch, "shots": shots}
+        stored = validate(_ReplayFile, table | {"board": self.board.to_dict()})  # Never write the unreadable.
+        write_atomically(path, json.dumps(stored.model_dump(), separators=(",", ":")) + "\n")
+
+
+def free_path(folder: Path, name: str) -> Path:
+    """The first of `name-1.json`, `name-2.json`, ... that is not in the folder yet."""
+    stem = "-".join(re.findall(r"\w+", name[:50])) or "replay"
+    return next(path for n in count(1) if not (path := folder / f"{stem}-{n}.json").exists())
+
+
+def load_replay(path: StrPath) -> Replay:
+    """Read a replay file without playing it: `Replay.verify` does that."""
+    try:
+        table = read_table(path)
+    except UserError as error:
+        raise ReplayError(str(error)) from None
+    try:
+        return _from_table(table)
+    except UserError as error:
+        raise ReplayError(within(path, error)) from None
+
+
+def _from_table(table: dict[str, Any]) -> Replay:
+    refuse_newer_format(table, FORMAT)
+    if "shots" not in table:
+        raise UserError("this is not a replay: it has no shots")
+    stored = validate(_ReplayFile, table)
+    try:
+        board = Board.from_dict(stored.board)
+    except UserError as error:
+        raise UserError(within("board", error)) from None
+    shots = tuple(Shot(shot.rail_t, shot.aim, shot.power) for shot in stored.shots)
+    hashes = tuple(int(shot.hash, 16) for shot in stored.shots)
+    return Replay(board, shots, hashes, stored.player, stored.stretch)
+
+
+def _shoot(game: Game, shot: Sequence[int], number: int) -> None:
+    if game.terminated:
+        raise ReplayError(f"shot {number} comes after the end of the game")
+    try:
+        game.shoot(*shot)
+    except (TypeError, ValueError) as error:
+        raise ReplayError(f"shot {number} cannot be played: {error}") from None
+
+
+class _StoredShot(Table):
+    rail_t: Annotated[int, Strict(), Field(ge=0, le=65536)]
+    aim: Annotated[int, Strict(), Field(ge=-84, le=84)]
+    power: Annotated[int, Strict(), Field(ge=0, le=65536)]
+    # Text, because JavaScript's JSON reader rounds integers above 2^53.
+    hash: Annotated[str, Field(pattern="^[0-9a-fA-F]{16}$")]
+
+
+class _ReplayFile(Table):
+    format: Annotated[int, Strict(), Field(ge=1)]
+    player: Annotated[str, Field(max_length=MAX_NAME_LENGTH)] = ""
+    stretch: Annotated[float, Strict(), Field(ge=1, le=1.5)] = 1.0
+    shots: Annotated[list[_StoredShot], Field(max_length=MAX_SHOTS)]
+    board: dict[str, Any]
