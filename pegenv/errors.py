@@ -37,6 +37,8 @@ def quote(value: object) -> str:
     """A user's value as it may stand in a message: short, and with control characters spelt out."""
     if isinstance(value, dict | list | tuple):
         return "a table" if isinstance(value, dict) else "a list"
+    if value is None:
+        return "null"
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
     text = repr(value)

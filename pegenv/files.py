@@ -8,7 +8,7 @@ import re
 import secrets
 import shutil
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ _BYTE_ORDER_MARKS = {
     (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
     (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
 }
+_NO_BREAK_SPACE = "\xa0"  # What a space becomes when it is copied from a web page.
 _KEY_PART = re.compile(r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+""")
 _DOTTED_KEY = re.compile(f"(?:{_KEY_PART.pattern})++")
 _MAX_KEY_PARTS = 128  # More than any row of a picture or any name, which can look like a dotted key.
@@ -61,16 +62,39 @@ def read_table(path: StrPath, limit: int = MAX_FILE_BYTES) -> dict[str, Any]:
     is_json = Path(path).suffix.lower() == ".json" or text.lstrip().startswith("{")
     too_deep = f"{path}: tables and lists are nested more than {MAX_NESTING} deep"
     try:
-        table = json.loads(text, object_pairs_hook=_without_repeats) if is_json else _parse_toml(text)
+        table = _parse(text, _parse_json if is_json else _parse_toml)
     except RecursionError:
         raise UserError(too_deep) from None
     except ValueError as error:
-        raise UserError(f"{path}: not valid {'JSON' if is_json else 'TOML'}: {str(error)[:200]}") from None
+        raise UserError(f"{path}: not valid {'JSON' if is_json else 'TOML'}: {_fault(error, text)}") from None
     if not isinstance(table, dict):
         raise UserError(f"{path}: expected keys and values between braces, not {quote(table)}")
     if _is_deeper_than(table, MAX_NESTING):
         raise UserError(too_deep)
     return table
+
+
+def _parse(text: str, parser: Callable[[str], Any]) -> Any:
+    try:
+        return parser(text)
+    except ValueError:
+        if _NO_BREAK_SPACE not in text:
+            raise
+    return parser(text.replace(_NO_BREAK_SPACE, " "))
+
+
+def _fault(error: ValueError, text: str) -> str:
+    """The parser's complaint, and the line that it is about."""
+    complaint, lines = str(error)[:200], text.split("\n")
+    if not text.strip():
+        return "the file is empty"
+    if (place := re.search(r"line (\d+),? column", complaint)) and int(place[1]) <= len(lines):
+        return f"{complaint}: {quote(lines[int(place[1]) - 1].strip())}"
+    return complaint
+
+
+def _parse_json(text: str) -> Any:
+    return json.loads(text, object_pairs_hook=_without_repeats)
 
 
 def _parse_toml(text: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """What every table of keys that users write has in common: forgiving values, and plain messages."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -35,7 +36,7 @@ class Table(BaseModel):
 
 def as_word(value: Any) -> Any:
     """`South ` is `south`. What is not text is left for its field to refuse."""
-    return value.strip().lower() if isinstance(value, str) else value
+    return unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
 
 
 def _refuse_truth_value(value: Any) -> Any:

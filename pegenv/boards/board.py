@@ -96,6 +96,7 @@ def load_board(path: StrPath) -> Board:
         table = {"picture": read_text(path)} if suffix == ".txt" else read_table(path)
     except UserError as error:
         raise BoardError(str(error)) from None
+    table.pop("$schema", None)  # How a JSON file tells an editor where its schema is.
     name = Path(path).stem.encode(errors="replace").decode()[:MAX_NAME_LENGTH]
     try:
         return Board.from_dict({"name": name} | table)

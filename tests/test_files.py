@@ -1,0 +1,122 @@
+import errno
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pegenv.errors import UserError, printable, require_extra
+from pegenv.files import MAX_FILE_BYTES, atomic_path, read_table, read_text, write_atomically
+
+TEXT = 'name = "Château"\nballs = 3\n'
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
+    path = tmp_path / "file.toml"
+    path.write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    assert read_text(path) == TEXT
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces_but_stay_in_a_valid_file(tmp_path):
+    path = tmp_path / "file.toml"
+    path.write_text("balls\xa0=\xa03", encoding="utf-8")
+    assert read_table(path) == {"balls": 3}
+    path.write_text('name = "a\xa0b"', encoding="utf-8")
+    assert read_table(path) == {"name": "a\xa0b"}
+
+
+REFUSED = {
+    "syntax.toml": (b"balls = 3\ndrain = south\n", r"not valid TOML.*line 2.*'drain = south'"),
+    "syntax.json": (b'{\n"balls": three}', r"not valid JSON.*line 2.*three"),
+    "twice.json": (b'{"balls": 3, "balls": 4}', "'balls' is given twice"),
+    "empty.json": (b" \n", "the file is empty"),
+    "list.json": (b"[1, 2]", "not a list"),
+    "image.toml": (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a text file"),
+    "large.toml": (b"#" * (MAX_FILE_BYTES + 1), "larger than the limit of 1,048,576 bytes"),
+    "deep.json": (b'{"a":' * 17 + b"1" + b"}" * 17, "nested more than 16 deep"),
+    "bottomless.json": (b"[" * 500_000, "nested more than 16 deep"),
+    "bottomless.toml": (b"a = " + b"[" * 500_000, "nested more than 16 deep"),
+    "dotted.toml": (b"a" + b".a" * 400_000 + b" = 1", "nested more than 16 deep"),
+    "digits.toml": (b"a = " + b"9" * 100_000, "not valid TOML"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bad_table_is_refused_with_its_cause(tmp_path, name):
+    content, message = REFUSED[name]
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(UserError, match=f"{name}: .*{message}"):
+        read_table(tmp_path / name)
+
+
+def test_what_is_no_file_is_named(tmp_path):
+    with pytest.raises(UserError, match="absent: cannot be read: No such file"):
+        read_text(tmp_path / "absent")
+    with pytest.raises(UserError, match="cannot be read: Is a directory"):
+        read_text(tmp_path)
+
+
+@pytest.fixture
+def good(tmp_path):
+    path = tmp_path / "good.txt"
+    path.write_text("good")
+    return path
+
+
+@pytest.mark.parametrize("mishap", [KeyboardInterrupt(), OSError(errno.ENOSPC, "No space left on device")])
+def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(good, mishap):
+    with pytest.raises(type(mishap)) as raised, atomic_path(good) as draft:
+        draft.write_text("ha")
+        raise mishap
+    assert good.read_text() == "good"
+    assert list(good.parent.iterdir()) == [good]
+    assert getattr(raised.value, "filename", str(good)) == str(good)
+
+
+def test_a_killed_write_keeps_the_old_file(good):
+    program = (
+        "import os, sys; from pegenv.files import atomic_path\n"
+        "with atomic_path(sys.argv[1]) as draft: draft.write_text('ha'); os.kill(os.getpid(), 9)"
+    )
+    assert subprocess.run([sys.executable, "-c", program, good]).returncode == -9
+    assert good.read_text() == "good"
+
+
+def test_a_write_keeps_links_and_permissions(good):
+    good.chmod(0o640)
+    link = good.with_name("link.txt")
+    link.symlink_to(good)
+    write_atomically(link, "béttér")
+    assert link.is_symlink()
+    assert good.read_bytes() == "béttér".encode()
+    assert good.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_write_makes_folders_and_does_not_replace_one(tmp_path):
+    write_atomically(tmp_path / "a" / "b" / "c.bin", b"\0")
+    assert (tmp_path / "a/b/c.bin").read_bytes() == b"\0"
+    with pytest.raises(IsADirectoryError):
+        write_atomically(tmp_path / "a", b"")
+
+
+def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
+    os.mkfifo(pipe := Path(tmp_path, "pipe"))
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    write_atomically(pipe, "through")
+    assert os.read(reader, 100) == b"through"
+    os.close(reader)
+
+
+def test_a_missing_extra_gives_the_install_line():
+    assert require_extra("os", "viewer") is os
+    with pytest.raises(UserError, match=r'no_such_module.*pip install "\.\[viewer\]"'):
+        require_extra("no_such_module", "viewer")
+
+
+def test_printable_spells_out_what_a_terminal_would_obey():
+    assert printable("é\x1b[2J\n\u202e\udcff") == r"é\x1b[2J\n\u202e\udcff"
