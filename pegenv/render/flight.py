@@ -124,6 +124,14 @@ def _balls(scene: Scene, events: NDArray[np.void], angles: dict[int, float]) -> 
     return tuple(balls)
 
 
+def aftermath(before: Game, shot: Shot, after: Game) -> Scene:
+    """A whole shot in one still: the game after it, the ball's path, and outlines of what has gone."""
+    scene = scene_of(after, shot)
+    gone = scene.poses[before.present & ~scene.present]
+    ghosts = tuple(Spark("ghost", (x + x2) / 2, (y + y2) / 2, 0.0) for x, y, x2, y2, _ in gone.tolist())
+    return replace(scene, trail=before.trace(*shot) / SUB_UNITS, sparks=ghosts)
+
+
 def aiming_scenes(game: Game, start: Shot, shot: Shot) -> Iterator[Scene]:
     """The cannon gliding from `start` to `shot`, where it pauses to show the aim preview."""
     glide = np.linspace(0, 1, AIMING_TICKS)

@@ -16,6 +16,7 @@ Shot = tuple[int, int, int]
 Points = NDArray[np.float64]
 
 SUB_UNITS = 100
+TICKS_A_SECOND = 60
 FULL = 65536
 RESTING_SHOT: Shot = (FULL // 2, 0, FULL)
 # Degrees, clockwise on the screen, of the direction that points from each side into the board.
@@ -70,7 +71,7 @@ def no_points() -> Points:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """One moment of a game. Arrays have a row for each of `board.bodies`; vary it with `dataclasses.replace`."""
+    """One moment of a game. `poses`, `hp` and `present` have a row for each of `board.bodies`."""
 
     board: Board
     clock: int
@@ -122,3 +123,24 @@ def _counters(game: Game) -> Counters:
         terminated=bool(game.terminated),
         won=bool(game.won),
     )
+
+
+def bucket_point(scene: Scene) -> tuple[float, float]:
+    """The middle of the bucket's mouth."""
+    board, along = scene.board, scene.bucket
+    points = {
+        "north": (along, 0),
+        "east": (board.width, along),
+        "south": (along, board.height),
+        "west": (0, along),
+    }
+    return points[board.drain]
+
+
+def spaced(path: Points, gap: float) -> Points:
+    """Points `gap` apart along `path`, from its start."""
+    if len(path) < 2:
+        return path
+    travelled = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+    stops = np.arange(0, travelled[-1], gap)
+    return np.column_stack([np.interp(stops, travelled, path[:, axis]) for axis in (0, 1)])

@@ -1,0 +1,28 @@
+"""The terminal renderer's settings, as options for the commands that draw with it."""
+
+from typing import Annotated, Any
+
+import typer
+
+from pegenv.render.terminal.settings import DEFAULTS, RAMPS, RANGES
+
+__all__ = ["DEFAULTS", "Cutoff", "Dither", "Exposure", "Gamma", "Ramp", "ToneSplit"]
+
+PANEL = "Drawing with characters"
+
+
+def _number(name: str, meaning: str) -> Any:
+    low, high = RANGES[name]
+    return typer.Option(help=f"{meaning} From {low:g} to {high:g}.", rich_help_panel=PANEL)
+
+
+Ramp = Annotated[
+    str, typer.Option(help=f"The glyphs to draw with, or one of: {', '.join(RAMPS)}.", rich_help_panel=PANEL)
+]
+Cutoff = Annotated[float, _number("cutoff", "Darker cells stay blank.")]
+Dither = Annotated[float, _number("dither", "Hides the bands between glyphs.")]
+Exposure = Annotated[float, _number("exposure", "How bright the scene is.")]
+Gamma = Annotated[float, _number("gamma", "Higher lifts the shadows.")]
+ToneSplit = Annotated[
+    float, _number("tone_split", "The colour's share of the brightness; glyphs get the rest.")
+]

@@ -1,0 +1,89 @@
+"""`pegenv show`: draw boards, in a picture or in the terminal."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
+from pegenv.cli.common import err, plain, progress_bar
+from pegenv.cli.sources import (
+    BoardsArgument,
+    NamedBoard,
+    Preset,
+    PresetOption,
+    StretchOption,
+    board_labels,
+    resolve_boards,
+)
+from pegenv.errors import UserError, printable
+from pegenv.files import write_atomically
+from pegenv.render.terminal.settings import AsciiSettings
+
+BOARD_WIDTH, THUMBNAIL_WIDTH = 948, 300
+MAX_SHEET_WIDTHS = 400 * THUMBNAIL_WIDTH**2  # Boards times their width squared: about 50 million pixels.
+
+
+def show(
+    boards: BoardsArgument,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.png", help="Write a picture: a contact sheet for many boards."),
+    ] = None,
+    width: Annotated[
+        int | None,
+        typer.Option(
+            min=64, max=4096, help=f"Pixels a board: {BOARD_WIDTH}, or {THUMBNAIL_WIDTH} on a contact sheet."
+        ),
+    ] = None,
+    preset: PresetOption = Preset.normal,
+    stretch: StretchOption = 1.0,
+    ramp: Ramp = DEFAULTS.ramp,
+    cutoff: Cutoff = DEFAULTS.cutoff,
+    dither: Dither = DEFAULTS.dither,
+    exposure: Exposure = DEFAULTS.exposure,
+    gamma: Gamma = DEFAULTS.gamma,
+    tone_split: ToneSplit = DEFAULTS.tone_split,
+) -> None:
+    """Draw boards in the terminal, or as a picture with --out."""
+    settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
+    if out is None:
+        _print(resolve_boards(boards, preset, stretch), settings)
+        return
+    count = len(board_labels(boards))
+    width = width or (BOARD_WIDTH if count == 1 else THUMBNAIL_WIDTH)
+    _check_picture(out, count, width)
+    _save(resolve_boards(boards, preset, stretch), out, width)
+
+
+def _check_picture(out: Path, count: int, width: int) -> None:
+    if out.suffix.lower() != ".png":
+        raise UserError(f"{out}: a picture's name must end in .png")
+    if count > (most := MAX_SHEET_WIDTHS // width**2):
+        raise UserError(
+            f"a contact sheet holds at most {most:,} boards that are {width} pixels wide, not {count:,}; "
+            "name fewer, or lower --width"
+        )
+
+
+def _print(boards: list[NamedBoard], settings: AsciiSettings) -> None:
+    from pegenv.game import Game
+    from pegenv.render.scene import scene_of
+    from pegenv.render.terminal.screen import still
+
+    for label, board in boards:
+        if len(boards) > 1:
+            print(printable(label))
+        print(still(scene_of(Game(board)), settings))
+
+
+def _save(boards: list[NamedBoard], out: Path, width: int) -> None:
+    from pegenv.render.pictures import board_picture, contact_sheet, png_bytes
+
+    if len(boards) == 1:
+        picture = board_picture(boards[0].board, width)
+    else:
+        with progress_bar("Drawing", len(boards)) as advance:
+            picture = contact_sheet(boards, width, advance)
+    write_atomically(out, png_bytes(picture))
+    err.print(f"Wrote {plain(out)}", soft_wrap=True)

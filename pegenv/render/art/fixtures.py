@@ -1,0 +1,134 @@
+"""Fixtures. Each is drawn over its true shape; the round ones' details are in units of their radius."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from pegenv.render.art.figures import arc, flipped, oval, path, placed, polar, star, symmetric
+from pegenv.render.art.pegs import draw_cracks
+from pegenv.render.art.pen import Pen, Sprite
+from pegenv.render.art.solids import Form, Solid
+from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
+
+COG_TEETH = 8
+SWELL = 1.5  # Wings, horns and glows stand out from the radius by this much.
+
+
+def fixture(palette: Palette, scale: float, form: Form, kind: str, state: int) -> Sprite:
+    """`state` is a barrel's cracks or a cog's turn in degrees, and otherwise 0."""
+    pen = form.pen(scale, SWELL)
+    DRAWINGS[kind](pen, palette, form, state)
+    return pen.sprite(shadow=kind not in ("hole", "pickup"))
+
+
+def _block(pen: Pen, palette: Palette, form: Form, _: int) -> None:
+    solid = Solid(pen, form, palette.stone)
+    course, up = divmod(solid.y + form.thickness, 12)
+    brick, across = divmod(solid.x + 13 * course, 26)
+    solid.tint((brick + 2 * course) % 3 == 0, mix(palette.stone, palette.wall, 0.35))
+    solid.tint((up < 1.3) | (across < 1.3), mix(palette.stone, palette.ink, 0.5))
+    solid.draw(palette.ink, gloss=0.1)
+
+
+def _barrel(pen: Pen, palette: Palette, form: Form, cracks: int) -> None:
+    r = form.radius
+    solid = Solid(pen, form, mix(palette.wood, palette.gold, 0.15))
+    bulge = solid.x / (1 - 0.35 * (solid.y / r).clip(-1, 1) ** 2)
+    solid.tint((bulge + r * 0.24) % (r * 0.42) < r * 0.07, mix(palette.wood, BLACK, 0.55))
+    solid.tint(abs(abs(solid.y) - r * 0.55) < r * 0.11, mix(palette.iron, palette.steel, 0.3))
+    solid.draw(palette.ink, gloss=0.2)
+    pen.shape(arc(0, 0, r * 0.22), palette.gold, mix(palette.wood, BLACK, 0.6))
+    draw_cracks(pen, palette, form, cracks)
+
+
+def _gargoyle(pen: Pen, palette: Palette, form: Form, _: int) -> None:
+    r, hide = form.radius, mix(palette.stone, (124, 104, 160), 0.65)
+    wing = path("0.6,-0.3 1.25,-0.75 1.55,0.1 1.28,0 1.2,0.45 1,0.25 0.7,0.6")
+    horn = path("0.25,-0.85 0.62,-1.02 0.68,-1.42 0.92,-0.95 0.72,-0.55")
+    eye = path("0.12,-0.08 0.66,-0.4 0.58,-0.02 0.3,0.06")
+    for side in (list, flipped):
+        pen.shape(placed(side(wing), size=r), mix(hide, BLACK, 0.35), palette.ink)
+        pen.shape(placed(side(horn), size=r), palette.text, palette.ink, hide)
+    Solid(pen, form, hide).draw(palette.ink, gloss=0.2)
+    pen.fill(placed(symmetric("0,0.34 0.55,0.26 0.36,0.68 0,0.76"), size=r), palette.ink)
+    for side in (list, flipped):
+        pen.shape(placed(side(eye), size=r), (190, 255, 110), palette.ink)
+        pen.fill(placed(side(path("0.14,0.33 0.4,0.29 0.27,0.62")), size=r), WHITE)
+
+
+def _cog(pen: Pen, palette: Palette, form: Form, turn: int) -> None:
+    r, brass, pitch = form.radius, mix(palette.gold, palette.wood, 0.45), 360 / COG_TEETH
+    tooth = ((0.8, -0.3), (1.05, -0.17), (1.05, 0.17), (0.8, 0.3))
+    rim = [polar(r * far, turn + pitch * (n + side)) for n in range(COG_TEETH) for far, side in tooth]
+    pen.shape(rim, mix(brass, WHITE, 0.35), palette.ink, mix(brass, BLACK, 0.3))
+    pen.stroke(arc(0, 0, r * 0.55), r * 0.12, mix(brass, BLACK, 0.45))
+    pen.shape(arc(0, 0, r * 0.22), palette.steel, palette.ink, palette.iron)
+
+
+def _drawbridge(pen: Pen, palette: Palette, form: Form, _: int) -> None:
+    solid = Solid(pen, form, mix(palette.wood, WHITE, 0.12))
+    along = (solid.x * form.dx + solid.y * form.dy) / (math.hypot(form.dx, form.dy) or 1)
+    solid.tint(along % 11 < 1.5, mix(palette.wood, BLACK, 0.55))
+    solid.draw(palette.ink, gloss=0.15)
+    pen.shape(arc(-form.dx, -form.dy, form.radius * 0.9), palette.steel, palette.ink, palette.iron)
+    pen.disc(-form.dx, -form.dy, form.radius * 0.3, palette.ink)
+
+
+def _portcullis(pen: Pen, palette: Palette, form: Form, _: int) -> None:
+    solid = Solid(pen, form, mix(palette.iron, palette.steel, 0.55))
+    gaps = ((solid.x + 2.5) % 9 < 5) & ((solid.y + 2.5) % 9 < 5)
+    solid.tint(gaps & (solid.depth > 2.2), palette.ink)
+    solid.draw(palette.ink, gloss=0.4)
+
+
+def _cart(pen: Pen, palette: Palette, form: Form, _: int) -> None:
+    solid = Solid(pen, form, mix(palette.wood, palette.peril, 0.2))
+    solid.tint((solid.y + form.dy) % 7 < 1, mix(palette.wood, BLACK, 0.5))
+    solid.tint(abs(solid.x) > form.dx - 5, palette.iron)
+    solid.draw(palette.ink, gloss=0.15)
+    for x in (-0.6 * form.dx, 0.6 * form.dx):
+        pen.shape(arc(x, form.dy, 6), palette.iron, palette.ink)
+        pen.fill(star(x, form.dy, 5.5, 1.5, 6), palette.steel)
+
+
+def _caltrop(pen: Pen, palette: Palette, form: Form, _: int) -> None:
+    r = form.radius
+    pen.glow(0, 0, r * SWELL + 13, palette.peril)
+    pen.shape(star(0, 0, r * 1.35, r * 0.55, 7), WHITE, palette.ink, palette.steel)
+    pen.shape(arc(0, 0, r * 0.42), palette.peril, palette.ink)
+
+
+def _hole(pen: Pen, palette: Palette, form: Form, _: int) -> None:
+    r = form.radius
+    pen.glow(0, 0, r * SWELL + 13, faint(palette.gold, 0.8))
+    pen.shape(arc(0, 0, r), mix(palette.gold, BLACK, 0.35), palette.ink, mix(palette.gold, WHITE, 0.4))
+    pen.fill(arc(0, 0, r * 0.8), BLACK, mix(palette.ink, palette.wood, 0.3))
+    for x, y in ((-0.26, 0.46), (0.26, 0.48), (0, 0.3)):
+        pen.fill(oval(x * r, (y + 0.05) * r, r * 0.27, r * 0.14), mix(palette.gold, BLACK, 0.6))
+        pen.fill(oval(x * r, y * r, r * 0.25, r * 0.12), palette.gold)
+
+
+def _pickup(pen: Pen, palette: Palette, form: Form, _: int) -> None:
+    r, gem = form.radius, palette.gem
+    pen.glow(0, 0, r * SWELL + 13, mix(gem, WHITE, 0.4))
+    pen.shape(
+        placed(symmetric("0.55,-0.8 1.05,-0.2 0,1.05"), size=r), gem, palette.ink, mix(gem, BLACK, 0.35)
+    )
+    pen.fill(placed(symmetric("0.55,-0.8 1.05,-0.2"), size=r), mix(gem, WHITE, 0.45))
+    pen.fill(placed(symmetric("0,-0.8 0.42,-0.2 0,1.05"), size=r), faint(WHITE, 0.45))
+    pen.fill(star(r * 0.6, -r * 0.75, r * 0.6, r * 0.12, 4), WHITE)
+
+
+DRAWINGS: dict[str, Callable[[Pen, Palette, Form, int], None]] = {
+    "block": _block,
+    "barrel": _barrel,
+    "gargoyle": _gargoyle,
+    "cog": _cog,
+    "drawbridge": _drawbridge,
+    "portcullis": _portcullis,
+    "cart": _cart,
+    "caltrop": _caltrop,
+    "hole": _hole,
+    "pickup": _pickup,
+}

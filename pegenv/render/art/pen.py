@@ -1,0 +1,153 @@
+"""Smooth drawing in board pixels. Pillow does not antialias, so the pen draws large and shrinks."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
+
+from pegenv.render.art.figures import Figure, arc
+from pegenv.render.lettering import font
+from pegenv.render.palette import Colour
+
+Bounds = tuple[float, float, float, float]  # Left, top, right, bottom.
+Field = NDArray[np.floating]
+
+MAX_FINE_PIXELS = 60_000  # Small things are drawn four times too large; bigger ones need less.
+SHADOW_OFFSET = (1.5, 3.0)
+SHADOW_BLUR = 1.8
+SHADOW_OPACITY = 0.45
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    """An RGBA image whose top left corner lies `(left, top)` screen pixels from the point it is drawn at."""
+
+    image: Image.Image
+    left: int
+    top: int
+
+
+def around(reach: float) -> Bounds:
+    return -reach, -reach, reach, reach
+
+
+class Pen:
+    def __init__(self, bounds: Bounds, scale: float) -> None:
+        self.scale = scale
+        self._left, self._top = math.floor(bounds[0] * scale), math.floor(bounds[1] * scale)
+        width = max(1, math.ceil(bounds[2] * scale) - self._left)
+        height = max(1, math.ceil(bounds[3] * scale) - self._top)
+        self._fineness = min(4, max(2, math.isqrt(MAX_FINE_PIXELS // (width * height))))
+        self._image = Image.new("RGBA", (width * self._fineness, height * self._fineness))
+
+    def fill(self, figure: Figure, colour: Colour, fading_to: Colour | None = None) -> None:
+        """Fill with `colour`, or with a gradient from it at the top to `fading_to` at the bottom."""
+        self._apply(figure, 0, lambda draw, points: draw.polygon(points, 255), colour, fading_to)
+
+    def stroke(self, figure: Figure, width: float, colour: Colour) -> None:
+        radius = width * self.scale * self._fineness / 2
+
+        def trace(draw: ImageDraw.ImageDraw, points: Figure) -> None:
+            draw.line(points, 255, max(1, round(2 * radius)))
+            if radius > 1.5:
+                for x, y in points:
+                    draw.ellipse((x - radius + 1, y - radius + 1, x + radius, y + radius), 255)
+
+        self._apply(figure, radius, trace, colour)
+
+    def shape(self, figure: Figure, colour: Colour, ink: Colour, fading_to: Colour | None = None) -> None:
+        """Fill, inside a line of `ink`."""
+        self.stroke([*figure, figure[0]], 2.6, ink)
+        self.fill(figure, colour, fading_to)
+
+    def disc(self, x: float, y: float, radius: float, colour: Colour) -> None:
+        self.fill(arc(x, y, radius), colour)
+
+    def glow(self, x: float, y: float, radius: float, colour: Colour) -> None:
+        (left, top), (right, _) = self._fine([(x - radius, y - radius), (x + radius, y)])
+        size = max(1, round(right - left))
+        mask = _halo().resize((size, size), Image.Resampling.BILINEAR)
+        self._blend(mask, round(left), round(top), Image.new("RGBA", mask.size, colour))
+
+    def text(self, x: float, y: float, text: str, size: float, colour: Colour, ink: Colour) -> None:
+        size *= self.scale * self._fineness
+        ImageDraw.Draw(self._image).text(
+            self._fine([(x, y)])[0],
+            text,
+            colour,
+            font(size),
+            "mm",
+            stroke_width=round(size / 9),
+            stroke_fill=ink,
+        )
+
+    def grid(self) -> tuple[Field, Field]:
+        """The x and y of every point that `put` colours."""
+        rows, columns = np.indices(self._image.size[::-1], dtype=np.float32)
+        x = ((columns + 0.5) / self._fineness + self._left) / self.scale
+        y = ((rows + 0.5) / self._fineness + self._top) / self.scale
+        return x, y
+
+    def put(self, colours: Field, opacity: Field | NDArray[np.bool_]) -> None:
+        """Lay a colour, or a colour for each point of the grid, over the drawing."""
+        layer = np.empty((*opacity.shape, 4), dtype=np.uint8)
+        layer[..., :3], layer[..., 3] = colours.clip(0, 255), opacity * np.float32(255)
+        self._image.alpha_composite(Image.fromarray(layer))
+
+    def sprite(self, *, shadow: bool = False) -> Sprite:
+        image = self._image.reduce(self._fineness)
+        return Sprite(self._with_shadow(image) if shadow else image, self._left, self._top)
+
+    def _with_shadow(self, image: Image.Image) -> Image.Image:
+        shape = image.getchannel("A").filter(ImageFilter.GaussianBlur(SHADOW_BLUR * self.scale))
+        shadow = Image.new("RGBA", image.size)
+        dx, dy = (round(offset * self.scale) for offset in SHADOW_OFFSET)
+        shadow.paste((0, 0, 0, round(255 * SHADOW_OPACITY)), (dx, dy), shape)
+        return Image.alpha_composite(shadow, image)
+
+    def _fine(self, figure: Figure) -> Figure:
+        scale, fineness = self.scale, self._fineness
+        return [((x * scale - self._left) * fineness, (y * scale - self._top) * fineness) for x, y in figure]
+
+    def _apply(
+        self,
+        figure: Figure,
+        reach: float,
+        trace: Callable[[ImageDraw.ImageDraw, Figure], None],
+        colour: Colour,
+        fading_to: Colour | None = None,
+    ) -> None:
+        """Blend in what `trace` draws. Drawing directly would replace pixels, however faint the colour."""
+        points = self._fine(figure)
+        xs, ys = zip(*points, strict=True)
+        left, top = max(0, int(min(xs) - reach)), max(0, int(min(ys) - reach))
+        right = min(self._image.width, int(max(xs) + reach) + 2)
+        bottom = min(self._image.height, int(max(ys) + reach) + 2)
+        if left >= right or top >= bottom:
+            return
+        mask = Image.new("L", (right - left, bottom - top))
+        trace(ImageDraw.Draw(mask), [(x - left - 0.5, y - top - 0.5) for x, y in points])
+        self._blend(mask, left, top, _gradient(mask.size, colour, fading_to))
+
+    def _blend(self, mask: Image.Image, left: int, top: int, paint: Image.Image) -> None:
+        paint.putalpha(ImageChops.multiply(mask, paint.getchannel("A")))
+        self._image.alpha_composite(paint, (left, top))
+
+
+def _gradient(size: tuple[int, int], top: Colour, bottom: Colour | None) -> Image.Image:
+    if bottom is None:
+        return Image.new("RGBA", size, top)
+    column = np.linspace((*top, 255)[:4], (*bottom, 255)[:4], size[1]).round().astype(np.uint8)
+    return Image.fromarray(column[:, None]).resize(size, Image.Resampling.NEAREST)
+
+
+@cache
+def _halo() -> Image.Image:
+    x, y = np.meshgrid(*[np.linspace(-1, 1, 128)] * 2)
+    return Image.fromarray((255 * (1 - np.hypot(x, y)).clip(0) ** 2).astype(np.uint8))

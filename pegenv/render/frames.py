@@ -1,0 +1,68 @@
+"""The environments' three render modes."""
+
+from __future__ import annotations
+
+from itertools import chain, islice
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegenv.errors import UserError, quote, require_extra, suggest
+from pegenv.render.flight import aftermath, shot_scenes
+from pegenv.render.pictures import Camera
+from pegenv.render.scene import TICKS_A_SECOND, Scene, Shot, scene_of
+from pegenv.render.terminal.ansi import frame_text, wants_colour
+
+if TYPE_CHECKING:
+    from pegenv.game import Game
+    from pegenv.render.window.display import Display
+
+LastShot = tuple["Game", Shot]  # The game as it was before the shot, and the shot.
+
+MODES = ("rgb_array", "human", "ansi")
+# The same for every board, so that a video may span boards and a batch can be tiled.
+FRAME_SIZE = (480, 672)
+WINDOW_SIZE, WINDOW_FPS = (640, 896), 30
+COLUMNS, ROWS = 100, 50
+
+
+class Renderer:
+    """Draws the frames of one environment. It holds caches and perhaps a window, and nothing of the game."""
+
+    def __init__(self, mode: str) -> None:
+        if mode not in MODES:
+            raise UserError(f"there is no render mode {quote(mode)}; {suggest(mode, MODES)}")
+        self.mode = mode
+        self._camera = Camera(WINDOW_SIZE if mode == "human" else FRAME_SIZE)
+        self._display: Display | None = None
+        self._played: tuple[int, Shot] | None = None
+
+    def render(self, game: Game, last_shot: LastShot | None = None) -> NDArray[np.uint8] | str | None:
+        scene = scene_of(game) if last_shot is None else aftermath(last_shot[0], last_shot[1], game)
+        if self.mode == "rgb_array":
+            return np.array(self._camera.frame(scene))
+        if self.mode == "ansi":
+            return frame_text(scene, COLUMNS, ROWS, colour=wants_colour())
+        self._show(scene, last_shot)
+        return None
+
+    def close(self) -> None:
+        if self._display is not None:
+            self._display.close()
+            self._display = None
+
+    def _show(self, scene: Scene, last_shot: LastShot | None) -> None:
+        """Play the last shot's flight, unless it has been seen, and stay on `scene`."""
+        if self._display is None:
+            require_extra("pygame", "viewer")
+            from pegenv.render.window.display import Display
+
+            self._display = Display()
+        played = last_shot and (last_shot[0].hash(), last_shot[1])
+        flight = shot_scenes(*last_shot) if last_shot and played != self._played else ()
+        self._played = played
+        for moment in chain(islice(flight, 0, None, TICKS_A_SECOND // WINDOW_FPS), [scene]):
+            if self._display.closed:
+                return
+            self._display.show(self._camera.frame(moment), WINDOW_FPS)

@@ -1,0 +1,181 @@
+"""Turns a scene into a list of baked sprites and where they go, and that list into a picture."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image
+
+from pegenv.render.art import fixtures, pegs, props, sparks
+from pegenv.render.art.pen import Sprite
+from pegenv.render.art.solids import Form
+from pegenv.render.art.stage import MARGIN, is_rail, stage
+from pegenv.render.banner import Banner, banner_image
+from pegenv.render.palette import Palette, palette_of
+from pegenv.render.scene import INWARD, Points, Scene, bucket_point, spaced
+
+if TYPE_CHECKING:
+    from pegenv.boards.board import Board
+    from pegenv.boards.bodies import Fixture
+
+__all__ = ["MARGIN", "Painter", "Stamp"]
+
+Stamp = tuple[Sprite, int, int]  # A sprite, and the screen position of its top left corner.
+
+MAX_BAKED_PIXELS = 24_000_000
+# Whatever changes smoothly is baked in so many steps.
+POWER_STEPS, SPARK_STEPS, BANNER_STEPS, TURN_STEP = 24, 12, 16, 3
+BANNER_TICKS = 80
+BANNER_PLACE, BANNER_HEIGHT = (-14, 66), 92
+
+
+class _Bakery:
+    """Each drawing, made once for all painters. When it holds too much it starts afresh."""
+
+    def __init__(self) -> None:
+        self._sprites: dict[Hashable, Sprite] = {}
+        self._pixels = 0
+
+    def get(self, drawing: Callable[..., Sprite], *arguments: Hashable) -> Sprite:
+        sprite = self._sprites.get((drawing, arguments))
+        if sprite is None:
+            if self._pixels > MAX_BAKED_PIXELS:
+                self._sprites, self._pixels = {}, 0
+            sprite = self._sprites[drawing, arguments] = drawing(*arguments)
+            self._pixels += sprite.image.width * sprite.image.height
+        return sprite
+
+
+_BAKERY = _Bakery()
+
+
+class Painter:
+    """Draws scenes of one board, inside its walls, at `scale` screen pixels to a board pixel."""
+
+    def __init__(self, board: Board, scale: float = 1.0, banner: Banner | None = None) -> None:
+        self.board, self.scale, self.banner = board, scale, banner
+        self.palette = palette_of(board)
+        self._inset = math.ceil(MARGIN * scale)
+        width, height = (math.ceil((side + MARGIN) * scale) for side in (board.width, board.height))
+        self.size = self._inset + width, self._inset + height
+
+    @classmethod
+    def fitting(cls, board: Board, width: int, height: int, banner: Banner | None = None) -> Painter:
+        """The painter of the largest picture that is at most `width` by `height`."""
+        # Each of the two walls is rounded up to a whole pixel.
+        across, down = max(1, width - 2), max(1, height - 2)
+        return cls(
+            board, min(across / (board.width + 2 * MARGIN), down / (board.height + 2 * MARGIN)), banner
+        )
+
+    def to_screen(self, x: float, y: float) -> tuple[float, float]:
+        return x * self.scale + self._inset, y * self.scale + self._inset
+
+    def to_board(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self._inset) / self.scale, (y - self._inset) / self.scale
+
+    @cached_property
+    def background(self) -> Image.Image:
+        return stage(self.palette, self.scale, self.board)
+
+    def paint(self, scene: Scene) -> Image.Image:
+        image = self.background.copy()
+        for sprite, left, top in self.stamps(scene):
+            image.paste(sprite.image, (left, top), sprite.image)
+        return image
+
+    def stamps(self, scene: Scene) -> list[Stamp]:
+        """What to draw over the background, from back to front."""
+        layers = (
+            self._banner,
+            self._paths,
+            self._bodies,
+            self._balls,
+            self._bucket,
+            self._cannon,
+            self._sparks,
+        )
+        return [stamp for layer in layers for stamp in layer(scene)]
+
+    def _stamp(self, x: float, y: float, drawing: Callable[..., Sprite], *arguments: Hashable) -> Stamp:
+        sprite = _BAKERY.get(drawing, self.palette, self.scale, *arguments)
+        left, top = self.to_screen(x, y)
+        return sprite, round(left) + sprite.left, round(top) + sprite.top
+
+    def _banner(self, scene: Scene) -> Iterator[Stamp]:
+        if self.banner:
+            step = scene.clock * BANNER_STEPS // BANNER_TICKS % BANNER_STEPS
+            yield self._stamp(*BANNER_PLACE, _flying, self.banner, step / BANNER_STEPS)
+
+    def _paths(self, scene: Scene) -> Iterator[Stamp]:
+        yield from self._dots(scene.preview, gap=17, radius=3.4)
+        if not scene.balls:
+            yield from self._dots(scene.trail, gap=8, radius=1.9)
+            return
+        tail = spaced(scene.trail, 3).tolist()
+        for index, (x, y) in enumerate(tail):
+            yield self._stamp(x, y, props.wisp, 1 + round(0.75 * scene.balls[0].radius * index / len(tail)))
+
+    def _dots(self, path: Points, gap: float, radius: float) -> list[Stamp]:
+        return [self._stamp(x, y, props.dot, radius) for x, y in spaced(path, gap).tolist()]
+
+    def _bodies(self, scene: Scene) -> Iterator[Stamp]:
+        poses, hps, first_peg = scene.poses.tolist(), scene.hp.tolist(), len(self.board.fixtures)
+        for index in np.flatnonzero(scene.present).tolist():
+            x, y, form = self._form(*poses[index])
+            if index >= first_peg:
+                peg, hp = self.board.pegs[index - first_peg], hps[index]
+                look = pegs.PegLook(peg.kind, peg.orange, peg.money, pegs.cracks_for(hp, peg.hp), hp <= 0)
+                yield self._stamp(x, y, pegs.peg, form, look)
+            elif not is_rail(fixture := self.board.fixtures[index]):
+                state = _fixture_state(fixture, hps[index], scene.clock)
+                yield self._stamp(x, y, fixtures.fixture, form, fixture.kind, state)
+
+    def _form(self, x1: float, y1: float, x2: float, y2: float, radius: float) -> tuple[float, float, Form]:
+        """A pose's centre and its form, rounded so that a moving body keeps meeting sprites already baked."""
+        x, y = (x1 + x2) / 2, (y1 + y2) / 2
+        dx, dy = round(x2 - x1) / 2, round(y2 - y1) / 2
+        if not radius:
+            dx, dy = max(dx, 0.5), max(dy, 0.5)
+        width, height = self.board.width + MARGIN, self.board.height + MARGIN
+        oversize = abs(dx) + radius > width / 2 or abs(dy) + radius > height / 2
+        visible = (-MARGIN - x, -MARGIN - y, width - x, height - y) if oversize else None
+        return x, y, Form(dx, dy, radius, visible)
+
+    def _balls(self, scene: Scene) -> Iterator[Stamp]:
+        for ball in scene.balls:
+            angle = round(ball.angle / 15) * 15 % 180 if self.board.grip else None
+            yield self._stamp(ball.x, ball.y, props.ball, ball.radius, ball.kind, angle)
+
+    def _bucket(self, scene: Scene) -> Iterator[Stamp]:
+        if self.board.bucket_width:
+            yield self._stamp(
+                *bucket_point(scene), props.bucket, self.board.bucket_width, INWARD[self.board.drain]
+            )
+
+    def _cannon(self, scene: Scene) -> Iterator[Stamp]:
+        x, y, angle, power = scene.cannon
+        power = round(power * POWER_STEPS) / POWER_STEPS
+        yield self._stamp(x, y, props.cannon, INWARD[self.board.launch_side], round(angle), power)
+
+    def _sparks(self, scene: Scene) -> Iterator[Stamp]:
+        for look, x, y, age, label in scene.sparks:
+            yield self._stamp(x, y, sparks.spark, look, int(age * SPARK_STEPS) / SPARK_STEPS)
+            if label:
+                yield self._stamp(x, y - 24 - 30 * age, sparks.label, label)
+
+
+def _fixture_state(fixture: Fixture, hp: int, clock: int) -> int:
+    if fixture.kind == "barrel":
+        return pegs.MAX_CRACKS if hp == 1 else 0
+    if fixture.kind == "cog":
+        return (clock if fixture.clockwise else -clock) // 2 * TURN_STEP % (360 // fixtures.COG_TEETH)
+    return 0
+
+
+def _flying(palette: Palette, scale: float, banner: Banner, phase: float) -> Sprite:
+    return Sprite(banner_image(banner, max(1, round(BANNER_HEIGHT * scale)), phase), 0, 0)

@@ -1,0 +1,120 @@
+"""Finished pictures: a board, a frame with its counters, and a contact sheet of many boards."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from PIL import Image, ImageDraw
+
+from pegenv.game import Game
+from pegenv.render.art.stage import MARGIN
+from pegenv.render.banner import Banner
+from pegenv.render.lettering import font, shortened
+from pegenv.render.painter import Painter
+from pegenv.render.palette import BIOMES, Palette, mix
+from pegenv.render.scene import Scene, scene_of
+from pegenv.render.status import readings
+
+if TYPE_CHECKING:
+    from pegenv.boards.board import Board
+
+Size = tuple[int, int]
+
+MIN_WIDTH, MAX_WIDTH = 64, 4096
+TALLEST = 2  # A picture is at most this many times as tall as wide; a narrower board gets side bars.
+STRIP_SHARE = 1 / 12  # The counters' strip, as a share of the width.
+SHEET_GAP, CAPTION_HEIGHT = 10, 22
+PAPER = BIOMES["meadow"]
+
+
+def board_size(board: Board, width: int) -> Size:
+    return width, math.ceil(width * min(TALLEST, (board.height + 2 * MARGIN) / (board.width + 2 * MARGIN)))
+
+
+def frame_size(board: Board, width: int) -> Size:
+    """The size of a frame that fits the board and the strip of counters."""
+    return width, board_size(board, width)[1] + round(width * STRIP_SHARE)
+
+
+def board_picture(board: Board, width: int = 480) -> Image.Image:
+    """The board as a game begins, at most `width` pixels wide."""
+    return Painter.fitting(board, *board_size(board, width)).paint(scene_of(Game(board)))
+
+
+class Camera:
+    """Takes frames of one size: the board, centred, under a strip of counters."""
+
+    def __init__(self, size: Size, banner: Banner | None = None) -> None:
+        self.size, self._banner = size, banner
+        self._strip_height = round(size[0] * STRIP_SHARE)
+        self._painter: Painter | None = None
+
+    def frame(self, scene: Scene) -> Image.Image:
+        width, height = self.size[0], self.size[1] - self._strip_height
+        if self._painter is None or self._painter.board != scene.board:
+            self._painter = Painter.fitting(scene.board, width, height, self._banner)
+        picture, palette = self._painter.paint(scene), self._painter.palette
+        frame = Image.new("RGB", self.size, palette.ink)
+        frame.paste(_strip(palette, (width, self._strip_height), tuple(readings(scene))))
+        frame.paste(
+            picture, ((width - picture.width) // 2, self._strip_height + (height - picture.height) // 2)
+        )
+        return frame
+
+
+@lru_cache(maxsize=4)
+def _strip(palette: Palette, size: Size, items: tuple[tuple[str, str], ...]) -> Image.Image:
+    strip = Image.new("RGB", size, palette.ink)
+    draw, height = ImageDraw.Draw(strip), size[1]
+    colours = {"orange": palette.orange, "coins": palette.gold, "pickups": palette.gem, "game": palette.gold}
+    # Shares are fixed by caption, so that nothing shifts as the numbers change.
+    shares = [{"score": 1.4, "coins": 2.0}.get(caption, 1.0) for caption, _ in items]
+    left = 0.0
+    for (caption, value), share in zip(items, shares, strict=True):
+        width = size[0] * share / sum(shares)
+        x, left = left + width / 2, left + width
+        text_size = min(height * 0.46, 1.7 * width / len(value))
+        draw.text(
+            (x, height * 0.25),
+            caption.upper(),
+            mix(palette.ink, palette.text, 0.6),
+            font(height * 0.25),
+            "mm",
+        )
+        draw.text((x, height * 0.66), value, colours.get(caption, palette.text), font(text_size), "mm")
+    return strip
+
+
+def contact_sheet(
+    boards: Sequence[tuple[str, Board]], width: int = 300, advance: Callable[[float], None] | None = None
+) -> Image.Image:
+    """A grid of boards, each `width` pixels wide over its label. `advance(1)` is called after each."""
+    height = max(board_size(board, width)[1] for _, board in boards)
+    columns = sheet_columns(len(boards))
+    step_x, step_y = width + SHEET_GAP, height + CAPTION_HEIGHT + SHEET_GAP
+    size = SHEET_GAP + columns * step_x, SHEET_GAP + math.ceil(len(boards) / columns) * step_y
+    sheet = Image.new("RGB", size, PAPER.ink)
+    for index, (label, board) in enumerate(boards):
+        left, top = SHEET_GAP + index % columns * step_x, SHEET_GAP + index // columns * step_y
+        picture = board_picture(board, width)
+        sheet.paste(picture, (left + (width - picture.width) // 2, top + height - picture.height))
+        middle = left + width / 2, top + height + CAPTION_HEIGHT * 0.6
+        ImageDraw.Draw(sheet).text(middle, shortened(label, 14, width), PAPER.text, font(14), "mm")
+        if advance:
+            advance(1)
+    return sheet
+
+
+def sheet_columns(count: int) -> int:
+    """About a third more columns than rows, so that the campaign has a row for each biome."""
+    return count if count <= 4 else math.ceil(math.sqrt(count * 4 / 3))
+
+
+def png_bytes(image: Image.Image) -> bytes:
+    data = io.BytesIO()
+    image.save(data, "PNG")
+    return data.getvalue()

@@ -1,0 +1,66 @@
+"""Where a board lies among character cells, and the four samples that each cell takes of it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+SAMPLES = 2  # To a cell, each way.
+
+
+class Samples(NamedTuple):
+    """Pairs of a box and a sample in it, as flat arrays."""
+
+    owner: Indices  # Which box.
+    index: Indices  # Which sample, counted row by row.
+    x: Floats
+    y: Floats
+
+
+class Grid:
+    """`columns` by `rows` cells, each `aspect` times as tall as wide, with a board centred among them."""
+
+    def __init__(self, width: float, height: float, columns: int, rows: int, aspect: float) -> None:
+        self.columns, self.rows = columns, rows
+        # One cell is kept for a wall on every side.
+        cell_width = max(width / max(1, columns - 2), height / max(1, rows - 2) / aspect)
+        self.cell = np.array([cell_width, cell_width * aspect])
+        covered = np.array([width, height]) / self.cell
+        self._origin = -np.floor((np.array([columns, rows]) - covered) / 2 + 1e-9) * self.cell
+        self.step = self.cell / SAMPLES
+        self._xs = self._origin[0] + (np.arange(columns * SAMPLES) + 0.5) * self.step[0]
+        self._ys = self._origin[1] + (np.arange(rows * SAMPLES) + 0.5) * self.step[1]
+        self.x, self.y = (axis.ravel() for axis in np.meshgrid(self._xs, self._ys))
+
+    def samples_in(self, low: Floats, high: Floats) -> Samples:
+        """The samples within each box, from corner `low[i]` to `high[i]`."""
+        left, right = np.searchsorted(self._xs, [low[:, 0], high[:, 0]])
+        top, bottom = np.searchsorted(self._ys, [low[:, 1], high[:, 1]])
+        counts = (right - left) * (bottom - top)
+        owner = np.repeat(np.arange(len(counts)), counts)
+        within = np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
+        row, column = np.divmod(within, (right - left)[owner])
+        index = (top[owner] + row) * len(self._xs) + left[owner] + column
+        return Samples(owner, index, self.x[index], self.y[index])
+
+    def centres(self) -> tuple[Floats, Floats]:
+        """The x and y of the middle of every cell."""
+        rows, columns = np.indices((self.rows, self.columns)) + 0.5
+        return self._origin[0] + columns * self.cell[0], self._origin[1] + rows * self.cell[1]
+
+    def cells_at(self, points: Floats) -> tuple[Indices, Indices]:
+        """The row and column of each point, or of the cell nearest to it."""
+        cells = (
+            ((points - self._origin) // self.cell).astype(np.intp).clip(0, [self.columns - 1, self.rows - 1])
+        )
+        return cells[:, 1], cells[:, 0]
+
+    def averaged(self, light: Floats) -> Floats:
+        """From a colour a sample to a colour a cell."""
+        quads = light.reshape(self.rows, SAMPLES, self.columns, SAMPLES, 3)
+        return sum(quads[:, row, :, column] for row, column in np.ndindex(SAMPLES, SAMPLES)) / SAMPLES**2

@@ -1,0 +1,89 @@
+"""Plays scenes in the terminal, and leaves it as it was found."""
+
+from __future__ import annotations
+
+import shutil
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+
+from pegenv.render.scene import TICKS_A_SECOND, Scene
+from pegenv.render.terminal.ansi import RESET, frame_text, on_terminal, wants_colour
+from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
+
+# The alternate screen, a hidden cursor and no wrapping; and their undoing.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[2J"
+LEAVE = f"{RESET}\x1b[?7h\x1b[?25h\x1b[?1049l"
+HOME = "\x1b[H"
+FRAME_SECONDS = 1 / 60
+LONGEST_STEP = 1 / 30  # Seconds of play in one frame, so that a pause does not become a jump.
+PIPED_SIZE = (100, 50)
+
+
+def still(scene: Scene, settings: AsciiSettings = DEFAULTS) -> str:
+    """One frame, to print: it fits the terminal with room for the prompt."""
+    columns, rows = shutil.get_terminal_size(PIPED_SIZE)
+    return frame_text(scene, columns, max(1, rows - 2), settings, wants_colour())
+
+
+def animate(scenes: Iterable[Scene], settings: AsciiSettings = DEFAULTS, speed: float = 1.0) -> None:
+    """Play scenes, a tick each, then print the last. A pipe gets one frame before each shot, and the last."""
+    last = _play(scenes, settings, speed) if on_terminal() else _print_rests(scenes, settings)
+    if last is not None:
+        print(still(last, settings))
+
+
+def _play(scenes: Iterable[Scene], settings: AsciiSettings, speed: float) -> Scene | None:
+    scene, colour = None, wants_colour()
+    with _whole_screen():
+        for scene in paced(scenes, speed):
+            _write(HOME + frame_text(scene, *shutil.get_terminal_size(PIPED_SIZE), settings, colour))
+    return scene
+
+
+def _print_rests(scenes: Iterable[Scene], settings: AsciiSettings) -> Scene | None:
+    previous = None
+    for scene in scenes:
+        if previous is not None and previous.events is None and scene.events is not None:
+            print(still(previous, settings))
+        previous = scene
+    return previous
+
+
+def paced(scenes: Iterable[Scene], speed: float = 1.0) -> Iterator[Scene]:
+    """The scenes to draw, each when it is due. Those that a slow terminal has no time for are left out."""
+    owed, then = 1.0, time.monotonic()  # Ticks of play that the clock is ahead.
+    skipped = None
+    for scene in scenes:
+        skipped, owed = scene, owed - 1
+        if owed >= 1:
+            continue
+        skipped = None
+        yield scene
+        while owed < 1:
+            time.sleep(max(0.0, then + FRAME_SECONDS - time.monotonic()))
+            now = time.monotonic()
+            owed += min(now - then, LONGEST_STEP) * TICKS_A_SECOND * speed
+            then = now
+    if skipped is not None:
+        yield skipped
+
+
+@contextmanager
+def _whole_screen() -> Iterator[None]:
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            # By default SIGTERM ends the process without running any `finally`.
+            previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            undo.callback(signal.signal, signal.SIGTERM, previous or signal.SIG_DFL)
+        undo.callback(_write, LEAVE)
+        _write(ENTER)
+        yield
+
+
+def _write(text: str) -> None:
+    sys.stdout.write(text)
+    sys.stdout.flush()

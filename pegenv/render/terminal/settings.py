@@ -1,0 +1,54 @@
+"""How light becomes characters."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from numbers import Real
+
+from pegenv.errors import UserError, quote
+from pegenv.render.terminal.ink import GLYPHS
+
+RAMPS = {
+    "classic": " .:-=+*#%@",
+    "fine": " .,:;-~=+ilvcxzoeaw&8%#@",
+    "dots": " .:o0@",
+    "blocks": " ░▒▓█",
+}
+RANGES = {
+    "cutoff": (0.0, 0.9),
+    "dither": (0.0, 2.0),
+    "exposure": (0.1, 10.0),
+    "gamma": (0.5, 4.0),
+    "tone_split": (0.0, 1.0),
+}
+
+
+@dataclass(frozen=True)
+class AsciiSettings:
+    """The terminal renderer's settings. `RANGES` has each number's limits."""
+
+    ramp: str = "classic"  # A name from `RAMPS`, or the glyphs themselves, in any order.
+    cutoff: float = 0.07  # Darker cells stay blank.
+    dither: float = 0.6  # The Bayer offset's spread, in steps of the ramp.
+    exposure: float = 1.6
+    gamma: float = 2.2
+    tone_split: float = 0.35  # At 0 the glyph's ink carries the brightness, at 1 the colour.
+
+    def __post_init__(self) -> None:
+        for name, (low, high) in RANGES.items():
+            value = getattr(self, name)
+            if not isinstance(value, Real) or not low <= float(value) <= high:
+                raise UserError(f"{name} must be a number from {low:g} to {high:g}, not {quote(value)}")
+        advice = f"give printable ASCII characters or {RAMPS['blocks'][1:]}, or one of: {', '.join(RAMPS)}"
+        if not isinstance(self.ramp, str) or not self.ramp.strip():
+            raise UserError(f"the ramp has no glyph with any ink; {advice}")
+        if unknown := set(self.glyphs) - set(GLYPHS):
+            raise UserError(f"the ramp has {quote(min(unknown))}, whose ink is not known; {advice}")
+
+    @property
+    def glyphs(self) -> str:
+        """The ramp's glyphs, each once, with the blank among them."""
+        return "".join(dict.fromkeys(" " + RAMPS.get(self.ramp, self.ramp)))
+
+
+DEFAULTS = AsciiSettings()

@@ -1,0 +1,98 @@
+"""Films of play, as GIF or MP4."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from pegenv.boards.board import Board
+from pegenv.errors import UserError, quote, require_extra
+from pegenv.files import StrPath, atomic_path
+from pegenv.game import Game
+from pegenv.render.banner import Banner
+from pegenv.render.flight import game_scenes
+from pegenv.render.gif import GifWriter
+from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, Camera, frame_size
+from pegenv.render.scene import TICKS_A_SECOND, Ball, Scene, Shot
+
+MAX_FPS = {".gif": 50, ".mp4": TICKS_A_SECOND}  # Browsers slow a GIF down if it asks for more.
+
+
+def record_video(
+    path: StrPath, start: Board | Game, shots: Iterable[Shot], *, width: int = 480, fps: int = 30
+) -> None:
+    """Film `shots`, each `(rail_t, aim, power)`, in full flight, as a .gif or an .mp4 file.
+
+    They are played on a new game of a board, or on from a copy of a game.
+    """
+    game = start if isinstance(start, Game) else Game(start)
+    write_video(path, game_scenes(game, shots), width, fps)
+
+
+def check_video_path(path: StrPath) -> str:
+    """The suffix of `path`, if such a film can be written. Call it before any long work."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in MAX_FPS:
+        raise UserError(f"{path}: a film's name must end in .gif or .mp4")
+    if suffix == ".mp4":
+        require_extra("imageio_ffmpeg", "viewer")
+    return suffix
+
+
+def write_video(
+    path: StrPath, scenes: Iterable[Scene], width: int = 480, fps: int = 30, banner: Banner | None = None
+) -> None:
+    """Write scenes, a tick each, at the speed of play. The first one's board decides the height."""
+    suffix = check_video_path(path)
+    for name, value, low, high in (("width", width, MIN_WIDTH, MAX_WIDTH), ("fps", fps, 1, MAX_FPS[suffix])):
+        if not isinstance(value, int | np.integer) or not low <= value <= high:
+            raise UserError(f"{name} must be a whole number from {low} to {high}, not {quote(value)}")
+    kept = _thinned(scenes, fps)
+    first = next(kept, None)
+    if first is None:
+        raise UserError(f"{path}: there is nothing to film")
+    width, height = frame_size(first.board, width)
+    camera = Camera((width + width % 2, height + height % 2), banner)  # H.264 needs even sides.
+    with atomic_path(path) as draft:
+        (_write_gif if suffix == ".gif" else _write_mp4)(draft, camera, chain([first], kept), fps)
+
+
+def _thinned(scenes: Iterable[Scene], fps: int) -> Iterator[Scene]:
+    """`fps` of each second's scenes, and always the last, which shows how things ended."""
+    skipped = None
+    for tick, scene in enumerate(scenes):
+        skipped = scene if tick * fps % TICKS_A_SECOND >= fps else None
+        if skipped is None:
+            yield scene
+    if skipped is not None:
+        yield skipped
+
+
+def _write_gif(path: Path, camera: Camera, scenes: Iterable[Scene], fps: int) -> None:
+    with path.open("wb") as file:
+        writer, board = GifWriter(file, fps), None
+        for scene in scenes:
+            if scene.board != board:
+                board = scene.board
+                writer.choose_colours(_colour_sample(camera, scene))
+            writer.add(camera.frame(scene))
+        writer.finish()
+
+
+def _colour_sample(camera: Camera, scene: Scene) -> Image.Image:
+    """The scene, over a copy with the colours that are yet to come: marked pegs and a ball."""
+    lit = replace(scene, hp=scene.hp * 0, balls=(Ball(scene.board.width / 2, scene.board.height / 2, 30),))
+    return Image.fromarray(np.vstack([camera.frame(scene), camera.frame(lit)]))
+
+
+def _write_mp4(path: Path, camera: Camera, scenes: Iterable[Scene], fps: int) -> None:
+    imageio = require_extra("imageio.v2", "viewer")
+    path.touch()  # An unwritable place is then a plain error, not a broken pipe to ffmpeg.
+    with imageio.get_writer(path, format="FFMPEG", fps=fps, quality=7, macro_block_size=2) as writer:
+        for scene in scenes:
+            writer.append_data(np.asarray(camera.frame(scene)))
