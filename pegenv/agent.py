@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import difflib
 import importlib
 import inspect
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import pydantic
 
-from pegenv.errors import UserError
+from pegenv.errors import UserError, quote, suggest
 
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
@@ -26,9 +26,9 @@ IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 class Agent(Protocol):
     """Anything that chooses one action for each board of a batch.
 
-    Two attributes are optional. `env_kwargs` holds the keywords that the agent wants its environment made
-    with, such as `obs_mode` and `action_mode`. `tremor` is how much its own hand shakes, as a multiple of
-    the `shot_noise` that it is asked to play with.
+    Three attributes are optional. `env_kwargs` holds the keywords that the agent wants its environment made
+    with, such as `obs_mode` and `action_mode`. `env_id` is where it is evaluated unless told otherwise.
+    `tremor` is how much its own hand shakes, as a multiple of the noise that it is asked to play with.
     """
 
     def act(self, obs: Any, envs: PegVectorEnv) -> Any:
@@ -52,15 +52,13 @@ def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
     for entry in entry_points(group="pegenv.agents", name=name):
         factory = entry.load()
         return factory(**_parse_options(name, options, factory))
-    if spec and Path(spec).exists():
+    if os.path.exists(spec):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         return _load_trained(Path(spec), allow_pickle)
     if IMPORT_PATH.fullmatch(spec):
         return _import_agent(spec)
-    names = built_in_agents()
-    guess = "".join(f" Did you mean {close!r}?" for close in difflib.get_close_matches(name, names, n=1))
     raise UserError(
-        f"There is no agent or file {spec!r}.{guess} An agent is one of {', '.join(names)}; "
-        "a trained model's file or run folder; or module:attribute."
+        f"there is no agent or file {quote(spec)}; {suggest(name, built_in_agents())}\n"
+        "An agent is a built-in name, a trained model's file or run folder, or module:attribute."
     )
 
 
@@ -72,13 +70,13 @@ def _parse_options(name: str, text: str, factory: Callable[..., Agent]) -> dict[
         key, equals, value = (part.strip() for part in option.partition("="))
         if key not in parameters or not equals:
             known = ", ".join(f"{key}=..." for key in parameters) or "no options"
-            raise UserError(f"Cannot read the option {option!r}: the agent {name} takes {known}")
+            raise UserError(f"cannot read the option {quote(option)}: the agent {name} takes {known}")
         annotation = parameters[key].annotation
         kind = Any if annotation is inspect.Parameter.empty else annotation
         try:
             options[key] = pydantic.TypeAdapter(kind).validate_python(value)
         except pydantic.ValidationError as error:
-            raise UserError(f"Agent {name}, option {key}={value}: {error.errors()[0]['msg']}") from None
+            raise UserError(f"agent {name}, option {key}={value}: {error.errors()[0]['msg']}") from None
     return options
 
 
@@ -102,7 +100,7 @@ def _import_agent(spec: str) -> Agent:
         if inspect.isclass(found) or (callable(found) and not isinstance(found, Agent)):
             found = found()
     except Exception as error:
-        raise UserError(f"Cannot load the agent {spec}: {type(error).__name__}: {error}") from error
+        raise UserError(f"cannot load the agent {spec}: {type(error).__name__}: {error}") from error
     if not isinstance(found, Agent):
         raise UserError(f"{spec} is not an agent: it has no method act(obs, envs)")
     return found

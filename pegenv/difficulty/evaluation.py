@@ -9,7 +9,7 @@ import gymnasium as gym
 from pegenv.agent import Agent, load_agent
 from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
 from pegenv.difficulty.play import CLASSIC, Games, game_seeds, play_games
-from pegenv.errors import UserError
+from pegenv.errors import UserError, quote, suggest
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,15 @@ class Evaluation:
         return {
             "games": len(self.games),
             "wins": int(self.games.won.sum()),
-            **dict(zip(("win_rate", "ci_low", "ci_high"), self.win_rate, strict=True)),
-            **dict(zip(("mean_score", "score_low", "score_high"), self.mean_score, strict=True)),
+            **self.win_rate.named("win_rate", "ci"),
+            **self.mean_score.named("mean_score", "score"),
             "mean_shots": float(self.games.turns.mean()),
         }
 
 
 def evaluate(
     agent: Agent | str | Path,
-    env_id: str = CLASSIC,
+    env_id: str | None = None,
     games: int = 1000,
     seed: int = 0,
     *,
@@ -48,20 +48,22 @@ def evaluate(
 ) -> Evaluation:
     """Play exactly `games` games, each on a level drawn from `split`.
 
+    `env_id` is by default the one that the agent was trained on, or else Classic.
     The same seed gives every agent the same levels. `options` are `noise`, `batch_size`, `progress` and the
     environment's keywords, such as `preset`, `board` or `num_threads`.
     """
     if isinstance(agent, str | Path):
         agent = load_agent(agent)
     seeds = game_seeds(seed, games)
-    return Evaluation(play_games(agent, seeds, registered_id(env_id), split=split, **options))
+    return Evaluation(play_games(agent, seeds, env_id_for(agent, env_id), split=split, **options))
 
 
-def registered_id(name: str) -> str:
-    """The id of one of pegenv's environments, from that id or from a short name such as `siege`."""
+def env_id_for(agent: Agent, name: str | None) -> str:
+    """The id that `name` stands for, such as `siege`. By default the agent's own `env_id`, or Classic."""
+    name = name or getattr(agent, "env_id", None) or CLASSIC
     ids = [env_id for env_id, spec in gym.registry.items() if spec.namespace == "pegenv"]
     for env_id in ids:
         spellings = (env_id, env_id.removeprefix("pegenv/"), gym.registry[env_id].name)
         if name.removeprefix("pegenv:").lower() in map(str.lower, spellings):
             return env_id
-    raise UserError(f"There is no environment {name!r}. Choose from {', '.join(ids)}.")
+    raise UserError(f"there is no environment {quote(name)}; {suggest(name, ids)}")

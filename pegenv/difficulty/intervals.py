@@ -6,6 +6,8 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 Z = NormalDist().inv_cdf(0.975)
+FIRST_LOOK_RATE = 0.1  # play at least the games that this win rate would need
+FEWEST_GAMES = 64
 
 
 class Estimate(NamedTuple):
@@ -19,6 +21,10 @@ class Estimate(NamedTuple):
     def margin(self) -> float:
         """The distance from the value to the farther end of the interval."""
         return max(self.value - self.low, self.high - self.value)
+
+    def named(self, name: str, interval: str) -> dict[str, float]:
+        """As three keys of a JSON object or columns of a table."""
+        return {name: self.value, f"{interval}_low": self.low, f"{interval}_high": self.high}
 
 
 def wilson(wins: float, games: int) -> Estimate:
@@ -42,3 +48,33 @@ def average(estimates: Sequence[Estimate]) -> Estimate:
     below = math.hypot(*(each.value - each.low for each in estimates)) / count
     above = math.hypot(*(each.high - each.value for each in estimates)) / count
     return Estimate(value, value - below, value + above)
+
+
+def paired_difference(gained: int, lost: int, pairs: int) -> Estimate:
+    """The change in a win rate when each game is played twice from one seed (Agresti and Min's interval).
+
+    `gained` pairs were won only the second time, and `lost` pairs only the first.
+    """
+    padded = pairs + 2
+    centre = (gained - lost) / padded
+    half = Z * math.sqrt(gained + lost + 1 - (gained - lost) ** 2 / padded) / padded
+    return Estimate((gained - lost) / pairs, max(centre - half, -1.0), min(centre + half, 1.0))
+
+
+def games_for_precision(wins: int, games: int, precision: float) -> int:
+    """How many games in all to aim for next; `games` itself once the win rate is known to ±`precision`.
+
+    Stopping the moment that an interval is narrow enough would favour lucky streaks, since rates near 0 and
+    1 have the narrowest intervals. So the first look comes late, and each later one is a good step on.
+    """
+    if games == 0:
+        return max(_games_at_rate(FIRST_LOOK_RATE, precision), FEWEST_GAMES)
+    if wilson(wins, games).margin <= precision:
+        return games
+    return max(_games_at_rate(wins / games, precision), games + games // 16)
+
+
+def _games_at_rate(rate: float, precision: float) -> int:
+    """The games after which Wilson's interval around `rate` reaches no further than `precision`."""
+    far_end = min(rate, 1 - rate) + precision
+    return math.ceil(Z**2 * far_end * (1 - far_end) / precision**2)

@@ -7,6 +7,7 @@ favoured, and no result depends on the size of a batch or on the number of threa
 from __future__ import annotations
 
 import math
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 CLASSIC = "pegenv/Classic-v0"
 BATCH_SIZE = 512
 MAX_GAMES = 10_000_000
+MAX_NOISE = 20  # by then every shot is a random one
 SEED_BLOCK = 1024
 
 Progress = Callable[[int], None]
@@ -60,9 +62,9 @@ class Games:
 def game_seeds(seed: int, games: int, *, start: int = 0, stream: int = 0) -> np.ndarray:
     """The seeds of games `start` to `start + games`. Different seeds or streams share no games."""
     if seed < 0:
-        raise UserError(f"The seed must not be negative, and is {seed}")
+        raise UserError(f"the seed must not be negative, and is {seed}")
     if not 1 <= games <= MAX_GAMES:
-        raise UserError(f"The number of games must be from 1 to {MAX_GAMES:,}, not {games}")
+        raise UserError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
     blocks = [
         np.random.SeedSequence(seed, spawn_key=(stream, block)).generate_state(SEED_BLOCK, np.uint64)
         for block in range(start // SEED_BLOCK, math.ceil((start + games) / SEED_BLOCK))
@@ -74,8 +76,8 @@ def shot_noise_of(agent: Agent, noise: float | None) -> float:
     """`noise` times the agent's own tremor. Without `noise`: that tremor, or a steady hand if it has none."""
     if noise is None:
         return getattr(agent, "tremor", 0.0)
-    if not 0 <= noise < math.inf:
-        raise UserError(f"The noise must be a number from 0 up, not {noise}")
+    if not 0 <= noise <= MAX_NOISE:
+        raise UserError(f"the noise must be from 0 to {MAX_NOISE}, not {noise}")
     return noise * getattr(agent, "tremor", 1.0)
 
 
@@ -95,7 +97,7 @@ def play_batch(agent: Agent, envs: PegVectorEnv, seeds: np.ndarray) -> Games:
     while not envs.finished.all():
         playing.append(~envs.finished)
         undecided.append(playing[-1] & ~_quota_met(envs))
-        obs = _step(envs, agent.act(obs, envs))
+        obs = _take_turn(agent, obs, envs)
         shots.append(envs.last_shots.astype(np.int32))
     end = envs.status()
     won = end.won.astype(bool)
@@ -116,11 +118,17 @@ def _quota_met(envs: PegVectorEnv) -> np.ndarray:
     return (now.quota > 0) & (now.coins >= now.quota) & (now.pickups_left == 0)
 
 
-def _step(envs: PegVectorEnv, actions: Any) -> Any:
+def _take_turn(agent: Agent, obs: Any, envs: PegVectorEnv) -> Any:
+    try:
+        actions = agent.act(obs, envs)
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{frame.filename}, line {frame.lineno}"
+        raise UserError(f"the agent failed at {where}: {type(error).__name__}: {error}") from error
     try:
         return envs.step(actions)[0]
     except ValueError as error:
-        raise UserError(f"The agent's actions cannot be played: {error}") from error
+        raise UserError(f"the agent's actions cannot be played: {error}") from error
 
 
 def play_batches(
@@ -128,7 +136,7 @@ def play_batches(
 ) -> Iterator[tuple[Games, PegVectorEnv]]:
     """Play a game for each seed, yielding each batch with the boards as it left them."""
     if batch_size < 1:
-        raise UserError(f"The batch size must be at least 1, not {batch_size}")
+        raise UserError(f"the batch size must be at least 1, not {batch_size}")
     for batch in np.array_split(seeds, math.ceil(len(seeds) / batch_size)):
         with closing(make_envs(agent, len(batch), env_id, **env_kwargs)) as envs:
             yield play_batch(agent, envs, batch), envs

@@ -1,0 +1,194 @@
+"""`pegenv rate`: how hard boards are, for whom, and why."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pegenv.boards import Board
+from pegenv.cli.common import JsonFlag, out, print_json, progress_bar
+from pegenv.cli.endings import MISTAKE, print_error
+from pegenv.cli.playing import (
+    AgentsOption,
+    AllowPickleFlag,
+    BatchSizeOption,
+    NoiseOption,
+    SeedOption,
+    ThreadsOption,
+    print_table,
+    say,
+    tell,
+)
+from pegenv.cli.sources import (
+    BoardsArgument,
+    Preset,
+    PresetOption,
+    StretchOption,
+    board_labels,
+    resolve_board,
+)
+from pegenv.difficulty.play import BATCH_SIZE
+from pegenv.difficulty.players import WHOLE_LADDER, gather_players
+from pegenv.difficulty.rating import Rating
+from pegenv.difficulty.reasons import CAVEAT, percent, points, reasons, standing
+from pegenv.difficulty.report import require_report_extra, write_report
+from pegenv.difficulty.spreadsheet import write_csv
+from pegenv.difficulty.sweeps import sweep
+from pegenv.errors import BoardError
+
+
+def rate(
+    boards: BoardsArgument,
+    agents: AgentsOption = None,
+    games: Annotated[
+        int | None, typer.Option(help="Exactly so many an agent; with --precision, the most.")
+    ] = None,
+    precision: Annotated[
+        float | None, typer.Option(help="Play until each win rate is known to ± this.", show_default="0.03")
+    ] = None,
+    noise: NoiseOption = 1.0,
+    preset: PresetOption = Preset.normal,
+    stretch: StretchOption = 1.0,
+    seed: SeedOption = 0,
+    as_json: JsonFlag = False,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON's rows as CSV.")] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write a page with charts.")
+    ] = None,
+    replays: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a win for each board.")] = None,
+    journal: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep results here as they come, and resume from it.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
+    ] = None,
+    allow_pickle: AllowPickleFlag = False,
+    threads: ThreadsOption = None,
+    batch_size: BatchSizeOption = BATCH_SIZE,
+) -> None:
+    """Rate boards by how often simulated players win them.
+
+    A file that cannot be loaded is reported and the rest are rated; the exit status is then 2.
+    """
+    if report:
+        require_report_extra()
+    players = gather_players(agents or WHOLE_LADDER, allow_pickle)
+    labels = list(dict.fromkeys(board_labels(boards)))
+    loaded = _load_what_loads(labels, preset, stretch)
+    if not loaded:
+        raise typer.Exit(MISTAKE)
+    with progress_bar("Rating", len(loaded)) as advance:
+        ratings = sweep(
+            loaded,
+            players,
+            journal=journal,
+            scheduler=scheduler,
+            progress=advance,
+            games=games,
+            precision=precision,
+            noise=noise,
+            seed=seed,
+            batch_size=batch_size,
+            num_threads=threads,
+        )
+    _give_results(ratings, as_json, csv, _save_wins(ratings, replays) if replays else {})
+    if report:
+        with progress_bar("Drawing", len(ratings)) as advance:
+            write_report(report, ratings, advance)
+        tell(f"Wrote {report}")
+    if len(loaded) < len(labels):
+        tell(f"Rated {len(loaded)} of {len(labels)} boards; the rest could not be loaded.")
+        raise typer.Exit(MISTAKE)
+
+
+def _load_what_loads(labels: list[str], preset: str, stretch: float) -> dict[str, Board]:
+    boards = {}
+    for label in labels:
+        try:
+            boards[label] = resolve_board(label, preset, stretch)
+        except BoardError as error:
+            print_error(error)
+    return boards
+
+
+def _save_wins(ratings: Mapping[str, Rating], folder: Path) -> dict[str, str | None]:
+    """For each board, the file of its winning replay; None if no win was found."""
+    saved: dict[str, str | None] = dict.fromkeys(ratings)
+    taken = set()
+    for number, (label, rating) in enumerate(ratings.items(), 1):
+        name = re.sub(r"[^\w-]+", "-", Path(label).stem)[:50]
+        name = f"{name}.{number}" if name.lower() in taken else name
+        taken.add(name.lower())
+        if rating.winning_replay:
+            rating.winning_replay.save(path := folder / f"{name}.replay.json")
+            saved[label] = str(path)
+    return saved
+
+
+def _give_results(
+    ratings: Mapping[str, Rating], as_json: bool, csv: Path | None, wins: Mapping[str, str | None]
+) -> None:
+    rows = [row for label, rating in ratings.items() for row in rating.rows(label)]
+    if wins:
+        rows = [row | {"replay": wins[row["board"]]} for row in rows]
+    if as_json:
+        print_json(rows)
+    else:
+        _print(ratings, wins)
+    if csv:
+        write_csv(csv, rows)
+        tell(f"Wrote {csv}")
+
+
+def _print(ratings: Mapping[str, Rating], wins: Mapping[str, str | None]) -> None:
+    label, first = next(iter(ratings.items()))
+    if len(ratings) == 1:
+        _print_board(label, first)
+    else:
+        _print_overview(ratings, first)
+    for label, path in wins.items():
+        say(
+            f"{label} is winnable: {path}" if path else f"{label}: no win was found, even with a steady hand."
+        )
+    if first.difficulty:
+        out.print(CAVEAT, style="dim")
+
+
+def _print_board(label: str, rating: Rating) -> None:
+    if rating.difficulty:
+        say(f"{label}: difficulty {points(rating.difficulty)}, {standing(rating.difficulty.value)}.")
+        say(f"Skill decides {rating.skill_share:.0%} of winning, luck the rest.")
+    else:
+        say(label)
+    out.print()
+    headings = ("agent", "skill", "games", "win rate (95%)", "mean score", "shots", "best 5%")
+    rows = [
+        (
+            name,
+            skill if (skill := rating.skill(name)) is None else round(skill),
+            f"{tally.games:,}",
+            percent(tally.win_rate),
+            f"{tally.mean_score.value:,.0f}",
+            tally.median_shots,
+            tally.best_shots,
+        )
+        for name, tally in rating.players.items()
+    ]
+    print_table(headings, rows)
+    out.print()
+    for reason in reasons(rating):
+        out.print(reason)
+
+
+def _print_overview(ratings: Mapping[str, Rating], first: Rating) -> None:
+    rows = []
+    for label, rating in ratings.items():
+        hardness = (
+            [f"{rating.difficulty.value:.1f} ±{rating.difficulty.margin:.1f}"] if rating.difficulty else []
+        )
+        rates = [tally.win_rate for tally in rating.players.values()]
+        rows.append([label, *hardness, *(f"{rate.value:.0%} ±{rate.margin * 100:.0f}" for rate in rates)])
+    print_table(["board", *(["difficulty"] if first.difficulty else []), *first.players], rows)
+    out.print("\nWin rates, ± their 95% interval. Rate one board alone to see why it is hard.", style="dim")

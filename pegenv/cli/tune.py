@@ -1,0 +1,72 @@
+"""`pegenv tune`: adjust a board to a win rate."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pegenv.cli.common import JsonFlag, print_json, progress_bar
+from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, NoiseOption, SeedOption, ThreadsOption, say, tell
+from pegenv.cli.sources import BoardArgument, Preset, PresetOption, resolve_board
+from pegenv.difficulty import tuning
+from pegenv.difficulty.players import gather_players
+from pegenv.difficulty.reasons import percent
+from pegenv.errors import UserError
+
+OUT_OF_REACH = 1  # the exit status
+
+
+def tune(
+    board: BoardArgument,
+    win_rate: Annotated[float, typer.Option(help="The target, from 0 to 1.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the board: .toml or .json.")],
+    agent: Annotated[str, typer.Option("--agent", metavar="AGENT", help=AGENT_HELP)] = tuning.AGENT,
+    adjust: Annotated[str, typer.Option(help="What may change.")] = ",".join(tuning.KNOBS),
+    max_balls: Annotated[int, typer.Option(help="The most balls that it may give.")] = tuning.MAX_BALLS,
+    games: Annotated[int, typer.Option(help="For each close candidate, and to confirm.")] = tuning.GAMES,
+    noise: NoiseOption = 1.0,
+    preset: PresetOption = Preset.normal,
+    seed: SeedOption = 0,
+    as_json: JsonFlag = False,
+    allow_pickle: AllowPickleFlag = False,
+    threads: ThreadsOption = None,
+) -> None:
+    """Change a board's balls, quota or orange pegs until an agent wins it as often as asked.
+
+    If the target is out of reach, nothing is written and the exit status is 1.
+    """
+    if out.suffix.lower() not in (".toml", ".json"):
+        raise UserError(f"{out}: a board is saved as .toml or .json; end the name with one of them")
+    original, players = resolve_board(board, preset), gather_players(agent, allow_pickle)
+    with progress_bar("Tuning", None) as advance:
+        result = tuning.tune(
+            original,
+            win_rate,
+            players,
+            adjust=[knob.strip() for knob in adjust.split(",")],
+            max_balls=max_balls,
+            games=games,
+            noise=noise,
+            seed=seed,
+            num_threads=threads,
+            progress=advance,
+        )
+    if as_json:
+        print_json({"board": board, "agent": agent, "games": games, **result.to_dict()})
+    else:
+        say(f"Before: {agent} wins {percent(result.before)}.")
+        say(f"Changes: {'; '.join(_describe(*change) for change in result.changes.items()) or 'none'}.")
+        say(f"After: {agent} wins {percent(result.after)} of {games:,} fresh games.")
+    if not result.reached:
+        tell(
+            f"{win_rate:.0%} is out of reach: the nearest found is {result.after.value:.1%}. Nothing written."
+        )
+        raise typer.Exit(OUT_OF_REACH)
+    result.board.save(out)
+    tell(f"Wrote {out}")
+
+
+def _describe(what: str, values: list[int]) -> str:
+    if what in ("balls", "quota"):
+        return "{} from {:,} to {:,}".format(what, *values)
+    return f"{what.replace('_', ' ')}: peg {', '.join(map(str, values))}"

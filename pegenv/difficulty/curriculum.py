@@ -1,0 +1,105 @@
+"""Graded sets of boards: generated levels, each tuned to its step of difficulty."""
+
+from collections.abc import Iterator
+from itertools import count as count_from
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+import pegenv
+from pegenv.boards import Board
+from pegenv.difficulty import scale
+from pegenv.difficulty.intervals import Estimate
+from pegenv.difficulty.play import Progress, game_seeds
+from pegenv.difficulty.players import WHOLE_LADDER, Players, gather_players
+from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.tuning import Search
+from pegenv.errors import UserError, quote, suggest
+
+FAMILIES = ("classic", "siege")
+TRAIN_LEVELS = 2**30
+MAX_COUNT = 10_000
+NARROWEST_RANGE = 2.0  # difficulty is measured to about a point
+TOLERANCE = 2.0  # points from a board's step
+ATTEMPTS = 12  # levels tried for one step
+SEARCH_GAMES = 100  # for each of the ladder's players
+CONFIRMING_GAMES = 300
+
+
+class GradedBoard(NamedTuple):
+    board: Board
+    level: int
+    difficulty: Estimate
+
+
+def generate(
+    low: float,
+    high: float,
+    count: int,
+    *,
+    family: str = "classic",
+    seed: int = 0,
+    num_threads: int | None = None,
+) -> list[Board]:
+    """`count` boards whose difficulty rises from `low` to `high`, ready for an environment's `board=`."""
+    return [graded.board for graded in grade(low, high, count, family, seed, num_threads)]
+
+
+def grade(
+    low: float,
+    high: float,
+    count: int,
+    family: str,
+    seed: int,
+    num_threads: int | None = None,
+    progress: Progress | None = None,
+) -> list[GradedBoard]:
+    """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
+    _check_request(low, high, count, family)
+    ladder, sampling = gather_players(WHOLE_LADDER), Sampling(seed=seed, num_threads=num_threads)
+    levels = count_from(int(game_seeds(seed, 1)[0]) % (TRAIN_LEVELS - MAX_COUNT * ATTEMPTS))
+    steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()
+    graded = []
+    # The steps most likely to be out of reach come first, so that a hopeless request fails soon.
+    for step in sorted(steps, key=lambda step: -abs(step - scale.SKILLS["regular"])):
+        allowed = max(low, step - TOLERANCE), min(high, step + TOLERANCE)
+        graded.append(_board_within(allowed, family, levels, ladder, sampling))
+        if progress:
+            progress(1)
+    return sorted(graded, key=lambda each: each.difficulty.value)
+
+
+def _board_within(
+    allowed: tuple[float, float], family: str, levels: Iterator[int], ladder: Players, sampling: Sampling
+) -> GradedBoard:
+    low, high = allowed
+    aim = (low + high) / 2
+    target = scale.ladder_win_rate(aim)
+    close_enough = abs(scale.ladder_win_rate(aim + (high - low) / 4) - target)
+    found = []
+    for level in islice(levels, ATTEMPTS):
+        search = Search(ladder, target, sampling, SEARCH_GAMES, close_enough)
+        board = search.nearest(pegenv.make_level(family, level))
+        tallies = zip(ladder, search.play(board, range(CONFIRMING_GAMES)), strict=True)
+        difficulty = scale.difficulty_of({name: tally.win_rate for name, tally in tallies})
+        if low <= difficulty.value <= high:
+            return GradedBoard(board, level, difficulty)
+        found.append(difficulty.value)
+    nearest = min(found, key=lambda value: abs(value - aim))
+    raise UserError(
+        f"difficulty {aim:.0f} is out of reach: of {ATTEMPTS} {family} levels, "
+        f"the nearest was tuned to {nearest:.0f}; ask for a range that is nearer the middle of the scale"
+    )
+
+
+def _check_request(low: float, high: float, count: int, family: str) -> None:
+    if not scale.LOWEST <= low <= high - NARROWEST_RANGE <= scale.HIGHEST - NARROWEST_RANGE:
+        raise UserError(
+            f"the difficulty must rise by at least {NARROWEST_RANGE:g} within {scale.LOWEST:g} to "
+            f"{scale.HIGHEST:g}, such as 30:60, not {low:g}:{high:g}"
+        )
+    if not 1 <= count <= MAX_COUNT:
+        raise UserError(f"the count must be from 1 to {MAX_COUNT:,}, not {count}")
+    if family not in FAMILIES:
+        raise UserError(f"cannot generate from the family {quote(family)}; {suggest(family, FAMILIES)}")

@@ -1,0 +1,45 @@
+"""Who plays a board: agents, under the names that their results are listed by."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from pegenv.agent import Agent, load_agent
+from pegenv.difficulty.scale import LADDER
+from pegenv.errors import UserError
+
+WHOLE_LADDER = "ladder"
+
+AgentSpec = Agent | str | Path
+AgentSpecs = AgentSpec | Iterable[AgentSpec] | Mapping[str, Agent]
+Players = dict[str, Agent]
+
+
+def gather_players(agents: AgentSpecs, allow_pickle: bool = False) -> Players:
+    """Load one agent or several, each once. `"ladder"` stands for its five players."""
+    if isinstance(agents, Mapping):
+        players = dict(agents)
+    else:
+        players = {}
+        for spec in [agents] if isinstance(agents, str | Path | Agent) else agents:
+            if spec == WHOLE_LADDER:
+                players |= {name: load_agent(name) for name in LADDER}
+            elif isinstance(spec, str | Path):
+                players[str(spec)] = load_agent(spec, allow_pickle)
+            else:
+                players[_unused_name(type(spec).__name__, players)] = spec
+    if not players:
+        raise UserError("no agent was given")
+    return players
+
+
+def _unused_name(name: str, players: Players) -> str:
+    return f"{name} {len(players) + 1}" if name in players else name
+
+
+def has_ladder(names: Iterable[str]) -> bool:
+    return set(LADDER) <= set(names)
+
+
+def seed_stream(name: str) -> int:
+    """The ladder's players share no games, as the difficulty's interval assumes. All other agents do."""
+    return LADDER.index(name) + 1 if name in LADDER else 0

@@ -1,0 +1,53 @@
+"""Rating many boards, here or on a Dask cluster, with results kept as they come."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from pegenv.boards import Board
+from pegenv.difficulty.cluster import map_on_cluster
+from pegenv.difficulty.journal import Journal, fingerprint, key_of
+from pegenv.difficulty.play import Progress
+from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, Players, gather_players
+from pegenv.difficulty.rating import Rating, play_each
+from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.tally import Tally
+from pegenv.files import StrPath
+
+
+def sweep(
+    boards: Mapping[str, Board],
+    agents: AgentSpecs = WHOLE_LADDER,
+    *,
+    journal: StrPath | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    **sampling: Any,
+) -> dict[str, Rating]:
+    """Rate each of the labelled boards exactly as `rate` would, which takes the other keywords too.
+
+    Each result is appended to the file `journal`, and boards that it already holds are not played again.
+    With `scheduler`, the address of a Dask cluster, the boards are played there.
+    """
+    players, plan = gather_players(agents), Sampling(**sampling)
+    record, question = Journal(journal), fingerprint(players, plan)
+    keys = {label: key_of(board, question) for label, board in boards.items()}
+    to_do = {key: label for label, key in keys.items() if key not in record.results}
+    advance = progress or (lambda _: None)
+    advance(len(boards) - len(to_do))
+    jobs = {key: boards[label] for key, label in to_do.items()}
+    for key, tallies in _play(jobs, players, plan, scheduler):
+        record.add(key, to_do[key], tallies)
+        advance(1)
+    return {label: Rating(board, record.results[keys[label]]) for label, board in boards.items()}
+
+
+def _play(
+    jobs: Mapping[str, Board], players: Players, sampling: Sampling, scheduler: str | None
+) -> Iterable[tuple[str, dict[str, Tally]]]:
+    if scheduler is None or not jobs:
+        return ((key, play_each(board, players, sampling)) for key, board in jobs.items())
+    # Dask gives each task one of a worker's cores.
+    sampling = replace(sampling, num_threads=sampling.num_threads or 1)
+    return map_on_cluster(scheduler, partial(play_each, players=players, sampling=sampling), jobs)

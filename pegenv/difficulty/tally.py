@@ -1,0 +1,117 @@
+"""What one agent's games on one board came to. It is all whole numbers, so tallies add up exactly."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from itertools import accumulate, zip_longest
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pegenv.boards import Board
+from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
+from pegenv.difficulty.play import Games
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
+
+Counts = tuple[int, ...]
+Shots = tuple[tuple[int, int, int], ...]
+
+BEST_GAMES = 0.05
+
+
+@dataclass(frozen=True)
+class Tally:
+    games: int = 0
+    score: int = 0
+    score_squares: int = 0
+    wins_by_shots: Counts = ()
+    """Element n: the games whose win was certain after n shots."""
+    pegs_hit: Counts = ()
+    """For each peg, the games in which it was hit."""
+    pegs_left: Counts = ()
+    """For each peg, the lost games in which it was still standing."""
+    short_of_quota: int = 0
+    pickup_missed: int = 0
+    """Lost games that ended under the quota, and those that left a pickup. A game can be both."""
+    quickest_win: Shots = ()
+
+    @classmethod
+    def of(cls, board: Board, games: Games, envs: PegVectorEnv) -> Tally:
+        """Count a batch of games, given the boards as they ended."""
+        scores, lost, end = games.score.tolist(), ~games.won, envs.status()
+        pegs = slice(len(board.fixtures), len(board.bodies))
+        damaged = envs.hp()[:, pegs] < [peg.hp for peg in board.pegs]
+        quickest = int(np.where(games.won, games.shots_needed, np.inf).argmin())
+        return cls(
+            games=len(games),
+            score=sum(scores),
+            score_squares=sum(score**2 for score in scores),
+            wins_by_shots=tuple(np.bincount(games.shots_needed[games.won]).tolist()),
+            pegs_hit=tuple(damaged.sum(axis=0).tolist()),
+            pegs_left=tuple(envs.present()[lost, pegs].sum(axis=0).tolist()),
+            short_of_quota=int((lost & (end.coins < end.quota)).sum()),
+            pickup_missed=int((lost & (end.quota > 0) & (end.pickups_left > 0)).sum()),
+            quickest_win=tuple(map(tuple, games.shots_of(quickest).tolist())) if games.won.any() else (),
+        )
+
+    def __add__(self, later: Tally) -> Tally:
+        return Tally(
+            games=self.games + later.games,
+            score=self.score + later.score,
+            score_squares=self.score_squares + later.score_squares,
+            wins_by_shots=_add(self.wins_by_shots, later.wins_by_shots),
+            pegs_hit=_add(self.pegs_hit, later.pegs_hit),
+            pegs_left=_add(self.pegs_left, later.pegs_left),
+            short_of_quota=self.short_of_quota + later.short_of_quota,
+            pickup_missed=self.pickup_missed + later.pickup_missed,
+            quickest_win=min(self, later, key=lambda tally: tally.shots_to_win(1) or math.inf).quickest_win,
+        )
+
+    @property
+    def wins(self) -> int:
+        return sum(self.wins_by_shots)
+
+    @property
+    def losses(self) -> int:
+        return self.games - self.wins
+
+    @property
+    def win_rate(self) -> Estimate:
+        return wilson(self.wins, self.games)
+
+    @property
+    def mean_score(self) -> Estimate:
+        return mean_of_sums(self.games, self.score, self.score_squares)
+
+    def shots_to_win(self, games: float) -> int | None:
+        """The fewest shots within which that many games were won; None if fewer were won at all."""
+        totals = enumerate(accumulate(self.wins_by_shots))
+        return next((shots for shots, wins in totals if wins and wins >= games), None)
+
+    @property
+    def median_shots(self) -> int | None:
+        """Shots needed in the middle one of the games won."""
+        return self.shots_to_win(self.wins / 2)
+
+    @property
+    def best_shots(self) -> int | None:
+        """Shots needed in the best 5% of all games; None if fewer than that were won."""
+        return self.shots_to_win(round(BEST_GAMES * self.games, 6))
+
+    @property
+    def never_hit(self) -> list[int]:
+        return [peg for peg, games in enumerate(self.pegs_hit) if games == 0]
+
+    def hard_pegs(self, board: Board, count: int = 5) -> dict[int, float]:
+        """The pegs most often standing in lost games, with that share of them. Only pegs that stand between
+        the player and the win count: the orange ones, or under a quota all."""
+        matter = [index for index, peg in enumerate(board.pegs) if peg.orange or board.objective == "quota"]
+        worst = sorted(matter, key=lambda index: -self.pegs_left[index])[:count]
+        return {index: self.pegs_left[index] / self.losses for index in worst if self.pegs_left[index]}
+
+
+def _add(first: Counts, second: Counts) -> Counts:
+    return tuple(map(sum, zip_longest(first, second, fillvalue=0)))

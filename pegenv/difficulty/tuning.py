@@ -1,0 +1,176 @@
+"""Adjusting a board until it is won as often as its designer wants."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from pegenv.boards import Board
+from pegenv.difficulty.dials import Dial, balls_dial, orange_dial, quota_dial
+from pegenv.difficulty.intervals import Estimate, average
+from pegenv.difficulty.play import MAX_GAMES, Progress
+from pegenv.difficulty.players import AgentSpecs, Players, gather_players
+from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.tally import Tally
+from pegenv.errors import UserError, quote, suggest
+
+KNOBS = ("balls", "quota", "orange")
+AGENT = "regular"
+GAMES = 2000
+MAX_BALLS = 30
+CLOSE_ENOUGH = 0.015  # the search stops here, which leaves the rest of the tolerance to chance
+TOLERANCE = 0.05
+GLANCE = 10  # a candidate first plays one game in so many, and the rest only if it may be near the target
+FIRST_SEARCH_GAME = MAX_GAMES  # past every game that confirms or rates a board
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`board` is the nearest to the target that was found. Both win rates come from games the search
+    never saw."""
+
+    original: Board
+    board: Board
+    target: float
+    before: Estimate
+    after: Estimate
+
+    @property
+    def reached(self) -> bool:
+        return abs(self.after.value - self.target) <= TOLERANCE
+
+    @property
+    def changes(self) -> dict[str, list[int]]:
+        """`balls` and `quota` as [old, new]; `made_orange` and `made_plain` as the pegs' indices."""
+        settings = {
+            key: [getattr(self.original, key), getattr(self.board, key)] for key in ("balls", "quota")
+        }
+        pairs = list(enumerate(zip(self.original.pegs, self.board.pegs, strict=True)))
+        colours = {
+            "made_orange": [index for index, (old, new) in pairs if new.orange > old.orange],
+            "made_plain": [index for index, (old, new) in pairs if new.orange < old.orange],
+        }
+        changed = {key: [old, new] for key, (old, new) in settings.items() if old != new}
+        return changed | {key: pegs for key, pegs in colours.items() if pegs}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "target": self.target,
+            "reached": self.reached,
+            **self.after.named("win_rate", "ci"),
+            **self.before.named("win_rate_before", "before"),
+            "changes": self.changes,
+        }
+
+
+@dataclass
+class Search:
+    """Bisects one dial after another for a board whose win rate, averaged over the players, is `target`.
+
+    Every candidate plays from the same seeds, so that neighbours on a dial differ by little but the edit.
+    """
+
+    players: Players
+    target: float
+    sampling: Sampling
+    games: int
+    close_enough: float = CLOSE_ENOUGH
+    progress: Progress | None = None
+    tried: dict[Board, list[Tally]] = field(default_factory=dict)
+
+    def nearest(self, board: Board, knobs: Collection[str] = KNOBS, max_balls: int = MAX_BALLS) -> Board:
+        for candidate in self._candidates(board, knobs, max_balls):
+            if self._miss(candidate) <= self.close_enough:
+                return candidate
+        return min(self.tried, key=self._miss)
+
+    def _candidates(self, board: Board, knobs: Collection[str], max_balls: int) -> Iterator[Board]:
+        """The least intrusive edits come first: the quota alone, the balls alone, then balls and more."""
+        yield board
+        has_quota = "quota" in knobs and board.objective == "quota"
+        if has_quota:
+            yield from self._bisect(board, quota_dial(board))
+        starts = [board]
+        if "balls" in knobs:
+            starts = self._bisect(board, balls_dial(board, max_balls))
+            yield from starts
+        for start in starts:
+            if has_quota:
+                yield from self._bisect(start, quota_dial(start))
+            elif "orange" in knobs:
+                yield from self._bisect(start, orange_dial(start, sum(self.tried[start], Tally())))
+
+    def _bisect(self, board: Board, dial: Dial) -> list[Board]:
+        """The settings on either side of the target, the nearer first; one, if it lies beyond the dial."""
+        sides: dict[bool, Board] = {}
+        low, high = 0, len(dial)
+        while low < high:
+            middle = (low + high) // 2
+            candidate = board.replace(**dial[middle])
+            too_hard = self._win_rate(candidate) < self.target
+            sides[too_hard] = candidate
+            if self._miss(candidate) <= self.close_enough / 2:
+                break
+            low, high = (middle + 1, high) if too_hard else (low, middle)
+        return sorted(sides.values(), key=self._miss)
+
+    def _miss(self, board: Board) -> float:
+        return abs(self._win_rate(board) - self.target)
+
+    def _win_rate(self, board: Board) -> float:
+        if board not in self.tried:
+            numbers = range(FIRST_SEARCH_GAME, FIRST_SEARCH_GAME + self.games)
+            first = self.games // GLANCE + 1
+            tallies = self.play(board, numbers[:first])
+            rough = mean_win_rate(tallies)
+            if numbers[first:] and abs(rough.value - self.target) < 1.5 * rough.margin + self.close_enough:
+                tallies = [
+                    sum(pair, Tally())
+                    for pair in zip(tallies, self.play(board, numbers[first:]), strict=True)
+                ]
+            self.tried[board] = tallies
+        return mean_win_rate(self.tried[board]).value
+
+    def play(self, board: Board, games: range) -> list[Tally]:
+        return [self.sampling.tally(board, *player, games, self.progress) for player in self.players.items()]
+
+
+def mean_win_rate(tallies: list[Tally]) -> Estimate:
+    return average([tally.win_rate for tally in tallies])
+
+
+def tune(
+    board: Board,
+    win_rate: float,
+    agent: AgentSpecs = AGENT,
+    *,
+    adjust: Collection[str] = KNOBS,
+    max_balls: int = MAX_BALLS,
+    games: int = GAMES,
+    noise: float = 1.0,
+    seed: int = 0,
+    num_threads: int | None = None,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Change the balls, the quota or which pegs are orange until `agent` wins `win_rate` of its games.
+
+    `adjust` says which of "balls", "quota" and "orange" may change. Look at the result's `reached`.
+    """
+    knobs = [adjust] if isinstance(adjust, str) else adjust
+    _check_request(board, win_rate, knobs, max_balls)
+    sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
+    search = Search(gather_players(agent), win_rate, sampling, games, progress=progress)
+    tuned = search.nearest(board, knobs, max_balls)
+    fresh = {each: mean_win_rate(search.play(each, range(games))) for each in {board, tuned}}
+    return Tuning(board, tuned, win_rate, fresh[board], fresh[tuned])
+
+
+def _check_request(board: Board, win_rate: float, knobs: Collection[str], max_balls: int) -> None:
+    if not 0 <= win_rate <= 1:
+        raise UserError(f"the win rate must be from 0 to 1, not {win_rate}: 40% is 0.4")
+    if not 1 <= max_balls <= 1000:
+        raise UserError(f"the most balls must be from 1 to 1,000, not {max_balls}")
+    for knob in knobs:
+        if knob not in KNOBS:
+            raise UserError(f"cannot adjust {quote(knob)}; {suggest(knob, KNOBS)}")
+    if set(knobs) <= {"quota"} and board.objective != "quota":
+        raise UserError("this board has no quota to adjust; allow balls or orange")

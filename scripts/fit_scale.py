@@ -1,0 +1,60 @@
+"""Fit the difficulty scale's constants, for pegenv/difficulty/scale.py.
+
+The ladder plays train-split levels of both families, with few, usual and many balls so that every part of
+the scale is seen. The Rasch model's maximum-likelihood skills are then pinned: novice at 30, expert at 70.
+"""
+
+from typing import Annotated
+
+import numpy as np
+import typer
+
+import pegenv
+from pegenv.difficulty.scale import LADDER
+
+WEAKEST, STRONGEST = 30, 70
+BALLS = (7, 10, 14)
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-logits))
+
+
+def fit(rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Skills and difficulties, in logits, from (boards, players) win rates, by Newton steps in turn."""
+    skills, difficulties = np.zeros(rates.shape[1]), np.zeros((len(rates), 1))
+    for _ in range(500):
+        chance = sigmoid(skills - difficulties)
+        skills += np.clip((rates - chance).sum(0) / (chance * (1 - chance)).sum(0), -1, 1)
+        chance = sigmoid(skills - difficulties)
+        difficulties[:, 0] -= np.clip((rates - chance).sum(1) / (chance * (1 - chance)).sum(1), -1, 1)
+    return skills, difficulties
+
+
+def main(
+    levels: Annotated[int, typer.Option(help="Of each family.")] = 48,
+    games: Annotated[int, typer.Option(help="For each player on each level.")] = 100,
+) -> None:
+    boards = [
+        pegenv.make_level(family, number).replace(balls=BALLS[number % len(BALLS)])
+        for family in ("classic", "siege")
+        for number in range(levels)
+    ]
+    ratings = [pegenv.rate(board, games=games, seed=seed) for seed, board in enumerate(boards)]
+    rates = np.array([[rating.players[name].win_rate.value for name in LADDER] for rating in ratings])
+    rates = rates[(rates.max(1) > 0) & (rates.min(1) < 1)]  # The others have no finite difficulty.
+    skills, difficulties = fit(rates)
+    unit = (STRONGEST - WEAKEST) / (skills[-1] - skills[0])
+    points = {
+        name: round(WEAKEST + unit * (skill - skills[0]), 1)
+        for name, skill in zip(LADDER, skills, strict=True)
+    }
+    misfit = np.sqrt(np.mean((rates - sigmoid(skills - difficulties)) ** 2))
+    noise = np.sqrt(np.mean(rates * (1 - rates) / (games - 1)))
+    print(f"POINTS_PER_LOGIT = {unit:.2f}")
+    print(f"SKILLS = { ({name: float(skill) for name, skill in points.items()}) }")
+    print(f"{len(rates)} boards; the model is off by {misfit:.3f} (rms), chance alone by {noise:.3f}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,155 @@
+"""Measure how fast and how trustworthy the difficulty lab is: the figures of docs/difficulty.md.
+
+Each command prints its own figures. `speed` wants an idle machine; the others do not depend on load.
+"""
+
+import itertools
+import statistics
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import typer
+
+import pegenv
+from pegenv.boards import Board
+from pegenv.difficulty import scale
+from pegenv.difficulty.intervals import Estimate, games_for_precision, wilson
+
+app = typer.Typer(help=__doc__, add_completion=False)
+
+CAMPAIGN = range(1, 49)
+
+
+def sample_boards(count: int) -> list[Board]:
+    """Classic and Siege levels in turn, from the validation split."""
+    return [pegenv.make_level(("classic", "siege")[number % 2], 2**31 + number) for number in range(count)]
+
+
+def spearman(first: Sequence[float], second: Sequence[float]) -> float:
+    def ranks(values: Sequence[float]) -> list[float]:
+        return [sum(other < value for other in values) + values.count(value) / 2 for value in values]
+
+    return statistics.correlation(ranks(first), ranks(second))
+
+
+@app.command()
+def speed() -> None:
+    """Time the whole `pegenv rate` command, start-up included, once the kernel is compiled."""
+    command = [sys.executable, "-m", "pegenv", "rate"]
+    subprocess.run([*command, "classic:0", "siege:0", "--games", "1"], check=True, capture_output=True)
+    for board in ("classic:7", "siege:7", "campaign:48", "campaign"):
+        start = time.perf_counter()
+        subprocess.run([*command, board], check=True, capture_output=True)
+        print(f"pegenv rate {board}: {time.perf_counter() - start:.1f} s")
+
+
+@app.command()
+def campaign(precision: float = 0.03) -> None:
+    """Rank the campaign with two seeds."""
+    boards = [pegenv.make_level("campaign", number) for number in CAMPAIGN]
+    runs = []
+    for seed in (1, 2):
+        ratings = [pegenv.rate(board, precision=precision, seed=seed) for board in boards]
+        runs.append([rating.difficulty.value for rating in ratings if rating.difficulty])
+        print(f"seed {seed}: {' '.join(f'{value:.0f}' for value in runs[-1])}")
+        print(f"  Spearman with the level number: {spearman(runs[-1], list(CAMPAIGN)):.3f}")
+    print(f"Spearman between the seeds: {spearman(*runs):.4f}")
+
+
+def exact_coverage(rate: float, precision: float) -> float:
+    """The chance that the interval at which `--precision` stops holds `rate`, summed over every path."""
+    covered = 0.0
+    states: dict[int, dict[int, float]] = {0: {0: 1.0}}  # games played -> wins -> probability
+    while states:
+        games = min(states)
+        for wins, probability in states.pop(games).items():
+            goal = games_for_precision(wins, games, precision)
+            if goal == games:
+                covered += probability * holds(wilson(wins, games), rate)
+            elif probability > 1e-9:
+                later = states.setdefault(goal, defaultdict(float))
+                for more, chance in enumerate(binomial(goal - games, rate).tolist()):
+                    later[wins + more] += probability * chance
+    return covered
+
+
+def binomial(games: int, rate: float) -> np.ndarray:
+    wins = np.arange(games + 1)
+    log_ways = np.append(0, np.cumsum(np.log((games - wins[:-1]) / wins[1:])))
+    return np.exp(log_ways + wins * np.log(rate) + (games - wins) * np.log(1 - rate))
+
+
+def holds(interval: Estimate, value: float) -> bool:
+    return interval.low <= value <= interval.high
+
+
+@app.command()
+def stopping() -> None:
+    """Compute the coverage of `--precision` intervals for independent games, at win rates of 10% to 90%."""
+    for precision in (0.1, 0.05, 0.03, 0.02):
+        coverages = [exact_coverage(percent / 100, precision) for percent in range(10, 51)]
+        print(f"precision {precision}: {min(coverages):.1%} to {max(coverages):.1%}")
+
+
+@app.command()
+def coverage(
+    boards: int = 4, seeds: int = 40, long_run: int = 10_000, precision: float = 0.08, games: int = 100
+) -> None:
+    """Rate boards again and again, and count how often the intervals hold a long run's values."""
+    checks = defaultdict(list)
+    for number, board in enumerate(sample_boards(boards)):
+        first_seed = number * (2 * seeds + 1)
+        truth = pegenv.rate(board, games=long_run, seed=first_seed)
+        for seed in range(1, 2 * seeds + 1):
+            how, amount = ("games", games) if seed <= seeds else ("precision", precision)
+            rating = pegenv.rate(board, seed=first_seed + seed, **{how: amount})
+            assert rating.difficulty and truth.difficulty
+            checks["difficulty", how, amount].append(holds(rating.difficulty, truth.difficulty.value))
+            for name, tally in truth.players.items():
+                if 0.1 <= tally.win_rate.value <= 0.9:
+                    checks["win rate", how, amount].append(
+                        holds(rating.players[name].win_rate, tally.win_rate.value)
+                    )
+    for (what, how, amount), held in sorted(checks.items()):
+        print(f"{what}, --{how} {amount}: {sum(held)} of {len(held)} hold, {statistics.fmean(held):.1%}")
+
+
+@app.command()
+def monotony(boards: int = 8, games: int = 200) -> None:
+    """Take away balls and raise quotas, and look for any step that helps any player."""
+    scores = []
+    for number, board in enumerate(sample_boards(boards)):
+        series = [[board.replace(balls=board.balls - fewer) for fewer in range(3)]]
+        if board.objective == "quota":
+            series.append([board.replace(quota=board.quota * percent // 100) for percent in (100, 110, 125)])
+        for before, after in itertools.chain.from_iterable(map(itertools.pairwise, series)):
+            for change in pegenv.compare(before, after, games=games, seed=number).players.values():
+                value, low, high = change.difference
+                scores.append(value / (high - low) * 2 * statistics.NormalDist().inv_cdf(0.975))
+    bar = statistics.NormalDist().inv_cdf(1 - 0.05 / len(scores))
+    easier = sum(score > bar for score in scores)
+    print(f"{easier} of {len(scores)} steps are significantly easier (Bonferroni: z > {bar:.2f})")
+    print(f"the largest z is {max(scores):.2f}")
+
+
+@app.command()
+def tuning(boards: int = 20, check_games: int = 3000) -> None:
+    """Tune boards to various targets, and judge each result by games that `tune` never saw."""
+    misses = []
+    targets, agents = itertools.cycle((0.4, 0.2, 0.6, 0.8, 0.5)), itertools.cycle(scale.LADDER[:3])
+    for board, target, agent in zip(sample_boards(boards), targets, agents, strict=False):
+        result = pegenv.tune(board, target, agent)
+        rate = pegenv.rate(result.board, agent, games=check_games, seed=1).players[agent].win_rate
+        misses.append(abs(rate.value - target))
+        print(f"{board.name}, {agent}: {result.before.value:.0%} to {rate.value:.1%}, asked for {target:.0%}")
+        print(f"  {result.changes}")
+    print(f"{sum(miss <= 0.05 for miss in misses)} of {boards} within 5 points")
+    print(f"the worst is off by {100 * max(misses):.1f}")
+
+
+if __name__ == "__main__":
+    app()

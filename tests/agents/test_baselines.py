@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from pegenv_agents.ladder import Player
+from pegenv_agents.search import Search, shot_values
+from pegenv_agents.simple import Aimer, RandomAgent
+
+import pegenv
+from pegenv.agent import load_agent
+from pegenv.difficulty.play import make_envs
+from pegenv.difficulty.scale import LADDER
+from tests.difficulty.specimens import SMALL
+
+
+def started(count=32, **keywords):
+    envs = make_envs(RandomAgent(), count, **keywords)
+    envs.reset(seed=0)
+    return envs
+
+
+def test_the_aimer_touches_orange_first():
+    envs = started()
+    assert envs.preview(Aimer().act(None, envs)[:, None], contacts=1).orange.all()
+
+
+def test_search_plays_the_best_of_all_its_shots_however_many():
+    envs = started(4)
+    tried = np.concatenate([envs.random_shots(256, 0), envs.random_shots(44, 1)], axis=1)
+    chosen = Search(shots=300).act(None, envs)
+    assert envs.simulate(chosen[:, None]).reward[:, 0].tolist() == envs.simulate(tried).reward.max(1).tolist()
+
+
+def test_score_and_win_want_different_shots():
+    rich, orange = {"x": 30, "y": 200, "kind": "vault", "hp": 1}, {"x": 470, "y": 200, "orange": True}
+    spare = {"x": 250, "y": 480, "orange": True, "hp": 1000}
+    envs = started(1, board=pegenv.Board.from_dict({**SMALL, "pegs": [rich, orange, spare]}))
+    left_and_right = np.array([[[0, 0, 0], [65536, 0, 0]]])
+    assert shot_values(envs, left_and_right, "score").argmax() == 0
+    assert shot_values(envs, left_and_right, "win").argmax() == 1
+
+
+def test_a_player_who_knows_its_tremor_does_better_than_one_who_trusts_its_hand():
+    # Both simulate about 32 shots a turn.
+    wary = pegenv.evaluate(Player(shots=16, tremor=1), games=300, split="train", noise=1)
+    trusting = pegenv.evaluate(Search(32, "win"), games=300, split="train", noise=1)
+    assert wary.win_rate.low > trusting.win_rate.value
+
+
+def test_the_ladder_rises_in_planning_and_in_dexterity():
+    players = [load_agent(name) for name in LADDER]
+    shots, tremors = [player.shots for player in players], [player.tremor for player in players]
+    assert (shots[0], shots[-1]) == (2, 64)
+    assert shots == sorted(set(shots))
+    assert tremors == sorted(set(tremors), reverse=True)
+
+
+@pytest.mark.parametrize("env_id", ["classic", "siege"])
+def test_each_rung_wins_more_than_the_one_below(env_id):
+    wins = [pegenv.evaluate(name, env_id, games=100, split="train").games.won.sum() for name in LADDER]
+    assert wins == sorted(set(wins))

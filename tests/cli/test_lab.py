@@ -1,0 +1,222 @@
+"""The commands that play many games: eval, rate, compare, tune, generate and map."""
+
+import base64
+import csv
+import json
+import re
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import pegenv
+from pegenv.replay import load_replay
+from tests.difficulty.specimens import CHANCY, QUOTA, SEALED
+
+QUICK = ("--games", 20)
+
+
+@pytest.fixture(autouse=True)
+def boards(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for board in (CHANCY, QUOTA, SEALED):
+        board.save(f"boards/{board.name}.toml")
+
+
+def read_csv(path):
+    with Path(path).open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def test_eval_gives_json_a_row_a_game_and_replays(cli):
+    files = ("--csv", "games.csv", "--replays", "replays", "--max-replays", 3)
+    result = json.loads(
+        cli("eval", "aimer", "--env", "siege", "--preset", "hard", "--noise", 1, *QUICK, "--json", *files).out
+    )
+    games = read_csv("games.csv")
+    assert (result["env"], result["split"], result["games"], len(games)) == (
+        "pegenv/Siege-v0",
+        "test",
+        20,
+        20,
+    )
+    assert result["mean_score"] == sum(int(game["score"]) for game in games) / 20
+    assert result["win_rate"] == sum(int(game["won"]) for game in games) / 20
+    replays = [load_replay(path) for path in sorted(Path("replays").iterdir())]
+    assert [replay.verify().score for replay in replays] == [int(game["score"]) for game in games[:3]]
+    assert replays[2].board == pegenv.make_level("siege", int(games[2]["level"]), preset="hard")
+
+
+def test_eval_prints_a_table_for_a_users_agent_on_a_users_board(cli):
+    outcome = cli("eval", "tests.difficulty.specimens:Centred", "--board", "boards/sealed.toml", *QUICK)
+    assert re.search(r"specimens:Centred +boards/sealed.toml +20 +0.0% \(0.0 to 16.1\)", outcome.out)
+
+
+def test_rate_lists_each_board_and_agent_with_the_boards_difficulty(cli):
+    rows = json.loads(cli("rate", "boards", *QUICK, "--json", "--csv", "rows.csv").out)
+    assert len(rows) == 15
+    assert rows[:5] == pegenv.rate(CHANCY, games=20).rows(str(Path("boards/chancy.toml")))
+    assert {
+        "board",
+        "agent",
+        "games",
+        "wins",
+        "win_rate",
+        "ci_low",
+        "ci_high",
+        "mean_score",
+        "difficulty",
+    } < set(rows[0])
+    written = read_csv("rows.csv")
+    assert [float(row["win_rate"]) for row in written] == [row["win_rate"] for row in rows]
+    assert json.loads(written[-1]["never_hit"]) == [1]
+
+
+def test_rate_explains_one_board_and_sums_up_many(cli):
+    alone = " ".join(cli("rate", "boards/sealed.toml", *QUICK).out.split())
+    assert "difficulty 100.0" in alone
+    assert "Never hit in 100 games: peg 1 at (400, 300)." in alone
+    assert "not been checked against people" in alone
+    assert re.search(r"sealed.toml +0% ±16", cli("rate", "boards", "--agent", "random", *QUICK).out)
+
+
+def test_a_bad_file_is_reported_and_the_rest_are_rated(cli):
+    Path("boards/broken.toml").write_text("pegs = 3")
+    outcome = cli("rate", "boards", "--agent", "random", *QUICK, "--json")
+    assert (outcome.status, len(json.loads(outcome.out))) == (2, 3)
+    assert "broken.toml" in outcome.err
+
+
+def test_each_winnable_board_gets_its_own_replay(cli):
+    QUOTA.save("other/chancy.json")
+    rows = json.loads(
+        cli("rate", "boards", "other", "--agent", "novice", *QUICK, "--json", "--replays", "wins").out
+    )
+    replays = [row["replay"] and load_replay(row["replay"]) for row in rows]
+    assert [replay and replay.board for replay in replays] == [CHANCY, QUOTA, None, QUOTA]
+    assert all(replay.verify().won for replay in replays if replay)
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.links, self.text = [], [], ""
+        self.feed(Path(path).read_text("utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.links += [value for key, value in attrs if key in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_names_stay_text_in_a_report_that_needs_no_other_file(cli):
+    name, file = "</h2><script>alert(1)</script> {{ 7 * 7 }}", "=1+1 [bold]$x$.toml"
+    CHANCY.replace(name=name).save(file)
+    outcome = cli("rate", file, "boards/sealed.toml", *QUICK, "--report", "report.html", "--csv", "rows.csv")
+    page = Page("report.html")
+    assert file in outcome.out
+    assert read_csv("rows.csv")[0]["board"] == f"'{file}"
+    assert name in page.text
+    assert (page.tags.count("script"), page.tags.count("img")) == (1, 1 + 2 * 3)
+    assert all(link.startswith(("data:", "#")) for link in page.links)
+    (download,) = [link for link in page.links if link.startswith("data:application/json")]
+    Path("download.json").write_bytes(base64.b64decode(download.partition(",")[2]))
+    assert load_replay("download.json").verify().won
+
+
+def test_a_report_without_the_ladder(cli):
+    assert (
+        cli("rate", "boards/quota.toml", "--agent", "random", *QUICK, "--report", "report.html").status == 0
+    )
+    assert "fall short of the quota" in Page("report.html").text
+
+
+@pytest.mark.parametrize(
+    ("module", "args", "extra"),
+    [
+        ("jinja2", ("rate", "--report", "report.html"), "report"),
+        ("matplotlib", ("map", "--out", "map.png"), "report"),
+        ("distributed", ("rate", "--scheduler", "nowhere://"), "cluster"),
+    ],
+)
+def test_a_missing_extra_is_named_before_any_play(cli, monkeypatch, module, args, extra):
+    monkeypatch.setitem(sys.modules, module, None)
+    outcome = cli(*args, "boards/chancy.toml")
+    assert (outcome.status, outcome.out) == (2, "")
+    assert f".[{extra}]" in outcome.err
+
+
+def test_compare_gives_a_verdict(cli):
+    args = ("compare", "boards/chancy.toml", "boards/sealed.toml", *QUICK)
+    assert "boards/sealed.toml is harder than boards/chancy.toml." in cli(*args).out
+    result = json.loads(cli(*args, "--json").out)
+    assert result["ci_low"] < result["difference"] < result["ci_high"] < 0
+    assert result["difficulty_b"] == 100
+
+
+def test_tune_writes_the_board_that_it_confirmed(cli):
+    args = ("--win-rate", 0.6, "--agent", "novice", "--out", "tuned.toml")
+    result = json.loads(cli("tune", "boards/quota.toml", *args, "--json").out)
+    tuned = pegenv.load_board("tuned.toml")
+    assert result["changes"] == {"quota": [QUOTA.quota, tuned.quota]}
+    assert result["win_rate"] == pegenv.rate(tuned, "novice", games=result["games"]).total.win_rate.value
+
+
+def test_tune_says_when_the_target_is_out_of_reach(cli):
+    outcome = cli("tune", "boards/sealed.toml", "--win-rate", 0.6, *QUICK, "--out", "tuned.toml")
+    assert outcome.status == 1
+    assert "out of reach" in outcome.err
+    assert not Path("tuned.toml").exists()
+
+
+def test_generate_writes_boards_in_the_range(cli):
+    (row,) = json.loads(cli("generate", "--difficulty", "40:50", "--count", 1, "--json").out)
+    assert 40 <= row["difficulty"] <= 50
+    assert row["level"] < 2**30
+    assert pegenv.check_board(pegenv.load_board(row["board"])) == []
+
+
+def test_map_as_text_json_csv_and_picture(cli):
+    args = ("map", "boards/chancy.toml", "--rail-steps", 17, "--samples", 2)
+    result = json.loads(cli(*args, "--json", "--out", "map.csv").out)
+    best = result["best_exact"]
+    assert (
+        best["exact"]
+        == max(map(max, result["exact"]))
+        == max(int(row["exact"]) for row in read_csv("map.csv"))
+    )
+    assert pegenv.Game(CHANCY).shoot(best["rail_t"], best["aim"], best["power"]).reward == best["exact"]
+    assert f"rail_t {best['rail_t']}, aim {best['aim']}" in cli(*args).out
+    assert cli(*args, "--out", "map.png").status == 0
+    with Image.open("map.png") as picture:
+        assert picture.format == "PNG"
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("eval nobody", "no agent or file"),
+        ("eval random --games 0", "games must"),
+        ("eval random --env CartPole-v1", "no environment"),
+        ("eval boards/chancy.toml", "chancy.toml"),
+        ("rate missing.toml", "missing.toml"),
+        ("rate classic:1 --precision 3", "3 points is 0.03"),
+        ("rate classic:1 --noise -1", "noise must"),
+        ("rate classic:1 --noise 1e30", "noise must"),
+        ("rate classic:1 --journal boards/chancy.toml", "not a journal"),
+        ("compare boards classic:1", "name one"),
+        ("tune classic:1 --win-rate 0.4 --out tuned.png", ".toml or .json"),
+        ("generate --difficulty hard", "LOW:HIGH"),
+        ("generate --difficulty 30:60 --out boards", "already holds boards"),
+        ("map classic:1 --out map.gif", ".png, .svg or .csv"),
+        ("map classic:1 --power 2", "power must"),
+    ],
+)
+def test_a_mistake_is_one_message(cli, args, message):
+    outcome = cli(*args.split())
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err

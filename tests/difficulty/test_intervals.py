@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from pegenv.difficulty import scale
+from pegenv.difficulty.intervals import games_for_precision, mean_of_sums, paired_difference, wilson
+
+TRIALS = 2000
+
+
+def coverage(intervals, truth):
+    return np.mean([interval.low <= truth <= interval.high for interval in intervals])
+
+
+def test_wilson_has_the_known_values():
+    assert wilson(50, 100) == pytest.approx((0.5, 0.40383, 0.59617), abs=1e-5)
+    assert wilson(0, 20) == pytest.approx((0, 0, 0.16113), abs=1e-5)
+    assert wilson(20, 20).high == 1
+
+
+def test_a_mean_from_sums():
+    assert mean_of_sums(4, 2 + 4 + 4 + 6, 4 + 16 + 16 + 36) == pytest.approx((4, 2.3997, 5.6003), abs=1e-4)
+    assert mean_of_sums(1, 7, 49) == (7, 7, 7)
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.3, 0.5, 0.9])
+def test_stopping_at_a_precision_keeps_the_coverage(rate):
+    random, intervals = np.random.default_rng(0), []
+    for _ in range(TRIALS):
+        wins = games = 0
+        while (goal := games_for_precision(wins, games, 0.05)) > games:
+            wins, games = wins + random.binomial(goal - games, rate), goal
+        intervals.append(wilson(wins, games))
+    assert max(interval.margin for interval in intervals) <= 0.05
+    assert 0.93 <= coverage(intervals, rate) <= 0.97
+
+
+@pytest.mark.parametrize(("gain", "loss"), [(0.25, 0.2), (0.1, 0.0), (0.03, 0.03)])
+def test_a_paired_difference_covers_the_truth(gain, loss):
+    draws = np.random.default_rng(0).multinomial(400, [gain, loss, 1 - gain - loss], TRIALS)
+    intervals = [paired_difference(gained, lost, 400) for gained, lost, _ in draws.tolist()]
+    assert 0.93 <= coverage(intervals, gain - loss) <= 0.97
+
+
+def ladder_rates(wins, games):
+    return {name: wilson(won, games) for name, won in zip(scale.LADDER, wins, strict=True)}
+
+
+@pytest.mark.parametrize("name", scale.LADDER)
+def test_difficulty_is_the_skill_that_wins_half_the_time(name):
+    chances = [scale.win_chance(skill, scale.SKILLS[name]) for skill in scale.SKILLS.values()]
+    assert chances[scale.LADDER.index(name)] == 0.5
+    difficulty = scale.difficulty_of(ladder_rates([1000 * chance for chance in chances], 1000))
+    assert difficulty.value == pytest.approx(scale.SKILLS[name], abs=0.01)
+    assert scale.skill_of(500, 1000, difficulty.value) == difficulty.value
+
+
+def test_the_difficultys_interval_holds_even_where_the_model_fits_badly():
+    rates = [0.3, 0.35, 0.4, 0.5, 0.95]
+    truth = scale.difficulty_of(ladder_rates(rates, 1)).value
+    draws = np.random.default_rng(0).binomial(200, rates, (TRIALS // 2, 5)).tolist()
+    assert 0.93 <= coverage([scale.difficulty_of(ladder_rates(wins, 200)) for wins in draws], truth) <= 0.97
+
+
+def test_boards_that_all_or_none_win_stand_at_the_ends():
+    assert scale.difficulty_of(ladder_rates([50] * 5, 50)).value == 0
+    assert scale.difficulty_of(ladder_rates([0] * 5, 50)).value == 100
+
+
+def test_skill_share_runs_from_a_coin_toss_to_a_test_of_skill():
+    assert scale.skill_share(ladder_rates([5] * 5, 10)) == 0
+    assert scale.skill_share(ladder_rates([0, 0, 10, 10, 10], 10)) == pytest.approx(1)

@@ -1,0 +1,124 @@
+import json
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+import pegenv
+from pegenv.difficulty import sweeps
+from pegenv.difficulty.journal import Journal
+from pegenv.errors import UserError
+from tests.difficulty.specimens import CHANCY
+
+BOARDS = {f"{balls} balls": CHANCY.replace(balls=balls) for balls in range(1, 7)}
+REQUEST = {"agents": ["novice", "random"], "games": 40}
+SAMPLE = Path(__file__).parents[1] / "data/formats/v1/journal.jsonl"
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return {label: pegenv.rate(board, **REQUEST) for label, board in BOARDS.items()}
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The boards that sweeps really play."""
+    boards, play = [], sweeps.play_each
+    monkeypatch.setattr(sweeps, "play_each", lambda board, *rest: boards.append(board) or play(board, *rest))
+    return boards
+
+
+@pytest.mark.parametrize(("lines", "torn_bytes"), [(0, 0), (1, 0), (3, 0), (3, 25), (6, -1), (7, 0)])
+def test_a_sweep_killed_anywhere_resumes_with_nothing_lost_or_repeated(
+    tmp_path, expected, played, lines, torn_bytes
+):
+    journal = tmp_path / "sweep.jsonl"
+    pegenv.sweep(BOARDS, journal=journal, **REQUEST)
+    whole = [*journal.read_bytes().splitlines(keepends=True), b""]
+    journal.write_bytes(b"".join(whole[:lines]) + whole[lines][:torn_bytes])
+    played.clear()
+    assert pegenv.sweep(BOARDS, journal=journal, batch_size=7, **REQUEST) == expected
+    assert played == list(BOARDS.values())[max(lines - 1, 0) :]
+    assert journal.read_bytes() == b"".join(whole)
+
+
+def test_results_are_written_as_they_come(tmp_path):
+    journal, lines = tmp_path / "sweep.jsonl", []
+    pegenv.sweep(
+        BOARDS, journal=journal, progress=lambda _: lines.append(journal.read_text().count("\n")), **REQUEST
+    )
+    assert lines == [1, 2, 3, 4, 5, 6, 7]
+
+
+@pytest.mark.parametrize(
+    "change", [{"seed": 1}, {"games": 41}, {"noise": 2}, {"agents": "novice"}, {"precision": 0.2}]
+)
+def test_another_question_is_not_answered_from_the_journal(tmp_path, played, change):
+    for request in (REQUEST, REQUEST | change):
+        pegenv.sweep({"board": CHANCY}, journal=tmp_path / "sweep.jsonl", **request)
+    assert len(played) == 2
+
+
+def test_an_edited_board_or_agent_is_rated_again(tmp_path, played, monkeypatch):
+    source = tmp_path / "edited_agent.py"
+    source.write_text("from tests.difficulty.specimens import Plumb\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    request = {"agents": "edited_agent:Plumb", "games": 2, "journal": tmp_path / "sweep.jsonl"}
+    for board in (CHANCY, CHANCY, CHANCY.replace(balls=9)):
+        pegenv.sweep({"board": board}, **request)
+    source.write_text("from tests.difficulty.specimens import Centred as Plumb\n")
+    del sys.modules["edited_agent"]
+    pegenv.sweep({"board": CHANCY}, **request)
+    assert [board.balls for board in played] == [3, 9, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("my notes", "not a journal"),
+        ('{"format": 1, "pegs": []}\n', "not a journal"),
+        ('{"format": 2, "journal": "pegenv rate"}\n', "upgrade"),
+        ('{"format": 1, "journal": "pegenv rate"}\n{"key": 1}\n', "line 2 is damaged"),
+    ],
+)
+def test_a_file_that_cannot_be_resumed_is_left_as_it_is(tmp_path, text, message):
+    (path := tmp_path / "file").write_text(text)
+    with pytest.raises(UserError, match=message):
+        pegenv.sweep(BOARDS, journal=path, **REQUEST)
+    assert path.read_text() == text
+
+
+def test_a_journal_of_format_1_still_opens(tmp_path):
+    (players,) = Journal(shutil.copy(SAMPLE, tmp_path)).results.values()
+    stored = json.loads(SAMPLE.read_text().splitlines()[1])["players"]["casual"]
+    assert (players["casual"].games, players["casual"].wins) == (40, sum(stored["wins_by_shots"]))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    boards = {f"{balls} balls": CHANCY.replace(balls=balls) for balls in range(1, 25)}
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
+        alive = [cluster.workers[0].pid]
+
+        def kill_a_worker(finished):
+            if finished and alive:
+                os.kill(alive.pop(), signal.SIGKILL)
+
+        journal = tmp_path / "sweep.jsonl"
+        ratings = pegenv.sweep(
+            boards, scheduler=cluster.scheduler_address, journal=journal, progress=kill_a_worker, **REQUEST
+        )
+    assert not alive
+    assert ratings == pegenv.sweep(boards, **REQUEST)
+    assert sorted(json.loads(line)["board"] for line in journal.read_text().splitlines()[1:]) == sorted(
+        boards
+    )
