@@ -1,0 +1,79 @@
+"""However a command's own process ends, there is no traceback."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+HEART = Path(__file__).parents[2] / "configs/boards/heart.txt"
+PATIENCE = 60  # seconds; each of these would otherwise run for ever
+
+
+def pegenv(*args, **options):
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+    return subprocess.run([sys.executable, "-m", "pegenv", *args], **options)
+
+
+def test_version_and_an_unknown_command(cli):
+    assert cli("--version") == (0, f"pegenv {version('pegenv')}\n", "")
+    status, _, err = cli("chek")
+    assert status == 2
+    assert "'check'" in err
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_results_to_a_full_disk():
+    with Path("/dev/full").open("w") as full:
+        run = pegenv("--version", stdout=full)
+    assert (run.returncode, run.stderr) == (2, "error: No space left on device\n")
+
+
+def test_a_disk_that_fills_up_keeps_the_old_file(tmp_path):
+    resource = pytest.importorskip("resource")
+    path = tmp_path / "board.toml"
+    path.write_text("good")
+    run = pegenv(
+        "export", HEART, path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+    )
+    assert (run.returncode, run.stderr) == (2, f"error: {path}: File too large\n")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["good"]
+
+
+def test_results_to_a_closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = pegenv("--version", stdout=writer)
+    os.close(writer)
+    assert (run.returncode, run.stderr) == (1, "")
+
+
+STUBBORN = {
+    "waits": "time.sleep(1000)",
+    "loses the exception": "\n        with contextlib.suppress(KeyboardInterrupt): time.sleep(1000)",
+    "is in native code": "hashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)",
+}
+
+
+@pytest.mark.parametrize("how", STUBBORN)
+def test_ctrl_c_stops_a_command_that(how):
+    program = (
+        "import contextlib, hashlib, time\n"
+        "from pegenv.cli.endings import clean_endings\n"
+        "with clean_endings(own_process=True):\n"
+        f"    while not print('ready', flush=True): {STUBBORN[how]}"
+    )
+    with subprocess.Popen(
+        [sys.executable, "-c", program], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as command:
+        try:
+            command.stdout.readline()
+            time.sleep(0.2)  # Let it get stuck.
+            command.send_signal(signal.SIGINT)
+            assert (command.wait(PATIENCE), command.stderr.read()) == (130, b"")
+        finally:
+            command.kill()
