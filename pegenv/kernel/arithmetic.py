@@ -1,0 +1,86 @@
+"""Integer arithmetic that gives the same bits on every machine."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from .constants import ONE
+from .jit import inlined, primitive
+
+_QUARTER_SINE = [
+    0, 1144, 2287, 3430, 4572, 5712, 6850, 7987, 9121, 10252, 11380, 12505, 13626, 14742, 15855, 16962,
+    18064, 19161, 20252, 21336, 22415, 23486, 24550, 25607, 26656, 27697, 28729, 29753, 30767, 31772,
+    32768, 33754, 34729, 35693, 36647, 37590, 38521, 39441, 40348, 41243, 42126, 42995, 43852, 44695,
+    45525, 46341, 47143, 47930, 48703, 49461, 50203, 50931, 51643, 52339, 53020, 53684, 54332, 54963,
+    55578, 56175, 56756, 57319, 57865, 58393, 58903, 59396, 59870, 60326, 60764, 61183, 61584, 61966,
+    62328, 62672, 62997, 63303, 63589, 63856, 64104, 64332, 64540, 64729, 64898, 65048, 65177, 65287,
+    65376, 65446, 65496, 65526, 65536,
+]  # fmt: skip
+_HALF_SINE = _QUARTER_SINE + _QUARTER_SINE[-2:0:-1]
+SIN = np.array(_HALF_SINE + [-sine for sine in _HALF_SINE])
+
+
+def wide(field: int) -> int:
+    """A narrow field as a 64-bit number. Uncompiled, arithmetic on the field itself would wrap."""
+    return int(field)
+
+
+def div(a: int, b: int) -> int:
+    """`a / b` toward zero, for a positive `b`. Unlike `//`, it keeps a mirrored game mirrored."""
+    return int(a) // int(b) if a >= 0 else -(-int(a) // int(b))
+
+
+def isqrt(square: int) -> int:
+    return math.isqrt(square)
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest bit that is set."""
+    return (bits & -bits).bit_length() - 1
+
+
+@primitive(wide, lambda field: types.int64(types.int64))
+def _wide(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return args[0]
+
+
+@primitive(div, lambda a, b: types.int64(types.int64, types.int64))
+def _div(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.sdiv(*args)
+
+
+@primitive(isqrt, lambda square: types.int64(types.int64))
+def _isqrt(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    # A correctly rounded root of a number below 2^52 never crosses an integer.
+    double = context.get_value_type(types.float64)
+    root = builder.module.declare_intrinsic("llvm.sqrt", [double])
+    return builder.fptosi(builder.call(root, [builder.sitofp(args[0], double)]), args[0].type)
+
+
+@primitive(lowest_bit, lambda bits: types.int64(types.int64))
+def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.cttz(args[0], context.get_constant(types.boolean, False))
+
+
+@inlined
+def mul(a: int, fraction: int) -> int:
+    return div(wide(a) * wide(fraction), ONE)
+
+
+@inlined
+def along(x: int, y: int, unit_x: int, unit_y: int) -> int:
+    """How far the vector (x, y) runs along a unit vector."""
+    return div(x * unit_x + y * unit_y, ONE)
+
+
+@inlined
+def clamp(value: int, low: int, high: int) -> int:
+    return min(max(value, low), high)
+
+
+@inlined
+def heading(degrees: int) -> tuple[int, int]:
+    """The unit vector at an angle, clockwise on the screen from the x axis."""
+    return SIN[(degrees + 90) % 360], SIN[degrees % 360]

@@ -1,0 +1,134 @@
+"""Step d: what a ball and the body that it touches do to each other."""
+
+from .arithmetic import along, clamp, div, isqrt, mul, wide
+from .boxes import remove_body
+from .constants import COOLDOWN, CRUSH_DEPTH, FLAT_COSINE, FULL, ONE, PUSH_OUT, SPEED_PER_DAMAGE
+from .events import end_ball, note
+from .jit import compiled, inlined
+from .layout import Ball, Event, Flight, Kind, Rules, Shape, World
+from .shapes import is_mover, offset_from, pose, surface_velocity
+from .stalls import perch_on
+
+UNLIMITED = 1 << 20  # More contacts than any ball has.
+
+
+@inlined
+def unit_normal(rules: Rules, dx: int, dy: int, distance: int) -> tuple[int, int]:
+    if distance == 0:
+        return rules.up_x, rules.up_y
+    return div(dx * ONE, distance), div(dy * ONE, distance)
+
+
+@inlined
+def contact(world: World, flight: Flight, ball: Ball, index: int) -> None:
+    body = world.bodies[index]
+    _count_for_preview(world, flight, ball, index)
+    if body.kind >= Kind.CALTROP:
+        _lose_ball_to(world, flight, ball, index)
+        return
+    dx, dy = offset_from(wide(body.shape), pose(world, index, world.progress.clock), ball.x, ball.y)
+    distance = isqrt(dx * dx + dy * dy)
+    depth = ball.radius + body.radius - distance
+    if depth > CRUSH_DEPTH:
+        end_ball(flight, ball, Event.CRUSH, index, 0)
+        return
+    nx, ny = unit_normal(world.rules, dx, dy, distance)
+    flat = _is_flat(world, index, nx, ny)
+    impact = _bounce(world, ball, index, nx, ny, flat)
+    if impact > 0:
+        note(flight, Event.HIT, ball, index, impact)
+        _strike(world, flight, ball, index, impact)
+    ball.x += mul(depth + PUSH_OUT, nx)
+    ball.y += mul(depth + PUSH_OUT, ny)
+    if flat:
+        perch_on(world, ball, index)
+
+
+@inlined
+def _count_for_preview(world: World, flight: Flight, ball: Ball, index: int) -> None:
+    if ball.index == 0:
+        flight.first_contact = index if flight.contacts == 0 else flight.first_contact
+        unpredictable = Kind.BARREL <= world.bodies[index].kind <= Kind.CART
+        flight.contacts += UNLIMITED if unpredictable else 1
+
+
+@inlined
+def _is_flat(world: World, index: int, nx: int, ny: int) -> bool:
+    rules = world.rules
+    if index >= rules.fixtures or world.bodies[index].shape == Shape.CIRCLE:
+        return False
+    return along(nx, ny, rules.up_x, rules.up_y) >= FLAT_COSINE
+
+
+@inlined
+def _bounce(world: World, ball: Ball, index: int, nx: int, ny: int, flat: bool) -> int:
+    """Returns the speed at which the ball came into the surface, which is not positive if it is leaving."""
+    moving = is_mover(world.bodies[index])
+    surface_vx, surface_vy = surface_velocity(world, index, ball.x, ball.y) if moving else (0, 0)
+    impact = -along(ball.vx - surface_vx, ball.vy - surface_vy, nx, ny)
+    if impact > 0:
+        impulse = div((FULL + ball.restitution) * impact, FULL)
+        ball.vx += mul(impulse, nx)
+        ball.vy += mul(impulse, ny)
+        if world.rules.grip > 0 or (moving and flat):
+            slide = along(ball.vx - surface_vx, ball.vy - surface_vy, -ny, nx)
+            drag = clamp(slide, -(impulse // 2), impulse // 2) if moving and flat else _grip(world, ball, slide, impulse)
+            ball.vx -= mul(drag, -ny)
+            ball.vy -= mul(drag, nx)
+    return impact
+
+
+@inlined
+def _grip(world: World, ball: Ball, slide: int, impulse: int) -> int:
+    """Spins the ball up, and returns the speed that it loses. A disc trades one part of slip for two."""
+    limit = div(world.rules.grip * impulse, FULL)
+    drag = clamp(div(slide - ball.spin, 3), -limit, limit)
+    ball.spin += 2 * drag
+    return drag
+
+
+@inlined
+def _strike(world: World, flight: Flight, ball: Ball, index: int, impact: int) -> None:
+    wear = world.wear[index]
+    if wear.hp <= 0 or world.progress.clock - wear.damaged_at <= COOLDOWN:
+        return
+    wear.damaged_at = world.progress.clock
+    if index < world.rules.fixtures:
+        _strike_fixture(world, flight, ball, index)
+        return
+    wear.hp -= max(1, ball.strength + div(impact, SPEED_PER_DAMAGE))
+    note(flight, Event.DAMAGE, ball, index, wide(wear.hp))
+    if wear.hp <= 0:
+        wear.marked_by = ball.player
+        flight.marked[flight.marks] = index
+        flight.marks += 1
+        note(flight, Event.MARK, ball, index, 0)
+
+
+@compiled
+def _strike_fixture(world: World, flight: Flight, ball: Ball, index: int) -> None:
+    wear, fixture = world.wear[index], world.fixtures[index]
+    if world.bodies[index].kind == Kind.GARGOYLE:
+        ball.vx += fixture.kick_x
+        ball.vy += fixture.kick_y
+        note(flight, Event.KICK, ball, index, 0)
+        return
+    wear.hp -= 1  # Barrels are the only other fixtures that have hp.
+    note(flight, Event.DAMAGE, ball, index, wide(wear.hp))
+    if wear.hp == 0:
+        remove_body(world, index)
+        note(flight, Event.SHATTER, ball, index, _pay(world, flight, ball, index))
+
+
+@compiled
+def _lose_ball_to(world: World, flight: Flight, ball: Ball, index: int) -> None:
+    cause = Event.SWALLOW if world.bodies[index].kind == Kind.HOLE else Event.SPIKE
+    end_ball(flight, ball, cause, index, _pay(world, flight, ball, index))
+
+
+@inlined
+def _pay(world: World, flight: Flight, ball: Ball, index: int) -> int:
+    coins = wide(world.fixtures[index].coins)
+    world.progress.players[ball.player].coins += coins
+    flight.turns[ball.player].reward += coins
+    return coins

@@ -1,0 +1,117 @@
+"""The ways into the kernel from Python. Each works on a thread's bench, and on rows that hold boards."""
+
+import numpy as np
+
+from .building import start_game
+from .events import NO_BODY
+from .jit import entry, inlined
+from .layout import TRAIL_START, Array, Flight, World
+from .scoring import end_shot, report_shot
+from .shapes import pose
+from .shot import TO_THE_END, begin_shot, play_shot, shot_tick, take_aim, tick
+from .storage import load_board, load_progress, save_board, save_progress
+from .threads import CLAIM, claim
+
+
+@inlined
+def _aim_all(flight: Flight, shots: Array) -> None:
+    for player in range(len(shots)):
+        take_aim(flight, player, shots[player, 0], shots[player, 1], shots[player, 2])
+
+
+@entry
+def start_and_save(bench: Array, row: Array) -> None:
+    """Starts a game on the board that was put on the bench."""
+    start_game(bench[0].world)
+    save_board(bench[0].world, row)
+
+
+@entry
+def try_shots(bench: Array, cursor: Array, rows: Array, shots: Array, limit: int, results: Array, previews: Array) -> None:
+    """Plays each of `shots[board, k, player]` from its board's present state, and leaves the rows alone.
+
+    Fills `previews[board, k]` if there is a contact `limit`, and otherwise `results[board, k, player]`.
+    The last shot's world and trail stay on the bench.
+    """
+    world, flight = bench[0].world, bench[0].flight
+    tries, loaded = shots.shape[1], -1
+    total = len(rows) * tries
+    while (first := claim(cursor, CLAIM)) < total:
+        board, k = divmod(first, tries)
+        for _ in range(min(CLAIM, total - first)):
+            if board == loaded:
+                load_progress(world, rows[board])
+            else:
+                load_board(world, rows[board])
+                loaded = board
+            if not world.progress.over:
+                _aim_all(flight, shots[board, k])
+                play_shot(world, flight, limit)
+                if limit == TO_THE_END:
+                    for player in range(world.rules.players):
+                        report_shot(world, flight, player, results[board, k, player])
+                else:
+                    preview, body = previews[board, k], flight.first_contact
+                    preview.ticks, preview.pickups, preview.body = flight.balls[0].age, flight.turns[0].pickups, body
+                    preview.orange = body != NO_BODY and world.bodies[body].orange != 0
+            board, k = (board, k + 1) if k + 1 < tries else (board + 1, 0)
+
+
+@entry
+def keep_progress(bench: Array, row: Array) -> None:
+    """Makes the shot that was last tried on this bench count."""
+    save_progress(bench[0].world, row)
+
+
+def trail(flight: Flight) -> Array:
+    """The first ball's position after each tick of the last shot."""
+    ticks = slice(TRAIL_START + 1, TRAIL_START + 1 + flight.balls[0].age)
+    return np.stack([flight.trail_x[ticks], flight.trail_y[ticks]], axis=1).astype(np.int64)
+
+
+@inlined
+def _log_tick(world: World, flight: Flight, log: Array, used: int) -> int:
+    for index in range(flight.events_used):
+        if used + index < len(log):
+            flight.events[index].tick = world.progress.clock
+            log[used + index] = flight.events[index]
+    used += flight.events_used
+    flight.events_used = 0
+    return used
+
+
+@entry
+def record_shot(bench: Array, row: Array, shots: Array, log: Array) -> int:
+    """Plays a shot by the general tick. Returns its number of events, of which `log` gets all that fit."""
+    world, flight = bench[0].world, bench[0].flight
+    load_board(world, row)
+    _aim_all(flight, shots)
+    begin_shot(world, flight, TO_THE_END)
+    flight.recording, used, going = 1, 0, True
+    while going:
+        going = shot_tick(world, flight)
+        used = _log_tick(world, flight, log, used)
+    flight.recording = 0
+    end_shot(world, flight)
+    return used
+
+
+@entry
+def record_tick(bench: Array, row: Array, log: Array) -> int:
+    """Plays one tick of whatever balls lie on the bench, and keeps its outcome."""
+    world, flight = bench[0].world, bench[0].flight
+    load_board(world, row)
+    flight.recording = 1
+    tick(world, flight)
+    flight.recording = 0
+    save_progress(world, row)
+    return _log_tick(world, flight, log, 0)
+
+
+@entry
+def find_poses(bench: Array, row: Array, clock: int, poses: Array) -> None:
+    world = bench[0].world
+    load_board(world, row)
+    for index in range(world.rules.bodies):
+        poses[index, 0], poses[index, 1], poses[index, 2], poses[index, 3] = pose(world, index, clock)
+        poses[index, 4] = world.bodies[index].radius

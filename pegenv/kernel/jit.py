@@ -1,0 +1,105 @@
+"""How kernel functions are compiled, and where the machine code is kept."""
+
+import functools
+import hashlib
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+from numba.extending import lower_builtin, register_jitable, type_callable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_FOLDERS_WITH_COMPILED_CODE = ("kernel", "levels", "envs")
+# Kernel code allocates nothing, so it needs no reference counts, and it never divides by zero.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def compiled(function: Function) -> Function:
+    """Lets compiled code call `function`. Called from Python, it stays plain Python."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """As `compiled`, for a function on the hot path that should never cost a call."""
+    return cast(Function, register_jitable(**_OPTIONS, forceinline=True)(function))
+
+
+def primitive(function: Callable[..., Any], typer: Callable[..., Any], *takes: Any) -> Callable[..., Any]:
+    """Decorates the LLVM code generator that stands in for `function` in compiled code.
+
+    `typer` maps the arguments' types to the result's, or to None where the generator does not apply.
+    """
+    type_callable(function)(lambda _context: typer)
+    return cast(Callable[..., Any], lower_builtin(function, *(takes or [numba.types.VarArg(numba.types.Any)])))
+
+
+def entry(function: Function) -> Function:
+    """A way in from Python: compiled on first use, cached on disk, and run without the GIL."""
+    if numba.config.DISABLE_JIT:
+        return function
+    dispatcher = numba.njit(**_OPTIONS, nogil=True)(function)
+    _notice.entries.add(dispatcher)
+    if folder := _cache_folder():
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            dispatcher.enable_caching()
+        except RuntimeError:  # No source file, as in a frozen program: compile each time.
+            pass
+        finally:
+            numba.config.CACHE_DIR = usual
+    return cast(Function, dispatcher)
+
+
+@functools.cache
+def _cache_folder() -> Path | None:
+    """A folder named for all the compiled source.
+
+    Numba itself looks only at an entry's own file, and would run stale code after a callee changed.
+    """
+    digest = hashlib.sha256(repr((numba.__version__, numba.config.BOUNDSCHECK)).encode())
+    for name in _FOLDERS_WITH_COMPILED_CODE:
+        for source in sorted((_PACKAGE / name).glob("*.py")):
+            digest.update(source.read_bytes())
+    for root in _cache_roots():
+        folder = root / digest.hexdigest()[:16]
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError:
+            continue
+        return folder
+    return None
+
+
+def _cache_roots() -> Iterator[Path]:
+    if numba.config.CACHE_DIR:
+        yield Path(numba.config.CACHE_DIR) / "pegenv"
+    yield platformdirs.user_cache_path("pegenv")
+
+
+class _CompileNotice(event.Listener):
+    """Says once why the first call is slow."""
+
+    def __init__(self) -> None:
+        self.entries: set[object] = set()
+        self._unsaid = threading.Lock()
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"] in self.entries and self._unsaid.acquire(blocking=False):
+            kept = "the result is cached" if _cache_folder() else "set NUMBA_CACHE_DIR to a writable folder to keep it"
+            print(f"pegenv: compiling the kernel, up to half a minute; {kept}", file=sys.stderr, flush=True)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)

@@ -1,0 +1,165 @@
+"""The kernel's data: what a board is (fixed), how far its game has come (progress), and a shot's scratch space."""
+
+from enum import IntEnum
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .constants import EXPIRE_AFTER, MAX_AGE
+
+MAX_BODIES = 512
+MAX_FIXTURES = 64
+MAX_PLAYERS = 3
+MAX_BALLS = 512  # In flight at once.
+MAX_TICK_EVENTS = 8192
+PAGE = 64  # Bodies whose boxes are tested together.
+GRID_SIDE = 32  # Cells along each axis of the ball grid, which wraps around.
+STRIDE = 32  # Ticks that the fast path looks ahead at a time.
+TRAIL_START = EXPIRE_AFTER  # Where age 0 lies in a trail: the stall test looks this far back.
+NOWHERE = -1e7  # Far from every board.
+
+
+class Side(IntEnum):
+    NORTH = 0
+    EAST = 1
+    SOUTH = 2
+    WEST = 3
+
+
+class Shape(IntEnum):
+    CIRCLE = 0
+    BAR = 1
+    CAPSULE = 2
+
+
+class Kind(IntEnum):
+    """What a body is: pegs, then solid fixtures (movers last), then those that are not solid."""
+
+    FRAGILE = 0
+    NORMAL = 1
+    STURDY = 2
+    SHOP = 3
+    GATE = 4
+    VAULT = 5
+    BLOCK = 6
+    BARREL = 7
+    GARGOYLE = 8
+    COG = 9
+    DRAWBRIDGE = 10
+    PORTCULLIS = 11
+    CART = 12
+    CALTROP = 13
+    HOLE = 14
+    PICKUP = 15
+
+
+PEG_HP = np.array([1, 1, 3, 2, 6, 12])  # By kind.
+PEG_BASE_VALUE = np.array([10, 10, 15, 25, 50, 150])
+
+
+class Event(IntEnum):
+    """What a recording holds. The comments give the event's `value`."""
+
+    POSITION = 0  # The ball's spin.
+    HIT = 1  # The speed into the surface.
+    DAMAGE = 2  # The hp left.
+    MARK = 3
+    WALL = 4
+    CLASH = 5  # The other ball.
+    SHATTER = 6  # The coins paid.
+    SWALLOW = 7  # The coins paid.
+    KICK = 8
+    COLLECT = 9
+    NUDGE = 10
+    DRAIN = 11
+    CATCH = 12
+    CRUSH = 13
+    SPIKE = 14
+    BLOW_UP = 15
+    EXPIRE = 16
+    CLEAR = 17  # The peg's value.
+
+
+def record(*groups: tuple[str, Any]) -> np.dtype:
+    """A record type from (space-separated field names, their type) pairs."""
+    fields = [(name, kind) for names, kind in groups for name in names.split()]
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+# Fixed for the length of a game.
+CANNON = record(("side radius launch_speed restitution punch mass", np.int64))
+RULES = record(
+    ("width height max_speed wall_restitution grip bucket_width bucket_speed", np.int64),
+    ("drain gravity_x gravity_y up_x up_y", np.int64),
+    ("balls free_balls volley arc", np.int64),
+    ("quota", np.int64),  # NO_QUOTA for the objective `clear`.
+    ("bodies fixtures players box_shift", np.int64),
+    ("cannons", (CANNON, MAX_PLAYERS)),
+)
+NO_QUOTA = -1
+# A circle has its centre in both points, a bar its low and high corner, a capsule its ends.
+BODY = record(("x y x2 y2 radius", np.int32), ("kind shape orange money", np.int8))
+# Fixtures are the first bodies, and each has one of these at the same index.
+FIXTURE = record(
+    ("coins kick_x kick_y", np.int32),
+    ("dx dy orbit turn period phase", np.int32),  # `turn` is in degrees: a cog's ±360, a drawbridge's swing.
+    ("left top right bottom", np.int32),  # All that it ever covers.
+)
+
+# Changed by play.
+PLAYER = record(("score coins", np.int64), ("balls_left free_balls streak won", np.int32))
+PROGRESS = record(("clock orange_left pickups_left clean over", np.int64), ("players", (PLAYER, MAX_PLAYERS)))
+WEAR = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by gone", np.int8))
+BOXES = record(("left top right bottom", (np.uint8, PAGE)))
+
+HEAD = record(("rules", RULES), ("progress", PROGRESS))
+WORLD = record(
+    ("rules", RULES),
+    ("progress", PROGRESS),
+    ("wear", (WEAR, MAX_BODIES)),
+    ("boxes", (BOXES, MAX_BODIES // PAGE)),
+    ("bodies", (BODY, MAX_BODIES)),
+    ("fixtures", (FIXTURE, MAX_FIXTURES)),
+)
+
+# Scratch space for one shot.
+BALL = record(
+    ("x y vx vy spin live age", np.int64),
+    ("index player radius restitution mass strength", np.int64),
+    ("anchor_x anchor_y still nudged", np.int64),
+    ("perch lapse rested seat_x seat_y", np.int64),
+    ("held pull_x pull_y", np.int64),
+    ("next_in_cell", np.int64),
+)
+TURN = record(
+    ("rail_t aim power", np.int64),
+    ("playing in_flight", np.int64),
+    ("reward pegs_cleared orange_cleared caught pickups", np.int64),
+)
+EVENT = record(("tick", np.int64), ("kind ball body x y value", np.int32))
+FLIGHT = record(
+    ("start balls_used marks recording events_used", np.int64),
+    ("contacts contact_limit first_contact", np.int64),  # Of the first ball, for the preview.
+    ("turns", (TURN, MAX_PLAYERS)),
+    ("trail_x trail_y", (np.float32, TRAIL_START + MAX_AGE + STRIDE + 1)),  # Whole numbers, held exactly.
+    ("marked", (np.int16, MAX_BODIES)),
+    ("balls", (BALL, MAX_BALLS)),
+    ("first_in_cell", (np.int16, GRID_SIDE * GRID_SIDE)),
+    ("events", (EVENT, MAX_TICK_EVENTS)),
+)
+BENCH = record(("world", WORLD), ("flight", FLIGHT))  # One thread's workbench.
+
+RESULT = record(
+    ("reward ticks pegs_cleared caught balls_left streak coins orange_cleared pickups score", np.int64),
+    ("terminated won", np.bool_),
+)
+PREVIEW = record(("ticks body pickups", np.int64), ("orange", np.bool_))
+
+# Names for annotations: a type checker cannot see into a record.
+Ball: TypeAlias = Any
+Body: TypeAlias = Any
+Flight: TypeAlias = Any
+Rules: TypeAlias = Any
+World: TypeAlias = Any
+Record: TypeAlias = Any
+Array: TypeAlias = np.ndarray

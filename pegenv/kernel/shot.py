@@ -1,0 +1,108 @@
+"""A whole shot, from the muzzle to the score."""
+
+from .arithmetic import div, heading, mul
+from .coast import fly_alone, leave_trail
+from .constants import ONE, VOLLEY_INTERVAL, VOLLEY_SPREAD
+from .contact import UNLIMITED
+from .events import NO_BODY, note
+from .jit import compiled, inlined
+from .layout import Event, Flight, World
+from .motion import move, place_ball
+from .pairs import collide_balls
+from .scoring import end_shot, score_player
+from .sides import base_angle, muzzle
+from .stalls import handle_stall, track_stillness
+
+TO_THE_END = UNLIMITED * UNLIMITED  # A contact limit that is never reached.
+
+
+@inlined
+def take_aim(flight: Flight, player: int, rail_t: int, aim: int, power: int) -> None:
+    turn = flight.turns[player]
+    turn.rail_t, turn.aim, turn.power = rail_t, aim, power
+
+
+@compiled
+def play_shot(world: World, flight: Flight, contact_limit: int) -> None:
+    """Fires every player's aimed shot. With a `contact_limit` it is a preview, and stops unfinished."""
+    begin_shot(world, flight, contact_limit)
+    if flight.balls_used == 1:
+        _launch(world, flight, 0, 0)
+        fly_alone(world, flight, flight.balls[0])
+        score_player(world, flight, 0)
+    else:
+        while shot_tick(world, flight) and flight.contacts < contact_limit:
+            pass
+    end_shot(world, flight)
+
+
+@compiled
+def begin_shot(world: World, flight: Flight, contact_limit: int) -> None:
+    rules = world.rules
+    flight.start, flight.balls_used, flight.marks = world.progress.clock, rules.players * rules.volley, 0
+    flight.contacts, flight.contact_limit, flight.first_contact = 0, contact_limit, NO_BODY
+    for index in range(flight.balls_used):
+        flight.balls[index].live = 0
+    for number in range(rules.players):
+        player, turn = world.progress.players[number], flight.turns[number]
+        turn.playing, turn.in_flight = min(player.balls_left, 1), rules.volley
+        turn.reward = turn.pegs_cleared = turn.orange_cleared = turn.caught = turn.pickups = 0
+        player.balls_left -= turn.playing
+
+
+@compiled
+def shot_tick(world: World, flight: Flight) -> bool:
+    """One tick of a shot with any number of balls and players. Returns whether the shot goes on."""
+    k, wait = divmod(world.progress.clock - flight.start, VOLLEY_INTERVAL)
+    for number in range(world.rules.players):
+        if wait == 0 and k < world.rules.volley and flight.turns[number].playing:
+            _launch(world, flight, number, k)
+    first_is_live = flight.balls[0].live
+    tick(world, flight)
+    if first_is_live:
+        leave_trail(flight, flight.balls[0])
+    playing = 0
+    for number in range(world.rules.players):
+        turn = flight.turns[number]
+        if turn.playing and turn.in_flight == 0 and not world.progress.clean:
+            score_player(world, flight, number)
+        playing += turn.playing
+    return playing > 0 and not world.progress.clean
+
+
+@compiled
+def tick(world: World, flight: Flight) -> None:
+    """The general tick: steps 1 to 3 for the balls that are in play."""
+    world.progress.clock += 1
+    live = 0
+    for index in range(flight.balls_used):
+        ball = flight.balls[index]
+        if not ball.live:
+            continue
+        move(world, flight, ball)
+        if ball.held:
+            ball.anchor_x, ball.anchor_y, ball.still, ball.perch = ball.x, ball.y, 0, NO_BODY
+        elif ball.live:
+            track_stillness(ball, ball.x, ball.y)
+            handle_stall(world.rules, flight, ball)
+        if not ball.live:
+            note(flight, Event.POSITION, ball, NO_BODY, ball.spin)
+        live += ball.live
+    collide_balls(world.rules, flight, live)
+    for index in range(flight.balls_used if flight.recording else 0):
+        if flight.balls[index].live:
+            note(flight, Event.POSITION, flight.balls[index], NO_BODY, flight.balls[index].spin)
+
+
+@compiled
+def _launch(world: World, flight: Flight, player: int, k: int) -> None:
+    cannon, turn = world.rules.cannons[player], flight.turns[player]
+    index = player * world.rules.volley + k
+    ball = flight.balls[index]
+    x, y = muzzle(world.rules, cannon.side, turn.rail_t)
+    place_ball(ball, index, player, cannon, x, y)
+    offset = (k + 1) // 2 * (VOLLEY_SPREAD if k % 2 else -VOLLEY_SPREAD)
+    cos, sin = heading(base_angle(cannon.side) + turn.aim + offset)
+    speed = mul(cannon.launch_speed, turn.power)
+    ball.vx, ball.vy = mul(speed, cos), mul(speed, sin)
+    ball.strength = div(cannon.punch * turn.power + ONE // 2, ONE)

@@ -1,0 +1,70 @@
+"""Step f: no ball stays in play for ever."""
+
+from .constants import (
+    BLOW_UP_AFTER,
+    EXPIRE_AFTER,
+    MAX_AGE,
+    NUDGE_AFTER,
+    NUDGE_SPEED,
+    PERCH_LAPSE,
+    STILL_RADIUS,
+)
+from .events import NO_BODY, end_ball, note
+from .jit import compiled, inlined
+from .layout import Ball, Event, Flight, Rules, World
+from .shapes import pose
+from .sides import half_length, runs_along_x
+
+
+@inlined
+def _has_drifted(dx: int, dy: int) -> bool:
+    return dx * dx + dy * dy >= STILL_RADIUS * STILL_RADIUS
+
+
+@inlined
+def track_stillness(ball: Ball, x: int, y: int) -> None:
+    """Counts one tick that the ball ended at (x, y)."""
+    if _has_drifted(x - ball.anchor_x, y - ball.anchor_y):
+        ball.anchor_x, ball.anchor_y, ball.still = x, y, 0
+    else:
+        ball.still += 1
+
+
+@compiled
+def handle_stall(rules: Rules, flight: Flight, ball: Ball) -> None:
+    if ball.still == NUDGE_AFTER and not ball.nudged:
+        ball.nudged = 1
+        if ball.perch == NO_BODY:
+            half = half_length(rules, rules.drain)
+            if runs_along_x(rules.drain):
+                ball.vx += NUDGE_SPEED if ball.x <= half else -NUDGE_SPEED
+            else:
+                ball.vy += NUDGE_SPEED if ball.y <= half else -NUDGE_SPEED
+            note(flight, Event.NUDGE, ball, NO_BODY, 0)
+    if ball.still >= EXPIRE_AFTER or ball.age >= MAX_AGE:
+        end_ball(flight, ball, Event.EXPIRE, NO_BODY, 0)
+
+
+@compiled
+def perch_on(world: World, ball: Ball, index: int) -> None:
+    ball.lapse = 0
+    if ball.perch != index:
+        at = pose(world, index, world.progress.clock)
+        ball.perch, ball.rested, ball.seat_x, ball.seat_y = index, 0, ball.x - at[0], ball.y - at[1]
+
+
+@compiled
+def watch_perch(world: World, flight: Flight, ball: Ball) -> None:
+    """Blows up a ball that rests on a flat fixture. Drift is measured on the fixture, so a ride is a rest."""
+    if ball.lapse > PERCH_LAPSE:
+        ball.perch = NO_BODY
+        return
+    ball.lapse += 1
+    at = pose(world, ball.perch, world.progress.clock)
+    x, y = ball.x - at[0], ball.y - at[1]
+    if _has_drifted(x - ball.seat_x, y - ball.seat_y):
+        ball.seat_x, ball.seat_y, ball.rested = x, y, 0
+    else:
+        ball.rested += 1
+    if ball.rested >= BLOW_UP_AFTER:
+        end_ball(flight, ball, Event.BLOW_UP, ball.perch, 0)

@@ -1,0 +1,78 @@
+"""Sharing a batch between threads. Each runs the same entry, without the GIL, and claims work as it comes free."""
+
+import os
+import weakref
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+from numba import types
+
+from .jit import primitive
+from .layout import Array
+from .storage import own_bench
+
+CLAIM = 16  # Shots taken at a time: few enough that a thread that loses its core holds up little.
+_SHOTS_WORTH_A_THREAD = 128  # Waking one costs about as much as 40 shots.
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def claim(cursor: Array, count: int) -> int:
+    """Takes the next `count` items from a cursor that threads share, and returns the first."""
+    first = int(cursor[0])
+    cursor[0] += count
+    return first
+
+
+@primitive(claim, lambda cursor, count: types.int64(cursor, types.int64))
+def _claim(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    cursor = context.make_array(signature.args[0])(context, builder, args[0])
+    return builder.atomic_rmw("add", cursor.data, args[1], "monotonic")
+
+
+class Crew:
+    """The calling thread and its helpers, which start on first need. A copy or a forked child gets its own."""
+
+    def __init__(self, threads: int = 1) -> None:
+        self.threads = threads
+        self._pool: ThreadPoolExecutor | None = None
+
+    def run(self, entry: Callable[..., None], shots: int, *args: Any) -> None:
+        """Calls `entry(bench, cursor, *args)` on as many threads as so many shots are worth."""
+        cursor = np.zeros(1, np.int64)
+        helpers = min(self.threads, shots // _SHOTS_WORTH_A_THREAD) - 1
+        if helpers <= 0 or not getattr(entry, "overloads", None):  # Compile here, where Ctrl-C is heard.
+            entry(own_bench(), cursor, *args)
+            return
+        if self._pool is None:
+            self._pool = ThreadPoolExecutor(self.threads - 1, "pegenv")
+            _crews.add(self)
+        jobs = [self._pool.submit(lambda: entry(own_bench(), cursor, *args)) for _ in range(helpers)]
+        try:
+            entry(own_bench(), cursor, *args)
+        finally:
+            for job in jobs:
+                if not job.cancel():  # One that never got a core is not waited for.
+                    job.result()
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown()
+            self._pool = None
+
+    def __reduce__(self) -> tuple[type["Crew"], tuple[int]]:
+        return Crew, (self.threads,)
+
+
+def _forget_threads() -> None:
+    for crew in _crews:
+        crew._pool = None
+
+
+_crews: weakref.WeakSet[Crew] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_threads)
