@@ -1,0 +1,76 @@
+"""A fast, exact Peggle-like environment for reinforcement learning.
+
+Importing it registers the Gymnasium ids. Everything else is loaded on first use.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from pegenv.registry import parallel_env, register
+
+if TYPE_CHECKING:
+    from pegenv import sb3 as sb3
+    from pegenv.agent import Agent, load_agent
+    from pegenv.boards import Board, load_board
+    from pegenv.difficulty.evaluation import evaluate
+    from pegenv.errors import BoardError
+    from pegenv.game import Game
+    from pegenv.levels.build import make_level
+    from pegenv.levels.validator import check_board
+    from pegenv.render.terminal.settings import AsciiSettings
+    from pegenv.render.video import record_video
+    from pegenv.replay import Replay, load_replay
+
+__all__ = [
+    "Agent",
+    "AsciiSettings",
+    "Board",
+    "BoardError",
+    "Game",
+    "Replay",
+    "check_board",
+    "evaluate",
+    "load_agent",
+    "load_board",
+    "load_replay",
+    "make_level",
+    "parallel_env",
+    "record_video",
+    "register",
+]
+
+_HOMES = {
+    "Agent": "agent",
+    "AsciiSettings": "render.terminal.settings",
+    "Board": "boards",
+    "BoardError": "errors",
+    "Game": "game",
+    "Replay": "replay",
+    "check_board": "levels.validator",
+    "evaluate": "difficulty.evaluation",
+    "load_agent": "agent",
+    "load_board": "boards",
+    "load_replay": "replay",
+    "make_level": "levels.build",
+    "record_video": "render.video",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "sb3":
+        return importlib.import_module("pegenv.sb3")
+    if name == "__version__":
+        return importlib.import_module("importlib.metadata").version("pegenv")
+    if name not in _HOMES:
+        raise AttributeError(f"module 'pegenv' has no attribute {name!r}")
+    globals()[name] = getattr(importlib.import_module(f"pegenv.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
+register("pegenv/Classic-v0", family="classic")
+register("pegenv/Siege-v0", family="siege")
+register("pegenv/Campaign-v0", family="campaign")

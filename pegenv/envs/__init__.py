@@ -1,0 +1,1 @@
+"""The game as reinforcement-learning environments: one compiled batch step, and thin adapters over it."""

@@ -66,7 +66,11 @@ def _may_have_stalled(flight: Flight, ball: Ball) -> bool:
 @inlined
 def _can_coast(rules: Rules, ball: Ball) -> bool:
     vx, vy = ball.vx + rules.gravity_x, ball.vy + rules.gravity_y
-    return ball.age < DRAG_AGE and ball.perch == NO_BODY and vx * vx + vy * vy < rules.max_speed * rules.max_speed
+    return (
+        ball.age < DRAG_AGE
+        and ball.perch == NO_BODY
+        and vx * vx + vy * vy < rules.max_speed * rules.max_speed
+    )
 
 
 @inlined
@@ -74,7 +78,10 @@ def _coast(world: World, flight: Flight, ball: Ball) -> int:
     """Skips the quiet ticks at the start of the next stride, and returns how many there were."""
     rules, ticks, fall = world.rules, load(_TICKS, 0, STRIDE), load(_FALL, 0, STRIDE)
     vx, vy = ticks * rules.gravity_x + ball.vx, ticks * rules.gravity_y + ball.vy
-    x, y = fall * rules.gravity_x + ball.x + ticks * ball.vx, fall * rules.gravity_y + ball.y + ticks * ball.vy
+    x, y = (
+        fall * rules.gravity_x + ball.x + ticks * ball.vx,
+        fall * rules.gravity_y + ball.y + ticks * ball.vy,
+    )
     now = TRAIL_START + ball.age + 1
     then = now - _stall_time(ball)
     drift = most(abs(x - load(flight.trail_x, then, STRIDE)), abs(y - load(flight.trail_y, then, STRIDE)))
@@ -101,7 +108,10 @@ def _coast(world: World, flight: Flight, ball: Ball) -> int:
 @inlined
 def _position_after(rules: Rules, ball: Ball, ticks: int) -> tuple[int, int]:
     fall = ticks * (ticks + 1) >> 1
-    return ball.x + ticks * ball.vx + fall * rules.gravity_x, ball.y + ticks * ball.vy + fall * rules.gravity_y
+    return (
+        ball.x + ticks * ball.vx + fall * rules.gravity_x,
+        ball.y + ticks * ball.vy + fall * rules.gravity_y,
+    )
 
 
 @inlined

@@ -20,7 +20,7 @@ def unit_normal(rules: Rules, dx: int, dy: int, distance: int) -> tuple[int, int
 
 
 @inlined
-def contact(world: World, flight: Flight, ball: Ball, index: int) -> None:
+def contact(world: World, flight: Flight, ball: Ball, index: int, sample: int, samples: int) -> None:
     body = world.bodies[index]
     _count_for_preview(world, flight, ball, index)
     if body.kind >= Kind.CALTROP:
@@ -34,13 +34,21 @@ def contact(world: World, flight: Flight, ball: Ball, index: int) -> None:
         return
     nx, ny = unit_normal(world.rules, dx, dy, distance)
     flat = _is_flat(world, index, nx, ny)
-    impact = _bounce(world, ball, index, nx, ny, flat)
+    moving = is_mover(body)
+    surface_vx, surface_vy = surface_velocity(world, index, ball.x, ball.y) if moving else (0, 0)
+    impact = -along(ball.vx - surface_vx, ball.vy - surface_vy, nx, ny)
     if impact > 0:
+        impulse = div((FULL + ball.restitution) * impact, FULL)
+        push(ball, impulse, nx, ny)
+        if world.rules.grip > 0 or (moving and flat):
+            slide = along(ball.vx - surface_vx, ball.vy - surface_vy, -ny, nx)
+            push(ball, -_friction(world.rules, ball, slide, impulse, moving and flat), -ny, nx)
         note(flight, Event.HIT, ball, index, impact)
         _strike(world, flight, ball, index, impact)
-    ball.x += mul(depth + PUSH_OUT, nx)
-    ball.y += mul(depth + PUSH_OUT, ny)
+    shift(ball, depth + PUSH_OUT, nx, ny)
     if flat:
+        # A mover carries the ball through the part of the tick that the contact cut short.
+        shift(ball, div(along(surface_vx, surface_vy, -ny, nx) * (samples - sample), samples), -ny, nx)
         perch_on(world, ball, index)
 
 
@@ -61,27 +69,23 @@ def _is_flat(world: World, index: int, nx: int, ny: int) -> bool:
 
 
 @inlined
-def _bounce(world: World, ball: Ball, index: int, nx: int, ny: int, flat: bool) -> int:
-    """Returns the speed at which the ball came into the surface, which is not positive if it is leaving."""
-    moving = is_mover(world.bodies[index])
-    surface_vx, surface_vy = surface_velocity(world, index, ball.x, ball.y) if moving else (0, 0)
-    impact = -along(ball.vx - surface_vx, ball.vy - surface_vy, nx, ny)
-    if impact > 0:
-        impulse = div((FULL + ball.restitution) * impact, FULL)
-        ball.vx += mul(impulse, nx)
-        ball.vy += mul(impulse, ny)
-        if world.rules.grip > 0 or (moving and flat):
-            slide = along(ball.vx - surface_vx, ball.vy - surface_vy, -ny, nx)
-            drag = clamp(slide, -(impulse // 2), impulse // 2) if moving and flat else _grip(world, ball, slide, impulse)
-            ball.vx -= mul(drag, -ny)
-            ball.vy -= mul(drag, nx)
-    return impact
+def push(ball: Ball, speed: int, nx: int, ny: int) -> None:
+    ball.vx += mul(speed, nx)
+    ball.vy += mul(speed, ny)
 
 
 @inlined
-def _grip(world: World, ball: Ball, slide: int, impulse: int) -> int:
-    """Spins the ball up, and returns the speed that it loses. A disc trades one part of slip for two."""
-    limit = div(world.rules.grip * impulse, FULL)
+def shift(ball: Ball, distance: int, nx: int, ny: int) -> None:
+    ball.x += mul(distance, nx)
+    ball.y += mul(distance, ny)
+
+
+@inlined
+def _friction(rules: Rules, ball: Ball, slide: int, impulse: int, carried: bool) -> int:
+    """Returns the sliding speed that a ball loses. Grip turns it into twice as much spin, as on a disc."""
+    if carried:
+        return clamp(slide, -(impulse // 2), impulse // 2)
+    limit = div(rules.grip * impulse, FULL)
     drag = clamp(div(slide - ball.spin, 3), -limit, limit)
     ball.spin += 2 * drag
     return drag

@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from .boxes import erase_box
 from .building import start_game
+from .cache import entry
+from .constants import ONE
 from .events import NO_BODY
-from .jit import entry, inlined
+from .jit import inlined
 from .layout import TRAIL_START, Array, Flight, World
 from .scoring import end_shot, report_shot
 from .shapes import pose
@@ -27,7 +30,9 @@ def start_and_save(bench: Array, row: Array) -> None:
 
 
 @entry
-def try_shots(bench: Array, cursor: Array, rows: Array, shots: Array, limit: int, results: Array, previews: Array) -> None:
+def try_shots(
+    bench: Array, cursor: Array, rows: Array, shots: Array, limit: int, results: Array, previews: Array
+) -> None:
     """Plays each of `shots[board, k, player]` from its board's present state, and leaves the rows alone.
 
     Fills `previews[board, k]` if there is a contact `limit`, and otherwise `results[board, k, player]`.
@@ -36,7 +41,8 @@ def try_shots(bench: Array, cursor: Array, rows: Array, shots: Array, limit: int
     world, flight = bench[0].world, bench[0].flight
     tries, loaded = shots.shape[1], -1
     total = len(rows) * tries
-    while (first := claim(cursor, CLAIM)) < total:
+    first = claim(cursor, CLAIM)
+    while first < total:
         board, k = divmod(first, tries)
         for _ in range(min(CLAIM, total - first)):
             if board == loaded:
@@ -52,15 +58,33 @@ def try_shots(bench: Array, cursor: Array, rows: Array, shots: Array, limit: int
                         report_shot(world, flight, player, results[board, k, player])
                 else:
                     preview, body = previews[board, k], flight.first_contact
-                    preview.ticks, preview.pickups, preview.body = flight.balls[0].age, flight.turns[0].pickups, body
+                    preview.ticks, preview.pickups, preview.body = (
+                        flight.balls[0].age,
+                        flight.turns[0].pickups,
+                        body,
+                    )
                     preview.orange = body != NO_BODY and world.bodies[body].orange != 0
             board, k = (board, k + 1) if k + 1 < tries else (board + 1, 0)
+        first = claim(cursor, CLAIM)
 
 
 @entry
 def keep_progress(bench: Array, row: Array) -> None:
     """Makes the shot that was last tried on this bench count."""
     save_progress(bench[0].world, row)
+
+
+@entry
+def restore_wear(bench: Array, rows: Array, wear: Array) -> None:
+    """Puts a `wear_table` back on rows whose games have just started."""
+    world = bench[0].world
+    for board in range(len(rows)):
+        load_board(world, rows[board])
+        for index in range(min(world.rules.bodies, wear.shape[1])):
+            world.wear[index] = wear[board, index]
+            if world.wear[index].gone:
+                erase_box(world, index)
+        save_progress(world, rows[board])
 
 
 def trail(flight: Flight) -> Array:
@@ -115,3 +139,15 @@ def find_poses(bench: Array, row: Array, clock: int, poses: Array) -> None:
     for index in range(world.rules.bodies):
         poses[index, 0], poses[index, 1], poses[index, 2], poses[index, 3] = pose(world, index, clock)
         poses[index, 4] = world.bodies[index].radius
+
+
+@entry
+def find_illegal_shot(shots: Array, arcs: Array) -> int:
+    """The flat index of the first knob of `shots[board, k]` that is out of range, or -1."""
+    for board in range(shots.shape[0]):
+        for k in range(shots.shape[1]):
+            for knob in range(3):
+                low, high = (-arcs[board], arcs[board]) if knob == 1 else (0, ONE)
+                if not low <= shots[board, k, knob] <= high:
+                    return (board * shots.shape[1] + k) * 3 + knob
+    return -1

@@ -1,35 +1,29 @@
-"""How kernel functions are compiled, and where the machine code is kept."""
+"""Marking functions as parts of compiled code. Called from Python, a part stays plain Python.
+
+Numba's own decorators optimise a function, with all that it calls, and turn it into machine code, and
+do so again for every caller above it. The kernel is many small functions, and that took a minute. Here
+a part is only translated; it is optimised once, within each entry (see `cache.py`) that uses it.
+"""
 
 import functools
-import hashlib
-import sys
-import tempfile
-import threading
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
-import platformdirs
-from numba.core import event
-from numba.extending import lower_builtin, register_jitable, type_callable
+from numba import types
+from numba.core import codegen, compiler, registry
+from numba.extending import lower_builtin, type_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-_FOLDERS_WITH_COMPILED_CODE = ("kernel", "levels", "envs")
-# Kernel code allocates nothing, so it needs no reference counts, and it never divides by zero.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
 
 def compiled(function: Function) -> Function:
-    """Lets compiled code call `function`. Called from Python, it stays plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    """Lets compiled code call `function`."""
+    return _part(function, inline=False)
 
 
 def inlined(function: Function) -> Function:
     """As `compiled`, for a function on the hot path that should never cost a call."""
-    return cast(Function, register_jitable(**_OPTIONS, forceinline=True)(function))
+    return _part(function, inline=True)
 
 
 def primitive(function: Callable[..., Any], typer: Callable[..., Any], *takes: Any) -> Callable[..., Any]:
@@ -38,68 +32,42 @@ def primitive(function: Callable[..., Any], typer: Callable[..., Any], *takes: A
     `typer` maps the arguments' types to the result's, or to None where the generator does not apply.
     """
     type_callable(function)(lambda _context: typer)
-    return cast(Callable[..., Any], lower_builtin(function, *(takes or [numba.types.VarArg(numba.types.Any)])))
+    return cast(Callable[..., Any], lower_builtin(function, *(takes or [types.VarArg(types.Any)])))
 
 
-def entry(function: Function) -> Function:
-    """A way in from Python: compiled on first use, cached on disk, and run without the GIL."""
-    if numba.config.DISABLE_JIT:
-        return function
-    dispatcher = numba.njit(**_OPTIONS, nogil=True)(function)
-    _notice.entries.add(dispatcher)
-    if folder := _cache_folder():
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher.enable_caching()
-        except RuntimeError:  # No source file, as in a frozen program: compile each time.
-            pass
-        finally:
-            numba.config.CACHE_DIR = usual
-    return cast(Function, dispatcher)
+def _part(function: Function, inline: bool) -> Function:
+    @functools.cache
+    def translated(takes: tuple[Any, ...]) -> Any:
+        flags = compiler.Flags()
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        # Kernel code allocates nothing, so it needs no reference counts, and it never divides by zero.
+        flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
+        typing, target = registry.cpu_target.typing_context, registry.cpu_target.target_context
+        library = _Unfinished(target.codegen(), function.__qualname__)
+        return compiler.compile_extra(typing, target, function, takes, None, flags, {}, library)
+
+    @functools.wraps(function)
+    def typer(*takes: Any) -> Any:
+        return translated(tuple(map(types.unliteral, takes))).signature
+
+    @primitive(function, typer)
+    def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        part = translated(signature.args)
+        context.add_linking_libs([part.library, *part.library.needs])
+        return context.call_internal(builder, part.fndesc, signature, args)
+
+    return function
 
 
-@functools.cache
-def _cache_folder() -> Path | None:
-    """A folder named for all the compiled source.
+class _Unfinished(codegen.JITCodeLibrary):
+    """One function's LLVM code, unoptimised, with a list of the libraries that it needs."""
 
-    Numba itself looks only at an entry's own file, and would run stale code after a callee changed.
-    """
-    digest = hashlib.sha256(repr((numba.__version__, numba.config.BOUNDSCHECK)).encode())
-    for name in _FOLDERS_WITH_COMPILED_CODE:
-        for source in sorted((_PACKAGE / name).glob("*.py")):
-            digest.update(source.read_bytes())
-    for root in _cache_roots():
-        folder = root / digest.hexdigest()[:16]
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError:
-            continue
-        return folder
-    return None
+    def _optimize_functions(self, ll_module: Any) -> None:
+        ll_module.data_layout = self._codegen._data_layout
 
+    def finalize(self) -> None:
+        self._finalized = True
 
-def _cache_roots() -> Iterator[Path]:
-    if numba.config.CACHE_DIR:
-        yield Path(numba.config.CACHE_DIR) / "pegenv"
-    yield platformdirs.user_cache_path("pegenv")
-
-
-class _CompileNotice(event.Listener):
-    """Says once why the first call is slow."""
-
-    def __init__(self) -> None:
-        self.entries: set[object] = set()
-        self._unsaid = threading.Lock()
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] in self.entries and self._unsaid.acquire(blocking=False):
-            kept = "the result is cached" if _cache_folder() else "set NUMBA_CACHE_DIR to a writable folder to keep it"
-            print(f"pegenv: compiling the kernel, up to half a minute; {kept}", file=sys.stderr, flush=True)
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-_notice = _CompileNotice()
-event.register("numba:compile", _notice)
+    @property
+    def needs(self) -> list[Any]:
+        return list(dict.fromkeys(self._linking_libraries))

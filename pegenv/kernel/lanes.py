@@ -59,7 +59,9 @@ class _LanesType(types.Type):
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _LanesType) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.width))
+        super().__init__(
+            manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.width)
+        )
 
 
 def _lanes_among(*kinds: Any) -> Any:
@@ -111,7 +113,9 @@ def _unary(function: Any, intrinsic: str) -> None:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = args[0].type
         name = f"llvm.{intrinsic}.v{vector.count}f32"
-        return builder.call(cgutils.get_or_insert_function(builder.module, ir.FunctionType(vector, [vector]), name), args)
+        return builder.call(
+            cgutils.get_or_insert_function(builder.module, ir.FunctionType(vector, [vector]), name), args
+        )
 
 
 for _function, _build in {
@@ -149,7 +153,9 @@ def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @primitive(where, lambda mask, chosen, otherwise: _LanesType(types.float32, mask.width))
 def _where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     options = zip(args[1:], signature.args[1:], strict=True)
-    return builder.select(args[0], *(_spread(context, builder, *each, signature.return_type) for each in options))
+    return builder.select(
+        args[0], *(_spread(context, builder, *each, signature.return_type) for each in options)
+    )
 
 
 @primitive(bits, lambda mask: types.int64)

@@ -1,8 +1,8 @@
 """Step 3: balls against each other."""
 
-from .arithmetic import along, div, isqrt, mul
+from .arithmetic import along, div, isqrt
 from .constants import FULL
-from .contact import unit_normal
+from .contact import push, shift, unit_normal
 from .events import NO_BALL, NO_BODY, note
 from .jit import compiled, inlined
 from .layout import GRID_SIDE, Ball, Event, Flight, Rules
@@ -102,13 +102,11 @@ def _collide(rules: Rules, flight: Flight, a: Ball, b: Ball) -> None:
     distance = isqrt(dx * dx + dy * dy)
     depth = a.radius + b.radius - distance
     nx, ny = unit_normal(rules, dx, dy, distance)
-    push_a, push_b = div(depth * b.mass, mass) + 1, div(depth * a.mass, mass) + 1
-    a.x, a.y = a.x - mul(push_a, nx), a.y - mul(push_a, ny)
-    b.x, b.y = b.x + mul(push_b, nx), b.y + mul(push_b, ny)
+    shift(a, -(div(depth * b.mass, mass) + 1), nx, ny)
+    shift(b, div(depth * a.mass, mass) + 1, nx, ny)
     parting = along(b.vx - a.vx, b.vy - a.vy, nx, ny)
     if parting < 0:
         impulse = div((FULL + (a.restitution + b.restitution) // 2) * parting, FULL)
-        kick_a, kick_b = div(impulse * b.mass, mass), div(impulse * a.mass, mass)
-        a.vx, a.vy = a.vx + mul(kick_a, nx), a.vy + mul(kick_a, ny)
-        b.vx, b.vy = b.vx - mul(kick_b, nx), b.vy - mul(kick_b, ny)
+        push(a, div(impulse * b.mass, mass), nx, ny)
+        push(b, -div(impulse * a.mass, mass), nx, ny)
         note(flight, Event.CLASH, a, NO_BODY, b.index)

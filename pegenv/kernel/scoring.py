@@ -79,5 +79,9 @@ def report_standing(world: World, number: int, result: Record) -> None:
 def report_shot(world: World, flight: Flight, number: int, result: Record) -> None:
     turn = flight.turns[number]
     result.reward, result.ticks, result.caught = turn.reward, world.progress.clock - flight.start, turn.caught
-    result.pegs_cleared, result.orange_cleared, result.pickups = turn.pegs_cleared, turn.orange_cleared, turn.pickups
+    result.pegs_cleared, result.orange_cleared, result.pickups = (
+        turn.pegs_cleared,
+        turn.orange_cleared,
+        turn.pickups,
+    )
     report_standing(world, number, result)

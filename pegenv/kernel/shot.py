@@ -27,7 +27,7 @@ def play_shot(world: World, flight: Flight, contact_limit: int) -> None:
     """Fires every player's aimed shot. With a `contact_limit` it is a preview, and stops unfinished."""
     begin_shot(world, flight, contact_limit)
     if flight.balls_used == 1:
-        _launch(world, flight, 0, 0)
+        launch(world, flight, 0, 0)
         fly_alone(world, flight, flight.balls[0])
         score_player(world, flight, 0)
     else:
@@ -56,7 +56,7 @@ def shot_tick(world: World, flight: Flight) -> bool:
     k, wait = divmod(world.progress.clock - flight.start, VOLLEY_INTERVAL)
     for number in range(world.rules.players):
         if wait == 0 and k < world.rules.volley and flight.turns[number].playing:
-            _launch(world, flight, number, k)
+            launch(world, flight, number, k)
     first_is_live = flight.balls[0].live
     tick(world, flight)
     if first_is_live:
@@ -95,7 +95,7 @@ def tick(world: World, flight: Flight) -> None:
 
 
 @compiled
-def _launch(world: World, flight: Flight, player: int, k: int) -> None:
+def launch(world: World, flight: Flight, player: int, k: int) -> None:
     cannon, turn = world.rules.cannons[player], flight.turns[player]
     index = player * world.rules.volley + k
     ball = flight.balls[index]

@@ -31,9 +31,13 @@ def heads(rows: Array) -> Array:
     return rows[:, : HEAD.itemsize].view(HEAD)[:, 0]
 
 
-def wear_of(row: Array) -> Array:
-    bodies = int(heads(row[None])[0].rules.bodies)
-    return row[_WEAR_AT : _WEAR_AT + bodies * _WEAR].view(WEAR)
+def wear_table(rows: Array) -> Array:
+    """A copy of each row's WEAR records. Where a board has fewer bodies than another, the rest are gone."""
+    counts = heads(rows)["rules"]["bodies"]
+    most = int(counts.max())
+    wear = rows[:, _WEAR_AT : _WEAR_AT + most * _WEAR].copy().view(WEAR)
+    wear[np.arange(most) >= counts[:, None]] = (0, 0, -1, 1)
+    return wear
 
 
 def new_bench() -> Array:
@@ -52,16 +56,24 @@ def own_bench() -> Array:
 
 
 def _copy(world: World, world_at: int, row: Array, row_at: int, size: int, saving: bool) -> None:
-    in_world, in_row = np.frombuffer(world.data, np.uint8, size, world_at), row[row_at : row_at + size]
+    in_world = np.asarray(world).reshape(1).view(np.uint8)[world_at : world_at + size]
+    in_row = row[row_at : row_at + size]
     np.copyto(*((in_row, in_world) if saving else (in_world, in_row)))
 
 
-@primitive(_copy, lambda world, a, row, b, size, saving: types.none(world, types.intp, row, types.intp, types.intp, types.boolean))
+@primitive(
+    _copy,
+    lambda world, a, row, b, size, saving: types.none(
+        world, types.intp, row, types.intp, types.intp, types.boolean
+    ),
+)
 def _compiled_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     world, world_at, row, row_at, size, saving = args
     row = context.make_array(signature.args[2])(context, builder, row)
     if context.enable_boundscheck:
-        cgutils.do_boundscheck(context, builder, builder.sub(builder.add(row_at, size), size.type(1)), row.nitems)
+        cgutils.do_boundscheck(
+            context, builder, builder.sub(builder.add(row_at, size), size.type(1)), row.nitems
+        )
     in_world = builder.gep(builder.bitcast(world, row.data.type), [world_at])
     in_row = builder.gep(row.data, [row_at])
     target, source = builder.select(saving, in_row, in_world), builder.select(saving, in_world, in_row)

@@ -40,8 +40,9 @@ def sweep(world: World, flight: Flight, ball: Ball) -> None:
         ball.x += ball.vx
         ball.y += ball.vy
     else:
-        ball.x, ball.y = _sample_at(ball, stop, _sample_count(ball))
-        contact(world, flight, ball, touched)
+        samples = _sample_count(ball)
+        ball.x, ball.y = _sample_at(ball, stop, samples)
+        contact(world, flight, ball, touched, stop, samples)
 
 
 @inlined

@@ -7,7 +7,7 @@ import numpy as np
 
 from pegenv.boards import Board, Body, sub_units
 from pegenv.boards.packing import put_board
-from pegenv.kernel.jit import entry
+from pegenv.kernel.cache import entry
 from pegenv.kernel.layout import Array, Shape
 from pegenv.kernel.shapes import pose
 from pegenv.kernel.storage import own_bench

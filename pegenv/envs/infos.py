@@ -1,0 +1,58 @@
+"""The `info` of a board, in the forms that each library expects."""
+
+from typing import Any
+
+import numpy as np
+
+from pegenv.kernel.layout import Array
+
+# Each key of `info`, with its field in a RESULT record.
+_STANDING = {"score": "score", "coins": "coins", "balls_left": "balls_left", "streak": "streak"}
+_SHOT = {"ticks": "ticks", "pegs_cleared": "pegs_cleared", "caught": "caught", "is_success": "won"}
+
+
+def info_of(level: int, result: tuple[Any, ...]) -> dict[str, Any]:
+    """One board's, from a RESULT record as a tuple."""
+    _, ticks, pegs_cleared, caught, balls_left, streak, coins, _, _, score, _, won = result
+    info = {"level": level, "score": score, "coins": coins, "balls_left": balls_left, "streak": streak}
+    if ticks:
+        info["ticks"], info["pegs_cleared"], info["caught"], info["is_success"] = (
+            ticks,
+            pegs_cleared,
+            caught,
+            won,
+        )
+    return info
+
+
+def vector_info(levels: Array, results: Array, shown: Array) -> dict[str, Any]:
+    """Gymnasium's: an array for each key, zero where the mask `_key` says that a board has none."""
+    fired = shown & (results["ticks"] > 0)
+    info = {"level": levels * shown, "_level": shown.copy()}
+    for keys, mask in ((_STANDING, shown), (_SHOT, fired)):
+        if mask.any():
+            for key, field in keys.items():
+                info[key], info["_" + key] = results[field] * mask, mask.copy()
+    return info
+
+
+def sb3_infos(levels: Array, results: Array) -> list[dict[str, Any]]:
+    """A dict for each board, after a step. Spelt out, since this is most of what SB3's interface costs."""
+    columns = [results[field].tolist() for field in (_STANDING | _SHOT).values()]
+    return [
+        {
+            "level": level, "score": score, "coins": coins, "balls_left": balls_left, "streak": streak,
+            "ticks": ticks, "pegs_cleared": pegs_cleared, "caught": caught, "is_success": won,
+            "TimeLimit.truncated": False,
+        }
+        for level, score, coins, balls_left, streak, ticks, pegs_cleared, caught, won in zip(
+            levels.tolist(), *columns, strict=True
+        )
+    ]  # fmt: skip
+
+
+def object_array(items: list[Any], where: Array) -> Array:
+    """`items` at the places where a mask is set, and None elsewhere."""
+    array = np.full(len(where), None, object)
+    array[where] = np.fromiter(items, object, len(items))
+    return array

@@ -1,0 +1,139 @@
+"""What a vector environment offers an agent that plans. Nothing here changes a board."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pegenv import shots as kernel_shots
+from pegenv.envs.batch import Batch
+from pegenv.envs.observations import ObsMode, as_observations
+from pegenv.envs.options import read_options
+from pegenv.envs.streams import fill_shots, fill_uniform, shake_all
+from pegenv.game import Game
+from pegenv.kernel.layout import Array
+from pegenv.kernel.storage import heads, wear_table
+from pegenv.shots import Previews, ShotResult, as_arrays, as_integers, refuse_illegal
+
+
+class Status(NamedTuple):
+    """Every board's counters."""
+
+    score: Array
+    coins: Array
+    quota: Array
+    """0 for the objective `clear`."""
+    balls_left: Array
+    free_balls: Array
+    streak: Array
+    orange_left: Array
+    pickups_left: Array
+    won: Array
+
+
+class Planning:
+    """`shots` are integers of shape (num_envs, k, 3). Results for a finished board are zeros."""
+
+    _batch: Batch
+
+    def simulate(self, shots: Any) -> ShotResult:
+        """What each shot would do if played exactly, as (num_envs, k) arrays."""
+        batch = self._batch.in_play()
+        return as_arrays(
+            kernel_shots.play(batch.crew, batch.rows, self._per_board(shots)[:, :, None])[:, :, 0]
+        )
+
+    def preview(self, shots: Any, contacts: int = 2) -> Previews:
+        """Where each shot's aim preview leads, as (num_envs, k) arrays."""
+        batch = self._batch.in_play()
+        return kernel_shots.preview(batch.crew, batch.rows, self._per_board(shots), contacts)
+
+    def decode(self, actions: Any) -> Array:
+        """The shots that actions stand for: one action a board, or k."""
+        batch = self._batch
+        many = np.ndim(actions) == 2 + len(batch.actions.space.shape or ())
+        shots = batch.actions.decode(
+            actions, batch.arcs, (batch.size, np.shape(actions)[1]) if many else (batch.size,)
+        )
+        return shots if many else shots[:, 0]
+
+    def random(self, k: int, stream: int = 0) -> Array:
+        """(num_envs, k) numbers in [0, 1), fixed by each board's seed and its turn. Vary `stream` for more."""
+        numbers = np.empty((self._batch.size, k))
+        fill_uniform(self._batch.in_play().slots, _stream(stream), numbers)
+        return numbers
+
+    def random_shots(self, k: int, stream: int = 0) -> Array:
+        """k uniformly random shots for each board, fixed as `random` is."""
+        batch = self._batch.in_play()
+        shots = np.empty((batch.size, k, 3), np.int64)
+        fill_shots(batch.slots, _stream(stream), batch.arcs, shots)
+        return shots
+
+    def tremble(self, shots: Any, stream: int = 0, noise: float | None = None) -> Array:
+        """The shots as a trembling hand might play them. It tells nothing of how the next one will go."""
+        batch, shaken = self._batch.in_play(), self._per_board(shots).copy()
+        refuse_illegal(batch.rows, shaken)
+        noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
+        rules = heads(batch.rows)["rules"]
+        halves = np.where(rules["cannons"]["side"][:, 0] % 2, rules["height"], rules["width"]) // 2
+        shake_all(batch.slots, _stream(stream), noise, halves, batch.arcs, shaken)
+        return shaken
+
+    def observe(self, obs_mode: str | None = None) -> Any:
+        """The present observations, in any mode."""
+        batch = self._batch.in_play()
+        mode = ObsMode[read_options({"obs_mode": obs_mode}).obs_mode.upper()] if obs_mode else batch.obs_mode
+        return as_observations(mode, batch.look(mode).canvas)
+
+    def status(self) -> Status:
+        head = heads(self._batch.in_play().rows)
+        progress, player = head["progress"], head["progress"]["players"][:, 0]
+        counters = {
+            field: player[field] for field in ("score", "coins", "balls_left", "free_balls", "streak")
+        }
+        counters |= {field: progress[field] for field in ("orange_left", "pickups_left")}
+        return Status(
+            **{field: values.astype(np.int64) for field, values in counters.items()},
+            quota=np.maximum(head["rules"]["quota"], 0),
+            won=player["won"] != 0,
+        )
+
+    def hp(self) -> Array:
+        """(num_envs, bodies): the hp left. A peg that only the last sweep cleared keeps its own."""
+        return wear_table(self._batch.in_play().rows)["hp"].astype(np.int64)
+
+    def present(self) -> Array:
+        """(num_envs, bodies): which bodies are still there."""
+        return wear_table(self._batch.in_play().rows)["gone"] == 0
+
+    def game(self, index: int) -> Game:
+        """A copy of one board's game."""
+        return self._batch.in_play().game(index).copy()
+
+    @property
+    def arcs(self) -> Array:
+        return self._batch.arcs.copy()
+
+    @property
+    def finished(self) -> Array:
+        return heads(self._batch.in_play().rows)["progress"]["over"] != 0
+
+    @property
+    def last_shots(self) -> Array:
+        """(num_envs, 3): the last step's shots as they were really played, noise included."""
+        return self._batch.last_shots[:, 0].copy()
+
+    @property
+    def obs_mode(self) -> str:
+        return self._batch.options.obs_mode
+
+    @property
+    def shot_noise(self) -> float:
+        return self._batch.options.shot_noise
+
+    def _per_board(self, shots: Any) -> Array:
+        return as_integers(shots, (self._batch.size, "k", 3))
+
+
+def _stream(stream: int) -> int:
+    return int(stream) % 2**60  # Never negative, which would reach the environment's own streams.

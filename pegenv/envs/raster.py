@@ -1,0 +1,67 @@
+"""The `image` observation: the board from the player's side, with soft edges that keep sub-pixel positions."""
+
+import math
+
+import numpy as np
+
+from pegenv.envs.frame import phase_of, pose_in_view, view_size
+from pegenv.kernel.arithmetic import wide
+from pegenv.kernel.jit import compiled, inlined
+from pegenv.kernel.layout import Array, Kind, Shape, World
+from pegenv.kernel.shapes import extent, is_mover, offset_from
+from pegenv.kernel.sides import bucket_centre, half_length
+
+ROWS, COLUMNS, PLANES = SHAPE = (64, 48, 3)
+SIZE = ROWS * COLUMNS * PLANES
+_GAUGES = 6  # The first scalars, as bars side by side in the top row.
+
+# By kind: the brightness in the planes of pegs, prizes and fixtures.
+_INK = np.zeros((len(Kind), PLANES), np.int64)
+_INK[Kind.BLOCK : Kind.CART + 1, 2] = 128, 160, 192, 96, 96, 96, 96
+_INK[Kind.CALTROP], _INK[Kind.HOLE], _INK[Kind.PICKUP] = (0, 0, 255), (0, 128, 32), (0, 255, 0)
+
+
+@compiled
+def write_image(world: World, player: int, scalars: Array, out: Array) -> None:
+    for at in range(SIZE):
+        out[at] = 0
+    for index in range(world.rules.bodies):
+        if not world.wear[index].gone:
+            _paint_body(world, world.rules.cannons[player].side, index, out)
+    rules = world.rules
+    centre, length = bucket_centre(rules, world.progress.clock), 2 * half_length(rules, rules.drain)
+    for column in range(COLUMNS):
+        out[column * PLANES] = int(255 * scalars[column * _GAUGES // COLUMNS])
+        if 2 * abs((2 * column + 1) * length // (2 * COLUMNS) - centre) < rules.bucket_width:
+            out[((ROWS - 1) * COLUMNS + column) * PLANES + 1] = int(170 + 85 * scalars[7])
+
+
+@inlined
+def _ink(world: World, index: int, plane: int) -> float:
+    body = world.bodies[index]
+    if index >= world.rules.fixtures and plane < 2:
+        return 111.0 + 12 * min(wide(world.wear[index].hp), 12) if plane == 0 else 255.0 * body.orange
+    if is_mover(body) and plane == 1:
+        return 127 * phase_of(world, index)
+    return float(_INK[body.kind, plane])
+
+
+@compiled
+def _paint_body(world: World, side: int, index: int, out: Array) -> None:
+    shape, radius = wide(world.bodies[index].shape), wide(world.bodies[index].radius)
+    length, depth = view_size(world.rules, side)
+    pixel = max(length // COLUMNS, depth // ROWS)
+    at = pose_in_view(world, side, index)
+    if shape == Shape.BAR:
+        at = extent(at, 0)
+    inks = _ink(world, index, 0), _ink(world, index, 1), _ink(world, index, 2)
+    left, top, right, bottom = extent(at, radius + pixel // 2)
+    for row in range(max(0, top * ROWS // depth), min(ROWS, bottom * ROWS // depth + 1)):
+        for column in range(max(0, left * COLUMNS // length), min(COLUMNS, right * COLUMNS // length + 1)):
+            x, y = (2 * column + 1) * length // (2 * COLUMNS), (2 * row + 1) * depth // (2 * ROWS)
+            dx, dy = offset_from(shape, at, x, y)
+            # A bar has no radius to fade over, so it is given half a pixel.
+            cover = min(1.0, 0.5 + (max(radius, pixel // 2) - math.sqrt(dx * dx + dy * dy)) / pixel)
+            for plane in range(PLANES):
+                cell = (row * COLUMNS + column) * PLANES + plane
+                out[cell] = max(wide(out[cell]), int(cover * inks[plane]))

@@ -1,0 +1,90 @@
+"""The `pegs` observation: the complete state, as a padded table."""
+
+from pegenv.envs.frame import SCALARS, phase_of, pose_in_view, turned_to_view, view_size, write_scalars
+from pegenv.kernel.arithmetic import wide
+from pegenv.kernel.constants import COOLDOWN, FULL
+from pegenv.kernel.jit import compiled
+from pegenv.kernel.layout import MAX_BODIES, Array, Side, World
+from pegenv.kernel.scoring import peg_value
+from pegenv.kernel.shapes import is_mover
+
+LENGTH_UNIT = 100_000  # Sub-units: 1,000 px.
+SPEED_UNIT = 1000  # Sub-units a tick: 10 px.
+
+# Each name with the largest size that it can have on any board.
+COLUMNS = {
+    "along": 16, "depth": 16, "along2": 16, "depth2": 16, "radius": 5, "shape": 2, "kind": 15, "orange": 1,
+    "hp": 3000, "value": 1000, "cooldown": 1, "motion_along": 5, "motion_depth": 5, "turn": 1, "period": 30, "phase": 1,
+}  # fmt: skip
+SETTINGS = {
+    "length": 5, "depth": 5, "gravity_along": 4, "gravity_depth": 4, "aim_sense": 1, "arc": 1, "max_speed": 4,
+    "wall_restitution": 1, "grip": 1, "bucket_width": 5, "bucket_speed": 410, "volley": 64, "quota": 10**6,
+    "ball_radius": 1, "launch_speed": 4, "restitution": 1, "punch": 1000, "mass": 1000,
+}  # fmt: skip
+
+_WIDTH = len(COLUMNS)
+MASK_AT = MAX_BODIES * _WIDTH
+SCALARS_AT = MASK_AT + MAX_BODIES
+SETTINGS_AT = SCALARS_AT + len(SCALARS)
+SIZE = SETTINGS_AT + len(SETTINGS)
+
+
+@compiled
+def write_table(world: World, player: int, out: Array) -> None:
+    """`out` holds the table, the mask, the scalars and the settings end to end."""
+    for at in range(SCALARS_AT):
+        out[at] = 0
+    for index in range(world.rules.bodies):
+        if not world.wear[index].gone:
+            _write_body(world, world.rules.cannons[player].side, index, out, index * _WIDTH)
+            out[MASK_AT + index] = 1
+    write_scalars(world, player, out, SCALARS_AT)
+    _write_settings(world, player, out)
+
+
+@compiled
+def _write_body(world: World, side: int, index: int, out: Array, at: int) -> None:
+    body, wear, where = world.bodies[index], world.wear[index], pose_in_view(world, side, index)
+    for corner in range(4):
+        out[at + corner] = where[corner] / LENGTH_UNIT
+    out[at + 4], out[at + 5], out[at + 6], out[at + 7] = (
+        body.radius / LENGTH_UNIT,
+        body.shape,
+        body.kind,
+        body.orange,
+    )
+    out[at + 8] = max(0, wide(wear.hp)) / 10
+    out[at + 10] = max(0, wear.damaged_at + COOLDOWN - world.progress.clock) / COOLDOWN
+    if index >= world.rules.fixtures:
+        out[at + 9] = peg_value(body) / 100
+        return
+    fixture = world.fixtures[index]
+    out[at + 9] = fixture.coins / 100
+    if is_mover(body):
+        along, depth = turned_to_view(side, wide(fixture.dx), wide(fixture.dy))
+        out[at + 11], out[at + 12] = (along + fixture.orbit) / LENGTH_UNIT, depth / LENGTH_UNIT
+        out[at + 13], out[at + 14], out[at + 15] = (
+            fixture.turn / 360,
+            fixture.period / 1000,
+            phase_of(world, index),
+        )
+    else:
+        along, depth = turned_to_view(side, wide(fixture.kick_x), wide(fixture.kick_y))
+        out[at + 11], out[at + 12] = along / SPEED_UNIT, depth / SPEED_UNIT
+
+
+@compiled
+def _write_settings(world: World, player: int, out: Array) -> None:
+    rules, cannon = world.rules, world.rules.cannons[player]
+    length, depth = view_size(rules, cannon.side)
+    gravity_along, gravity_depth = turned_to_view(cannon.side, rules.gravity_x, rules.gravity_y)
+    values = (
+        length / LENGTH_UNIT, depth / LENGTH_UNIT, gravity_along / SPEED_UNIT, gravity_depth / SPEED_UNIT,
+        -1.0 if cannon.side <= Side.EAST else 1.0, rules.arc / 90, rules.max_speed / SPEED_UNIT,
+        rules.wall_restitution / FULL, rules.grip / FULL, rules.bucket_width / LENGTH_UNIT,
+        rules.bucket_speed / SPEED_UNIT, float(rules.volley), max(0, rules.quota) / 1000,
+        cannon.radius / LENGTH_UNIT, cannon.launch_speed / SPEED_UNIT, cannon.restitution / FULL,
+        float(cannon.punch), float(cannon.mass),
+    )  # fmt: skip
+    for index in range(len(values)):
+        out[SETTINGS_AT + index] = values[index]

@@ -1,0 +1,219 @@
+"""One game, without reinforcement learning."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from pegenv import shots as kernel_shots
+from pegenv.boards import Board
+from pegenv.boards.packing import pack
+from pegenv.errors import UserError, quote
+from pegenv.kernel import entries, sides
+from pegenv.kernel.constants import MAX_AGE
+from pegenv.kernel.layout import EVENT, MAX_PLAYERS, Array, Record
+from pegenv.kernel.storage import heads, own_bench, wear_table
+from pegenv.kernel.threads import Crew
+from pegenv.saving import export_progress, hash_game, import_progress, refuse_other_format
+from pegenv.shots import ShotResult, as_arrays, as_integers, refuse_illegal
+
+_THIS_THREAD = Crew(1)  # So that a shot's trail and outcome are on this thread's bench.
+
+
+def ball_kinds(players: int | Sequence[str], default: str) -> tuple[str, ...]:
+    """Each player's kind of ball, from a number of players or a list of kinds."""
+    if isinstance(players, int | np.integer) and 1 <= players <= MAX_PLAYERS:
+        return (default,) * int(players)
+    if isinstance(players, list | tuple) and 1 <= len(players) <= MAX_PLAYERS:
+        return tuple(players)
+    raise UserError(
+        f"players must be 1 to {MAX_PLAYERS}, or a list of so many ball kinds, not {quote(players)}"
+    )
+
+
+class Game:
+    """A game on a board, from its first shot. `players` is a count, or each player's kind of ball.
+
+    A shot is three integers: `rail_t` and `power` in `0..65536`, and `aim` in degrees within `±arc`.
+    With several players, the counters below are the first player's.
+    """
+
+    def __init__(self, board: Board, players: int | Sequence[str] = 1) -> None:
+        if not isinstance(board, Board):
+            raise UserError(f"a Game needs a Board, not {quote(board)}; see load_board and make_level")
+        self._board: Board | Callable[[], Board] = board
+        self._kinds = ball_kinds(players, board.ball)
+        self._rows = pack(board, self._kinds)[None]
+
+    @classmethod
+    def _playing_on(cls, row: Array, board: Board | Callable[[], Board], kinds: tuple[str, ...]) -> Self:
+        """A game that shares `row`. A board that is costly to make can be given as a function."""
+        game = cls.__new__(cls)
+        game._rows, game._board, game._kinds = row[None], board, kinds
+        return game
+
+    def shoot(self, rail_t: int, aim: int, power: int) -> ShotResult:
+        """Plays a shot."""
+        self._refuse_if_shared("shoot")
+        return self.shoot_together([(rail_t, aim, power)])[0]
+
+    def shoot_together(self, shots: Any) -> list[ShotResult]:
+        """Plays one shot for each player, all at once."""
+        results = self._try(shots)
+        entries.keep_progress(own_bench(), self._rows[0])
+        return [ShotResult(*result) for result in results.tolist()]
+
+    def simulate(self, shots: Any) -> ShotResult:
+        """What each of (n, 3) shots would do now, as arrays. The game is unchanged."""
+        self._refuse_if_shared("simulate")
+        self._refuse_if_over()
+        tries = as_integers(shots, ("n", 3))[None, :, None]
+        return as_arrays(kernel_shots.play(_THIS_THREAD, self._rows, tries)[0, :, 0])
+
+    def trace(self, rail_t: int, aim: int, power: int) -> Array:
+        """The first ball's (x, y) after each tick of its life, in sub-units. The game is unchanged."""
+        self._refuse_if_shared("trace")
+        self._try([(rail_t, aim, power)])
+        return entries.trail(own_bench()[0].flight)
+
+    def preview(self, rail_t: int, aim: int, power: int, contacts: int = 2) -> Array:
+        """The start of `trace`, up to so many contacts or the first with an unpredictable fixture."""
+        self._refuse_if_shared("preview")
+        self._refuse_if_over()
+        kernel_shots.preview(
+            _THIS_THREAD, self._rows, as_integers([(rail_t, aim, power)], (1, 3))[None], contacts
+        )
+        return entries.trail(own_bench()[0].flight)
+
+    def record(self, rail_t: int, aim: int, power: int) -> Array:
+        """Every ball's position after every tick, and every event, in time order. The game is unchanged."""
+        self._refuse_if_shared("record")
+        self._refuse_if_over()
+        shots = as_integers([(rail_t, aim, power)], (1, 3))
+        refuse_illegal(self._rows, shots[None])
+        log = np.zeros(2 * MAX_AGE * self._head.rules.volley, EVENT)
+        while (events := entries.record_shot(own_bench(), self._rows[0], shots, log)) > len(log):
+            log = np.zeros(events, EVENT)
+        return log[:events]
+
+    def copy(self) -> Self:
+        return self._playing_on(self._rows[0].copy(), self._board, self._kinds)
+
+    def hash(self) -> int:
+        """64 bits over the board and the state of play. `docs/game.md` lists the fields."""
+        return hash_game(self._rows[0])
+
+    def poses(self, clock: int | None = None) -> Array:
+        """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time. A bar gives its corners."""
+        poses = np.zeros((self._head.rules.bodies, 5), np.int64)
+        entries.find_poses(own_bench(), self._rows[0], self.clock if clock is None else int(clock), poses)
+        return poses
+
+    def bucket_centre(self, clock: int | None = None) -> int:
+        """Where the bucket is along the drain, in sub-units, now or at another time."""
+        return int(sides.bucket_centre(self._head.rules, self.clock if clock is None else int(clock)))
+
+    def muzzle(self, rail_t: int) -> tuple[int, int]:
+        """Where a ball starts, in sub-units."""
+        rules = self._head.rules
+        x, y = sides.muzzle(rules, rules.cannons[0].side, int(rail_t))
+        return int(x), int(y)
+
+    @property
+    def board(self) -> Board:
+        """The board as it was before the first shot."""
+        if not isinstance(self._board, Board):
+            self._board = self._board()
+        return self._board
+
+    @property
+    def arc(self) -> int:
+        return int(self._head.rules.arc)
+
+    @property
+    def clock(self) -> int:
+        return int(self._head.progress.clock)
+
+    @property
+    def orange_left(self) -> int:
+        return int(self._head.progress.orange_left)
+
+    @property
+    def pickups_left(self) -> int:
+        return int(self._head.progress.pickups_left)
+
+    @property
+    def terminated(self) -> bool:
+        return bool(self._head.progress.over)
+
+    @property
+    def won(self) -> bool:
+        return bool(self._player.won)
+
+    @property
+    def score(self) -> int:
+        return int(self._player.score)
+
+    @property
+    def coins(self) -> int:
+        return int(self._player.coins)
+
+    @property
+    def balls_left(self) -> int:
+        return int(self._player.balls_left)
+
+    @property
+    def free_balls(self) -> int:
+        return int(self._player.free_balls)
+
+    @property
+    def streak(self) -> int:
+        return int(self._player.streak)
+
+    @property
+    def hp(self) -> Array:
+        """The hp left to each of `board.bodies`."""
+        return wear_table(self._rows)["hp"][0].astype(np.int64)
+
+    @property
+    def present(self) -> Array:
+        """Whether each of `board.bodies` is still on the board."""
+        return wear_table(self._rows)["gone"][0] == 0
+
+    @property
+    def _head(self) -> Record:
+        return heads(self._rows)[0]
+
+    @property
+    def _player(self) -> Record:
+        return self._head.progress.players[0]
+
+    def _try(self, shots: Any) -> Array:
+        self._refuse_if_over()
+        together = as_integers(shots, (len(self._kinds), 3))[None, None]
+        return kernel_shots.play(_THIS_THREAD, self._rows, together)[0, 0]
+
+    def _refuse_if_over(self) -> None:
+        if self.terminated:
+            raise UserError("the game is over; start a new one")
+
+    def _refuse_if_shared(self, method: str) -> None:
+        if len(self._kinds) > 1:
+            raise UserError(f"{method} is for one player; several fire with shoot_together")
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**export_progress(self._rows), "board": self.board.to_dict(), "players": self._kinds}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        refuse_other_format(state)
+        Game.__init__(self, Board.from_dict(state["board"]), state["players"])
+        import_progress(self._rows, state)
+
+    def __repr__(self) -> str:
+        return f"<Game on {self.board.name!r}: score {self.score}, {self.balls_left} balls left>"

@@ -1,0 +1,81 @@
+"""A level from its family and number: compiled for the environments, and as a `Board` for everyone else."""
+
+from enum import IntEnum
+from numbers import Integral, Real
+
+from pegenv.boards import Board
+from pegenv.boards.packing import unpack
+from pegenv.errors import UserError, quote, suggest
+from pegenv.kernel.building import start_game
+from pegenv.kernel.cache import entry
+from pegenv.kernel.jit import compiled
+from pegenv.kernel.layout import Array, Flight, World
+from pegenv.kernel.storage import own_bench, row_size
+from pegenv.levels.classic import MOST_PEGS, PICTURES, SPLIT_SIZE, SPLITS, build_classic, picture_of
+from pegenv.levels.presets import apply_preset, preset_named
+
+UNSTRETCHED = 1000
+
+
+class Family(IntEnum):
+    CLASSIC = 0
+    SIEGE = 1
+    CAMPAIGN = 2
+
+
+NUMBERS = {
+    Family.CLASSIC: range(len(SPLITS) * SPLIT_SIZE),
+    Family.SIEGE: range(len(SPLITS) * SPLIT_SIZE),
+    Family.CAMPAIGN: range(1, 49),
+}
+ROW_SIZES = {
+    Family.CLASSIC: row_size(MOST_PEGS, 0),
+    Family.SIEGE: row_size(100, 32),
+    Family.CAMPAIGN: row_size(100, 32),
+}
+
+
+def family_named(name: str) -> Family:
+    names = [family.name.lower() for family in Family]
+    if name not in names:
+        raise UserError(f"there is no level family {quote(name)}; {suggest(name, names)}")
+    return Family(names.index(name))
+
+
+@compiled
+def build_level(world: World, flight: Flight, family: int, number: int, preset: int, stretch: int) -> None:
+    """Builds a level and starts its game. `stretch` is in thousandths."""
+    build_classic(world, number)
+    if stretch != UNSTRETCHED:
+        _stretch_pegs(world, stretch)
+    apply_preset(world, preset)
+    start_game(world)
+
+
+@compiled
+def _stretch_pegs(world: World, stretch: int) -> None:
+    world.rules.width = (900 * stretch + UNSTRETCHED - 1) // UNSTRETCHED * 100
+    for index in range(world.rules.bodies):
+        peg = world.bodies[index]
+        peg.x = peg.x2 = int(peg.x) * stretch // UNSTRETCHED
+
+
+@entry
+def _build_on_bench(bench: Array, family: int, number: int, preset: int, stretch: int) -> None:
+    build_level(bench[0].world, bench[0].flight, family, number, preset, stretch)
+
+
+def make_level(family: str, number: int, preset: str = "normal", stretch: float = 1.0) -> Board:
+    """Level `number` of `"classic"`, `"siege"` or `"campaign"` (1 to 48), the same on every machine.
+
+    `preset` is `"easy"`, `"normal"` or `"hard"`. `stretch`, from 1.0 to 1.5, widens the board.
+    """
+    kind = family_named(family)
+    numbers = NUMBERS[kind]
+    if isinstance(number, bool) or not isinstance(number, Integral) or int(number) not in numbers:
+        raise UserError(f"{family} levels are numbered {numbers[0]} to {numbers[-1]}, not {quote(number)}")
+    if not isinstance(stretch, Real) or not 1 <= stretch <= 1.5:
+        raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
+    bench = own_bench()
+    _build_on_bench(bench, kind.value, int(number), preset_named(preset).value, round(stretch * UNSTRETCHED))
+    return unpack(bench[0].world, name=f"{family}-{number}-{list(PICTURES)[picture_of(int(number))]}")

@@ -1,0 +1,73 @@
+"""The `classic` family: a picture in round pegs, twelve of them orange."""
+
+import numpy as np
+
+from pegenv.kernel.arithmetic import wide
+from pegenv.kernel.building import add_body, begin_board
+from pegenv.kernel.chance import below, between, draw
+from pegenv.kernel.jit import compiled, inlined
+from pegenv.kernel.layout import Kind, Shape, World
+from pegenv.levels.pictures import SHARED, TEST_ONLY
+
+SPLIT_SIZE = 2**30
+SPLITS = ("train", "test", "validation")
+
+COLUMNS, ROWS = 12, 11
+PITCH = 6400
+PEG_RADIUS = 1400
+JITTER = 300  # Two pegs jittered toward each other still leave the ball's diameter plus 10 px.
+ORANGE_PEGS = 12
+_LEFT = (4800, 14800)  # The first column's x: both outer columns stay a ball and 11 px from the walls.
+_TOP = (24000, 32000)
+_SALT = 0x636C6173  # Keeps these draws apart from other families' with the same number.
+_KINDS = np.array([Kind.NORMAL] * 24 + [Kind.FRAGILE] * 4 + [Kind.STURDY] * 3 + [Kind.SHOP])
+_MONEY = np.array([0] * 60 + [1, 1, 2, 3])
+
+PICTURES = SHARED | TEST_ONLY
+_SHARED_COUNT, _PICTURE_COUNT = len(SHARED), len(PICTURES)
+_CELLS = [
+    [
+        (column, row, mark == "o")
+        for row, line in enumerate(text.split())
+        for column, mark in enumerate(line)
+        if mark != "."
+    ]
+    for text in PICTURES.values()
+]
+MOST_PEGS = max(map(len, _CELLS))
+PEG_COUNTS = np.array([len(cells) for cells in _CELLS])
+# By picture and peg: its column, its row, and whether it prefers to be orange.
+PEG_CELLS = np.array([cells + [(0, 0, False)] * (MOST_PEGS - len(cells)) for cells in _CELLS], np.int8)
+
+
+@inlined
+def picture_of(number: int) -> int:
+    """A level's index into PICTURES. Only the test split reaches the last few."""
+    return number % (_PICTURE_COUNT if SPLIT_SIZE <= number < 2 * SPLIT_SIZE else _SHARED_COUNT)
+
+
+@compiled
+def build_classic(world: World, number: int) -> None:
+    begin_board(world)
+    key, picture = draw(_SALT, number), picture_of(number)
+    layout, looks, oranges = draw(key, 0), draw(key, 1), draw(key, 2)
+    left, top = between(layout, 0, _LEFT[0], _LEFT[1]), between(layout, 1, _TOP[0], _TOP[1])
+    mirrored, orange = below(layout, 2, 2), 0
+    for index in range(PEG_COUNTS[picture]):
+        column, row = wide(PEG_CELLS[picture, index, 0]), wide(PEG_CELLS[picture, index, 1])
+        dice = draw(looks, index)
+        x = left + PITCH * (COLUMNS - 1 - column if mirrored else column) + _jitter(dice)
+        y = top + PITCH * row + _jitter(dice >> 16)
+        peg = add_body(world, _KINDS[dice >> 32 & 31], Shape.CIRCLE.value, (x, y, x, y), PEG_RADIUS)
+        peg.money = _MONEY[dice >> 40 & 63]
+        peg.orange = PEG_CELLS[picture, index, 2] & (dice >> 48 & 3 != 0)  # Three in four get their wish.
+        orange += wide(peg.orange)
+    attempt = 0
+    while orange < ORANGE_PEGS:
+        peg = world.bodies[below(oranges, attempt, world.rules.bodies)]
+        orange, attempt, peg.orange = orange + 1 - wide(peg.orange), attempt + 1, 1
+
+
+@inlined
+def _jitter(dice: int) -> int:
+    return ((dice & 65535) * (2 * JITTER + 1) >> 16) - JITTER

@@ -1,0 +1,63 @@
+"""Easy, normal and hard. A preset only scales a finished board, so it cannot make one invalid."""
+
+from enum import IntEnum
+
+from pegenv.boards import Board
+from pegenv.errors import UserError, quote, suggest
+from pegenv.kernel.jit import compiled, inlined
+from pegenv.kernel.layout import NO_QUOTA, Kind, World
+
+MAX_QUOTA = 10**9
+
+
+class Preset(IntEnum):
+    EASY = 0
+    NORMAL = 1
+    HARD = 2
+
+
+def preset_named(name: str) -> Preset:
+    names = [preset.name.lower() for preset in Preset]
+    if name not in names:
+        raise UserError(f"there is no preset {quote(name)}; {suggest(name, names)}")
+    return Preset(names.index(name))
+
+
+@inlined
+def scaled(preset: int, balls: int, quota: int) -> tuple[int, int]:
+    """The balls and the quota under a preset."""
+    if preset == Preset.EASY:
+        return balls, max(1, quota * 80 // 100)
+    if preset == Preset.HARD:
+        return max(1, balls - 1), min(MAX_QUOTA, quota * 118 // 100)
+    return balls, quota
+
+
+@compiled
+def apply_preset(world: World, preset: int) -> None:
+    """For a generated board, before its game starts."""
+    rules = world.rules
+    rules.balls, quota = scaled(preset, rules.balls, rules.quota)
+    if rules.quota != NO_QUOTA:
+        rules.quota = quota
+    if preset == Preset.EASY:
+        kept = 0
+        for index in range(rules.bodies):
+            if world.bodies[index].kind != Kind.CALTROP:
+                world.bodies[kept], world.wear[kept] = world.bodies[index], world.wear[index]
+                if index < rules.fixtures:
+                    world.fixtures[kept] = world.fixtures[index]
+                kept += 1
+        rules.fixtures, rules.bodies = rules.fixtures - (rules.bodies - kept), kept
+
+
+def with_preset(board: Board, name: str) -> Board:
+    """The same for a designer's board."""
+    preset = preset_named(name)
+    if preset == Preset.NORMAL:
+        return board
+    balls, quota = scaled(preset, board.balls, board.quota)
+    fixtures = [fixture for fixture in board.fixtures if preset != Preset.EASY or fixture.kind != "caltrop"]
+    return board.replace(
+        balls=balls, quota=quota if board.objective == "quota" else board.quota, fixtures=fixtures
+    )

@@ -1,0 +1,83 @@
+"""A game's progress as named arrays, and its hash. Neither depends on how the kernel lays out memory."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pegenv.boards.packing import world_of
+from pegenv.errors import UserError
+from pegenv.kernel.constants import COOLDOWN
+from pegenv.kernel.entries import restore_wear
+from pegenv.kernel.layout import WEAR, Array
+from pegenv.kernel.storage import heads, own_bench, wear_table
+
+FORMAT = 1
+
+_BOARD_FIELDS = ("clock", "orange_left", "pickups_left", "clean", "over")
+_PLAYER_FIELDS = ("score", "coins", "balls_left", "free_balls", "streak", "won")
+_WEAR_FIELDS = ("hp", "gone", "damaged_at", "marked_by")
+
+_HASHED_RULES = (
+    "width", "height", "drain", "gravity_x", "gravity_y", "max_speed", "wall_restitution", "grip",
+    "bucket_width", "bucket_speed", "volley", "arc", "quota", "players", "fixtures", "bodies",
+)  # fmt: skip
+_HASHED_CANNON = ("side", "radius", "launch_speed", "restitution", "punch", "mass")
+_HASHED_BODY = ("kind", "shape", "x", "y", "x2", "y2", "radius", "orange", "money")
+_HASHED_FIXTURE = ("coins", "kick_x", "kick_y", "dx", "dy", "orbit", "turn", "period", "phase")
+
+
+def export_progress(rows: Array) -> dict[str, Any]:
+    """All that play has changed, an array element for each row."""
+    head, wear = heads(rows), wear_table(rows)
+    players = head["progress"]["players"][:, : head["rules"]["players"].max()]
+    return {
+        "format": FORMAT,
+        **{field: head["progress"][field].copy() for field in _BOARD_FIELDS},
+        **{field: players[field].copy() for field in _PLAYER_FIELDS},
+        **{field: wear[field].copy() for field in _WEAR_FIELDS},
+    }
+
+
+def refuse_other_format(state: Any) -> None:
+    if not isinstance(state, Mapping) or "format" not in state:
+        raise UserError("this is not a saved state; pass what get_state returned")
+    if state["format"] != FORMAT:
+        raise UserError(
+            f"this state has format {state['format']}; upgrade pegenv, which reads format {FORMAT}"
+        )
+
+
+def import_progress(rows: Array, state: Mapping[str, Any]) -> None:
+    """Puts exported progress on rows that hold new games of the same boards."""
+    progress = heads(rows)["progress"]
+    for field in _BOARD_FIELDS:
+        progress[field] = state[field]
+    for field in _PLAYER_FIELDS:
+        progress["players"][field][:, : np.shape(state[field])[1]] = state[field]
+    wear = wear_table(rows)
+    for field in _WEAR_FIELDS:
+        wear[field] = state[field]
+    restore_wear(own_bench(), rows, wear.view(WEAR))
+
+
+def hash_game(row: Array) -> int:
+    world = world_of(row)
+    rules, progress = world.rules, world.progress
+    wear = world.wear[: rules.bodies]
+    present = wear["gone"] == 0
+    cooldown = np.maximum(0, wear["damaged_at"] + COOLDOWN - progress.clock)
+    columns = [
+        [rules[field] for field in _HASHED_RULES],
+        *(rules.cannons[field][: rules.players] for field in _HASHED_CANNON),
+        *(world.bodies[field][: rules.bodies] for field in _HASHED_BODY),
+        *(world.fixtures[field][: rules.fixtures] for field in _HASHED_FIXTURE),
+        [progress.clock],
+        *(progress.players[field][: rules.players] for field in _PLAYER_FIELDS),
+        present,
+        wear["hp"] * present,
+        cooldown * present,
+    ]
+    numbers = np.concatenate(columns).astype("<i8")
+    return int.from_bytes(hashlib.blake2b(numbers.tobytes(), digest_size=8).digest(), "little")

@@ -1,0 +1,101 @@
+"""Shots as users give them, and their results as users get them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pegenv.errors import UserError
+from pegenv.kernel.constants import ONE
+from pegenv.kernel.entries import find_illegal_shot, try_shots
+from pegenv.kernel.layout import PREVIEW, RESULT, Array
+from pegenv.kernel.shot import TO_THE_END
+from pegenv.kernel.storage import heads
+from pegenv.kernel.threads import Crew
+
+KNOBS = ("rail_t", "aim", "power")
+MAX_PREVIEW_CONTACTS = 1000
+_NO_RESULTS, _NO_PREVIEWS = np.zeros((0, 0, 0), RESULT), np.zeros((0, 0), PREVIEW)
+
+
+class ShotResult(NamedTuple):
+    """What a shot did: numbers from `shoot`, and arrays of them from `simulate`."""
+
+    reward: Any
+    ticks: Any
+    pegs_cleared: Any
+    caught: Any
+    """How many of its balls the bucket caught."""
+    balls_left: Any
+    streak: Any
+    coins: Any
+    """The game's total."""
+    orange_cleared: Any
+    pickups: Any
+    """How many it collected."""
+    score: Any
+    """The game's total."""
+    terminated: Any
+    won: Any
+
+
+class Previews(NamedTuple):
+    """Where aim previews lead, an array element for each shot."""
+
+    ticks: Array
+    """The preview's length."""
+    body: Array
+    """The first body that the ball touches, as an index into `board.bodies`, or -1."""
+    pickups: Array
+    """How many it collects on the way."""
+    orange: Array
+    """Whether that first body is an orange peg."""
+
+
+def as_integers(shots: Any, shape: tuple[int | str, ...]) -> Array:
+    """`shots` as an array that the kernel can take. A name in `shape` stands for any size."""
+    try:
+        array = np.asarray(shots)
+    except ValueError:
+        raise UserError("shots must all be (rail_t, aim, power), and these differ in length") from None
+    if array.ndim != len(shape) or any(
+        isinstance(want, int) and want != got for want, got in zip(shape, array.shape, strict=True)
+    ):
+        raise UserError(f"shots must have the shape ({', '.join(map(str, shape))}), not {array.shape}")
+    if array.dtype.kind == "u" and array.size and array.max() > ONE:
+        raise UserError(f"no knob of a shot goes above {ONE}, and one is {array.max()}")
+    if array.dtype.kind not in "iu" and array.size:
+        raise UserError(f"a shot is three integers (rail_t, aim, power), not {array.dtype} values")
+    return np.require(array, np.int64, "CAW")
+
+
+def refuse_illegal(rows: Array, shots: Array) -> None:
+    """`shots` is (boards, k, 3)."""
+    arcs = np.ascontiguousarray(heads(rows)["rules"]["arc"])
+    if (at := find_illegal_shot(shots, arcs)) >= 0:
+        board, _, knob = np.unravel_index(at, shots.shape)
+        low, high = (-arcs[board], arcs[board]) if knob == 1 else (0, ONE)
+        raise UserError(f"{KNOBS[knob]} must be from {low} to {high}, not {shots.flat[at]}")
+
+
+def play(crew: Crew, rows: Array, shots: Array) -> Array:
+    """RESULT records for (boards, k, players, 3) shots. The rows are unchanged."""
+    boards, tries, players, _ = shots.shape
+    refuse_illegal(rows, shots.reshape(boards, tries * players, 3))
+    results = np.zeros((boards, tries, players), RESULT)
+    crew.run(try_shots, boards * tries, rows, shots, TO_THE_END, results, _NO_PREVIEWS)
+    return results
+
+
+def preview(crew: Crew, rows: Array, shots: Array, contacts: int) -> Previews:
+    """Previews of (boards, k, 3) shots."""
+    if not isinstance(contacts, int | np.integer) or not 1 <= contacts <= MAX_PREVIEW_CONTACTS:
+        raise UserError(f"contacts must be a whole number from 1 to {MAX_PREVIEW_CONTACTS}, not {contacts!r}")
+    refuse_illegal(rows, shots)
+    previews = np.zeros(shots.shape[:2], PREVIEW)
+    previews["body"] = -1
+    crew.run(try_shots, previews.size, rows, shots[:, :, None], int(contacts), _NO_RESULTS, previews)
+    return Previews(*(previews[field] for field in Previews._fields))
+
+
+def as_arrays(results: Array) -> ShotResult:
+    return ShotResult(*(results[field] for field in ShotResult._fields))
