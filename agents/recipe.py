@@ -1,0 +1,165 @@
+"""A training recipe: the environment, the policy, and the stages that teach it."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from pegenv.tables import NotTruthValue, Table, Word
+
+from .lanes import LANES
+
+Count = Annotated[int, Field(ge=1, le=2**16), NotTruthValue]
+Size = Annotated[int, Field(ge=1, le=1024), NotTruthValue]
+LevelNumber = Annotated[int, Field(ge=0, le=2**30), NotTruthValue]
+Fraction = Annotated[float, Field(ge=0, le=1), NotTruthValue]
+Positive = Annotated[float, Field(gt=0, le=1000), NotTruthValue]
+Weight = Annotated[float, Field(ge=0, le=1000), NotTruthValue]
+
+
+class Env(Table):
+    """The environment's id and keywords."""
+
+    id: str = "pegenv/Classic-v0"
+    num_envs: Annotated[int, Field(ge=2, le=4096), NotTruthValue] = 256
+    obs_mode: Word[Literal["features", "pegs", "image"]] = "features"
+    action_mode: Word[Literal["bins", "continuous", "discrete"]] = "bins"
+    action_bins: tuple[Size, Size, Size] | None = None
+    reward_mode: Word[Literal["score", "win"]] = "score"
+    reward_scale: Positive = 0.0005
+    shot_noise: Weight = 0.0
+    preset: Word[Literal["easy", "normal", "hard"]] | None = None
+    num_levels: LevelNumber | None = None
+    start_level: LevelNumber | None = None
+    board: tuple[str, ...] | None = Field(None, min_length=1)
+
+    def keywords(self) -> dict[str, Any]:
+        return self.model_dump(exclude={"id", "num_envs"}, exclude_none=True)
+
+    def modes(self) -> dict[str, Any]:
+        """The keywords that a trained agent needs in order to play."""
+        return self.model_dump(include={"obs_mode", "action_mode", "action_bins"}, exclude_none=True)
+
+
+class Policy(Table):
+    """`lanes` is the convolution along the rail; `stock` is stable-baselines3's own MLP or CNN."""
+
+    network: Word[Literal["lanes", "stock"]] = "lanes"
+    width: Size = 32
+    dilations: tuple[Annotated[int, Field(ge=1, lt=LANES), NotTruthValue], ...] = Field((3,), max_length=16)
+
+
+class Stage(Table):
+    """What every way of learning has."""
+
+    share: Positive = 1.0
+    learning_rate: Annotated[float, Field(gt=0, le=0.1), NotTruthValue] = 0.001
+    n_steps: Count = 32
+
+    def rate_at(self, progress: float) -> float:
+        """Up quickly, then down to zero. At full rate, the first updates can collapse a policy for good."""
+        return self.learning_rate * min(0.1 + 20 * progress, 1 - progress)
+
+
+class Distil(Stage):
+    """Imitate another agent's shots."""
+
+    teacher: str = "search"
+
+
+class Rehearse(Stage):
+    """Simulate several of the policy's own shots on each board, and favour the better ones."""
+
+    shots: Annotated[int, Field(ge=2, le=256), NotTruthValue] = 16
+    objective: Word[Literal["score", "win"]] = "win"
+    ent_coef: Weight = 0.1
+    final_ent_coef: Weight = 0.02
+
+
+class PPO(Stage):
+    """The keys are those of `stable_baselines3.PPO`."""
+
+    batch_size: Annotated[int, Field(ge=2, le=2**16), NotTruthValue] = 1024
+    n_epochs: Size = 3
+    gamma: Fraction = 0.9
+    gae_lambda: Fraction = 0.7
+    clip_range: Positive = 0.2
+    ent_coef: Weight = 0.0
+    vf_coef: Weight = 0.5
+    max_grad_norm: Positive = 0.5
+
+
+class DQN(Stage):
+    """The keys are those of `stable_baselines3.DQN`. The target network is renewed once a round."""
+
+    buffer_size: Annotated[int, Field(ge=1, le=10**7), NotTruthValue] = 50_000
+    batch_size: Count = 256
+    gradient_steps: Count = 16
+    gamma: Fraction = 0.5
+    exploration_fraction: Annotated[float, Field(gt=0, le=1), NotTruthValue] = 0.5
+    exploration_final_eps: Fraction = 0.05
+
+
+class Evaluation(Table):
+    """How many times in a run, and on how many validation levels, the agent is measured and saved."""
+
+    times: Size = 10
+    games: Count = 500
+
+
+class Recipe(Table):
+    """All that decides the result of a training run."""
+
+    format: Annotated[int, Field(ge=1, le=1), NotTruthValue] = 1
+    seed: Annotated[int, Field(ge=0, le=2**64 - 1), NotTruthValue] = 0
+    steps: Annotated[int, Field(ge=1, le=10**12), NotTruthValue] = 1_000_000
+    threads: Annotated[int, Field(ge=1, le=256), NotTruthValue] = 1
+    env: Env = Field(default_factory=Env)
+    policy: Policy = Field(default_factory=Policy)
+    distil: Distil | None = None
+    rehearse: Rehearse | None = None
+    ppo: PPO | None = None
+    dqn: DQN | None = None
+    evaluation: Evaluation = Field(default_factory=Evaluation)
+
+    @property
+    def stages(self) -> Mapping[str, Stage]:
+        """By name, in the order in which they run."""
+        return {name: value for name, value in self if isinstance(value, Stage)}
+
+    def stage_at(self, steps: int) -> tuple[str, float]:
+        """The stage that is due after so many steps, and the fraction of it that is done."""
+        done = steps / self.steps * sum(stage.share for stage in self.stages.values())
+        for name, stage in self.stages.items():
+            if done < stage.share:
+                return name, done / stage.share
+            done -= stage.share
+        return name, 1.0
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+    @model_validator(mode="after")
+    def _check_parts_agree(self) -> Self:
+        env, lanes = self.env, self.policy.network == "lanes"
+        faults = {
+            "there is nothing to train; add one of [ppo], [dqn], [distil] and [rehearse]": not self.stages,
+            "[dqn] cannot share a recipe with another stage": self.dqn and len(self.stages) > 1,
+            '[dqn] needs env.action_mode = "discrete" and policy.network = "stock"': (
+                self.dqn and (lanes or env.action_mode != "discrete")
+            ),
+            '[dqn] needs env.obs_mode = "features" or "image"': self.dqn and env.obs_mode == "pegs",
+            '[distil] and [rehearse] need policy.network = "lanes"': (
+                (self.distil or self.rehearse) and not lanes
+            ),
+            'policy.network = "lanes" needs env.action_mode = "bins" or "continuous"': (
+                lanes and env.action_mode == "discrete"
+            ),
+            f'policy.network = "lanes" needs {LANES} rail bins, the first of env.action_bins': (
+                lanes and env.action_bins and env.action_bins[0] != LANES
+            ),
+        }
+        for message, found in faults.items():
+            if found:
+                raise ValueError(message)
+        return self

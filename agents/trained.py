@@ -1,0 +1,70 @@
+"""Trained agents: the one shipped as `ppo`, a run's folder, and stable-baselines3's own files."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from pegenv.agent import Agent
+from pegenv.errors import UserError, require_extra
+
+from .archive import Archive, load_archive
+from .lanes import LANES, SCALARS, LaneAgent
+
+AGENT_FILE = "agent.npz"
+CHECKPOINT_FILE = "checkpoint.npz"
+SHIPPED = Path(__file__).with_name("ppo.npz")
+
+
+@cache
+def shipped() -> LaneAgent:
+    """The built-in agent `ppo`, made by `pegenv train best`."""
+    archive = load_archive(SHIPPED)
+    return LaneAgent(archive.recipe, archive.weights)
+
+
+def load(path: Path, allow_pickle: bool = False) -> Agent | None:
+    """The agent in a run's folder, an .npz or a .zip; None for any other kind of file."""
+    if (path / AGENT_FILE).is_file():
+        path /= AGENT_FILE
+    match path.suffix.lower():
+        case ".npz":
+            return _load_npz(path)
+        case ".zip":
+            return _load_zip(path, allow_pickle)
+    return None
+
+
+def agent_of(archive: Archive) -> Agent:
+    """Only the lane network on `features` and `bins` plays without torch."""
+    recipe = archive.recipe
+    if (recipe.policy.network, recipe.env.obs_mode, recipe.env.action_mode) == ("lanes", "features", "bins"):
+        agent = LaneAgent(recipe, archive.weights)
+        agent.favourite(np.zeros((1, 8 * LANES + SCALARS), np.float32))  # Weights that do not fit fail now.
+        return agent
+    require_extra("stable_baselines3", "train")
+    from .training.players import rebuilt
+
+    return rebuilt(archive)
+
+
+def _load_npz(path: Path) -> Agent:
+    archive = load_archive(path)
+    try:
+        return agent_of(archive)
+    except UserError:
+        raise
+    except (KeyError, ValueError, IndexError, RuntimeError):
+        raise UserError(f"{path}: its weights do not fit the network that its recipe describes") from None
+
+
+def _load_zip(path: Path, allow_pickle: bool) -> Agent:
+    if not allow_pickle:
+        raise UserError(
+            f"{path}: a stable-baselines3 .zip is read by unpickling, which runs any code that its author "
+            "put in it. If you trust the file, pass --allow-pickle"
+        )
+    require_extra("stable_baselines3", "train")
+    from .training.players import unpickled
+
+    return unpickled(path)

@@ -1,0 +1,1 @@
+"""Everything that needs torch: networks, learning methods and the training run."""

@@ -1,0 +1,87 @@
+"""The stable-baselines3 model that a recipe describes, and its state as plain arrays."""
+
+from typing import Any
+
+import numpy as np
+import stable_baselines3 as sb3
+import torch
+from gymnasium import spaces
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.vec_env import VecEnv, VecMonitor
+
+from pegenv.errors import UserError
+from pegenv.sb3 import make_vec_env
+
+from ..archive import MAX_BYTES, Archive, Arrays
+from ..recipe import PPO, Recipe, Stage
+from .policy import LanePolicy
+
+Model = sb3.PPO | sb3.DQN
+
+STOCK_POLICIES = {"features": "MlpPolicy", "pegs": "MultiInputPolicy", "image": "CnnPolicy"}
+MEMORY_FIELDS = ("observations", "next_observations", "actions", "rewards", "dones", "pos", "full")
+
+
+def training_env(recipe: Recipe) -> VecEnv:
+    env = recipe.env
+    return VecMonitor(make_vec_env(env.id, n_envs=env.num_envs, **env.keywords()))
+
+
+def build_model(recipe: Recipe, env: VecEnv) -> Model:
+    """A model with fresh weights. Stages other than DQN all train the policy of one PPO model."""
+    policy: Any = LanePolicy
+    policy_kwargs = recipe.policy.model_dump(exclude={"network"})
+    if recipe.policy.network == "stock":
+        policy, policy_kwargs = STOCK_POLICIES[recipe.env.obs_mode], {"net_arch": [recipe.policy.width] * 2}
+    stage = recipe.dqn or recipe.ppo or PPO(n_steps=1, batch_size=env.num_envs)
+    settings = stage.model_dump(exclude=set(Stage.model_fields))
+    settings.update(policy_kwargs=policy_kwargs, device="cpu")
+    round_size = stage.n_steps * env.num_envs
+    model: Model
+    if recipe.dqn:
+        _check_fits(2 * recipe.dqn.buffer_size, env.observation_space, "dqn.buffer_size")
+        settings.update(train_freq=stage.n_steps, target_update_interval=round_size, learning_starts=0)
+        model = sb3.DQN(policy, env, **settings)
+    else:
+        _check_fits(round_size, env.observation_space, "ppo.n_steps or env.num_envs")
+        model = sb3.PPO(policy, env, n_steps=stage.n_steps, **settings)
+    model.set_logger(Logger(None, []))
+    return model
+
+
+def _check_fits(observations: int, space: spaces.Space, keys: str) -> None:
+    parts = space.values() if isinstance(space, spaces.Dict) else [space]
+    needed = observations * sum(np.zeros(part.shape or (), part.dtype).nbytes for part in parts)
+    if needed > MAX_BYTES // 2:
+        raise UserError(f"the stored observations would take {needed:,} bytes, over 2 GiB; lower {keys}")
+
+
+def capture(model: Model) -> dict[str, Arrays]:
+    """The `weights`, `optimizer` and `memory` of an archive. The memory is too large to copy."""
+    moments = model.policy.optimizer.state_dict()["state"]
+    return {
+        "weights": _copies(model.policy.state_dict()),
+        "optimizer": _copies({f"{i}/{key}": value for i in moments for key, value in moments[i].items()}),
+        "memory": {
+            name: np.asarray(getattr(model.replay_buffer, name))
+            for name in MEMORY_FIELDS
+            if isinstance(model, sb3.DQN)
+        },
+    }
+
+
+def _copies(tensors: dict[str, torch.Tensor]) -> Arrays:
+    return {name: tensor.numpy().copy() for name, tensor in tensors.items()}
+
+
+def restore(model: Model, archive: Archive) -> None:
+    model.policy.load_state_dict({name: torch.tensor(array) for name, array in archive.weights.items()})
+    optimizer = model.policy.optimizer.state_dict()
+    for name, array in archive.optimizer.items():
+        index, key = name.split("/")
+        optimizer["state"].setdefault(int(index), {})[key] = torch.tensor(array)
+    model.policy.optimizer.load_state_dict(optimizer)
+    if isinstance(model, sb3.DQN) and archive.memory:
+        for name in MEMORY_FIELDS:
+            array = archive.memory[name]
+            setattr(model.replay_buffer, name, array if array.ndim else array.item())

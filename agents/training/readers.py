@@ -1,0 +1,64 @@
+"""Each observation mode, laid out as a row of lanes for the lane network.
+
+A reader returns `(lanes, scalars)`, shaped (boards, LANES, channels) and (boards, scalars).
+"""
+
+from typing import Any
+
+from gymnasium import spaces
+from torch import Tensor, nn
+
+from ..lanes import LANES, SCALARS
+
+
+class FeatureReader(nn.Module):
+    """`features` is lanes already."""
+
+    def __init__(self, space: Any) -> None:
+        super().__init__()
+        self.channels = (space.shape[0] - SCALARS) // LANES
+        self.scalars = SCALARS
+
+    def forward(self, obs: Tensor) -> tuple[Tensor, Tensor]:
+        lanes = obs[:, :-SCALARS].unflatten(1, (self.channels, LANES))
+        return lanes.transpose(1, 2), obs[:, -SCALARS:]
+
+
+class ImageReader(nn.Module):
+    """The image is LANES pixels wide, so each column of pixels becomes a lane."""
+
+    def __init__(self, space: Any) -> None:
+        super().__init__()
+        colours, rows, _ = space.shape  # stable-baselines3 has moved the colours to the front.
+        self.channels = 16
+        self.scalars = 0
+        self.column = nn.Linear(colours * rows, self.channels)
+
+    def forward(self, obs: Tensor) -> tuple[Tensor, Tensor]:
+        columns = obs.flatten(1, 2).transpose(1, 2) / 255
+        return self.column(columns).relu(), columns.new_zeros(len(obs), 0)
+
+
+class PegReader(nn.Module):
+    """Encodes each row of the table, and adds it to the lane that it stands in."""
+
+    def __init__(self, space: Any) -> None:
+        super().__init__()
+        self.channels = 16
+        self.scalars = space["scalars"].shape[0]
+        self.body = nn.Sequential(nn.Linear(space["table"].shape[1], self.channels), nn.ReLU())
+
+    def forward(self, obs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+        boards = len(obs["mask"])
+        board, row = obs["mask"].nonzero(as_tuple=True)
+        bodies = obs["table"][board, row]
+        lane = (bodies[:, 0] * (LANES - 1)).round().long().clamp(0, LANES - 1)
+        lanes = bodies.new_zeros(boards * LANES, self.channels)
+        lanes = lanes.index_add(0, board * LANES + lane, self.body(bodies))
+        return lanes.unflatten(0, (boards, LANES)), obs["scalars"]
+
+
+def reader_for(space: spaces.Space) -> FeatureReader | ImageReader | PegReader:
+    if isinstance(space, spaces.Dict):
+        return PegReader(space)
+    return ImageReader(space) if len(space.shape or ()) == 3 else FeatureReader(space)

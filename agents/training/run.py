@@ -1,0 +1,88 @@
+"""A training run: rounds of learning, with an evaluation and a checkpoint now and then."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.utils.tensorboard import SummaryWriter
+
+from pegenv.difficulty.evaluation import evaluate
+from pegenv.errors import UserError
+
+from ..archive import Archive
+from ..recipe import Recipe
+from ..trained import agent_of
+from .folder import save_checkpoint, save_logs, save_recipe
+from .models import build_model, capture, restore, training_env
+from .stages import Stages, Statistics
+
+MEASURES = ("win_rate", "ci_low", "ci_high", "mean_score", "score_low", "score_high")
+
+
+def train(
+    recipe: Recipe,
+    folder: Path,
+    checkpoint: Archive | None = None,
+    on_round: Callable[[Archive], None] = lambda state: None,
+) -> Archive:
+    """Train to `recipe.steps`, from the start or from a checkpoint, and return the final state.
+
+    However the run stops, `folder` is left holding its last whole round.
+    """
+    with ExitStack() as cleanup:
+        cleanup.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(recipe.threads)
+        torch.manual_seed(recipe.seed)
+        model = build_model(recipe, cleanup.enter_context(closing(training_env(recipe))))
+        stages = cleanup.enter_context(closing(Stages(recipe, model)))
+        if checkpoint:
+            restore(model, checkpoint)
+        state = replace(checkpoint or Archive(recipe, 0, {}), recipe=recipe, **capture(model))
+        save_recipe(folder, state)
+        save_checkpoint(folder, state)
+        log = cleanup.enter_context(SummaryWriter(folder / "tensorboard", purge_step=state.steps + 1))
+        began = time.process_time() - state.cpu_seconds
+        try:
+            while state.steps < recipe.steps:
+                state = _after_round(state, stages, log, began, folder)
+                on_round(state)
+        finally:
+            save_checkpoint(folder, state)
+    return state
+
+
+def _after_round(before: Archive, stages: Stages, log: SummaryWriter, began: float, folder: Path) -> Archive:
+    recipe = before.recipe
+    steps, statistics = stages.train_round(before.steps)
+    state = replace(before, steps=steps, cpu_seconds=time.process_time() - began, **capture(stages.model))
+    if not all(np.isfinite(array).all() for array in state.weights.values()):
+        raise UserError(f"training diverged after {before.steps:,} steps; lower the learning_rate")
+    for name, value in statistics.items():
+        log.add_scalar(f"train/{name}", value, steps)
+    if _evaluations_due(recipe, steps) > _evaluations_due(recipe, before.steps):
+        state = _evaluated(state, recipe.stage_at(before.steps)[0], statistics)
+        for name in ("win_rate", "mean_score"):
+            log.add_scalar(f"validation/{name}", state.history[-1][name], steps)
+        save_logs(folder, state)
+        save_checkpoint(folder, state)
+    return state
+
+
+def _evaluations_due(recipe: Recipe, steps: int) -> int:
+    return steps * recipe.evaluation.times // recipe.steps
+
+
+def _evaluated(state: Archive, stage: str, statistics: Statistics) -> Archive:
+    """The state with a row added to its history. Every run is measured on the same validation levels."""
+    env = state.recipe.env
+    options = env.model_dump(include={"preset", "board"}, exclude_none=True)
+    games = state.recipe.evaluation.games
+    result = evaluate(agent_of(state), env.id, games, split="validation", noise=env.shot_noise, **options)
+    measures = {name: value for name, value in result.to_dict().items() if name in MEASURES}
+    figures = {"cpu_seconds": state.cpu_seconds, **measures, **statistics}
+    row = {"steps": state.steps, "stage": stage, **{name: float(f"{x:.6g}") for name, x in figures.items()}}
+    return replace(state, history=(*state.history, row))

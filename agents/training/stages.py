@@ -1,0 +1,133 @@
+"""The ways of learning. Each trains one round at a time: `n_steps` shots on each of `num_envs` boards.
+
+A round starts new games from its own seed, so nothing but the model passes from one round to the next.
+That is what lets a resumed run end with the same weights as one that was never stopped.
+"""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import gymnasium as gym
+import numpy as np
+import torch
+from stable_baselines3.common.utils import set_random_seed, update_learning_rate
+
+from pegenv.agent import load_agent
+from pegenv.difficulty.play import game_seeds
+from pegenv.envs.vector import PegVectorEnv
+from pegenv.errors import UserError
+
+from ..recipe import DQN, Distil, Recipe, Rehearse, Stage
+from ..search import shot_values
+from .choices import BinnedChoice, MixtureChoice
+from .models import Model
+from .policy import LanePolicy
+
+Choice = BinnedChoice | MixtureChoice
+Statistics = dict[str, float]
+Lesson = Callable[[Choice, float], tuple[torch.Tensor, torch.Tensor]]
+"""From the policy's distribution and the stage's progress to a loss, and the actions to play on with."""
+
+MAX_GRAD_NORM = 1.0
+
+
+class Stages:
+    """Trains `model` by whichever of the recipe's stages is due."""
+
+    def __init__(self, recipe: Recipe, model: Model) -> None:
+        self.recipe, self.model = recipe, model
+        env = recipe.env
+        envs = gym.make_vec(env.id, env.num_envs, autoreset_mode="same_step", **env.keywords())
+        self.envs = cast(PegVectorEnv, envs.unwrapped)
+        self.lessons: dict[str, Lesson] = {}
+        if recipe.distil:
+            self.lessons["distil"] = _imitation(recipe.distil, self.envs)
+        if recipe.rehearse:
+            self.lessons["rehearse"] = _rehearsal(recipe.rehearse, self.envs)
+
+    def train_round(self, steps: int) -> tuple[int, Statistics]:
+        """Train the round that begins at `steps`. Returns the steps done after it, and its statistics."""
+        name, progress = self.recipe.stage_at(steps)
+        stage = self.recipe.stages[name]
+        # Each round has a stream of seeds to itself; stream 0 is evaluation's.
+        seeds = game_seeds(self.recipe.seed, self.envs.num_envs, stream=1 + steps)
+        set_random_seed(int(seeds[0]) % 2**32)
+        if name in self.lessons:
+            statistics = self._study(self.lessons[name], stage, progress, seeds)
+        else:
+            statistics = self._reinforce(stage, progress, seeds)
+        return steps + stage.n_steps * len(seeds), statistics
+
+    def close(self) -> None:
+        self.envs.close()
+
+    def _reinforce(self, stage: Stage, progress: float, seeds: np.ndarray) -> Statistics:
+        model: Any = self.model
+        model.lr_schedule = lambda _: stage.rate_at(progress)
+        if isinstance(stage, DQN):
+            rate = np.interp(progress, [0, stage.exploration_fraction], [1, stage.exploration_final_eps])
+            model.exploration_rate, model.exploration_schedule = rate, lambda _: rate
+        model.set_random_seed(int(seeds[0]) % 2**32)
+        model.env.seed(int(seeds[0]) // 2)
+        model.learn(stage.n_steps * len(seeds), log_interval=None)
+        logged = {name.rpartition("/")[2]: float(value) for name, value in model.logger.name_to_value.items()}
+        if returns := [episode["r"] for episode in model.ep_info_buffer]:
+            logged["episode_reward"] = float(np.mean(returns))
+        return {name: value for name, value in logged.items() if name not in ("n_updates", "clip_range")}
+
+    def _study(self, lesson: Lesson, stage: Stage, progress: float, seeds: np.ndarray) -> Statistics:
+        policy = cast(LanePolicy, self.model.policy)
+        learning_rate = stage.rate_at(progress)
+        update_learning_rate(policy.optimizer, learning_rate)
+        obs, _ = self.envs.reset(seed=seeds.tolist())
+        losses = []
+        for _ in range(stage.n_steps):
+            loss, actions = lesson(policy.choice(policy.obs_to_tensor(obs)[0]), progress)
+            policy.optimizer.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(policy.parameters(), MAX_GRAD_NORM, foreach=True)
+            policy.optimizer.step()
+            obs = self.envs.step(actions.numpy())[0]
+            losses.append(loss.item())
+        return {"learning_rate": learning_rate, "loss": float(np.mean(losses))}
+
+
+def _imitation(settings: Distil, envs: PegVectorEnv) -> Lesson:
+    teacher = load_agent(settings.teacher)
+    modes = getattr(teacher, "env_kwargs", {})
+    if modes.get("action_mode") != "integer":
+        raise UserError("distil.teacher: it must be an agent that plays integer shots, as `search` does")
+
+    def lesson(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
+        shots = teacher.act(envs.observe(modes.get("obs_mode", "features")), envs)
+        actions = torch.as_tensor(_nearest_actions(shots, envs))
+        return -choice.log_prob(actions[:, None]).mean(), choice.sample(1)[:, 0]
+
+    return lesson
+
+
+def _nearest_actions(shots: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
+    """The inverse of `envs.decode`, as nearly as the action mode allows."""
+    rail, aim, power = shots.T
+    knobs = np.stack([rail / 65536, (aim / envs.arcs + 1) / 2, power / 65536], axis=1)
+    if isinstance(space := envs.single_action_space, gym.spaces.MultiDiscrete):
+        return np.rint(knobs * (space.nvec - 1)).astype(np.int64)
+    return (2 * knobs - 1).astype(np.float32)
+
+
+def _rehearsal(settings: Rehearse, envs: PegVectorEnv) -> Lesson:
+    """A policy gradient in which a board's other shots are each shot's baseline."""
+
+    def lesson(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
+        actions = choice.sample(settings.shots)
+        shots = envs.tremble(envs.decode(actions.numpy()))
+        values = torch.as_tensor(shot_values(envs, shots, settings.objective), dtype=torch.float32)
+        log_probs = choice.log_prob(actions)
+        ent_coef = settings.ent_coef + progress * (settings.final_ent_coef - settings.ent_coef)
+        advantages = values - ent_coef * log_probs.detach()
+        advantages -= advantages.mean(1, keepdim=True)
+        # Each board counts alike, or the few with a winning shot in reach would drown the rest.
+        advantages /= advantages.std(1, keepdim=True) + 0.3
+        return -(advantages * log_probs).mean(), actions[:, 0]
+
+    return lesson
