@@ -104,7 +104,7 @@ class Game:
         return hash_game(self._rows[0])
 
     def poses(self, clock: int | None = None) -> Array:
-        """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time. A bar gives its corners."""
+        """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time. A bar gives corners."""
         poses = np.zeros((self._head.rules.bodies, 5), np.int64)
         entries.find_poses(own_bench(), self._rows[0], self.clock if clock is None else int(clock), poses)
         return poses

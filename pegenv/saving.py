@@ -24,7 +24,7 @@ _HASHED_RULES = (
     "bucket_width", "bucket_speed", "volley", "arc", "quota", "players", "fixtures", "bodies",
 )  # fmt: skip
 _HASHED_CANNON = ("side", "radius", "launch_speed", "restitution", "punch", "mass")
-_HASHED_BODY = ("kind", "shape", "x", "y", "x2", "y2", "radius", "orange", "money")
+_HASHED_BODY = ("kind", "form", "x", "y", "x2", "y2", "radius", "orange", "money")
 _HASHED_FIXTURE = ("coins", "kick_x", "kick_y", "dx", "dy", "orbit", "turn", "period", "phase")
 
 

@@ -26,7 +26,7 @@ DEFAULT_BINS = {ActionMode.BINS: (48, 15, 4), ActionMode.DISCRETE: (48, 3, 2)}
 
 
 class Actions:
-    """One action mode. `arc` is the narrowest among the boards, so that every action in the space is legal."""
+    """One action mode. `arc` is the narrowest among the boards, so that all of the space is legal."""
 
     def __init__(self, mode: ActionMode, bins: tuple[int, int, int] | None, arc: int) -> None:
         self.mode = mode

@@ -1,5 +1,7 @@
 """The `features` observation: what lies along each of a row of lanes that run straight out from the rail."""
 
+from typing import TypeAlias
+
 import numpy as np
 
 from pegenv.envs.frame import SCALARS, phase_of, pose_in_view, view_size, write_scalars
@@ -7,17 +9,22 @@ from pegenv.kernel.arithmetic import lowest_bit, wide
 from pegenv.kernel.boxes import EVERYWHERE, bodies_meeting, page_count
 from pegenv.kernel.constants import MUZZLE_INSET
 from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.lanes import Lanes, least, load, most, store, where
-from pegenv.kernel.layout import PAGE, Array, Kind, Shape, Side, World
-from pegenv.kernel.shapes import Pose, extent, is_mover
+from pegenv.kernel.lanes import Lanes, least, load, most, store, truncated, where
+from pegenv.kernel.layout import MAX_BODIES, PAGE, Array, Kind, Record, Shape, Side, World
+from pegenv.kernel.shapes import extent, is_mover
 
 LANES = 48
 CHANNELS = ("colour", "depth", "offset", "toughness", "orange_depth", "pegs_near", "orange_near", "pickup")
 SIZE = len(CHANNELS) * LANES + len(SCALARS)
 NEAR = 9000  # Sub-units to either side of a lane.
 
+# A body's middle, half width and near edge, its colour and toughness, and its weight among neighbours.
+Outline: TypeAlias = tuple[int, int, int, np.float32, np.float32, int]
+
+_ORANGE_WEIGHT = 1024  # Both counts of neighbours share one sum.
+_BEYOND = 2**22
 _POSITIONS = np.linspace(0, 1, LANES).astype(np.float32)
-_FIXTURE_TOUGHNESS = np.zeros(len(Kind))
+_FIXTURE_TOUGHNESS = np.zeros(len(Kind), np.float32)
 _FIXTURE_TOUGHNESS[Kind.BLOCK : Kind.CART + 1] = 1
 _FIXTURE_TOUGHNESS[[Kind.BARREL, Kind.GARGOYLE, Kind.HOLE, Kind.CALTROP]] = 0.875, -0.25, -0.5, -1
 
@@ -27,59 +34,74 @@ def write_features(world: World, player: int, out: Array) -> None:
     """Each body is held against all lanes at once, and each lane keeps the nearest that it meets."""
     cannon = world.rules.cannons[player]
     length, far = view_size(world.rules, cannon.side)
-    lanes = load(_POSITIONS, 0, LANES) * (length - 2 * MUZZLE_INSET) + MUZZLE_INSET
-    colour = offset = toughness = pegs_near = orange_near = lanes * 0
-    depth = orange_depth = pickup_depth = colour + far
+    lanes = truncated(load(_POSITIONS, 0, LANES) * (length - 2 * MUZZLE_INSET)) + MUZZLE_INSET
+    colour = offset = toughness = neighbours = lanes * 0
+    depth = orange_depth = colour + far
     for page in range(page_count(world.rules)):
         present = bodies_meeting(world, page, EVERYWHERE)
         while present:
-            index = page * PAGE + lowest_bit(present)
+            index = (page * PAGE + lowest_bit(present)) % MAX_BODIES
             present &= present - 1
-            body = world.bodies[index]
-            left, top, right, _ = _extent_in_view(world, cannon.side, index)
-            reach = (right - left >> 1) + cannon.radius
-            aside = (left + right >> 1) - lanes
-            met_at = where(abs(aside) < reach, top, far)
-            if body.kind == Kind.PICKUP:
-                pickup_depth = least(pickup_depth, met_at)
-                continue
-            own_colour, own_toughness = _looks(world, index)
-            nearer = met_at < depth
-            depth = least(depth, met_at)
+            along, half_width, top, own_colour, own_toughness, weight = _outline(world, cannon.side, index)
+            reach, aside = half_width + cannon.radius, along - lanes
+            in_lane = abs(aside) < reach
+            nearer = in_lane & (depth > top)
+            depth = where(nearer, top, depth)
             colour = where(nearer, own_colour, colour)
             toughness = where(nearer, own_toughness, toughness)
-            offset = where(nearer, aside * (1 / reach), offset)
-            near = where(abs(aside) < NEAR, index >= world.rules.fixtures, 0)
-            pegs_near = pegs_near + near
-            orange_near = orange_near + near * body.orange
-            orange_depth = least(orange_depth, met_at + far * (1 - wide(body.orange)) * 2)
+            offset = where(nearer, aside * (np.float32(1) / np.float32(reach)), offset)
+            orange_depth = where(in_lane, least(orange_depth, top if weight > 1 else far), orange_depth)
+            neighbours = where(abs(aside) < NEAR, neighbours + weight, neighbours)
+    orange_near = truncated(neighbours / _ORANGE_WEIGHT)
     store(out, 0, colour)
     store(out, LANES, _fraction(depth, far))
     store(out, 2 * LANES, offset)
     store(out, 3 * LANES, toughness)
     store(out, 4 * LANES, _fraction(orange_depth, far))
-    store(out, 5 * LANES, _fraction(pegs_near, 32))
+    store(out, 5 * LANES, _fraction(neighbours - orange_near * _ORANGE_WEIGHT, 32))
     store(out, 6 * LANES, _fraction(orange_near, 8))
-    store(out, 7 * LANES, 1 - _fraction(pickup_depth, far))
+    store(out, 7 * LANES, _pickup_nearness(world, cannon, lanes, far))
     write_scalars(world, player, out, 8 * LANES)
 
 
 @inlined
-def _extent_in_view(world: World, side: int, index: int) -> Pose:
+def _outline(world: World, side: int, index: int) -> Outline:
     body = world.bodies[index]
-    radius = wide(body.radius)
-    if side == Side.NORTH and body.shape == Shape.CIRCLE and index >= world.rules.fixtures:  # Nearly always.
-        return body.x - radius, body.y - radius, body.x + radius, body.y + radius
-    return extent(pose_in_view(world, side, index), radius)
+    if index < world.rules.fixtures:
+        return _fixture_outline(world, side, index)
+    if side == Side.NORTH and body.form == Shape.CIRCLE:  # Nearly always.
+        along, half_width, top = wide(body.x), wide(body.radius), wide(body.y) - body.radius
+    else:
+        along, half_width, top = _place(world, side, index)
+    toughness = np.float32(min(wide(world.wear[index].hp), 12)) / np.float32(16)
+    return along, half_width, top, np.float32(body.orange), toughness, 1 + _ORANGE_WEIGHT * wide(body.orange)
 
 
 @inlined
-def _looks(world: World, index: int) -> tuple[float, float]:
-    """A body's colour and toughness."""
+def _fixture_outline(world: World, side: int, index: int) -> Outline:
     body = world.bodies[index]
-    if index >= world.rules.fixtures:
-        return float(body.orange), min(wide(world.wear[index].hp), 12) / 16
-    return -phase_of(world, index) if is_mover(body) else 0.0, _FIXTURE_TOUGHNESS[body.kind]
+    along, half_width, top = _place(world, side, index)
+    if body.kind == Kind.PICKUP:  # It hides nothing.
+        top = _BEYOND
+    colour = np.float32(-phase_of(world, index) if is_mover(body) else 0.0)
+    return along, half_width, top, colour, _FIXTURE_TOUGHNESS[body.kind], 0
+
+
+@inlined
+def _place(world: World, side: int, index: int) -> tuple[int, int, int]:
+    """The middle, half width and near edge of the box around a body."""
+    left, top, right, _ = extent(pose_in_view(world, side, index), wide(world.bodies[index].radius))
+    return left + right >> 1, right - left >> 1, top
+
+
+@inlined
+def _pickup_nearness(world: World, cannon: Record, lanes: Lanes, far: int) -> Lanes:
+    depth = lanes * 0 + far
+    for index in range(world.rules.fixtures):
+        if world.bodies[index].kind == Kind.PICKUP and not world.wear[index].gone:
+            along, half_width, top = _place(world, cannon.side, index)
+            depth = where(abs(along - lanes) < half_width + cannon.radius, least(depth, top), depth)
+    return 1 - _fraction(depth, far)
 
 
 @inlined

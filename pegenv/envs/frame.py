@@ -10,7 +10,8 @@ from pegenv.kernel.shapes import Pose, cycle_tick, pose
 from pegenv.kernel.sides import bucket_centre, half_length, runs_along_x
 
 SCALARS = (
-    "balls_left", "free_balls", "streak", "orange_left", "quota_met", "pickups_left", "bucket", "bucket_direction"
+    "balls_left", "free_balls", "streak", "orange_left", "quota_met", "pickups_left",
+    "bucket", "bucket_direction",
 )  # fmt: skip
 
 
@@ -26,7 +27,7 @@ def view_size(rules: Rules, side: int) -> tuple[int, int]:
     return (rules.width, rules.height) if runs_along_x(side) else (rules.height, rules.width)
 
 
-@compiled
+@inlined
 def pose_in_view(world: World, side: int, index: int) -> Pose:
     """A body's present pose. A bar's corners may come in either order."""
     x, y, x2, y2 = pose(world, index, world.progress.clock)

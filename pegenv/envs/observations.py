@@ -55,7 +55,7 @@ def new_canvas(mode: ObsMode, count: int) -> tuple[Array, Array]:
 
 
 def as_observations(mode: ObsMode, canvas: tuple[Array, Array], which: Any = slice(None)) -> Any:
-    """The canvas in the shape of the space: all of it, the rows in an array (copied), or the one at an index."""
+    """The canvas in the shape of the space: all of it, some rows (copied), or the one at an index."""
     if mode is ObsMode.FEATURES:
         return canvas[0][which]
     if mode is ObsMode.IMAGE:

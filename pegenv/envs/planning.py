@@ -57,7 +57,7 @@ class Planning:
         return shots if many else shots[:, 0]
 
     def random(self, k: int, stream: int = 0) -> Array:
-        """(num_envs, k) numbers in [0, 1), fixed by each board's seed and its turn. Vary `stream` for more."""
+        """(num_envs, k) numbers in [0, 1), fixed by each board's seed and its turn. Each `stream` differs."""
         numbers = np.empty((self._batch.size, k))
         fill_uniform(self._batch.in_play().slots, _stream(stream), numbers)
         return numbers

@@ -1,4 +1,4 @@
-"""The `image` observation: the board from the player's side, with soft edges that keep sub-pixel positions."""
+"""The `image` observation: the board from the player's side. Soft edges keep sub-pixel positions."""
 
 import math
 
@@ -48,7 +48,7 @@ def _ink(world: World, index: int, plane: int) -> float:
 
 @compiled
 def _paint_body(world: World, side: int, index: int, out: Array) -> None:
-    shape, radius = wide(world.bodies[index].shape), wide(world.bodies[index].radius)
+    shape, radius = wide(world.bodies[index].form), wide(world.bodies[index].radius)
     length, depth = view_size(world.rules, side)
     pixel = max(length // COLUMNS, depth // ROWS)
     at = pose_in_view(world, side, index)

@@ -16,9 +16,9 @@ from pegenv.game import Game
 class PegEnv(gym.Env[Any, Any]):
     """A Peggle-like game in which one step is one shot.
 
-    - **Action:** `(rail_t, aim, power)`: where the cannon stands on its rail, where it points, how hard it fires.
+    - **Action:** `(rail_t, aim, power)`: where the cannon stands, where it points, how hard it fires.
     - **Observation:** by default, what lies along 48 lanes under the rail, and the game's counters.
-    - **Reward:** the shot's score: the cleared pegs' values, times their number, times the orange streak's bonus.
+    - **Reward:** the shot's score: the cleared pegs' values, times their number, times the streak's bonus.
     - **End:** `terminated` when the last orange peg is cleared or no ball is left. It never truncates.
     - **Info:** `level`, `score`, `coins`, `balls_left` and `streak`; after a step also `ticks`,
       `pegs_cleared`, `caught` and `is_success`.

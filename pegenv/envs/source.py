@@ -59,9 +59,8 @@ class Source:
             or not isinstance(level, int | np.integer)
             or int(level) not in self.numbers
         ):
-            raise UserError(
-                f"level must be a whole number from {self.numbers[0]} to {self.numbers[-1]}, not {quote(level)}"
-            )
+            first, last = self.numbers[0], self.numbers[-1]
+            raise UserError(f"level must be a whole number from {first} to {last}, not {quote(level)}")
         return int(level)
 
     @functools.cached_property

@@ -14,7 +14,8 @@ SPEED_UNIT = 1000  # Sub-units a tick: 10 px.
 # Each name with the largest size that it can have on any board.
 COLUMNS = {
     "along": 16, "depth": 16, "along2": 16, "depth2": 16, "radius": 5, "shape": 2, "kind": 15, "orange": 1,
-    "hp": 3000, "value": 1000, "cooldown": 1, "motion_along": 5, "motion_depth": 5, "turn": 1, "period": 30, "phase": 1,
+    "hp": 3000, "value": 1000, "cooldown": 1, "motion_along": 5, "motion_depth": 5,
+    "turn": 1, "period": 30, "phase": 1,
 }  # fmt: skip
 SETTINGS = {
     "length": 5, "depth": 5, "gravity_along": 4, "gravity_depth": 4, "aim_sense": 1, "arc": 1, "max_speed": 4,
@@ -49,7 +50,7 @@ def _write_body(world: World, side: int, index: int, out: Array, at: int) -> Non
         out[at + corner] = where[corner] / LENGTH_UNIT
     out[at + 4], out[at + 5], out[at + 6], out[at + 7] = (
         body.radius / LENGTH_UNIT,
-        body.shape,
+        body.form,
         body.kind,
         body.orange,
     )

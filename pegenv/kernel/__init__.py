@@ -1,1 +1,1 @@
-"""The rules as compiled code: integers and records, no Python objects. `docs/rules.md` is the specification."""
+"""The rules as compiled code: integers and records, no Python objects. `docs/rules.md` specifies them."""

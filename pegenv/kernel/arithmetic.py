@@ -38,7 +38,7 @@ def isqrt(square: int) -> int:
 
 def lowest_bit(bits: int) -> int:
     """The position of the lowest bit that is set."""
-    return (bits & -bits).bit_length() - 1
+    return int(bits & -bits).bit_length() - 1
 
 
 @primitive(wide, lambda field: types.int64(types.int64))
@@ -62,6 +62,13 @@ def _isqrt(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @primitive(lowest_bit, lambda bits: types.int64(types.int64))
 def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.cttz(args[0], context.get_constant(types.boolean, False))
+
+
+@inlined
+def divide(a: int, b: int) -> int:
+    """`div` for a `b` that is not a constant. x86 code would branch on the sign of `a`, and guess badly."""
+    sign = a >> 63
+    return (div((a ^ sign) - sign, b) ^ sign) - sign
 
 
 @inlined

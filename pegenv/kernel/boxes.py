@@ -44,8 +44,14 @@ def bodies_meeting(world: World, page: int, cells: Pose) -> int:
 
 
 @inlined
-def set_box(world: World, index: int, cells: Pose) -> None:
+def round_bodies(world: World, page: int) -> int:
+    return bits(load(world.boxes[page].is_round, 0, PAGE) > 0)
+
+
+@inlined
+def set_box(world: World, index: int, cells: Pose, is_round: bool) -> None:
     boxes, slot = world.boxes[index // PAGE], index % PAGE
+    boxes.is_round[slot] = is_round
     boxes.left[slot], boxes.top[slot], boxes.right[slot], boxes.bottom[slot] = cells
 
 

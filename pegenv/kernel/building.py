@@ -5,7 +5,7 @@ from .boxes import LAST_CELL, coarse, erase_box, page_count, set_box
 from .constants import BARREL_HP, COOLDOWN
 from .jit import compiled, inlined
 from .layout import NO_QUOTA, PAGE, PEG_HP, Kind, Record, Rules, Shape, Side, World
-from .shapes import DEGREE, Pose, extent, pose, turned
+from .shapes import DEGREE, Pose, extent, resting_pose, turned
 from .sides import base_angle
 
 _ARC_STEP = 10  # Degrees between the drawbridge poses that bound its swing.
@@ -37,7 +37,7 @@ def add_body(world: World, kind: int, shape: int, at: Pose, radius: int) -> Reco
     index = world.rules.bodies
     body = world.bodies[index]
     body.x, body.y, body.x2, body.y2 = at
-    body.radius, body.kind, body.shape, body.orange, body.money = radius, kind, shape, 0, 0
+    body.radius, body.kind, body.form, body.orange, body.money = radius, kind, shape, 0, 0
     world.wear[index].hp = PEG_HP[kind] if kind <= Kind.VAULT else 0
     world.rules.bodies = index + 1
     return body
@@ -61,20 +61,23 @@ def start_game(world: World) -> None:
     rules.box_shift = 0
     while max(rules.width, rules.height) >> rules.box_shift > LAST_CELL:
         rules.box_shift += 1
-    progress.clock = progress.orange_left = progress.pickups_left = progress.clean = progress.over = 0
+    progress.clock = progress.pickups_left = progress.clean = progress.over = 0
     for number in range(rules.players):
         player = progress.players[number]
         player.balls_left, player.free_balls = rules.balls, rules.free_balls
         player.score = player.coins = player.streak = player.won = 0
+    orange = others = 0
     for index in range(rules.bodies):
         body, wear = world.bodies[index], world.wear[index]
         wear.damaged_at, wear.marked_by, wear.gone = -COOLDOWN - 1, -1, 0
-        progress.orange_left += body.orange
+        is_round = body.form == Shape.CIRCLE and body.kind != Kind.COG and body.kind != Kind.PICKUP
+        orange, others = orange + wide(body.orange), others + (not is_round)
         if index < rules.fixtures:
             box = _start_fixture(world, index)
         else:
-            box = extent(pose(world, index, 0), wide(body.radius))
-        set_box(world, index, coarse(rules, box))
+            box = extent(resting_pose(body), wide(body.radius))
+        set_box(world, index, coarse(rules, box), is_round)
+    progress.orange_left, rules.other_bodies = orange, others
     for index in range(rules.bodies, page_count(rules) * PAGE):
         erase_box(world, index)
 
@@ -94,10 +97,10 @@ def _start_fixture(world: World, index: int) -> Pose:
 def swept_extent(world: World, index: int) -> Pose:
     """A box that holds a fixture in every pose."""
     body, fixture = world.bodies[index], world.fixtures[index]
-    x, y, x2, y2 = wide(body.x), wide(body.y), wide(body.x2), wide(body.y2)
+    x, y, x2, y2 = resting_pose(body)
     margin = wide(body.radius) + fixture.orbit
     left, top, right, bottom = extent((x, y, x2, y2), 0)
-    if body.shape == Shape.CAPSULE and fixture.turn != 0:
+    if body.form == Shape.CAPSULE and fixture.turn != 0:
         swing = wide(fixture.turn)
         steps = abs(swing) // _ARC_STEP + 1
         for step in range(1, steps + 1):

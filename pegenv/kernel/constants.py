@@ -1,4 +1,4 @@
-"""The fixed numbers of the rules. Lengths are in sub-units and times in ticks; changing one changes every game."""
+"""The fixed numbers of the rules. Lengths are in sub-units, times in ticks. A change alters every game."""
 
 PIXEL = 100  # Sub-units. Fine enough that truncation is invisible, coarse enough for 64-bit products.
 ONE = 65536  # 1.0 in unit vectors, `rail_t` and `power`.

@@ -1,6 +1,6 @@
 """Step d: what a ball and the body that it touches do to each other."""
 
-from .arithmetic import along, clamp, div, isqrt, mul, wide
+from .arithmetic import along, clamp, div, divide, isqrt, mul, wide
 from .boxes import remove_body
 from .constants import COOLDOWN, CRUSH_DEPTH, FLAT_COSINE, FULL, ONE, PUSH_OUT, SPEED_PER_DAMAGE
 from .events import end_ball, note
@@ -16,7 +16,7 @@ UNLIMITED = 1 << 20  # More contacts than any ball has.
 def unit_normal(rules: Rules, dx: int, dy: int, distance: int) -> tuple[int, int]:
     if distance == 0:
         return rules.up_x, rules.up_y
-    return div(dx * ONE, distance), div(dy * ONE, distance)
+    return divide(dx * ONE, distance), divide(dy * ONE, distance)
 
 
 @inlined
@@ -26,7 +26,7 @@ def contact(world: World, flight: Flight, ball: Ball, index: int, sample: int, s
     if body.kind >= Kind.CALTROP:
         _lose_ball_to(world, flight, ball, index)
         return
-    dx, dy = offset_from(wide(body.shape), pose(world, index, world.progress.clock), ball.x, ball.y)
+    dx, dy = offset_from(wide(body.form), pose(world, index, world.progress.clock), ball.x, ball.y)
     distance = isqrt(dx * dx + dy * dy)
     depth = ball.radius + body.radius - distance
     if depth > CRUSH_DEPTH:
@@ -63,7 +63,7 @@ def _count_for_preview(world: World, flight: Flight, ball: Ball, index: int) -> 
 @inlined
 def _is_flat(world: World, index: int, nx: int, ny: int) -> bool:
     rules = world.rules
-    if index >= rules.fixtures or world.bodies[index].shape == Shape.CIRCLE:
+    if index >= rules.fixtures or world.bodies[index].form == Shape.CIRCLE:
         return False
     return along(nx, ny, rules.up_x, rules.up_y) >= FLAT_COSINE
 

@@ -2,11 +2,13 @@
 
 In Python, lanes are a small numpy array. In compiled code they are an LLVM vector, which becomes
 whatever instructions the CPU has. Either way they support `+ - * /`, comparisons, `& |` and `abs`,
-with each other and with scalars.
+with each other and with scalars. A product and a sum may be fused, which rounds differently: where
+the last bit matters, only whole numbers are multiplied and added.
 """
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,10 +20,11 @@ from numba.extending import models, register_model
 from .jit import primitive
 
 Lanes: TypeAlias = Any
+_VECTOR_BITS = 512
 
 
 def load(array: np.ndarray, start: int, width: int) -> Lanes:
-    """`width` is a constant."""
+    """`width` is a constant, and so many elements fill whole vectors."""
     return array[start : start + width].copy()
 
 
@@ -30,7 +33,7 @@ def store(array: np.ndarray, start: int, values: Lanes) -> None:
 
 
 def where(mask: Lanes, chosen: Lanes, otherwise: Lanes) -> Lanes:
-    return np.where(mask, chosen, otherwise).astype(np.float32)
+    return np.asarray(np.where(mask, chosen, otherwise), np.float32)
 
 
 def least(a: Lanes, b: Lanes) -> Lanes:
@@ -51,113 +54,133 @@ def bits(mask: Lanes) -> int:
 
 
 class _LanesType(types.Type):
-    def __init__(self, dtype: Any, width: int) -> None:
-        self.dtype, self.width = dtype, width
-        super().__init__(f"Lanes({dtype}, {width})")
+    """`count` vectors of `width` lanes. LLVM handles one vector of an odd length badly."""
+
+    def __init__(self, dtype: Any, width: int, count: int) -> None:
+        self.dtype, self.width, self.count = dtype, width, count
+        super().__init__(f"Lanes({dtype}, {width}, {count})")
+
+    def of(self, dtype: Any) -> "_LanesType":
+        return _LanesType(dtype, self.width, self.count)
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _LanesType) -> None:
-        super().__init__(
-            manager, kind, ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.width)
-        )
+        vector = ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.width)
+        super().__init__(manager, kind, ir.ArrayType(vector, kind.count))
 
 
 def _lanes_among(*kinds: Any) -> Any:
     return next((kind for kind in kinds if isinstance(kind, _LanesType)), None)
 
 
-def _mask_for(a: Any, b: Any) -> Any:
-    return (kind := _lanes_among(a, b)) and _LanesType(types.boolean, kind.width)
-
-
-def _spread(context: Any, builder: Any, value: Any, given: Any, wanted: _LanesType) -> Any:
-    """`value` as lanes: a scalar goes into every one."""
+def _vectors(context: Any, builder: Any, value: Any, given: Any, wanted: _LanesType) -> list[Any]:
+    """The vectors of some lanes. A scalar goes into every lane."""
     if isinstance(given, _LanesType):
-        return value
-    vector, index = context.get_value_type(wanted), ir.IntType(32)
-    first = builder.insert_element(vector(None), context.cast(builder, value, given, wanted.dtype), index(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(index, wanted.width)(None))
+        return cgutils.unpack_tuple(builder, value, given.count)
+    vector, index = context.get_value_type(wanted).element, ir.IntType(32)
+    scalar = context.cast(builder, value, given, wanted.dtype)
+    first = builder.insert_element(vector(None), scalar, index(0))
+    return [builder.shuffle_vector(first, first, ir.VectorType(index, wanted.width)(None))] * wanted.count
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any, kind: _LanesType) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, args[0])
-    start = context.cast(builder, args[1], signature.args[1], types.intp)
-    if context.enable_boundscheck:
-        for end in (start, builder.add(start, start.type(kind.width - 1))):
-            cgutils.do_boundscheck(context, builder, end, array.nitems)
-    return builder.bitcast(builder.gep(array.data, [start]), context.get_value_type(kind).as_pointer())
+def _lanewise(build: Callable[..., Any]) -> Callable[..., Any]:
+    """The code generator that applies `build` to each vector of its operands."""
 
-
-def _binary(function: Any, typer: Callable[..., Any], build: Callable[[Any, Any, Any], Any]) -> None:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         kind = _lanes_among(*signature.args)
-        a, b = (_spread(context, builder, *each, kind) for each in zip(args, signature.args, strict=True))
-        return build(builder, a, b)
-
-    for takes in ((_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)):
-        primitive(function, typer, *takes)(generate)
-
-
-def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
-    def build(builder: Any, a: Any, b: Any) -> Any:
-        is_float = isinstance(a.type.element, ir.FloatType)
-        return (builder.fcmp_ordered if is_float else builder.icmp_unsigned)(symbol, a, b)
-
-    return build
-
-
-def _unary(function: Any, intrinsic: str) -> None:
-    @primitive(function, lambda values: _lanes_among(values), _LanesType)
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = args[0].type
-        name = f"llvm.{intrinsic}.v{vector.count}f32"
-        return builder.call(
-            cgutils.get_or_insert_function(builder.module, ir.FunctionType(vector, [vector]), name), args
+        numbers = kind.of(types.float32) if kind.dtype == types.boolean else kind
+        operands = [
+            _vectors(context, builder, *each, numbers) for each in zip(args, signature.args, strict=True)
+        ]
+        return cgutils.pack_array(
+            builder, [build(builder, *vectors) for vectors in zip(*operands, strict=True)]
         )
 
+    return generate
 
-for _function, _build in {
-    operator.add: ir.IRBuilder.fadd,
-    operator.sub: ir.IRBuilder.fsub,
-    operator.mul: ir.IRBuilder.fmul,
+
+def _binary(function: Any, typer: Callable[..., Any], build: Callable[..., Any]) -> None:
+    for takes in ((_LanesType, _LanesType), (_LanesType, types.Number), (types.Number, _LanesType)):
+        primitive(function, typer, *takes)(_lanewise(build))
+
+
+def _compare(symbol: str, builder: Any, a: Any, b: Any) -> Any:
+    is_float = isinstance(a.type.element, ir.FloatType)
+    return (builder.fcmp_ordered if is_float else builder.icmp_unsigned)(symbol, a, b)
+
+
+def _call_llvm(name: str, builder: Any, vector: Any) -> Any:
+    signature, name = ir.FunctionType(vector.type, [vector.type]), f"llvm.{name}.v{vector.type.count}f32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [vector])
+
+
+def _mask_for(a: Any, b: Any) -> Any:
+    kind = _lanes_among(a, b)
+    return None if kind is None else kind.of(types.boolean)
+
+
+_OPERATIONS: dict[Any, Callable[..., Any]] = {
+    operator.add: partial(ir.IRBuilder.fadd, flags=["contract"]),
+    operator.sub: partial(ir.IRBuilder.fsub, flags=["contract"]),
+    operator.mul: partial(ir.IRBuilder.fmul, flags=["contract"]),
     operator.truediv: ir.IRBuilder.fdiv,
     operator.and_: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
     least: lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b),
     most: lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b),
-}.items():
+}
+for _function, _build in _OPERATIONS.items():
     _binary(_function, lambda a, b: _lanes_among(a, b), _build)
-for _function, _symbol in {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">="}.items():
-    _binary(_function, _mask_for, _comparison(_symbol))
-_unary(abs, "fabs")
-_unary(truncated, "trunc")
+for _function, _symbol in ((operator.lt, "<"), (operator.le, "<="), (operator.gt, ">"), (operator.ge, ">=")):
+    _binary(_function, _mask_for, partial(_compare, _symbol))
+for _function, _name in ((abs, "fabs"), (truncated, "trunc")):
+    primitive(_function, lambda values: _lanes_among(values), _LanesType)(
+        _lanewise(partial(_call_llvm, _name))
+    )
+primitive(where, lambda mask, chosen, otherwise: mask.of(types.float32))(_lanewise(ir.IRBuilder.select))
+
+
+def _addresses(context: Any, builder: Any, signature: Any, args: Any, kind: _LanesType) -> list[Any]:
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    start = context.cast(builder, args[1], signature.args[1], types.intp)
+    if context.enable_boundscheck:
+        for end in (start, builder.add(start, start.type(kind.width * kind.count - 1))):
+            cgutils.do_boundscheck(context, builder, end, array.nitems)
+    first = builder.bitcast(
+        builder.gep(array.data, [start]), context.get_value_type(kind).element.as_pointer()
+    )
+    return [builder.gep(first, [start.type(index)]) for index in range(kind.count)]
 
 
 def _loaded(array: Any, start: Any, width: Any) -> Any:
-    return _LanesType(array.dtype, width.literal_value) if isinstance(width, types.IntegerLiteral) else None
+    if not isinstance(width, types.IntegerLiteral):
+        return None
+    lanes = _VECTOR_BITS // array.dtype.bitwidth
+    return _LanesType(array.dtype, lanes, width.literal_value // lanes)
 
 
 @primitive(load, _loaded)
 def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load(_address(context, builder, signature, args, signature.return_type), align=1)
+    addresses = _addresses(context, builder, signature, args, signature.return_type)
+    return cgutils.pack_array(builder, [builder.load(address, align=1) for address in addresses])
 
 
 @primitive(store, lambda array, start, values: types.none)
 def _store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    builder.store(args[2], _address(context, builder, signature, args, signature.args[2]), align=1)
+    for index, address in enumerate(_addresses(context, builder, signature, args, signature.args[2])):
+        builder.store(builder.extract_value(args[2], index), address, align=1)
     return context.get_dummy_value()
-
-
-@primitive(where, lambda mask, chosen, otherwise: _LanesType(types.float32, mask.width))
-def _where(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    options = zip(args[1:], signature.args[1:], strict=True)
-    return builder.select(
-        args[0], *(_spread(context, builder, *each, signature.return_type) for each in options)
-    )
 
 
 @primitive(bits, lambda mask: types.int64)
 def _bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.zext(builder.bitcast(args[0], ir.IntType(args[0].type.count)), ir.IntType(64))
+    kind, word = signature.args[0], ir.IntType(64)
+    total = word(0)
+    for index in range(kind.count):
+        part = builder.zext(
+            builder.bitcast(builder.extract_value(args[0], index), ir.IntType(kind.width)), word
+        )
+        total = builder.or_(total, builder.shl(part, word(index * kind.width)))
+    return total

@@ -1,4 +1,4 @@
-"""The kernel's data: what a board is (fixed), how far its game has come (progress), and a shot's scratch space."""
+"""The kernel's data: what a board is, how far its game has come, and a shot's scratch space."""
 
 from enum import IntEnum
 from typing import Any, TypeAlias
@@ -94,11 +94,13 @@ RULES = record(
     ("balls free_balls volley arc", np.int64),
     ("quota", np.int64),  # NO_QUOTA for the objective `clear`.
     ("bodies fixtures players box_shift", np.int64),
+    ("other_bodies", np.int64),  # How many are not round: see BOXES.
     ("cannons", (CANNON, MAX_PLAYERS)),
 )
 NO_QUOTA = -1
 # A circle has its centre in both points, a bar its low and high corner, a capsule its ends.
-BODY = record(("x y x2 y2 radius", np.int32), ("kind shape orange money", np.int8))
+# `form` is its Shape: numpy keeps the name `shape` for itself.
+BODY = record(("x y x2 y2 radius", np.int32), ("kind form orange money", np.int8))
 # Fixtures are the first bodies, and each has one of these at the same index.
 FIXTURE = record(
     ("coins kick_x kick_y", np.int32),
@@ -110,7 +112,8 @@ FIXTURE = record(
 PLAYER = record(("score coins", np.int64), ("balls_left free_balls streak won", np.int32))
 PROGRESS = record(("clock orange_left pickups_left clean over", np.int64), ("players", (PLAYER, MAX_PLAYERS)))
 WEAR = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by gone", np.int8))
-BOXES = record(("left top right bottom", (np.uint8, PAGE)))
+# `is_round` marks the circles that stand still and stop a ball, which the fast path knows best.
+BOXES = record(("left top right bottom is_round", (np.uint8, PAGE)))
 
 HEAD = record(("rules", RULES), ("progress", PROGRESS))
 WORLD = record(
@@ -141,11 +144,12 @@ FLIGHT = record(
     ("start balls_used marks recording events_used", np.int64),
     ("contacts contact_limit first_contact", np.int64),  # Of the first ball, for the preview.
     ("turns", (TURN, MAX_PLAYERS)),
-    ("trail_x trail_y", (np.float32, TRAIL_START + MAX_AGE + STRIDE + 1)),  # Whole numbers, held exactly.
-    ("marked", (np.int16, MAX_BODIES)),
     ("balls", (BALL, MAX_BALLS)),
-    ("first_in_cell", (np.int16, GRID_SIDE * GRID_SIDE)),
     ("events", (EVENT, MAX_TICK_EVENTS)),
+    ("trail_x trail_y", (np.float32, TRAIL_START + MAX_AGE + STRIDE + 1)),  # Whole numbers, held exactly.
+    ("plot_vx plot_vy suspects", (np.float32, STRIDE + 1)),
+    ("marked", (np.int16, MAX_BODIES)),
+    ("first_in_cell", (np.int16, GRID_SIDE * GRID_SIDE)),
 )
 BENCH = record(("world", WORLD), ("flight", FLIGHT))  # One thread's workbench.
 

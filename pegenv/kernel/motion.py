@@ -1,6 +1,6 @@
 """One ball through one tick: steps a to e, and the perch."""
 
-from .arithmetic import div, isqrt
+from .arithmetic import div, divide, isqrt
 from .constants import DRAG_AGE, DRAG_SCALE, FULL
 from .events import NO_BODY, end_ball, note
 from .jit import compiled, inlined
@@ -20,10 +20,15 @@ def place_ball(ball: Ball, index: int, player: int, kind: Record, x: int, y: int
     ball.perch = NO_BODY
 
 
-@compiled
-def move(world: World, flight: Flight, ball: Ball) -> None:
-    accelerate(world.rules, ball)
-    sweep(world, flight, ball)
+@inlined
+def move(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
+    """`suspect` is as in `sweep`."""
+    if ball.held:
+        ball.vx, ball.vy = ball.vx + ball.pull_x, ball.vy + ball.pull_y
+    else:
+        ball.age += 1
+    ball.vx, ball.vy = next_velocity(world.rules, ball.vx, ball.vy, ball.age)
+    sweep(world, flight, ball, suspect)
     if ball.live and not _is_clear_of_edges(world.rules, ball):
         _meet_edges(world, flight, ball)
     if ball.live and ball.perch != NO_BODY and not ball.held:
@@ -31,19 +36,15 @@ def move(world: World, flight: Flight, ball: Ball) -> None:
 
 
 @inlined
-def accelerate(rules: Rules, ball: Ball) -> None:
-    vx, vy = ball.vx + rules.gravity_x, ball.vy + rules.gravity_y
-    if ball.held:
-        vx, vy = vx + ball.pull_x, vy + ball.pull_y
-    else:
-        ball.age += 1
-    if ball.age > DRAG_AGE:
-        vx -= div(vx * (ball.age - DRAG_AGE), DRAG_SCALE)
-        vy -= div(vy * (ball.age - DRAG_AGE), DRAG_SCALE)
+def next_velocity(rules: Rules, vx: int, vy: int, age: int) -> tuple[int, int]:
+    """Steps a and b: gravity, drag and the speed limit."""
+    vx, vy = vx + rules.gravity_x, vy + rules.gravity_y
+    if age > DRAG_AGE:
+        vx, vy = vx - div(vx * (age - DRAG_AGE), DRAG_SCALE), vy - div(vy * (age - DRAG_AGE), DRAG_SCALE)
     if vx * vx + vy * vy > rules.max_speed * rules.max_speed:
         speed = isqrt(vx * vx + vy * vy) + 1
-        vx, vy = div(vx * rules.max_speed, speed), div(vy * rules.max_speed, speed)
-    ball.vx, ball.vy = vx, vy
+        return divide(vx * rules.max_speed, speed), divide(vy * rules.max_speed, speed)
+    return vx, vy
 
 
 @inlined

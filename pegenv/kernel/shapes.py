@@ -21,11 +21,11 @@ def pose(world: World, index: int, clock: int) -> Pose:
     body = world.bodies[index]
     if is_mover(body):
         return _mover_pose(body, world.fixtures[index], clock)
-    return _resting_pose(body)
+    return resting_pose(body)
 
 
 @inlined
-def _resting_pose(body: Body) -> Pose:
+def resting_pose(body: Body) -> Pose:
     return wide(body.x), wide(body.y), wide(body.x2), wide(body.y2)
 
 
@@ -36,7 +36,7 @@ def cycle_tick(mover: Record, clock: int) -> int:
 
 @compiled
 def _mover_pose(body: Body, mover: Record, clock: int) -> Pose:
-    x, y, x2, y2 = _resting_pose(body)
+    x, y, x2, y2 = resting_pose(body)
     tick, period = cycle_tick(mover, clock), wide(mover.period)
     wave = div(2 * min(tick, period - tick) * ONE, period)
     if body.kind == Kind.DRAWBRIDGE:
@@ -84,7 +84,7 @@ def surface_velocity(world: World, index: int, x: int, y: int) -> tuple[int, int
     """How far a mover's point nearest to (x, y) has come in this tick."""
     now, before = pose(world, index, world.progress.clock), pose(world, index, world.progress.clock - 1)
     vx, vy = now[0] - before[0], now[1] - before[1]
-    fraction = capsule_fraction(now, x, y) if world.bodies[index].shape == Shape.CAPSULE else 0
+    fraction = capsule_fraction(now, x, y) if world.bodies[index].form == Shape.CAPSULE else 0
     return vx + mul(now[2] - before[2] - vx, fraction), vy + mul(now[3] - before[3] - vy, fraction)
 
 

@@ -11,7 +11,8 @@ from .motion import move, place_ball
 from .pairs import collide_balls
 from .scoring import end_shot, score_player
 from .sides import base_angle, muzzle
-from .stalls import handle_stall, track_stillness
+from .stalls import handle_stall, stillness_after
+from .sweep import ANY_BODY
 
 TO_THE_END = UNLIMITED * UNLIMITED  # A contact limit that is never reached.
 
@@ -79,11 +80,12 @@ def tick(world: World, flight: Flight) -> None:
         ball = flight.balls[index]
         if not ball.live:
             continue
-        move(world, flight, ball)
+        move(world, flight, ball, ANY_BODY)
         if ball.held:
             ball.anchor_x, ball.anchor_y, ball.still, ball.perch = ball.x, ball.y, 0, NO_BODY
         elif ball.live:
-            track_stillness(ball, ball.x, ball.y)
+            stillness = ball.anchor_x, ball.anchor_y, ball.still
+            ball.anchor_x, ball.anchor_y, ball.still = stillness_after(stillness, ball.x, ball.y)
             handle_stall(world.rules, flight, ball)
         if not ball.live:
             note(flight, Event.POSITION, ball, NO_BODY, ball.spin)

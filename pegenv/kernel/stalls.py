@@ -22,12 +22,10 @@ def _has_drifted(dx: int, dy: int) -> bool:
 
 
 @inlined
-def track_stillness(ball: Ball, x: int, y: int) -> None:
-    """Counts one tick that the ball ended at (x, y)."""
-    if _has_drifted(x - ball.anchor_x, y - ball.anchor_y):
-        ball.anchor_x, ball.anchor_y, ball.still = x, y, 0
-    else:
-        ball.still += 1
+def stillness_after(stillness: tuple[int, int, int], x: int, y: int) -> tuple[int, int, int]:
+    """A ball's anchor and count of still ticks, after a tick that it ended at (x, y)."""
+    anchor_x, anchor_y, still = stillness
+    return (x, y, 0) if _has_drifted(x - anchor_x, y - anchor_y) else (anchor_x, anchor_y, still + 1)
 
 
 @compiled

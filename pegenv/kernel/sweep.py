@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arithmetic import div, isqrt, lowest_bit, wide
+from .arithmetic import divide, isqrt, lowest_bit, wide
 from .boxes import bodies_meeting, coarse, page_count, remove_body
 from .constants import SAMPLE_SPACING
 from .contact import contact
@@ -12,6 +12,8 @@ from .lanes import bits, load, truncated
 from .layout import PAGE, Ball, Body, Event, Flight, Kind, Shape, World
 from .shapes import extent, offset_from, pose
 
+ANY_BODY = -2
+
 _WIDTH = 16
 _SAMPLE_NUMBERS = np.arange(1, _WIDTH + 1, dtype=np.float32)
 _EXACT_REACH = 4096  # Squares up to this one's are exact in float32.
@@ -19,54 +21,69 @@ _NEVER = 1000  # Later than any sample.
 
 
 @inlined
-def sweep(world: World, flight: Flight, ball: Ball) -> None:
+def sweep(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
+    """`suspect` is the one round body that the ball can touch in this tick, NO_BODY, or ANY_BODY."""
+    touched, stop = suspect, _NEVER
+    samples = max(1, (isqrt(ball.vx * ball.vx + ball.vy * ball.vy) + SAMPLE_SPACING - 1) // SAMPLE_SPACING)
+    if suspect == ANY_BODY:
+        touched, stop = _first_of_all(world, flight, ball, samples)
+    elif suspect != NO_BODY:
+        stop = _first_touch(world, suspect, ball, samples)
+    if stop > samples:
+        ball.x += ball.vx
+        ball.y += ball.vy
+    else:
+        ball.x, ball.y = _sample_at(ball, stop, samples)
+        contact(world, flight, ball, touched, stop, samples)
+
+
+@compiled
+def _first_of_all(world: World, flight: Flight, ball: Ball, samples: int) -> tuple[int, int]:
+    """The body that stops the ball and the sample at which it does. Pickups on the way are collected."""
     cells = coarse(world.rules, extent((ball.x, ball.y, ball.x + ball.vx, ball.y + ball.vy), ball.radius))
-    touched, stop, deepest, passes_pickup = NO_BODY, _NEVER, 0, False
+    touched, stop, passes_pickup = NO_BODY, _NEVER, False
     for page in range(page_count(world.rules)):
         nearby = bodies_meeting(world, page, cells)
         while nearby:
             index = page * PAGE + lowest_bit(nearby)
             nearby &= nearby - 1
-            sample, depth = first_touch(world, index, ball)
-            if sample == _NEVER:
+            sample = _first_touch(world, index, ball, samples)
+            if sample > min(stop, samples):
                 continue
             if world.bodies[index].kind == Kind.PICKUP:
                 passes_pickup = True
-            elif sample < stop or (sample == stop and depth > deepest):
-                touched, stop, deepest = index, sample, depth
+            elif sample < stop or _is_deeper(world, index, touched, _sample_at(ball, stop, samples)):
+                touched, stop = index, sample
     if passes_pickup:
-        _collect_pickups(world, flight, ball, stop)
-    if touched == NO_BODY:
-        ball.x += ball.vx
-        ball.y += ball.vy
-    else:
-        samples = _sample_count(ball)
-        ball.x, ball.y = _sample_at(ball, stop, samples)
-        contact(world, flight, ball, touched, stop, samples)
-
-
-@inlined
-def _sample_count(ball: Ball) -> int:
-    return max(1, div(isqrt(ball.vx * ball.vx + ball.vy * ball.vy) + SAMPLE_SPACING - 1, SAMPLE_SPACING))
+        _collect_pickups(world, flight, ball, min(stop, samples), samples)
+    return touched, stop
 
 
 @inlined
 def _sample_at(ball: Ball, sample: int, samples: int) -> tuple[int, int]:
-    return ball.x + div(ball.vx * sample, samples), ball.y + div(ball.vy * sample, samples)
+    return ball.x + divide(ball.vx * sample, samples), ball.y + divide(ball.vy * sample, samples)
+
+
+@compiled
+def _is_deeper(world: World, index: int, other: int, point: tuple[int, int]) -> bool:
+    return _depth_in(world, index, point) > _depth_in(world, other, point)
+
+
+@compiled
+def _depth_in(world: World, index: int, point: tuple[int, int]) -> int:
+    body = world.bodies[index]
+    dx, dy = offset_from(wide(body.form), pose(world, index, world.progress.clock), point[0], point[1])
+    return wide(body.radius) - isqrt(dx * dx + dy * dy)
 
 
 @inlined
-def first_touch(world: World, index: int, ball: Ball) -> tuple[int, int]:
-    """The first sample of this tick that touches a body, and how deep it lies."""
-    body, samples = world.bodies[index], _sample_count(ball)
+def _first_touch(world: World, index: int, ball: Ball, samples: int) -> int:
+    """The first sample of this tick that touches a body, or a number beyond `samples`."""
+    body = world.bodies[index]
     reach = ball.radius + body.radius
-    if body.shape != Shape.CIRCLE or body.kind == Kind.COG or samples > _WIDTH or reach > _EXACT_REACH:
+    if body.form != Shape.CIRCLE or body.kind == Kind.COG or samples > _WIDTH or reach > _EXACT_REACH:
         return _walk_samples(world, index, ball, samples)
-    sample = _first_sample_in_circle(body, reach, ball, samples)
-    if sample > samples:
-        return _NEVER, 0
-    x, y = _sample_at(ball, sample, samples)
-    return sample, reach - isqrt((x - body.x) * (x - body.x) + (y - body.y) * (y - body.y))
+    return _first_sample_in_circle(body, reach, ball, samples)
 
 
 @inlined
@@ -79,24 +96,23 @@ def _first_sample_in_circle(body: Body, reach: int, ball: Ball, samples: int) ->
 
 
 @compiled
-def _walk_samples(world: World, index: int, ball: Ball, samples: int) -> tuple[int, int]:
+def _walk_samples(world: World, index: int, ball: Ball, samples: int) -> int:
     body, at = world.bodies[index], pose(world, index, world.progress.clock)
     reach = ball.radius + body.radius
     for sample in range(1, samples + 1):
         x, y = _sample_at(ball, sample, samples)
-        dx, dy = offset_from(wide(body.shape), at, x, y)
+        dx, dy = offset_from(wide(body.form), at, x, y)
         if dx * dx + dy * dy < reach * reach:
-            return sample, reach - isqrt(dx * dx + dy * dy)
-    return _NEVER, 0
+            return sample
+    return _NEVER
 
 
 @compiled
-def _collect_pickups(world: World, flight: Flight, ball: Ball, stop: int) -> None:
+def _collect_pickups(world: World, flight: Flight, ball: Ball, last: int, samples: int) -> None:
     for index in range(world.rules.fixtures):
-        if world.bodies[index].kind == Kind.PICKUP and not world.wear[index].gone:
-            sample, _ = _walk_samples(world, index, ball, _sample_count(ball))
-            if sample != _NEVER and sample <= stop:
-                remove_body(world, index)
-                world.progress.pickups_left -= 1
-                flight.turns[ball.player].pickups += 1
-                note(flight, Event.COLLECT, ball, index, 0)
+        waiting = world.bodies[index].kind == Kind.PICKUP and not world.wear[index].gone
+        if waiting and _first_touch(world, index, ball, samples) <= last:
+            remove_body(world, index)
+            world.progress.pickups_left -= 1
+            flight.turns[ball.player].pickups += 1
+            note(flight, Event.COLLECT, ball, index, 0)

@@ -1,4 +1,4 @@
-"""Sharing a batch between threads. Each runs the same entry, without the GIL, and claims work as it comes free."""
+"""Sharing a batch between threads. Each runs the same entry, without the GIL, claiming work as it goes."""
 
 import os
 import weakref
@@ -35,7 +35,7 @@ def _claim(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 class Crew:
-    """The calling thread and its helpers, which start on first need. A copy or a forked child gets its own."""
+    """The calling thread and its helpers, which start on first need. A copy or a fork gets its own."""
 
     def __init__(self, threads: int = 1) -> None:
         self.threads = threads
