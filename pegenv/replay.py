@@ -68,13 +68,16 @@ class Replay:
 
     def save(self, path: StrPath) -> None:
         """Write the replay as JSON. The file appears whole or not at all."""
+        write_atomically(path, self.to_json() + "\n")
+
+    def to_json(self) -> str:
         shots = [
             {**shot._asdict(), "hash": f"{state:016x}"}
             for shot, state in zip(self.shots, self.hashes, strict=True)
         ]
         table = {"format": FORMAT, "player": self.player, "stretch": self.stretch, "shots": shots}
         stored = validate(_ReplayFile, table | {"board": self.board.to_dict()})  # Never write the unreadable.
-        write_atomically(path, json.dumps(stored.model_dump(), separators=(",", ":")) + "\n")
+        return json.dumps(stored.model_dump(), separators=(",", ":"))
 
 
 def free_path(folder: Path, name: str) -> Path:

@@ -8,6 +8,9 @@ COMMANDS = (
     "check",
     "show",
     "export",
+    "play",
+    "watch",
+    "replay",
 )
 
 

@@ -7,7 +7,7 @@ import typer
 
 from pegenv.cli import showing
 from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
-from pegenv.cli.common import err, out, plain
+from pegenv.cli.playing import say, tell
 from pegenv.cli.showing import AsciiFlag, MuteFlag, SpeedOption, VideoOption
 from pegenv.errors import UserError
 from pegenv.render.terminal.settings import AsciiSettings
@@ -38,7 +38,7 @@ def replay(
         game = recorded.verify()
     except ReplayError as error:
         raise ReplayError(within(file, error)) from None
-    out.print(f"{plain(file)}: verified: {showing.outcome(game, len(recorded.shots))}", soft_wrap=True)
+    say(f"{file}: verified: {showing.outcome(game, len(recorded.shots))}")
 
     if video:
         showing.export(recorded, video)
@@ -48,6 +48,6 @@ def replay(
         try:
             viewer = showing.open_viewer(settings, mute)
         except UserError as error:  # On a server, the verdict is what was wanted.
-            err.print(f"Not shown: {plain(error)}", soft_wrap=True)
+            tell(f"Not shown: {error}")
         else:
             showing.show_in_window(viewer, [recorded], speed)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pegenv.cli.common import err, plain
-from pegenv.errors import UserError, require_extra
+from pegenv.cli.playing import tell
+from pegenv.errors import UserError
 from pegenv.game import Game
-from pegenv.render import window  # noqa: F401  It keeps pygame's greeting off standard output.
 from pegenv.render.flight import game_scenes
 from pegenv.render.scene import Scene
 from pegenv.render.terminal.screen import animate
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.video import write_video
+from pegenv.render.window import require_pygame
 from pegenv.replay import Replay
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ ReplaysOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save a 
 
 
 def open_viewer(settings: AsciiSettings, mute: bool) -> "Viewer":
-    require_extra("pygame", "viewer")
+    require_pygame()
     from pegenv.render.window.viewer import Viewer
 
     return Viewer(settings, mute=mute)
@@ -60,7 +60,7 @@ def show_in_terminal(replays: Iterable[Replay], settings: AsciiSettings, speed: 
 
 def export(replay: Replay, path: Path) -> None:
     write_video(path, _scenes([replay]))
-    err.print(f"Wrote {plain(path)}", soft_wrap=True)
+    tell(f"Wrote {path}")
 
 
 def outcome(game: Game, shots: int) -> str:

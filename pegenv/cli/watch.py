@@ -9,7 +9,7 @@ import typer
 from pegenv.agent import load_agent
 from pegenv.cli import showing
 from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
-from pegenv.cli.common import out, plain
+from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, SeedOption, say
 from pegenv.cli.showing import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, VideoOption
 from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty.play import game_seeds, play_games
@@ -21,9 +21,7 @@ UNSEEN_LEVEL = f"classic:{2**30}"  # the first of the test split
 
 
 def watch(
-    agent: Annotated[
-        str, typer.Argument(metavar="AGENT", help="A built-in name, a model, or module:attribute.")
-    ],
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help=AGENT_HELP)],
     board: Annotated[
         str, typer.Argument(metavar="[BOARD]", help="One board, or several in turn.")
     ] = UNSEEN_LEVEL,
@@ -31,13 +29,11 @@ def watch(
     video: VideoOption = None,
     replays: ReplaysOption = None,
     speed: SpeedOption = 1.0,
-    seed: Annotated[int, typer.Option(help="Seeds the agent's choices and the noise.")] = 0,
+    seed: SeedOption = 0,
     noise: Annotated[float | None, typer.Option(help="How much its hand shakes; by default its own.")] = None,
     preset: PresetOption = Preset.normal,
     mute: MuteFlag = False,
-    allow_pickle: Annotated[
-        bool, typer.Option("--allow-pickle", help="Trust a model that may run code.")
-    ] = False,
+    allow_pickle: AllowPickleFlag = False,
     ramp: Ramp = DEFAULTS.ramp,
     cutoff: Cutoff = DEFAULTS.cutoff,
     dither: Dither = DEFAULTS.dither,
@@ -60,7 +56,7 @@ def watch(
             replay = Replay.of(played, shots, player=agent)
             if replays:
                 replay.save(free_path(replays, played.name))
-            results.append(f"{plain(label)}: {showing.outcome(replay.verify(), len(shots))}")
+            results.append(f"{label}: {showing.outcome(replay.verify(), len(shots))}")
             yield replay
 
     games = play_each()
@@ -71,4 +67,5 @@ def watch(
         showing.show_in_terminal(chain([first], games), settings, speed)
     else:
         showing.show_in_window(showing.open_viewer(settings, mute), chain([first], games), speed)
-    out.print("\n".join(results), soft_wrap=True)
+    for result in results:
+        say(result)

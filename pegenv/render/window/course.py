@@ -8,7 +8,7 @@ from pathlib import Path
 from pegenv.boards import Board, load_board
 from pegenv.errors import UserError
 from pegenv.game import Game
-from pegenv.levels import make_level
+from pegenv.levels.build import make_level
 from pegenv.render.window.progress import LEVELS, Preset, Progress, load_progress
 
 WIDEST_STRETCH = 1.5
@@ -101,7 +101,7 @@ class Campaign(Course):
         self.change(partial(Progress.begun_anew, preset=preset))
 
     def change(self, edit: Callable[[Progress], Progress]) -> None:
-        """Edit the progress and save it. If the disk refuses, play goes on and the next change tries again."""
+        """Edit the progress and save it. If the disk refuses, the next change tries again."""
         self.progress = edit(self.progress)
         try:
             # Another window may have saved wins since: edit what is on the disk, unless it lacks our own.

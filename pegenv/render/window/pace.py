@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-TICKS_A_SECOND = 60
-LONGEST_FRAME = 1 / 30  # seconds; a stall must not become a jump
+from pegenv.render.scene import TICKS_A_SECOND
+from pegenv.render.terminal.screen import LONGEST_STEP
+
 SLOW, NORMAL, FAST = 0.2, 1.0, 4.0
 
 
@@ -16,7 +17,7 @@ class Pace:
     def ticks(self, seconds: float) -> int:
         if self.paused:
             return 0
-        self._owed += min(seconds, LONGEST_FRAME) * TICKS_A_SECOND * self.speed
+        self._owed += min(seconds, LONGEST_STEP) * TICKS_A_SECOND * self.speed
         # Rounding, unlike truncating, does not stutter when a frame lasts almost exactly a tick.
         due = round(self._owed)
         self._owed -= due

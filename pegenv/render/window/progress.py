@@ -2,10 +2,10 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import platformdirs
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from pegenv.errors import UserError, suggest
 from pegenv.files import read_table, refuse_newer_format, write_atomically
@@ -28,7 +28,7 @@ class Progress(Table):
 
     @field_validator("banner_colour", "banner_device")
     @classmethod
-    def _check_name(cls, name: str | None, field: Any) -> str | None:
+    def _check_name(cls, name: str | None, field: ValidationInfo) -> str | None:
         known = COLOURS if field.field_name == "banner_colour" else DEVICES
         if name is not None and name not in known:
             raise ValueError(f"unknown; {suggest(name, known)}")
@@ -65,7 +65,7 @@ def default_path() -> Path:
 
 
 def load_progress(path: Path) -> Progress:
-    """The saved progress, or a blank if there is no file. A damaged file is an error, and is left as it is."""
+    """The saved progress, or a blank if there is no file. A damaged file is an error."""
     if not path.exists():
         return Progress()
     table = read_table(path)

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pegenv.boards import Board
+from pegenv.kernel.layout import MAX_BALLS
 from pegenv.render.flight import Sparks
-from pegenv.render.scene import SUB_UNITS, Ball, Scene, scene_of
+from pegenv.render.scene import FULL, SUB_UNITS, Ball, Scene, scene_of
 from pegenv.sandbox import Sandbox
 
 STIFFNESS = 0.06  # a tick squared; a ball of mass 1 follows the hand within a quarter of a second
@@ -27,8 +28,10 @@ class Toybox:
         self._sparks = Sparks()
         self.scene: Scene = scene_of(self.sandbox.game)
 
-    def drop(self, x: float, y: float, kind: str = "normal") -> int:
-        """Put a ball at a point in pixels, or as near to it as the walls allow."""
+    def drop(self, x: float, y: float, kind: str = "normal") -> int | None:
+        """Put a ball at a point in pixels, or as near as the walls allow, unless there are too many."""
+        if len(self._looks) == MAX_BALLS:
+            return None
         board = self.scene.board
         radius = board.ball_spec(kind).radius
         x, y = min(max(x, radius), board.width - radius), min(max(y, radius), board.height - radius)
@@ -38,7 +41,7 @@ class Toybox:
 
     def shower(self) -> None:
         """Drop a row of balls along the rail."""
-        for rail_t in np.linspace(0, 65536, SHOWER + 2)[1:-1]:
+        for rail_t in np.linspace(0, FULL, SHOWER + 2)[1:-1]:
             x, y = self.sandbox.game.muzzle(round(rail_t))
             self.drop(x / SUB_UNITS, y / SUB_UNITS)
 

@@ -51,7 +51,7 @@ class Typewriter:
     def draw(self, screen: pygame.Surface, place: pygame.Rect, scene: Scene, settings: AsciiSettings) -> None:
         face = self._face(max(SMALLEST_FONT, place.height * 5 // (6 * ROWS)))
         width, height = face.cell
-        columns, rows = max(1, round(place.width / width)), max(1, round(place.height / height))
+        columns, rows = round(place.width / width) + 2, round(place.height / height) + 2  # with the walls
         cells = to_cells(scene, columns, rows, settings, face.ink, height / width)
         page = pygame.Surface((columns * width, rows * height))
         for row, line in enumerate(cells.lines()):

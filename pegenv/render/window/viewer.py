@@ -7,12 +7,12 @@ from functools import partial
 import pygame
 
 from pegenv.errors import UserError
-from pegenv.render.scene import Scene
+from pegenv.render.scene import TICKS_A_SECOND, Scene
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.window import hud, menus
 from pegenv.render.window.display import is_blind, start_video, within_desktop
 from pegenv.render.window.hud import Command
-from pegenv.render.window.pace import FAST, SLOW, TICKS_A_SECOND, Pace
+from pegenv.render.window.pace import FAST, SLOW, Pace
 from pegenv.render.window.panel import ARROWS, Panel
 from pegenv.render.window.sound import Speaker, cues
 from pegenv.render.window.stage import Stage
