@@ -12,7 +12,14 @@ if TYPE_CHECKING:
     from pegenv import sb3 as sb3
     from pegenv.agent import Agent, load_agent
     from pegenv.boards import Board, load_board
+    from pegenv.difficulty.comparison import compare
+    from pegenv.difficulty.curriculum import generate
     from pegenv.difficulty.evaluation import evaluate
+    from pegenv.difficulty.rating import rate
+    from pegenv.difficulty.report import write_report
+    from pegenv.difficulty.shot_map import map_shots
+    from pegenv.difficulty.sweeps import sweep
+    from pegenv.difficulty.tuning import tune
     from pegenv.errors import BoardError
     from pegenv.game import Game
     from pegenv.levels.build import make_level
@@ -29,14 +36,21 @@ __all__ = [
     "Game",
     "Replay",
     "check_board",
+    "compare",
     "evaluate",
+    "generate",
     "load_agent",
     "load_board",
     "load_replay",
     "make_level",
+    "map_shots",
     "parallel_env",
+    "rate",
     "record_video",
     "register",
+    "sweep",
+    "tune",
+    "write_report",
 ]
 
 _HOMES = {
@@ -47,12 +61,19 @@ _HOMES = {
     "Game": "game",
     "Replay": "replay",
     "check_board": "levels.validator",
+    "compare": "difficulty.comparison",
     "evaluate": "difficulty.evaluation",
+    "generate": "difficulty.curriculum",
     "load_agent": "agent",
     "load_board": "boards",
     "load_replay": "replay",
     "make_level": "levels.build",
+    "map_shots": "difficulty.shot_map",
+    "rate": "difficulty.rating",
     "record_video": "render.video",
+    "sweep": "difficulty.sweeps",
+    "tune": "difficulty.tuning",
+    "write_report": "difficulty.report",
 }
 
 

@@ -5,6 +5,12 @@ from collections.abc import Sequence
 # Each is the function NAME in pegenv/cli/NAME.py, in the order of --help. Other packages add theirs
 # through the entry-point group `pegenv.commands`.
 COMMANDS = (
+    "eval",
+    "rate",
+    "compare",
+    "tune",
+    "generate",
+    "map",
     "check",
     "show",
     "export",

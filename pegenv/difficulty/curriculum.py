@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-import pegenv
 from pegenv.boards import Board
 from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate
@@ -16,6 +15,7 @@ from pegenv.difficulty.players import WHOLE_LADDER, Players, gather_players
 from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.tuning import Search
 from pegenv.errors import UserError, quote, suggest
+from pegenv.levels.build import make_level
 
 FAMILIES = ("classic", "siege")
 TRAIN_LEVELS = 2**30
@@ -80,7 +80,7 @@ def _board_within(
     found = []
     for level in islice(levels, ATTEMPTS):
         search = Search(ladder, target, sampling, SEARCH_GAMES, close_enough)
-        board = search.nearest(pegenv.make_level(family, level))
+        board = search.nearest(make_level(family, level))
         tallies = zip(ladder, search.play(board, range(CONFIRMING_GAMES)), strict=True)
         difficulty = scale.difficulty_of({name: tally.win_rate for name, tally in tallies})
         if low <= difficulty.value <= high:
