@@ -84,7 +84,7 @@ def _sweeps(board: Board) -> list[Shapes]:
     records = bench[0].world.bodies[: len(board.bodies)]
     at_rest = np.zeros(len(records), geometry.SHAPE)
     at_rest["a"], at_rest["b"] = records["x"] + 1j * records["y"], records["x2"] + 1j * records["y2"]
-    at_rest["radius"], at_rest["is_segment"] = records["radius"], records["shape"] == Shape.CAPSULE
+    at_rest["radius"], at_rest["is_segment"] = records["radius"], records["form"] == Shape.CAPSULE
     sweeps = list(at_rest[:, None])
     for index, fixture in enumerate(board.fixtures):
         if fixture.period is not None:
