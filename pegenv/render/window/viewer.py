@@ -57,7 +57,9 @@ class Viewer:
     def __init__(self, settings: AsciiSettings, *, as_text: bool = False, mute: bool = False) -> None:
         start_video()
         if is_blind():
-            raise UserError("there is no display to open a window on; `pegenv watch --ascii` needs none")
+            raise UserError(
+                "there is no display to open a window on; `watch` and `replay` need none with --ascii"
+            )
         width, height = within_desktop(FIRST_SIZE)
         self.window = pygame.Window("pegenv", (max(width, 600), height), resizable=True)
         self.window.minimum_size = SMALLEST_SIZE
