@@ -19,41 +19,42 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Player(ShotAgent):
-    """Considers `shots` random shots, and plays to win, knowing that its hand shakes by `tremor`.
+    """Plays to win, knowing that its hand shakes by `tremor`.
 
-    It imagines each shot as its hand might play it, drops the worse half, and imagines the rest again until
-    one is left. A shot that only works when it is played perfectly does not last.
+    It thinks of `rounds[0]` random shots. In each round it imagines those still in the running as its hand
+    might play them, and the best so far go on to the next. A shot that only works when it is played
+    perfectly does not last.
     """
 
-    shots: int
+    rounds: tuple[int, ...]
     tremor: float
 
     def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
-        shots = envs.random_shots(self.shots)
+        shots = envs.random_shots(self.rounds[0])
         totals = np.zeros(shots.shape[:2])
         boards = np.arange(len(shots))[:, None]
-        while (left := shots.shape[1]) > 1:
-            totals += shot_values(envs, envs.tremble(shots, stream=left), "win")
-            better = np.argsort(-totals, axis=1, kind="stable")[:, : left // 2]
-            shots, totals = shots[boards, better], totals[boards, better]
+        for stream, kept in enumerate((*self.rounds[1:], 1)):
+            totals += shot_values(envs, envs.tremble(shots, stream), "win")
+            best = np.argsort(-totals, axis=1, kind="stable")[:, :kept]
+            shots, totals = shots[boards, best], totals[boards, best]
         return shots[:, 0]
 
 
 def novice() -> Player:
-    return Player(shots=2, tremor=2.0)
+    return Player(rounds=(2, 2), tremor=1.6)
 
 
 def casual() -> Player:
-    return Player(shots=4, tremor=1.0)
+    return Player(rounds=(4, 2), tremor=0.8)
 
 
 def regular() -> Player:
-    return Player(shots=8, tremor=0.5)
+    return Player(rounds=(8, 4, 2), tremor=0.4)
 
 
 def skilled() -> Player:
-    return Player(shots=24, tremor=0.2)
+    return Player(rounds=(24, 6, 2), tremor=0.2)
 
 
 def expert() -> Player:
-    return Player(shots=64, tremor=0.05)
+    return Player(rounds=(64, 8, 4, 2), tremor=0.1)

@@ -8,7 +8,8 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from importlib.metadata import entry_points
+from functools import cache
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -35,8 +36,13 @@ class Agent(Protocol):
         """Return a batch of actions. `envs` is the unwrapped vector environment, to plan with."""
 
 
+@cache  # A look reads every installed package's metadata.
+def _built_ins() -> EntryPoints:
+    return entry_points(group="pegenv.agents")
+
+
 def built_in_agents() -> list[str]:
-    return sorted(entry_points(group="pegenv.agents").names)
+    return sorted(_built_ins().names)
 
 
 def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
@@ -49,7 +55,7 @@ def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
     if isinstance(spec, Path):
         return _load_trained(spec, allow_pickle)
     name, _, options = spec.partition(":")
-    for entry in entry_points(group="pegenv.agents", name=name):
+    for entry in _built_ins().select(name=name):
         factory = entry.load()
         return factory(**_parse_options(name, options, factory))
     if os.path.exists(spec):  # noqa: PTH110 (Path.exists raises for a name that is too long)

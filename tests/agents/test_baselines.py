@@ -39,15 +39,15 @@ def test_score_and_win_want_different_shots():
 
 
 def test_a_player_who_knows_its_tremor_does_better_than_one_who_trusts_its_hand():
-    # Both simulate about 32 shots a turn.
-    wary = pegenv.evaluate(Player(shots=16, tremor=1), games=300, split="train", noise=1)
+    # Both simulate 32 shots a turn.
+    wary = pegenv.evaluate(Player(rounds=(16, 8, 4, 4), tremor=1), games=300, split="train", noise=1)
     trusting = pegenv.evaluate(Search(32, "win"), games=300, split="train", noise=1)
     assert wary.win_rate.low > trusting.win_rate.value
 
 
 def test_the_ladder_rises_in_planning_and_in_dexterity():
     players = [load_agent(name) for name in LADDER]
-    shots, tremors = [player.shots for player in players], [player.tremor for player in players]
+    shots, tremors = [player.rounds[0] for player in players], [player.tremor for player in players]
     assert (shots[0], shots[-1]) == (2, 64)
     assert shots == sorted(set(shots))
     assert tremors == sorted(set(tremors), reverse=True)
