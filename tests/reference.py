@@ -284,6 +284,7 @@ class ReferenceGame:
             self.collide(first, second)
         for ball in flying:
             ball.path.append(ball.p)
+            self.note("POSITION", ball, value=ball.spin)
 
     def kill(self, ball, event, body=None, value=0):
         ball.live = False
@@ -384,7 +385,7 @@ class ReferenceGame:
                 self.note("SHATTER", ball, body, body.spec.coins)
         elif body.kind == "peg" and body.hp > 0:
             body.damaged_at, body.hp = self.clock, body.hp - max(1, ball.strength + speed // 700)
-            self.note("DAMAGE", ball, body, max(body.hp, 0))
+            self.note("DAMAGE", ball, body, body.hp)
             if body.hp <= 0:
                 body.marked_by = ball.player
                 self.note("MARK", ball, body)
@@ -406,7 +407,8 @@ class ReferenceGame:
                 p[axis] = edge + inward * ball.radius
                 if v[axis] * inward < 0:
                     v[axis] = div(-v[axis] * board.wall_restitution, 256)
-                    self.note("WALL", ball)
+        if Vec(*v) != ball.v:
+            self.note("WALL", ball)
         ball.p, ball.v = Vec(*p), Vec(*v)
         if drained:
             width = sub_units(board.bucket_width)
@@ -427,7 +429,7 @@ class ReferenceGame:
         else:
             ball.rested += 1
         if ball.rested >= 60:
-            self.kill(ball, "BLOW_UP")
+            self.kill(ball, "BLOW_UP", ball.perch)
 
     def stall(self, ball):
         """The rest of step f."""
@@ -461,7 +463,7 @@ class ReferenceGame:
             impulse = div((256 + (first.restitution + second.restitution) // 2) * vn, 256)
             first.v += mul(div(impulse * second.mass, total), normal)
             second.v -= mul(div(impulse * first.mass, total), normal)
-            self.note("CLASH", first)
+            self.note("CLASH", first, value=second.index)
 
     # Scoring
 

@@ -15,6 +15,8 @@ from ctypes import c_double, c_int64, c_void_p
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 HERE = Path(__file__).resolve().parent
 VECTORS = HERE.parents[1] / "tests" / "data" / "rules.json"
 SIDES = ("north", "east", "south", "west")
@@ -104,14 +106,13 @@ def play(board_dict: Table, shots: Iterable[Sequence[int]]) -> list[Table]:
     """Plays (rail_t, aim, power) shots from the start of a game. Each result holds FIELDS and `path`."""
     results: list[Table] = []
     row, path = (c_int64 * len(FIELDS))(), (c_int64 * (2 * MAX_AGE))()
+    points = np.ctypeslib.as_array(path).reshape(-1, 2)
     with _game(board_dict) as game:
         for shot in shots:
             if results and results[-1]["terminated"]:
                 raise ValueError("the game is over")
-            points = _library().game_shoot(game, *shot, row, path)
-            result = dict(
-                zip(FIELDS, row, strict=True), path=[path[2 * i : 2 * i + 2] for i in range(points)]
-            )
+            count = _library().game_shoot(game, *shot, row, path)
+            result = dict(zip(FIELDS, row, strict=True), path=points[:count].copy())
             result["terminated"] = bool(result["terminated"])
             results.append(result)
     return results
@@ -132,7 +133,9 @@ def main() -> int:
     for game in games:
         results = play(game["board"], [shot["shot"] for shot in game["shots"]])
         for number, (expected, result) in enumerate(zip(game["shots"], results, strict=True)):
-            keys = [key for key in expected if key != "shot" and expected[key] != result[key]]
+            keys = [
+                key for key in expected if key != "shot" and not np.array_equal(expected[key], result[key])
+            ]
             total += 1
             if keys:
                 wrong += 1

@@ -1,0 +1,101 @@
+"""Holds the kernel to three other ways of playing, on many more shots than the tests can afford.
+
+    python scripts/differential.py [--scale 0.01] [--seed 1]
+
+Needs g++. A difference stops the run with status 1, and its board is saved for a test.
+"""
+
+import itertools
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from yardstick import yardstick
+
+from pegenv import Board, Game, make_level
+
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+from tests import agreement, nasty
+
+LONG_GAME = 60  # Balls. Making a board costs far more than playing it.
+
+
+def core_boards(seed: int) -> Iterator[Board]:
+    yield Board.from_dict(nasty.core_board(seed, balls=LONG_GAME))
+    yield Board.from_dict(nasty.core_board(seed + 1, balls=LONG_GAME, volley=1))
+    yield make_level("classic", seed)
+
+
+def lone_ball_boards(seed: int) -> Iterator[Board]:
+    yield Board.from_dict(nasty.core_board(seed, balls=LONG_GAME, volley=1))
+    yield Board.from_dict(nasty.full_board(seed + 1, balls=LONG_GAME, volley=1))
+    yield make_level("siege", seed)
+    if seed % 50 == 0:
+        yield Board.from_dict(nasty.crowded_board(seed) | {"balls": LONG_GAME})
+
+
+def all_boards(seed: int) -> Iterator[Board]:
+    yield Board.from_dict(nasty.full_board(seed))
+    yield Board.from_dict(nasty.full_board(seed + 1))
+    if seed % 10 == 0:
+        yield make_level("siege", seed)
+
+
+def against_cpp(board: Board, seed: int) -> int:
+    """Plays a few games on a board, comparing every result and path. Returns the number of shots."""
+    dice, start, table, played = nasty.Dice(seed), Game(board), board.to_dict(), 0
+    for _ in range(5):
+        game, shots, ours = start.copy(), [], []
+        while not game.terminated:
+            shots.append(dice.shot(board.arc))
+            ours.append((game.trace(*shots[-1]), game.shoot(*shots[-1])))
+        for shot, (path, result), theirs in zip(shots, ours, yardstick.play(table, shots), strict=True):
+            agreement.assert_same_path(path, theirs.pop("path"), f"the trace of {shot}")
+            assert {name: getattr(result, name) for name in theirs} == theirs, shot
+        played += len(shots)
+    return played
+
+
+def against_reference(board: Board, seed: int) -> int:
+    kinds = {0: ["heavy", "normal"], 1: ["normal", "heavy", "normal"]}.get(seed // 2 % 8)
+    return len(agreement.check_game(board, seed, kinds))
+
+
+def compare(
+    name: str,
+    check: Callable[[Board, int], int],
+    boards: Callable[[int], Iterator[Board]],
+    shots: int,
+    first: int,
+) -> None:
+    played = 0
+    cases = ((board, seed) for seed in itertools.count(first, 2) for board in boards(seed))
+    for count, (board, seed) in enumerate(cases, start=1):
+        try:
+            played += check(board, seed)
+        except AssertionError as difference:
+            path = Path(tempfile.mkdtemp()) / "board.json"
+            board.save(path)
+            sys.exit(f"{name}: {difference}\nTo repeat: {check.__name__}(load_board('{path}'), {seed})")
+        if played >= shots:
+            print(f"{name}: {played:,} shots on {count:,} boards agree", flush=True)
+            return
+
+
+def main(
+    scale: Annotated[float, typer.Option(min=0, help="Multiplies the number of shots.")] = 1.0,
+    seed: Annotated[int, typer.Option(min=0, max=999, help="Picks the boards and shots.")] = 0,
+) -> None:
+    for name, check, boards, shots in (
+        ("kernel and C++", against_cpp, core_boards, 2_000_000),
+        ("fast path and general tick", agreement.check_fast_path, lone_ball_boards, 500_000),
+        ("kernel and Python reference", against_reference, all_boards, 5_000),
+    ):
+        compare(name, check, boards, round(shots * scale), first=1_000_000 * seed)
+
+
+if __name__ == "__main__":
+    typer.run(main)

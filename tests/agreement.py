@@ -1,0 +1,93 @@
+"""Checks that two ways of playing a shot agree. The tests run them on a sample, the scripts on millions."""
+
+import numpy as np
+
+from pegenv import Game
+from pegenv.kernel.layout import Event
+from tests.nasty import Dice
+from tests.reference import ReferenceGame
+
+FIELDS = ("reward", "ticks", "pegs_cleared", "caught", "balls_left", "streak", "coins", "terminated", "won")
+
+
+def fields_of(result):
+    return {name: getattr(result, name) for name in FIELDS}
+
+
+def of_kind(events, *kinds):
+    return events[np.isin(events["kind"], kinds)]
+
+
+def path_of(events, ball=0):
+    steps = events[(events["kind"] == Event.POSITION) & (events["ball"] == ball)]
+    return np.stack([steps["x"], steps["y"]], axis=1)
+
+
+def assert_same_path(path, expected, what):
+    if not np.array_equal(path, expected):
+        pairs = zip(np.asarray(path).tolist(), np.asarray(expected).tolist(), strict=False)
+        parting = next((f"tick {i}: {a} for {b}" for i, (a, b) in enumerate(pairs, 1) if a != b), "its end")
+        raise AssertionError(f"{what} has {len(path)} ticks for {len(expected)}, and differs at {parting}")
+
+
+def assert_same_events(events, reference):
+    """The rules do not order the events within a tick."""
+    rows = events[["tick", "kind", "ball", "body", "value"]].tolist()
+    ours, theirs = sorted((tick, Event(kind).name, *rest) for tick, kind, *rest in rows), sorted(reference)
+    for event, expected in zip(ours, theirs, strict=False):
+        assert event == expected, f"the kernel has {event} where the reference has {expected}"
+    assert len(ours) == len(theirs), f"the kernel has {len(ours)} events for {len(theirs)}"
+
+
+def assert_same_board(game, reference):
+    assert game.present.tolist() == [body.present for body in reference.bodies]
+    standing = [body for body in reference.bodies if body.present and body.hp is not None]
+    assert [game.hp[body.index] for body in standing] == [body.hp for body in standing]
+    for name in ("clock", "orange_left", "pickups_left", "terminated"):
+        assert getattr(game, name) == getattr(reference, name), name
+
+
+def check_shot(game, reference, shot):
+    """Plays a lone player's shot in both games, by each of the kernel's ways of playing it."""
+    (expected,) = reference.shoot(shot)
+    events = game.record(*shot)
+    for ball in reference.balls:
+        assert_same_path(path_of(events, ball.index), ball.path, f"ball {ball.index}'s record of {shot}")
+    assert_same_events(events, reference.events)
+    assert_same_path(game.trace(*shot), reference.balls[0].path, f"the trace of {shot}")
+    assert_same_path(game.preview(*shot), reference.preview(), f"the preview of {shot}")
+    assert {name: row[0] for name, row in fields_of(game.simulate([shot])).items()} == expected, shot
+    assert fields_of(game.shoot(*shot)) == expected, shot
+    assert_same_board(game, reference)
+
+
+def check_game(board, seed, kinds=None):
+    """Plays a whole game of seeded shots against the reference. Returns each shot's events."""
+    game, reference, dice, history = Game(board, kinds or 1), ReferenceGame(board, kinds), Dice(seed), []
+    while not reference.terminated:
+        shots = [dice.shot(board.arc) for _ in reference.players]
+        if len(shots) == 1:
+            check_shot(game, reference, shots[0])
+        else:
+            assert [fields_of(each) for each in game.shoot_together(shots)] == reference.shoot(*shots), shots
+            assert_same_board(game, reference)
+        history.append(reference.events)
+    assert (game.score, game.free_balls) == (reference.players[0].score, reference.players[0].free_balls)
+    return history
+
+
+def check_fast_path(board, seed):
+    """Holds each shot of a game by the fast path to the general tick. Returns the number of shots."""
+    game, dice, shots = Game(board), Dice(seed), 0
+    while not game.terminated:
+        shot, present = dice.shot(board.arc), game.present.copy()
+        events = game.record(*shot)
+        assert_same_path(game.trace(*shot), path_of(events), f"the trace of {shot}")
+        result, kinds = game.shoot(*shot), events["kind"]
+        assert (game.clock, result.caught) == (events["tick"][-1], (kinds == Event.CATCH).sum()), shot
+        present[
+            events["body"][(kinds == Event.CLEAR) | (kinds == Event.SHATTER) | (kinds == Event.COLLECT)]
+        ] = 0
+        assert np.array_equal(game.present, present), shot
+        shots += 1
+    return shots
