@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import index
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -117,10 +118,10 @@ def _balls(scene: Scene, events: NDArray[np.void], angles: dict[int, float]) -> 
     kind = scene.board.ball
     radius = scene.board.ball_spec(kind).radius
     balls = []
-    for event in events[events["kind"] == Event.POSITION]:
-        index = int(event["ball"])
-        angles[index] += math.degrees(event["value"] / SUB_UNITS / radius)
-        balls.append(Ball(event["x"] / SUB_UNITS, event["y"] / SUB_UNITS, radius, kind, angles[index]))
+    for event in np.sort(events[events["kind"] == Event.POSITION], order="ball"):
+        ball = int(event["ball"])
+        angles[ball] += math.degrees(event["value"] / SUB_UNITS / radius)
+        balls.append(Ball(event["x"] / SUB_UNITS, event["y"] / SUB_UNITS, radius, kind, angles[ball]))
     return tuple(balls)
 
 
@@ -147,7 +148,7 @@ def game_scenes(game: Game, shots: Iterable[Shot]) -> Iterator[Scene]:
     previous = RESTING_SHOT
     yield scene_of(game)
     for rail_t, aim, power in shots:
-        shot = (int(rail_t), int(aim), int(power))
+        shot = (index(rail_t), index(aim), index(power))
         yield from aiming_scenes(game, previous, shot)
         yield from shot_scenes(game, shot)
         game.shoot(*shot)

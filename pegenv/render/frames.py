@@ -13,6 +13,7 @@ from pegenv.render.flight import aftermath, shot_scenes
 from pegenv.render.pictures import Camera
 from pegenv.render.scene import TICKS_A_SECOND, Scene, Shot, scene_of
 from pegenv.render.terminal.ansi import frame_text, wants_colour
+from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 
 if TYPE_CHECKING:
     from pegenv.game import Game
@@ -30,10 +31,13 @@ COLUMNS, ROWS = 100, 50
 class Renderer:
     """Draws the frames of one environment. It holds caches and perhaps a window, and nothing of the game."""
 
-    def __init__(self, mode: str) -> None:
+    def __init__(self, mode: str, ascii_settings: AsciiSettings | None = None) -> None:
         if mode not in MODES:
             raise UserError(f"there is no render mode {quote(mode)}; {suggest(mode, MODES)}")
+        if not isinstance(ascii_settings, AsciiSettings | None):
+            raise UserError(f"ascii_settings must be a pegenv.AsciiSettings, not {quote(ascii_settings)}")
         self.mode = mode
+        self._ascii_settings = ascii_settings or DEFAULTS
         self._camera = Camera(WINDOW_SIZE if mode == "human" else FRAME_SIZE)
         self._display: Display | None = None
         self._played: tuple[int, Shot] | None = None
@@ -43,7 +47,7 @@ class Renderer:
         if self.mode == "rgb_array":
             return np.array(self._camera.frame(scene))
         if self.mode == "ansi":
-            return frame_text(scene, COLUMNS, ROWS, colour=wants_colour())
+            return frame_text(scene, COLUMNS, ROWS, self._ascii_settings, wants_colour())
         self._show(scene, last_shot)
         return None
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -93,6 +95,11 @@ def _colour_sample(camera: Camera, scene: Scene) -> Image.Image:
 def _write_mp4(path: Path, camera: Camera, scenes: Iterable[Scene], fps: int) -> None:
     imageio = require_extra("imageio.v2", "viewer")
     path.touch()  # An unwritable place is then a plain error, not a broken pipe to ffmpeg.
-    with imageio.get_writer(path, format="FFMPEG", fps=fps, quality=7, macro_block_size=2) as writer:
+    # As a context manager the writer leaves ffmpeg running after an error, to write a stray file.
+    with closing(imageio.get_writer(path, format="FFMPEG", fps=fps, quality=7, macro_block_size=2)) as writer:
         for scene in scenes:
             writer.append_data(np.asarray(camera.frame(scene)))
+    try:  # The writer ignores how ffmpeg ended. A film's index is written last, so one that opens is whole.
+        imageio.get_reader(path, format="FFMPEG").close()
+    except OSError:
+        raise OSError(errno.EIO, "ffmpeg could not finish the film; is the disk full?") from None

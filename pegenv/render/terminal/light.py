@@ -33,7 +33,7 @@ def light_of(scene: Scene, grid: Grid) -> Floats:
     floor = _floor_albedo(palette_of(board), grid, board.width, board.height, board.drain)
     light = floor * (floor_light(grid, lamp) * visibility(grid, things, lamp))[:, None] * LAMP_COLOUR
     _add_halos(light, grid, scene)
-    _shade_solids(light, grid, things, lamp)
+    shade_solids(light, grid, things, lamp)
     cells = grid.averaged(light) + _wall_light(
         palette_of(board), grid, board.width, board.height, board.drain
     )
@@ -89,7 +89,7 @@ def _nearest(things: Things, owner: Indices, x: Floats, y: Floats) -> tuple[Floa
     )
 
 
-def _shade_solids(light: Floats, grid: Grid, things: Things, lamp: Floats) -> None:
+def shade_solids(light: Floats, grid: Grid, things: Things, lamp: Floats) -> None:
     reach = things.radius[:, None]
     low, high = np.minimum(things.a, things.b) - reach, np.maximum(things.a, things.b) + reach
     owner, index, x, y = grid.samples_in(low, high)

@@ -1,0 +1,93 @@
+"""Make the pictures in docs/: the README's animation, the six biomes and the legend."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from PIL import Image, ImageDraw
+
+import pegenv
+from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP
+from pegenv.render.banner import Banner
+from pegenv.render.flight import game_scenes
+from pegenv.render.lettering import font
+from pegenv.render.painter import Painter
+from pegenv.render.palette import BIOMES
+from pegenv.render.pictures import board_picture
+from pegenv.render.scene import Scene, scene_of
+from pegenv.render.video import write_video
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+AGENT, SEED = "expert", 0
+FILMED_LEVELS = (6, 22, 46)
+SHOTS_A_LEVEL = 2
+MAX_FILM_BYTES = 1_000_000
+
+FIXTURE_SIZES: dict[str, dict[str, Any]] = {
+    "block": {"shape": "bar", "width": 56, "height": 26},
+    "cog": {"orbit": 1},
+    "portcullis": {"width": 50, "height": 24},
+    "cart": {"width": 54, "height": 18},
+}
+
+
+def opening_of(level: int) -> Iterator[Scene]:
+    """The agent's first shots on a campaign level."""
+    board = pegenv.make_level("campaign", level)
+    games = pegenv.evaluate(AGENT, "pegenv/Campaign-v0", 1, SEED, board=board).games
+    return game_scenes(pegenv.Game(board), islice(games.shots_of(0), SHOTS_A_LEVEL))
+
+
+def animation(path: Path) -> None:
+    scenes = (scene for level in FILMED_LEVELS for scene in opening_of(level))
+    write_video(path, scenes, width=420, fps=30, banner=Banner("crimson", "tower"))
+    if path.stat().st_size >= MAX_FILM_BYTES:
+        raise SystemExit(f"{path} has {path.stat().st_size:,} bytes; film fewer shots")
+
+
+def biomes() -> Image.Image:
+    pictures = [board_picture(pegenv.make_level("campaign", level), 320) for level in range(6, 49, 8)]
+    width, height = pictures[0].size
+    sheet = Image.new("RGB", (3 * width, 2 * height))
+    for index, picture in enumerate(pictures):
+        sheet.paste(picture, (index % 3 * width, index // 3 * height))
+    return sheet
+
+
+def legend() -> Image.Image:
+    labelled: list[tuple[str, dict[str, Any]]] = [(kind, {"kind": kind}) for kind in PEG_HP]
+    labelled += [
+        ("orange", {"orange": True}),
+        ("money 2", {"money": 2}),
+        ("damaged", {"hp": 2}),
+        ("marked", {}),
+    ]
+    pegs = [peg | {"x": 50 + 88 * index, "y": 110} for index, (_, peg) in enumerate(labelled)]
+    fixtures = [fixture_at(kind, 50 + 88 * index, 215) for index, kind in enumerate(FIXTURE_DEFAULTS)]
+    board = pegenv.Board.from_dict({"height": 900, "pegs": pegs, "fixtures": fixtures})
+    scene, painter = scene_of(pegenv.Game(board)), Painter(board, 1.25)
+    scene.hp[-2:] -= 1
+    picture = Image.new("RGB", painter.size, BIOMES["harbour"].far)
+    for sprite, left, top in painter.stamps(scene)[: len(board.bodies)]:
+        picture.paste(sprite.image, (left, top), sprite.image)
+    for names, y in (([name for name, _ in labelled], 146), (FIXTURE_DEFAULTS, 256)):
+        for index, name in enumerate(names):
+            ImageDraw.Draw(picture).text(painter.to_screen(50 + 88 * index, y), name, "white", font(17), "mm")
+    return picture.crop((*painter.to_screen(0, 76), *painter.to_screen(892, 280)))
+
+
+def fixture_at(kind: str, x: int, y: int) -> dict[str, Any]:
+    ends = {"x": x - 26, "x2": x + 26, "y2": y} if kind == "drawbridge" else {}
+    return {"kind": kind, "x": x, "y": y} | FIXTURE_SIZES.get(kind, {}) | ends
+
+
+def main() -> None:
+    legend().save(DOCS / "legend.png", optimize=True)
+    biomes().save(DOCS / "biomes.jpg", quality=88, subsampling=0)
+    animation(DOCS / "demo.gif")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,184 @@
+import copy
+import pickle
+import subprocess
+import sys
+
+import gymnasium as gym
+import imageio_ffmpeg
+import numpy as np
+import pytest
+
+import pegenv
+from pegenv.errors import UserError
+from pegenv.render.frames import WINDOW_SIZE
+from pegenv.render.window.display import Display
+from tests.render.gallery import gallery
+
+MODES = ("rgb_array", "ansi", "human")
+SHOTS = np.array([(5000, -10, 65536), (30000, 12, 40000), (61000, 3, 20000)])
+SMALL = pegenv.Board.from_dict(
+    {
+        "width": 200,
+        "height": 160,
+        "balls": 3,
+        "free_balls": 0,
+        "pegs": [{"x": 100, "y": 120, "orange": True, "hp": 99}],
+    }
+)
+
+
+@pytest.fixture(autouse=True)
+def shown(monkeypatch):
+    """The frames sent to the window, which is real but offscreen, and not held to the speed of play."""
+    frames, show = [], Display.show
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.setattr(
+        Display, "show", lambda self, frame, fps: frames.append(frame) or show(self, frame, 0)
+    )
+    return frames
+
+
+def make(mode, board=SMALL, **options):
+    return gym.make("pegenv/Classic-v0", board=board, action_mode="integer", render_mode=mode, **options)
+
+
+def make_vec(mode, board=SMALL, **options):
+    return gym.make_vec(
+        "pegenv/Classic-v0", 2, board=board, action_mode="integer", render_mode=mode, **options
+    )
+
+
+def frames_in(folder):
+    (film,) = folder.glob("*.mp4")
+    return imageio_ffmpeg.count_frames_and_secs(film)[0]
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_rendering_changes_no_hash_and_leaves_an_env_fit_to_copy(mode):
+    plain, drawn = make(None, shot_noise=1), make(mode, shot_noise=1)
+    for env in (plain, drawn):
+        env.reset(seed=4)
+        env.step(SHOTS[0])
+    drawn.render()
+    twins = [drawn, copy.deepcopy(drawn), pickle.loads(pickle.dumps(drawn))]
+    plain.step(SHOTS[1])
+    for env in twins:
+        env.step(SHOTS[1])
+        assert np.array_equal(env.render(), drawn.render())
+        assert env.unwrapped.game.hash() == plain.unwrapped.game.hash()
+    for env in twins:
+        env.close()
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_rendering_changes_no_hash_and_leaves_a_vector_env_fit_to_copy(mode):
+    plain, drawn = make_vec(None, shot_noise=1), make_vec(mode, shot_noise=1)
+    for envs in (plain, drawn):
+        envs.reset(seed=4)
+        envs.step(SHOTS[:2])
+    drawn.render()
+    plain.step(SHOTS[1:])
+    for envs in [copy.deepcopy(drawn), pickle.loads(pickle.dumps(drawn)), drawn]:
+        envs.step(SHOTS[1:])
+        envs.render()
+        assert [envs.game(i).hash() for i in (0, 1)] == [plain.game(i).hash() for i in (0, 1)]
+        envs.close()
+
+
+@pytest.mark.parametrize("mode", ["rgb_array", "ansi"])
+def test_a_vector_env_draws_what_single_envs_would(mode):
+    boards = [SMALL, gallery(biome="desert")]
+    envs = make_vec(mode, boards)
+    envs.reset(seed=0, options={"level": [0, 1]})
+    envs.step(SHOTS[:2])
+    for frame, board, shot in zip(envs.render(), boards, SHOTS, strict=False):
+        env = make(mode, board)
+        env.reset(seed=0)
+        env.step(shot)
+        assert np.array_equal(frame, env.render())
+
+
+def test_a_frame_shows_the_last_shot_s_path_until_a_reset():
+    env = make("rgb_array", gallery(bucket_width=0))
+    env.reset(seed=0)
+    before = env.render()
+    env.step((2000, 0, 0))  # Straight down, past everything.
+    after = env.render()
+    assert (after.shape, after.dtype) == ((672, 480, 3), np.uint8)
+    lane = np.s_[100:640, 36:45]
+    assert (after[lane].min(axis=2) > before[lane].min(axis=2) + 40).any(axis=1).mean() > 0.3
+    env.reset(seed=0)
+    assert np.array_equal(env.render(), before)
+
+
+def test_the_window_plays_each_flight_once(shown):
+    env = make("human")
+    env.reset(seed=0)
+    assert [frame.size for frame in shown] == [WINDOW_SIZE]
+    ticks = env.step(SHOTS[0])[-1]["ticks"]
+    count = len(shown)
+    assert count > 1 + ticks / 2
+    assert env.render() is None
+    assert len(shown) == count + 1
+    env.reset(seed=0)
+    env.step(SHOTS[0])
+    assert len(shown) == 2 * count + 1
+    env.close()
+
+
+def test_ansi_frames_follow_their_settings():
+    env = make("ansi", ascii_settings=pegenv.AsciiSettings(ramp="x"))
+    env.reset(seed=0)
+    *picture, status = env.render().split("\n")
+    assert (len(picture), set("".join(picture))) == (49, set(" xO"))
+    assert "balls 3" in status
+    env = make("ansi", ascii_settings={"ramp": "x"})
+    env.reset(seed=0)
+    with pytest.raises(UserError, match="AsciiSettings"):
+        env.render()
+
+
+def test_gymnasium_records_a_frame_a_shot(tmp_path):
+    env = gym.wrappers.RecordVideo(make("rgb_array"), tmp_path / "films")
+    env.reset(seed=0)
+    for shot in SHOTS:
+        env.step(shot)
+    env.close()
+    assert frames_in(tmp_path / "films") == 4
+
+
+def test_gymnasium_records_a_vector_env(tmp_path):
+    envs = gym.wrappers.vector.RecordVideo(make_vec("rgb_array"), tmp_path / "films")
+    envs.reset(seed=0)
+    envs.step(SHOTS[:2])
+    envs.close()
+    assert frames_in(tmp_path / "films") == 2
+
+
+def test_stable_baselines_records_a_frame_a_shot(tmp_path):
+    from stable_baselines3.common.vec_env import VecVideoRecorder
+
+    venv = pegenv.sb3.make_vec_env("pegenv/Classic-v0", n_envs=2, seed=0, render_mode="rgb_array")
+    venv = VecVideoRecorder(venv, str(tmp_path), lambda step: step == 0, video_length=10)
+    venv.reset()
+    for _ in range(2):
+        venv.step(np.zeros((2, 3), np.float32))
+    venv.close()
+    assert frames_in(tmp_path) == 3
+
+
+def test_headless_drawing_never_imports_pygame(tmp_path):
+    program = """if True:
+        import sys, gymnasium, pegenv
+        for mode in ("rgb_array", "ansi"):
+            env = gymnasium.make("pegenv/Classic-v0", render_mode=mode)
+            env.reset(seed=0)
+            env.render()
+        pegenv.record_video("film.gif", env.unwrapped.game, [], width=64)
+        print({"pygame", "imageio", "matplotlib"} & set(sys.modules))
+    """
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    assert done.stdout == "set()\n"
