@@ -1,5 +1,6 @@
 """The board: immutable, and playable by construction."""
 
+import re
 from collections.abc import Mapping, Sized
 from pathlib import Path
 from typing import Any, Self
@@ -102,3 +103,19 @@ def load_board(path: StrPath) -> Board:
         return Board.from_dict({"name": name} | table)
     except BoardError as error:
         raise BoardError(within(path, error)) from None
+
+
+def board_files(folder: StrPath) -> list[Path]:
+    """A folder's boards, 2.toml before 10.toml, without the hidden files that editors and archivers leave."""
+    files = [
+        path
+        for path in Path(folder).iterdir()
+        if path.suffix.lower() in BOARD_SUFFIXES
+        and not path.name.startswith((".", "~$"))
+        and not path.is_dir()
+    ]
+    if not files:
+        raise BoardError(f"{folder}: the folder holds no board files ({', '.join(BOARD_SUFFIXES)})")
+    return sorted(
+        files, key=lambda path: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name), path)
+    )

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import model_validator
 
 from pegenv.boards.units import SUB_UNITS, Offset, Size, Velocity, between, sub_units, tidy
+from pegenv.kernel import layout
+from pegenv.kernel.constants import MONEY_VALUE, ORANGE_VALUE
 from pegenv.tables import NotTruthValue, Table, Word, as_word
 
 Shape = Literal["circle", "bar", "capsule"]
@@ -20,10 +22,7 @@ MoneyTier = Annotated[int, between(0, 3), NotTruthValue]
 DEFAULT_RADIUS = 14.0
 SHAPE_KEYS = {"circle": ("radius",), "bar": ("width", "height"), "capsule": ("x2", "y2", "radius")}
 
-PEG_HP = {"fragile": 1, "normal": 1, "sturdy": 3, "shop": 2, "gate": 6, "vault": 12}
-PEG_BASE_VALUE = {"fragile": 10, "normal": 10, "sturdy": 15, "shop": 25, "gate": 50, "vault": 150}
-ORANGE_VALUE = 40
-MONEY_TIER_VALUE = 25
+PEG_HP = {kind: int(layout.PEG_HP[layout.Kind[kind.upper()]]) for kind in get_args(PegKind)}
 
 MAX_MOVER_SPEED = 2  # px a tick: a faster mover could sink far enough into a free ball to crush it
 _CYCLE = {"period": 240, "phase": 0}
@@ -118,7 +117,8 @@ class Peg(Body):
     @property
     def value(self) -> int:
         """The coins that it pays when cleared."""
-        return PEG_BASE_VALUE[self.kind] + ORANGE_VALUE * self.orange + MONEY_TIER_VALUE * self.money
+        base = int(layout.PEG_BASE_VALUE[layout.Kind[self.kind.upper()]])
+        return base + ORANGE_VALUE * self.orange + MONEY_VALUE * self.money
 
     @classmethod
     def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:

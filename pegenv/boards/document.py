@@ -11,10 +11,8 @@ from pegenv.boards.picture import PegStyle, Symbol, draw
 from pegenv.boards.rails import BlockRail, PegRail, Rail
 from pegenv.boards.settings import Settings
 from pegenv.errors import BoardError
+from pegenv.kernel.layout import MAX_BODIES, MAX_FIXTURES
 from pegenv.tables import as_word, validate
-
-MAX_BODIES = 512  # pegs and fixtures together
-MAX_FIXTURES = 64
 
 B = TypeVar("B", bound=Body)
 

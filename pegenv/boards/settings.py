@@ -48,7 +48,7 @@ class Settings(Table):
     """The keys that a board and its file share. Lengths are in pixels and times in ticks."""
 
     format: Annotated[int, between(1, 1), NotTruthValue] = 1
-    name: str = Field("board", max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)
+    name: str = Field(default="board", max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)
     biome: Word[Biome] | None = None
     width: _SideLength = 900
     height: _SideLength = 1200

@@ -17,7 +17,8 @@ def run(built_in: Sequence[str], args: Sequence[str] | None) -> None:
 
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(pegenv)
-    for name in [first] if first in commands else commands:
+    needed = [first] if first in commands else [] if first == "--version" else list(commands)
+    for name in needed:
         try:
             app.command(name)(commands[name].load())
         except ImportError as error:

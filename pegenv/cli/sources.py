@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 import pegenv
-from pegenv.boards import BOARD_SUFFIXES, Board, load_board
+from pegenv.boards import Board, board_files, load_board
 from pegenv.errors import UserError, quote, suggest
 
 MAX_BOARDS = 10_000  # to one command
@@ -70,7 +70,7 @@ def board_labels(arguments: Iterable[str]) -> list[str]:
 
 def _labels(argument: str) -> Sequence[str]:
     if argument and Path(argument).is_dir():
-        return _files_in(Path(argument))
+        return [str(path) for path in board_files(argument)]
     if Path(argument).suffix or (argument and Path(argument).exists()):
         return [argument]
     levels = _LEVELS.fullmatch(WHOLE_CAMPAIGN if argument.lower() == "campaign" else argument)
@@ -85,20 +85,6 @@ def _labels(argument: str) -> Sequence[str]:
     if last < first:
         raise UserError(f"{argument}: the range runs backward; write {family}:{last}-{first}")
     return [f"{family}:{number}" for number in range(first, min(last, first + MAX_BOARDS) + 1)]
-
-
-def _files_in(folder: Path) -> list[str]:
-    """Hidden files are what editors and archivers leave behind."""
-    files = [
-        str(path)
-        for path in folder.iterdir()
-        if path.suffix.lower() in BOARD_SUFFIXES
-        and not path.name.startswith((".", "~$"))
-        and not path.is_dir()
-    ]
-    if not files:
-        raise UserError(f"{folder}: the folder holds no board files ({', '.join(BOARD_SUFFIXES)})")
-    return sorted(files, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
 
 
 def _load(label: str, preset: str, stretch: float) -> Board:

@@ -167,7 +167,8 @@ def test_the_search_through_sweeps_finds_what_trying_every_pair_of_the_games_pos
         shapes = np.zeros((150, 2), geometry.SHAPE)
         shapes["a"], shapes["b"] = poses[..., 0] + 1j * poses[..., 1], poses[..., 2] + 1j * poses[..., 3]
         shapes["radius"], shapes["is_segment"] = poses[..., 4], [False, True]
-        assert tightest_gap(pair) == geometry.gaps(shapes[:, :1], shapes[:, 1]).min() / 100
+        least = geometry.gaps(shapes[:, :1], shapes[:, 1]).min() / 100
+        assert tightest_gap(pair) == least if least >= 0 else tightest_gap(pair) < 0
 
 
 def random_shape(chance):

@@ -1,0 +1,161 @@
+"""Install the last commit as strangers will, outside the checkout, and use it.
+
+    python scripts/check_installs.py [wheel] [sdist] [git] [train] [read-only] [crowd] [oldest] [newest]
+
+Each check makes a virtual environment and compiles the kernel afresh, so allow a minute or two for each.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import tomllib
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+RATE = ("rate", "classic:7", "siege:7", "--agent", "aimer", "--games", "50", "--json")
+NOBODY = 65534
+
+
+def run(*command: object, **options: Any) -> str:
+    done = subprocess.run([str(part) for part in command], capture_output=True, text=True, **options)
+    expect(done.returncode == 0, f"{' '.join(map(str, command))}\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
+    return done.stdout
+
+
+def expect(condition: bool, otherwise: str) -> None:
+    if not condition:
+        sys.exit(f"FAILED: {otherwise}")
+
+
+class Trial:
+    """A scratch folder with a clone, its distributions and any number of environments."""
+
+    def __init__(self, folder: Path, python: str) -> None:
+        self.folder, self.python, self.clone = folder, python, folder / "clone"
+        run("git", "clone", "--quiet", ROOT, self.clone)
+
+    def install(self, name: str, *requirements: object) -> Path:
+        """A new environment's `bin` folder."""
+        run(self.python, "-m", "venv", "--without-pip", self.folder / name)
+        programs = self.folder / name / "bin"
+        run(sys.executable, "-m", "pip", "--python", programs / "python", "install", *requirements)
+        return programs
+
+    @cached_property
+    def dist(self) -> Path:
+        run(self.install("builder", "build") / "python", "-m", "build", self.clone)
+        return self.clone / "dist"
+
+    @cached_property
+    def wheel(self) -> Path:
+        return next(self.dist.glob("*.whl"))
+
+    @cached_property
+    def base(self) -> Path:
+        return self.install("base", self.wheel)
+
+    @cached_property
+    def ratings(self) -> Any:
+        """What the checkout gives, and so every install must."""
+        return json.loads(run(sys.executable, "-m", "pegenv", *RATE, cwd=self.folder))
+
+    def rate(self, programs: Path, **options: Any) -> None:
+        ratings = json.loads(run(programs / "pegenv", *RATE, cwd=self.folder, **options))
+        expect(ratings == self.ratings, f"{programs} rates differently from the checkout")
+
+    def contract_suite(self, name: str, *requirements: str) -> None:
+        programs = self.install(name, f"{self.wheel}[multi]", "pytest", "hypothesis", *requirements)
+        # Without the clone on the path, it is the installed package that is tested.
+        tests = self.folder / f"{name}-tests"
+        run("git", "clone", "--quiet", self.clone, tests)
+        run("git", "rm", "--quiet", "-r", "pegenv", "agents", cwd=tests)
+        versions = (
+            "import gymnasium as g, sys; print(f'Python {sys.version.split()[0]}, gymnasium {g.__version__}')"
+        )
+        print(run(programs / "python", "-c", versions).strip(), end=": ")
+        print(run(programs / "pytest", "-q", "tests/envs", cwd=tests).splitlines()[-1], end=" ")
+
+
+def wheel(trial: Trial) -> None:
+    trial.rate(trial.base)
+    installed = {path.name for path in trial.base.parent.glob("lib/*/site-packages/*")}
+    expect(not installed & {"torch", "pygame", "agents", "configs"}, "the base install brings too much")
+
+
+def sdist(trial: Trial) -> None:
+    trial.rate(trial.install("sdist", next(trial.dist.glob("*.tar.gz"))))
+
+
+def git(trial: Trial) -> None:
+    trial.rate(trial.install("git", f"git+{trial.clone.as_uri()}"))
+
+
+def train(trial: Trial) -> None:
+    programs = trial.install(
+        "train", f"{trial.wheel}[train]", "--constraint", trial.clone / "constraints.txt"
+    )
+    run(programs / "pegenv", "train", "--out", "run", "--steps", "10000", cwd=trial.folder)
+    run(programs / "pegenv", "eval", "run", "--games", "20", cwd=trial.folder)
+
+
+def read_only(trial: Trial) -> None:
+    """Root may write anywhere, so root runs it as `nobody`, who must be able to run --python."""
+    user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
+    run("chmod", "-R", "a+rX,a-w", trial.base.parent)
+    trial.folder.chmod(0o555)
+    try:
+        trial.rate(trial.base, env={"HOME": "/nonexistent"}, **user)
+    finally:
+        run("chmod", "-R", "u+w", trial.folder)
+
+
+def crowd(trial: Trial) -> None:
+    """Three processes compile into one empty cache at once, and a fourth uses what they leave."""
+    programs, cache = trial.base, {**os.environ, "NUMBA_CACHE_DIR": str(trial.folder / "shared-cache")}
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda _: trial.rate(programs, env=cache), range(3)))
+    trial.rate(programs, env=cache)
+
+
+def oldest(trial: Trial) -> None:
+    """The contract suite, with the lowest version of each dependency that pyproject.toml allows."""
+    ranges = tomllib.loads((trial.clone / "pyproject.toml").read_text())["project"]["dependencies"]
+    trial.contract_suite("oldest", *(allowed.split(",")[0].replace(">=", "==") for allowed in ranges))
+    trial.rate(trial.folder / "oldest" / "bin")
+
+
+def newest(trial: Trial) -> None:
+    trial.contract_suite("newest")
+
+
+CHECKS: dict[str, Callable[[Trial], None]] = {
+    check.__name__.replace("_", "-"): check
+    for check in (wheel, sdist, git, train, read_only, crowd, oldest, newest)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("checks", nargs="*", default=list(CHECKS), help="by default, all")
+    parser.add_argument("--python", default=sys.executable, help="the interpreter for the new environments")
+    args = parser.parse_args()
+    if unknown := set(args.checks) - set(CHECKS):
+        parser.error(f"there is no check {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory(prefix="pegenv-installs-") as folder:
+        os.environ["NUMBA_CACHE_DIR"] = f"{folder}/cache"
+        trial = Trial(Path(folder), args.python)
+        for name in args.checks:
+            print(f"{name}: ", end="", flush=True)
+            CHECKS[name](trial)
+            print("ok", flush=True)
+
+
+if __name__ == "__main__":
+    main()
