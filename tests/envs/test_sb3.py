@@ -1,0 +1,46 @@
+import gymnasium as gym
+import numpy as np
+import pytest
+
+import pegenv
+from tests.envs.helpers import IDS, OBS_MODES, assert_same
+
+vec_env = pytest.importorskip("stable_baselines3.common.vec_env")
+env_checker = pytest.importorskip("stable_baselines3.common.env_checker")
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+@pytest.mark.parametrize("env_id", IDS)
+def test_sb3_checker_passes(env_id):
+    env_checker.check_env(gym.make(env_id))
+
+
+@pytest.mark.parametrize("obs_mode", OBS_MODES)
+@pytest.mark.parametrize("env_id", IDS)
+def test_equals_dummy_vec_env(env_id, obs_mode):
+    keywords = {"obs_mode": obs_mode, "shot_noise": 1}
+    native = pegenv.sb3.make_vec_env(env_id, n_envs=4, seed=9, **keywords)
+    dummy = vec_env.DummyVecEnv([lambda: gym.make(env_id, **keywords)] * 4)
+    dummy.seed(9)
+    for venv in (native, dummy):
+        venv.set_options([{}, {"level": 7}, {}, {}])
+    assert_same(native.reset(), dummy.reset())
+    assert native.reset_infos[1]["level"] == 7
+    games = 0
+    for actions in np.random.default_rng(0).uniform(-1, 1, (30, 4, 3)).astype(np.float32):
+        outcome = native.step(actions)
+        assert_same(outcome, dummy.step(actions))
+        assert_same(native.reset_infos, dummy.reset_infos)
+        games += outcome[2].sum()
+    assert games >= 4
+
+
+def test_attributes_are_the_boards():
+    venv = pegenv.sb3.make_vec_env(n_envs=3, seed=0)
+    venv.reset()
+    assert venv.get_attr("action_space", [0]) == [venv.action_space]
+    assert [game.balls_left for game in venv.get_attr("game")] == [10, 10, 10]
+    assert not venv.has_attr("action_masks")
+    with pytest.raises(ValueError, match="all or none"):
+        venv.set_attr("label", 1, indices=0)
