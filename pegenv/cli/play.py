@@ -1,5 +1,6 @@
 """`pegenv play`: play in a window."""
 
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -8,14 +9,15 @@ from typing import Annotated
 import typer
 
 from pegenv.agent import Agent, load_agent
+from pegenv.boards import Board
 from pegenv.cli.ascii_options import DEFAULTS
-from pegenv.cli.common import err
-from pegenv.cli.showing import MuteFlag, ReplaysOption, open_viewer
+from pegenv.cli.showing import MuteFlag, ReplaysOption, open_viewer, rehearse
 from pegenv.cli.sources import FAMILIES, Preset, board_labels
 from pegenv.difficulty.play import make_envs
 from pegenv.errors import UserError
 from pegenv.render.window.course import Campaign, Course, Generated, Level
 from pegenv.render.window.progress import default_path
+from pegenv.render.window.toybox import Toybox
 from pegenv.replay import Replay, Shot
 
 
@@ -41,13 +43,12 @@ def play(
         from pegenv.render.window.campaigning import Campaigning
         from pegenv.render.window.playing import Playing
 
-        with err.status("Loading. The first run compiles the physics, which takes a minute."):
-            game: Playing
-            if isinstance(course, Campaign):
-                game = Campaigning(viewer, course, adviser, replays)
-            else:
-                game = Playing(viewer, course, adviser, replays)
-            adviser(game.session.replay())  # Better to wait now than with a frozen window at the first hint.
+        game: Playing
+        if isinstance(course, Campaign):
+            game = Campaigning(viewer, course, adviser, replays)
+        else:
+            game = Playing(viewer, course, adviser, replays)
+        _rehearse_all(game.session.board, adviser)
         viewer.mode = game
         if sandbox:
             game.tinker()
@@ -68,6 +69,12 @@ def advise(agent: Agent, so_far: Replay) -> Shot:
             return Shot(*envs.decode(actions)[0].tolist())
         except ValueError as error:
             raise UserError(f"the agent's action cannot be played: {error}") from error
+
+
+def _rehearse_all(board: Board, adviser: Callable[[Replay], Shot]) -> None:
+    rehearse(board)
+    Toybox(board).tick()
+    adviser(Replay.of(board, []))
 
 
 def _course(board: str, preset: Preset | None, progress: Path) -> Course:

@@ -39,12 +39,15 @@ def replay(
     except ReplayError as error:
         raise ReplayError(within(file, error)) from None
     say(f"{file}: verified: {showing.outcome(game, len(recorded.shots))}")
+    if verify:
+        return
 
+    showing.rehearse(recorded.board)
     if video:
         showing.export(recorded, video)
     elif in_terminal:
         showing.show_in_terminal([recorded], settings, speed)
-    elif not verify:
+    else:
         try:
             viewer = showing.open_viewer(settings, mute)
         except UserError as error:  # On a server, the verdict is what was wanted.

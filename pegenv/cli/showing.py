@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pegenv.boards import Board
 from pegenv.cli.playing import tell
 from pegenv.errors import UserError
 from pegenv.game import Game
-from pegenv.render.flight import game_scenes
-from pegenv.render.scene import Scene
+from pegenv.render.flight import game_scenes, shot_scenes
+from pegenv.render.scene import RESTING_SHOT, Scene, scene_of
 from pegenv.render.terminal.screen import animate
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.video import write_video
@@ -44,6 +45,13 @@ def open_viewer(settings: AsciiSettings, mute: bool) -> "Viewer":
     from pegenv.render.window.viewer import Viewer
 
     return Viewer(settings, mute=mute)
+
+
+def rehearse(board: Board) -> None:
+    """The kernel compiles piece by piece, on first use. Better now than behind a frozen screen."""
+    game = Game(board)
+    scene_of(game, preview=True)
+    next(shot_scenes(game, RESTING_SHOT))
 
 
 def show_in_window(viewer: "Viewer", replays: Iterable[Replay], speed: float) -> None:

@@ -60,7 +60,8 @@ def watch(
             yield replay
 
     games = play_each()
-    first = next(games)  # Mistakes, and the wait for the compiler, come before the screen is taken over.
+    first = next(games)  # Mistakes come to light before the screen is taken over.
+    showing.rehearse(first.board)
     if video:
         showing.export(first, video)
     elif in_terminal:

@@ -22,6 +22,10 @@ class Command(NamedTuple):
     run: Action
     on: bool = False
 
+    @property
+    def key_label(self) -> str:
+        return {"`": "Backtick", "escape": "Esc"}.get(self.key, self.key.capitalize())
+
 
 def room_within(window: pygame.Rect) -> pygame.Rect:
     """What the bars leave for the board."""
@@ -49,7 +53,7 @@ def draw_counters(screen: pygame.Surface, scene: Scene, title: str, status: str)
     taken = write(screen, status, 14, GREY, topright=(screen.width - EDGE, 5))
     screen.blit(lettering(title, 15, GOLD), (EDGE, 4), (0, 0, max(0, taken.left - 2 * EDGE), TOP))
     shown = readings(scene)
-    size = 22 if screen.width >= 90 * len(shown) else 15
+    size = 22 if screen.width >= 80 * len(shown) else 15
     # Columns are as wide as their figures may grow, so that they stand still.
     shares = [{"score": 1.5, "coins / quota": 2.6, "balls": 1.2}.get(name, 1) for name in shown]
     unit = min(110, (screen.width - 2 * EDGE) / sum(shares))
@@ -66,7 +70,7 @@ def draw_keys(screen: pygame.Surface, commands: Sequence[Command]) -> list[tuple
     bar = screen.fill(NIGHT, (0, screen.height - BOTTOM, screen.width, BOTTOM))
     places, left = [], EDGE
     for command in commands:
-        key, name = lettering(command.key.upper(), 13, GOLD), lettering(command.name, 13, CHALK)
+        key, name = lettering(command.key_label, 13, GOLD), lettering(command.name, 13, CHALK)
         place = pygame.Rect(left, bar.top + 3, key.width + name.width + 16, BOTTOM - 6)
         if place.right > bar.right:
             break

@@ -94,7 +94,7 @@ def banner_panel(progress: Progress, choose: Callable[[Banner], object]) -> Pane
             Button("", partial(pick, name, device), name == colour, rgb) for name, rgb in COLOURS.items()
         ]
         flags = [
-            Button(name, partial(pick, colour, name), name == device, NIGHT, picture=picture(flag), height=64)
+            Button(name, partial(pick, colour, name), name == device, picture=picture(flag), height=64)
             for name in DEVICES
             for flag in [Banner(colour, name)]
         ]

@@ -17,7 +17,7 @@ from pegenv.render.window.panel import ARROWS, Panel
 from pegenv.render.window.sound import Speaker, cues
 from pegenv.render.window.stage import Stage
 
-FIRST_SIZE = (760, 1104)  # the stage has the shape of a default board
+FIRST_SIZE = (760, 1104)  # it leaves the stage the shape of a default board
 SMALLEST_SIZE = (360, 400)
 NOTICE_SECONDS = 3.0
 REPEAT_DELAY, REPEAT_INTERVAL = 220, 20  # milliseconds
@@ -60,8 +60,10 @@ class Viewer:
             raise UserError(
                 "there is no display to open a window on; `watch` and `replay` need none with --ascii"
             )
-        width, height = within_desktop(FIRST_SIZE)
-        self.window = pygame.Window("pegenv", (max(width, 600), height), resizable=True)
+        bars = hud.TOP + hud.BOTTOM
+        _, height = within_desktop(FIRST_SIZE)
+        width = math.ceil(FIRST_SIZE[0] * (height - bars) / (FIRST_SIZE[1] - bars))
+        self.window = pygame.Window("pegenv", (width, height), resizable=True, hidden=True)
         self.window.minimum_size = SMALLEST_SIZE
         pygame.key.set_repeat(REPEAT_DELAY, REPEAT_INTERVAL)
         self.stage = Stage(settings, as_text)
@@ -79,8 +81,9 @@ class Viewer:
         return self.window.get_surface()
 
     def run(self, mode: Mode) -> None:
-        """Show `mode` until the window is closed."""
+        """Bring the window up, and show `mode` in it until it is closed."""
         self.mode, clock = mode, pygame.time.Clock()
+        self.window.show()
         while self.open:
             self.frame(clock.tick(TICKS_A_SECOND) / 1000)
 
@@ -186,7 +189,7 @@ class Viewer:
             self.quit()
 
     def _toggle_help(self) -> None:
-        keys = [(command.key.upper(), command.help) for command in self.commands()]
+        keys = [(command.key_label, command.help) for command in self.commands()]
         self.toggle(menus.help_panel([*self.mode.guide, *keys]))
 
     def _toggle_text(self) -> None:

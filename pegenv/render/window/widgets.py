@@ -16,20 +16,23 @@ Action = Callable[[], object]
 NIGHT, SLATE, STEEL = (18, 19, 26), (34, 36, 48), (58, 62, 80)
 CHALK, GREY, GOLD = (238, 236, 228), (152, 156, 172), (255, 204, 92)
 LONGEST_TEXT = 300
+OVERSAMPLING = 3  # At small sizes, hinting closes the gaps between words.
 
 
 @lru_cache(maxsize=512)
 def lettering(text: str, size: int, colour: Colour = CHALK) -> pygame.Surface:
-    line, face = " ".join(text[:LONGEST_TEXT].split()), font(size)
-    picture = Image.new("RGBA", (round(face.getlength(line)) + 1, round(size * 1.3)), (*colour, 0))
+    line, face = " ".join(text[:LONGEST_TEXT].split()), font(size * OVERSAMPLING)
+    picture = Image.new(
+        "RGBA", (round(face.getlength(line)) + 1, round(size * 1.3) * OVERSAMPLING), (*colour, 0)
+    )
     ImageDraw.Draw(picture).text((0, picture.height / 2), line, colour, face, anchor="lm")
-    return to_surface(picture)
+    return to_surface(picture.reduce(OVERSAMPLING))
 
 
 def wrap(text: str, size: int, width: int) -> list[str]:
     lines: list[str] = []
     for word in text.split():
-        if lines and font(size).getlength(f"{lines[-1]} {word}") <= width:
+        if lines and font(size * OVERSAMPLING).getlength(f"{lines[-1]} {word}") <= width * OVERSAMPLING:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
@@ -70,6 +73,7 @@ class Button:
 
     def draw(self, screen: pygame.Surface, place: pygame.Rect, focused: bool) -> None:
         pygame.draw.rect(screen, self.fill, place, border_radius=6)
+        pygame.draw.rect(screen, STEEL, place, 1, border_radius=6)
         if self.picture is None:
             write(screen, self.text, 16, self.ink, center=place.center)
         else:
