@@ -150,6 +150,7 @@ FLIGHT = record(
     ("plot_vx plot_vy suspects", (np.float32, STRIDE + 1)),
     ("marked", (np.int16, MAX_BODIES)),
     ("first_in_cell", (np.int16, GRID_SIDE * GRID_SIDE)),
+    ("taken sketch", (np.int64, 16)),  # For laying out a siege level: a bit a cell, by row.
 )
 BENCH = record(("world", WORLD), ("flight", FLIGHT))  # One thread's workbench.
 

@@ -11,10 +11,13 @@ from pegenv.kernel.cache import entry
 from pegenv.kernel.jit import compiled
 from pegenv.kernel.layout import Array, Flight, World
 from pegenv.kernel.storage import own_bench, row_size
+from pegenv.levels.biomes import BIOMES, MOST_FIXTURES
+from pegenv.levels.campaign import STAGES, campaign_recipe
 from pegenv.levels.classic import MOST_PEGS, PICTURES, SPLIT_SIZE, SPLITS, build_classic, picture_of
+from pegenv.levels.pickups import MOST_PICKUPS
 from pegenv.levels.presets import apply_preset, preset_named
-
-UNSTRETCHED = 1000
+from pegenv.levels.siege import build_siege, siege_recipe
+from pegenv.levels.stretch import UNSTRETCHED, stretch_board
 
 
 class Family(IntEnum):
@@ -26,13 +29,11 @@ class Family(IntEnum):
 NUMBERS = {
     Family.CLASSIC: range(len(SPLITS) * SPLIT_SIZE),
     Family.SIEGE: range(len(SPLITS) * SPLIT_SIZE),
-    Family.CAMPAIGN: range(1, 49),
+    Family.CAMPAIGN: range(1, len(STAGES) + 1),
 }
-ROW_SIZES = {
-    Family.CLASSIC: row_size(MOST_PEGS, 0),
-    Family.SIEGE: row_size(100, 32),
-    Family.CAMPAIGN: row_size(100, 32),
-}
+_SIEGE_FIXTURES = MOST_FIXTURES + MOST_PICKUPS
+_SIEGE_ROW = row_size(MOST_PEGS + _SIEGE_FIXTURES, _SIEGE_FIXTURES)
+ROW_SIZES = {Family.CLASSIC: row_size(MOST_PEGS, 0), Family.SIEGE: _SIEGE_ROW, Family.CAMPAIGN: _SIEGE_ROW}
 
 
 def family_named(name: str) -> Family:
@@ -45,19 +46,14 @@ def family_named(name: str) -> Family:
 @compiled
 def build_level(world: World, flight: Flight, family: int, number: int, preset: int, stretch: int) -> None:
     """Builds a level and starts its game. `stretch` is in thousandths."""
-    build_classic(world, number)
-    if stretch != UNSTRETCHED:
-        _stretch_pegs(world, stretch)
+    if family == Family.CLASSIC:
+        build_classic(world, number)
+        stretch_board(world, stretch)
+    else:
+        recipe = siege_recipe(number) if family == Family.SIEGE else campaign_recipe(number)
+        build_siege(world, flight, recipe, stretch)
     apply_preset(world, preset)
     start_game(world)
-
-
-@compiled
-def _stretch_pegs(world: World, stretch: int) -> None:
-    world.rules.width = (900 * stretch + UNSTRETCHED - 1) // UNSTRETCHED * 100
-    for index in range(world.rules.bodies):
-        peg = world.bodies[index]
-        peg.x = peg.x2 = int(peg.x) * stretch // UNSTRETCHED
 
 
 @entry
@@ -78,4 +74,14 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
         raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
     bench = own_bench()
     _build_on_bench(bench, kind.value, int(number), preset_named(preset).value, round(stretch * UNSTRETCHED))
-    return unpack(bench[0].world, name=f"{family}-{number}-{list(PICTURES)[picture_of(int(number))]}")
+    return unpack(bench[0].world, **_labels(kind, int(number)))
+
+
+def _labels(family: Family, number: int) -> dict[str, str]:
+    if family == Family.CAMPAIGN:
+        stage = STAGES[number - 1]
+        return {"name": stage.name, "biome": list(BIOMES)[stage.recipe(number).biome]}
+    name = f"{family.name.lower()}-{number}-{list(PICTURES)[picture_of(number)]}"
+    if family == Family.CLASSIC:
+        return {"name": name}
+    return {"name": name, "biome": list(BIOMES)[siege_recipe(number).biome]}

@@ -1,0 +1,100 @@
+"""A siege level's pegs: its picture on the grid, in every kind and shape."""
+
+import numpy as np
+
+from pegenv.kernel.arithmetic import lowest_bit, wide
+from pegenv.kernel.building import add_body
+from pegenv.kernel.chance import below, draw
+from pegenv.kernel.constants import MONEY_VALUE, ORANGE_VALUE
+from pegenv.kernel.jit import compiled, inlined
+from pegenv.kernel.layout import PEG_BASE_VALUE, PEG_HP, Array, Flight, Kind, Shape, World
+from pegenv.kernel.shapes import Pose
+from pegenv.levels.biomes import PEG_MIX_SIZE, PEG_MIXES
+from pegenv.levels.classic import PEG_RADIUS, PICTURES
+from pegenv.levels.grid import FIELD, PITCH, REACH, Grid, centre_of
+
+_JITTER = REACH - PEG_RADIUS
+_BAR_HALF_HEIGHT, _CAPSULE_RADIUS = 800, 1000
+_JOIN_ONE_IN = 16  # For each shape: how seldom a peg joins its neighbour as a bar or a capsule.
+_MONEY = np.array([0] * 58 + [1, 1, 1, 2, 2, 3])
+_LAYOUTS = 4  # Mirrored or not, on the grid's first column or its second.
+
+
+def _masks(marks: str) -> Array:
+    """The cells that hold one of `marks`, by picture, layout and row of the picture."""
+    cells = np.array(
+        [[[mark in marks for mark in line] for line in text.split()] for text in PICTURES.values()]
+    )
+    bits = 1 << np.arange(cells.shape[-1])
+    return np.stack([cells @ order << shift for order in (bits, bits[::-1]) for shift in (0, 1)], axis=1)
+
+
+_PEG_CELLS, _ORANGE_CELLS = _masks("#o"), _masks("o")
+
+
+@inlined
+def sketch_picture(flight: Flight, picture: int, key: int) -> None:
+    """Takes the picture's cells that no lane has, and notes them in `flight.sketch`."""
+    for row in range(FIELD[0], FIELD[1] + 1):
+        flight.sketch[row] = _PEG_CELLS[picture, _layout(key), row - FIELD[0]] & ~flight.taken[row]
+        flight.taken[row] |= flight.sketch[row]
+    flight.sketch[FIELD[1] + 1] = 0
+
+
+@inlined
+def _layout(key: int) -> int:
+    return key % _LAYOUTS
+
+
+@compiled
+def add_pegs(world: World, sketch: Array, grid: Grid, picture: int, key: int) -> None:
+    """Turns the sketch into pegs. Three in four of those that prefer to be orange are."""
+    for row in range(FIELD[0], FIELD[1] + 1):
+        cells, wishes = sketch[row], _ORANGE_CELLS[picture, _layout(key), row - FIELD[0]]
+        while cells:
+            column, dice = lowest_bit(cells), draw(key, world.rules.bodies)
+            cell, join = 1 << column, (dice >> 32) % _JOIN_ONE_IN
+            x, y = centre_of(grid, column, row)
+            x, y = x + _jitter(dice), y + _jitter(dice >> 16)
+            at: Pose = (x, y, x, y)
+            shape, radius = Shape.CIRCLE.value, PEG_RADIUS
+            if join == 0 and cells & cell << 1:
+                shape, radius, cells = Shape.BAR.value, 0, cells ^ cell << 1
+                at = (x - PEG_RADIUS, y - _BAR_HALF_HEIGHT, x + PITCH + PEG_RADIUS, y + _BAR_HALF_HEIGHT)
+            elif join == 1 and sketch[row + 1] & cell:
+                shape, radius, at = Shape.CAPSULE.value, _CAPSULE_RADIUS, (x, y, x, y + PITCH)
+                sketch[row + 1] ^= cell
+            peg = add_body(world, Kind.NORMAL.value, shape, at, radius)
+            peg.orange = (wishes & cell != 0) & (dice >> 48 & 3 != 0)
+            cells ^= cell
+
+
+@inlined
+def _jitter(dice: int) -> int:
+    return ((dice & 65535) * (2 * _JITTER + 1) >> 16) - _JITTER
+
+
+@compiled
+def settle_oranges(world: World, count: int, key: int) -> None:
+    """Changes pegs at random until exactly `count` are orange. There must be as many pegs."""
+    first, pegs = world.rules.fixtures, world.rules.bodies - world.rules.fixtures
+    orange = attempt = 0
+    for index in range(first, first + pegs):
+        orange += wide(world.bodies[index].orange)
+    while orange != count:
+        peg, wanted = world.bodies[first + below(key, attempt, pegs)], wide(orange < count)
+        orange, attempt, peg.orange = orange + wanted - wide(peg.orange), attempt + 1, wanted
+
+
+@compiled
+def deal_kinds(world: World, biome: int, key: int) -> int:
+    """Gives each peg its kind and money, and returns what they are all worth."""
+    worth = 0
+    for index in range(world.rules.fixtures, world.rules.bodies):
+        peg, dice = world.bodies[index], draw(key, index)
+        kind, money = PEG_MIXES[biome, dice % PEG_MIX_SIZE], _MONEY[(dice >> 16) % len(_MONEY)]
+        if peg.orange and kind >= Kind.GATE:  # One such peg would decide the whole level.
+            kind = Kind.STURDY.value
+        peg.kind, peg.money, world.wear[index].hp = kind, money, PEG_HP[kind]
+        worth += PEG_BASE_VALUE[kind] + ORANGE_VALUE * wide(peg.orange) + MONEY_VALUE * money
+    return worth

@@ -1,0 +1,23 @@
+"""Widening a level. Places scale and sizes do not, so gaps only grow."""
+
+from pegenv.kernel.arithmetic import wide
+from pegenv.kernel.constants import PIXEL
+from pegenv.kernel.jit import compiled
+from pegenv.kernel.layout import Kind, Shape, World
+
+UNSTRETCHED = 1000  # A stretch is in thousandths.
+
+
+@compiled
+def stretch_board(world: World, stretch: int) -> None:
+    if stretch == UNSTRETCHED:
+        return
+    world.rules.width = -(-world.rules.width * stretch // (UNSTRETCHED * PIXEL)) * PIXEL
+    for index in range(world.rules.bodies):
+        body = world.bodies[index]
+        x, x2 = wide(body.x), wide(body.x2)
+        anchor = (x + x2) // 2 if body.form == Shape.BAR else x
+        shift = anchor * stretch // UNSTRETCHED - anchor
+        # A capsule's ends are places, or a rail would come apart. A longer drawbridge would swing lower.
+        rigid = body.form == Shape.BAR or body.kind == Kind.DRAWBRIDGE
+        body.x, body.x2 = x + shift, x2 + shift if rigid else x2 * stretch // UNSTRETCHED

@@ -1,0 +1,121 @@
+"""The generator's retries, its arguments, and the hashes that pin every family's levels."""
+
+import hashlib
+
+import gymnasium as gym
+import pytest
+
+from pegenv import Game, check_board, make_level
+from pegenv.boards.packing import unpack
+from pegenv.errors import UserError
+from pegenv.kernel.building import add_body, start_game
+from pegenv.kernel.chance import draw
+from pegenv.kernel.layout import Kind, Shape
+from pegenv.kernel.storage import new_bench
+from pegenv.levels import siege
+from pegenv.levels.classic import SPLIT_SIZE
+from pegenv.levels.pickups import prove_pickups
+from pegenv.levels.stretch import UNSTRETCHED
+
+SAMPLE = [split * SPLIT_SIZE + number for split in range(3) for number in range(30)]
+# If one of these changes, published results no longer hold: the environment needs a new version.
+GOLDEN = [
+    ("classic", SAMPLE, "1df629613f7d40a0"),
+    ("siege", SAMPLE, "2d78b490c4c479f5"),
+    ("campaign", range(1, 49), "acb58195bed23ddd"),
+]
+
+
+@pytest.mark.parametrize(("family", "numbers", "expected"), GOLDEN, ids=[family for family, *_ in GOLDEN])
+def test_levels_never_change(family, numbers, expected):
+    digest = hashlib.blake2b(digest_size=8)
+    for number in numbers:
+        for preset, stretch in [("normal", 1.0), ("easy", 1.2), ("hard", 1.5)]:
+            board = make_level(family, number, preset, stretch)
+            digest.update(f"{board.name} {board.biome} {Game(board).hash()}".encode())
+    assert digest.hexdigest() == expected
+
+
+def build_uncompiled(recipe):
+    bench = new_bench()[0]
+    siege.build_siege(bench.world, bench.flight, recipe, UNSTRETCHED)
+    return bench
+
+
+@pytest.fixture
+def attempts(monkeypatch):
+    """Whether each layout passed, in the order that they were tried."""
+    outcomes, lay_out = [], siege._lay_out
+
+    def counted(*args):
+        outcomes.append(lay_out(*args))
+        return outcomes[-1]
+
+    monkeypatch.setattr(siege, "_lay_out", counted)
+    return outcomes
+
+
+def test_plain_python_builds_the_same_levels():
+    for number in range(12):
+        board = make_level("siege", number)
+        world = build_uncompiled(siege.siege_recipe(number)).world
+        assert unpack(world, name=board.name, biome=board.biome) == board
+
+
+def test_a_rejected_layout_is_made_again(attempts):
+    """So high a share makes the quota too high on some layouts."""
+    for number in range(12):
+        recipe = siege.siege_recipe(number)._replace(biome=0, share=84)
+        board = unpack(build_uncompiled(recipe).world)
+        assert check_board(board.replace(balls=board.balls - 1, quota=board.quota * 118 // 100)) == []
+    assert attempts.count(True) == 12
+    assert attempts.count(False) > 0
+
+
+@pytest.mark.parametrize("impossible", [{"share": 200}, {"oranges": 80}])
+def test_twelve_retries_end_in_an_error(attempts, impossible):
+    with pytest.raises(RuntimeError, match="rejected"):
+        build_uncompiled(siege.siege_recipe(0)._replace(**impossible))
+    assert attempts == [False] * 13
+
+
+def test_the_proof_fails_when_a_peg_stands_in_a_lane():
+    recipe = siege.siege_recipe(0)
+    bench = build_uncompiled(recipe)
+    world, proof = bench.world, (recipe.pickups, draw(draw(recipe.seed, 0), siege.PICKUPS), UNSTRETCHED)
+    start_game(world)
+    assert prove_pickups(world, bench.flight, *proof)
+    x, y = int(world.bodies[0].x), int(world.bodies[0].y) - 6000
+    add_body(world, Kind.NORMAL, Shape.CIRCLE, (x, y, x, y), 1400)
+    start_game(world)
+    assert not prove_pickups(world, bench.flight, *proof)
+
+
+def test_fifty_thousand_siege_levels_all_build():
+    envs = gym.make_vec("pegenv/Siege-v0", 2500, split="test", num_threads=1).unwrapped
+    for seed in range(20):
+        envs.reset(seed=seed * envs.num_envs)
+        status = envs.status()
+        assert set(status.orange_left) == {13, 14, 15, 16}
+        assert set(status.pickups_left) == {1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("seige", 1), "siege"),
+        (("campaign", 0), "1 to 48"),
+        (("campaign", 49), "1 to 48"),
+        (("classic", -1), "0 to 3221225471"),
+        (("siege", 3 * SPLIT_SIZE), "0 to 3221225471"),
+        (("classic", 1.5), "numbered"),
+        (("classic", True), "numbered"),
+        (("siege", 1, "harder"), "hard"),
+        (("siege", 1, "normal", 0.99), "1.0 to 1.5"),
+        (("siege", 1, "normal", 1.51), "1.0 to 1.5"),
+        (("siege", 1, "normal", float("nan")), "1.0 to 1.5"),
+    ],
+)
+def test_a_bad_argument_is_named(arguments, message):
+    with pytest.raises(UserError, match=message):
+        make_level(*arguments)
