@@ -54,7 +54,12 @@ def explain(error: ValidationError, model: type[BaseModel]) -> str:
     """What is wrong with the keys given to `model`, a line a problem, each naming its key."""
     # A misspelt key comes first, as it is often the cause of the rest.
     problems = sorted(error.errors(include_url=False), key=lambda found: found["type"] != "extra_forbidden")
-    lines = [_with_key(problem["loc"], _describe(problem, model)) for problem in problems[:_MAX_PROBLEMS]]
+    lines: list[str] = []
+    for problem in problems[:_MAX_PROBLEMS]:
+        message = _describe(problem, model)
+        if message.startswith("unknown key; choose") and any(line.endswith(message) for line in lines):
+            message = "unknown key"  # The choices are long, and have been given.
+        lines.append(_with_key(problem["loc"], message))
     if len(problems) > _MAX_PROBLEMS:
         lines.append(f"and {len(problems) - _MAX_PROBLEMS:,} more")
     return "\n".join(lines)

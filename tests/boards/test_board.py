@@ -184,3 +184,10 @@ def test_a_slip_in_every_peg_gives_a_short_message():
     with pytest.raises(BoardError) as refusal:
         board(pegs=[ORANGE | {"colour": "red"}] * 100)
     assert str(refusal.value).splitlines()[5:] == ["and 95 more"]
+
+
+def test_the_known_keys_are_listed_once():
+    with pytest.raises(
+        BoardError, match=r"^xyzzy: unknown key; choose from: format, .*\nplugh: unknown key$"
+    ):
+        board(xyzzy=1, plugh=2)
