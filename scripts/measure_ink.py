@@ -7,6 +7,8 @@ import argparse
 import json
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from pegenv.files import write_atomically
@@ -18,10 +20,10 @@ TABLE = Path(ink.__file__).with_suffix(".json")
 def table_of(font: ImageFont.FreeTypeFont) -> dict[str, object]:
     cell = round(font.getlength("M")), sum(font.getmetrics())
 
-    def draw(glyph: str) -> Image.Image:
+    def draw(glyph: str) -> NDArray[np.uint8]:
         image = Image.new("L", cell)
         ImageDraw.Draw(image).text((0, 0), glyph, 255, font)
-        return image
+        return np.asarray(image)
 
     return {"font": font.getname()[0], "size": font.size, "ink": ink.measure_ink(draw)}
 

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.errors import UserError, quote, require_extra, suggest
+from pegenv.errors import UserError, quote, suggest
 from pegenv.render.flight import aftermath, shot_scenes
 from pegenv.render.pictures import Camera
 from pegenv.render.scene import TICKS_A_SECOND, Scene, Shot, scene_of
 from pegenv.render.terminal.ansi import frame_text, wants_colour
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
+from pegenv.render.window import require_pygame
 
 if TYPE_CHECKING:
     from pegenv.game import Game
@@ -59,7 +60,7 @@ class Renderer:
     def _show(self, scene: Scene, last_shot: LastShot | None) -> None:
         """Play the last shot's flight, unless it has been seen, and stay on `scene`."""
         if self._display is None:
-            require_extra("pygame", "viewer")
+            require_pygame()
             from pegenv.render.window.display import Display
 
             self._display = Display()

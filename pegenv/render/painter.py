@@ -30,6 +30,7 @@ MAX_BAKED_PIXELS = 24_000_000
 # Whatever changes smoothly is baked in so many steps.
 POWER_STEPS, SPARK_STEPS, BANNER_STEPS, TURN_STEP = 24, 12, 16, 3
 BANNER_TICKS = 80
+SMALLEST_DOT_SCALE = 0.55  # A path's dots shrink no further with the picture, or they would vanish.
 BANNER_PLACE, BANNER_HEIGHT = (-14, 66), 92
 
 
@@ -121,7 +122,9 @@ class Painter:
             yield self._stamp(x, y, props.wisp, 1 + round(0.75 * scene.balls[0].radius * index / len(tail)))
 
     def _dots(self, path: Points, gap: float, radius: float) -> list[Stamp]:
-        return [self._stamp(x, y, props.dot, radius) for x, y in spaced(path, gap).tolist()]
+        enlarged = max(1, SMALLEST_DOT_SCALE / self.scale)
+        points = spaced(path, gap * enlarged).tolist()
+        return [self._stamp(x, y, props.dot, radius * enlarged) for x, y in points]
 
     def _bodies(self, scene: Scene) -> Iterator[Stamp]:
         poses, hps, first_peg = scene.poses.tolist(), scene.hp.tolist(), len(self.board.fixtures)

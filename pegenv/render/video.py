@@ -89,7 +89,7 @@ def _write_gif(path: Path, camera: Camera, scenes: Iterable[Scene], fps: int) ->
 def _colour_sample(camera: Camera, scene: Scene) -> Image.Image:
     """The scene, over a copy with the colours that are yet to come: marked pegs and a ball."""
     lit = replace(scene, hp=scene.hp * 0, balls=(Ball(scene.board.width / 2, scene.board.height / 2, 30),))
-    return Image.fromarray(np.vstack([camera.frame(scene), camera.frame(lit)]))
+    return Image.fromarray(np.vstack([np.asarray(camera.frame(each)) for each in (scene, lit)]))
 
 
 def _write_mp4(path: Path, camera: Camera, scenes: Iterable[Scene], fps: int) -> None:

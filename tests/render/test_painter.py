@@ -4,6 +4,7 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from pegenv.boards import Board
 from pegenv.boards.bodies import FixtureKind
@@ -113,6 +114,13 @@ def test_a_body_larger_than_the_picture_is_baked_no_larger_than_it():
     painter = Painter(small_board({"radius": 4096}), scale=1)
     sprite, _, _ = painter.stamps(scene_of(Game(painter.board)))[0]
     assert sprite.image.size == painter.size
+
+
+@pytest.mark.parametrize("kind", ["barrel", "gargoyle", "cog", "caltrop", "hole", "pickup"])
+def test_nothing_is_drawn_larger_than_the_picture_for_a_huge_fixture(monkeypatch, kind):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 1_000_000)
+    board = small_board(fixtures=[{"kind": kind, "x": 100, "y": 100, "radius": 4096}])
+    assert all_differ([painted(board), painted(small_board())])
 
 
 def test_sprites_are_baked_once_for_all_painters():

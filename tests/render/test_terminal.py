@@ -48,6 +48,14 @@ def test_a_frame_has_exactly_the_size_asked_for(scene, size, colour):
     assert [len(line) for line in ESCAPE.sub("", text).split("\n")] == [size[0]] * size[1]
 
 
+@pytest.mark.parametrize("rows", range(18, 26))
+def test_the_three_walls_are_whole_and_one_cell_thick(rows):
+    empty = gallery(pegs=[], fixtures=[], objective="quota", quota=1, bucket_width=0)
+    lines = to_cells(scene_of(Game(empty)), 60, rows, AsciiSettings(ramp="#", tone_split=1)).lines()
+    assert {len(line.strip()) for line in lines[:-1]} == {2 + np.ceil((rows - 2) * 2 * 900 / 1200)}
+    assert not lines[-1].strip()
+
+
 def test_a_circle_is_twice_as_many_cells_wide_as_tall():
     grid = Grid(1000, 1000, 102, 52, aspect=2)
     shaded = np.zeros((len(grid.x), 3))
@@ -177,7 +185,7 @@ class Terminal(io.StringIO):
 @pytest.mark.parametrize("no_color", ["", "1"])
 def test_the_terminal_is_restored_however_play_ends(monkeypatch, scene, number, ending, no_color):
     def scenes():
-        yield scene
+        yield from [scene] * 61
         signal.raise_signal(number)
 
     monkeypatch.setenv("TERM", "xterm")
@@ -185,11 +193,23 @@ def test_the_terminal_is_restored_however_play_ends(monkeypatch, scene, number, 
     monkeypatch.setattr(sys, "stdout", terminal := Terminal())
     handler = signal.getsignal(signal.SIGTERM)
     with pytest.raises(ending):
-        screen.animate(scenes())
+        screen.animate(scenes(), speed=100)
     assert terminal.getvalue().startswith(screen.ENTER + screen.HOME)
     assert terminal.getvalue().endswith(screen.LEAVE)
     assert ("38;2" in terminal.getvalue()) == (not no_color)
     assert signal.getsignal(signal.SIGTERM) == handler
+
+
+def test_the_terminal_is_untouched_while_the_first_shot_is_got_ready(monkeypatch):
+    def shots():
+        raise KeyboardInterrupt
+        yield
+
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stdout", terminal := Terminal())
+    with pytest.raises(KeyboardInterrupt):
+        screen.animate(game_scenes(Game(gallery()), shots()))
+    assert terminal.getvalue() == ""
 
 
 def test_a_pipe_gets_a_plain_frame_before_each_shot_and_the_last(monkeypatch, capsys):

@@ -18,7 +18,9 @@ from pegenv.render.palette import Colour
 Bounds = tuple[float, float, float, float]  # Left, top, right, bottom.
 Field = NDArray[np.floating]
 
-MAX_FINE_PIXELS = 60_000  # Small things are drawn four times too large; bigger ones need less.
+# How many times too large a drawing of up to so many pixels is made. A larger one is drawn as it is.
+FINENESS = {4_000: 4, 8_000: 3, 6_000_000: 2}
+HALO_SIZE = 128
 SHADOW_OFFSET = (1.5, 3.0)
 SHADOW_BLUR = 1.8
 SHADOW_OPACITY = 0.45
@@ -43,7 +45,7 @@ class Pen:
         self._left, self._top = math.floor(bounds[0] * scale), math.floor(bounds[1] * scale)
         width = max(1, math.ceil(bounds[2] * scale) - self._left)
         height = max(1, math.ceil(bounds[3] * scale) - self._top)
-        self._fineness = min(4, max(2, math.isqrt(MAX_FINE_PIXELS // (width * height))))
+        self._fineness = next((times for most, times in FINENESS.items() if width * height <= most), 1)
         self._image = Image.new("RGBA", (width * self._fineness, height * self._fineness))
 
     def fill(self, figure: Figure, colour: Colour, fading_to: Colour | None = None) -> None:
@@ -70,10 +72,15 @@ class Pen:
         self.fill(arc(x, y, radius), colour)
 
     def glow(self, x: float, y: float, radius: float, colour: Colour) -> None:
-        (left, top), (right, _) = self._fine([(x - radius, y - radius), (x + radius, y)])
-        size = max(1, round(right - left))
-        mask = _halo().resize((size, size), Image.Resampling.BILINEAR)
-        self._blend(mask, round(left), round(top), Image.new("RGBA", mask.size, colour))
+        corners = self._fine([(x - radius, y - radius), (x + radius, y + radius)])
+        if area := self._area(corners, 0):
+            left, top, right, bottom = area
+            (x1, y1), (x2, _) = corners
+            step = HALO_SIZE / (x2 - x1)
+            affine = (step, 0, (left - x1) * step, 0, step, (top - y1) * step)
+            size = right - left, bottom - top
+            mask = _halo().transform(size, Image.Transform.AFFINE, affine, Image.Resampling.BILINEAR)
+            self._blend(mask, left, top, Image.new("RGBA", size, colour))
 
     def text(self, x: float, y: float, text: str, size: float, colour: Colour, ink: Colour) -> None:
         size *= self.scale * self._fineness
@@ -125,15 +132,19 @@ class Pen:
     ) -> None:
         """Blend in what `trace` draws. Drawing directly would replace pixels, however faint the colour."""
         points = self._fine(figure)
+        if area := self._area(points, reach):
+            left, top, right, bottom = area
+            mask = Image.new("L", (right - left, bottom - top))
+            trace(ImageDraw.Draw(mask), [(x - left - 0.5, y - top - 0.5) for x, y in points])
+            self._blend(mask, left, top, _gradient(mask.size, colour, fading_to))
+
+    def _area(self, points: Figure, reach: float) -> tuple[int, int, int, int] | None:
+        """The part of the canvas within `reach` of the points' box, if any: a shape may dwarf the canvas."""
         xs, ys = zip(*points, strict=True)
         left, top = max(0, int(min(xs) - reach)), max(0, int(min(ys) - reach))
         right = min(self._image.width, int(max(xs) + reach) + 2)
         bottom = min(self._image.height, int(max(ys) + reach) + 2)
-        if left >= right or top >= bottom:
-            return
-        mask = Image.new("L", (right - left, bottom - top))
-        trace(ImageDraw.Draw(mask), [(x - left - 0.5, y - top - 0.5) for x, y in points])
-        self._blend(mask, left, top, _gradient(mask.size, colour, fading_to))
+        return (left, top, right, bottom) if left < right and top < bottom else None
 
     def _blend(self, mask: Image.Image, left: int, top: int, paint: Image.Image) -> None:
         paint.putalpha(ImageChops.multiply(mask, paint.getchannel("A")))
@@ -149,5 +160,5 @@ def _gradient(size: tuple[int, int], top: Colour, bottom: Colour | None) -> Imag
 
 @cache
 def _halo() -> Image.Image:
-    x, y = np.meshgrid(*[np.linspace(-1, 1, 128)] * 2)
+    x, y = np.meshgrid(*[np.linspace(-1, 1, HALO_SIZE)] * 2)
     return Image.fromarray((255 * (1 - np.hypot(x, y)).clip(0) ** 2).astype(np.uint8))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pegenv.render.art.figures import arc, box, oval, path, placed, polar, symmetric
+from pegenv.render.art.figures import Figure, arc, box, oval, path, placed, polar, symmetric
 from pegenv.render.art.pen import Pen, Sprite, around
 from pegenv.render.art.solids import Form, Solid
 from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
@@ -63,13 +63,13 @@ def wisp(palette: Palette, scale: float, radius: float) -> Sprite:
 def bucket(palette: Palette, scale: float, width: float, inward: int) -> Sprite:
     """A tub about the middle of its mouth, which is as wide as the stretch that catches."""
     half, foot, turn = width / 2, width / 2 - min(9, width / 6), inward + 90
-    reach = (half + 8, 32) if turn % 180 == 0 else (32, half + 8)
-    pen = Pen((-reach[0], -reach[1], *reach), scale)
+    x, y = (half + 8, 32.0) if turn % 180 == 0 else (32.0, half + 8)
+    pen = Pen((-x, -y, x, y), scale)
     pen.shape(placed(symmetric(f"{half},-16 {foot},21"), angle=turn), palette.wood, palette.ink)
     staves = max(2, round(width / 15))
     for stave in range(staves):
         left, right = 2 * stave / staves - 1, 2 * (stave + 0.9) / staves - 1
-        plank = [(left * half, -16), (right * half, -16), (right * foot, 21), (left * foot, 21)]
+        plank: Figure = [(left * half, -16), (right * half, -16), (right * foot, 21), (left * foot, 21)]
         pen.fill(
             placed(plank, angle=turn), mix(mix(palette.wood, WHITE, 0.2), BLACK, 0.5 * (left + 0.3) ** 2)
         )

@@ -95,9 +95,9 @@ def _harbour(land: Landscape) -> None:
         ripple = oval(moon + land.between(-22, 22), y, land.between(10, 26) + (y - horizon) / 7, 1.8)
         land.pen.fill(ripple, faint(rgb("dfe6f7"), 0.4))
     for x in land.across(2.6):
-        y = land.between(975, 1090)
-        land.stand(SAILS, x + 190, y, (y - 880) * 0.6, rgb("8fa3cc"))
-        land.stand(HULL, x + 190, y, (y - 880) * 0.6, land.land(1))
+        waterline = land.between(975, 1090)
+        for part, colour in ((SAILS, rgb("8fa3cc")), (HULL, land.land(1))):
+            land.stand(part, x + 190, waterline, (waterline - 880) * 0.6, colour)
     x = land.width * 0.12
     for reach in range(100, 700, 40):
         land.pen.fill(placed(path("0,0 1,-.11 1.02,-.02 1,.06"), x, 822, reach), faint(lamplight, 0.012))

@@ -59,7 +59,7 @@ def develop(light: Floats, settings: AsciiSettings, ink: Ink) -> Cells:
 def _nearest_glyphs(density: Floats, settings: AsciiSettings, ink: Ink) -> NDArray[np.str_]:
     ramp = sorted(settings.glyphs, key=ink.__getitem__)
     levels = np.array([ink[glyph] for glyph in ramp]) / (ink[ramp[-1]] or 1)
-    rows, columns = np.indices(density.shape, sparse=True)
+    rows, columns = np.ogrid[: len(density), : density.shape[1]]
     offset = BAYER[rows % 4, columns % 4] * settings.dither / (len(ramp) - 1)
     return np.array(ramp)[np.searchsorted((levels[1:] + levels[:-1]) / 2, density + offset)]
 

@@ -17,7 +17,7 @@ class Samples(NamedTuple):
     """Pairs of a box and a sample in it, as flat arrays."""
 
     owner: Indices  # Which box.
-    index: Indices  # Which sample, counted row by row.
+    sample: Indices  # Which sample, counted row by row.
     x: Floats
     y: Floats
 
@@ -30,8 +30,9 @@ class Grid:
         # One cell is kept for a wall on every side.
         cell_width = max(width / max(1, columns - 2), height / max(1, rows - 2) / aspect)
         self.cell = np.array([cell_width, cell_width * aspect])
-        covered = np.array([width, height]) / self.cell
-        self._origin = -np.floor((np.array([columns, rows]) - covered) / 2 + 1e-9) * self.cell
+        self._covered = np.ceil((np.array([width, height]) / self.cell).round(6))
+        self._first = ([columns, rows] - self._covered) // 2
+        self._origin = -self._first * self.cell
         self.step = self.cell / SAMPLES
         self._xs = self._origin[0] + (np.arange(columns * SAMPLES) + 0.5) * self.step[0]
         self._ys = self._origin[1] + (np.arange(rows * SAMPLES) + 0.5) * self.step[1]
@@ -48,10 +49,17 @@ class Grid:
         index = (top[owner] + row) * len(self._xs) + left[owner] + column
         return Samples(owner, index, self.x[index], self.y[index])
 
-    def centres(self) -> tuple[Floats, Floats]:
-        """The x and y of the middle of every cell."""
-        rows, columns = np.indices((self.rows, self.columns)) + 0.5
-        return self._origin[0] + columns * self.cell[0], self._origin[1] + rows * self.cell[1]
+    def rim(self) -> dict[str, NDArray[np.bool_]]:
+        """The cells just outside each side of the board, corners included."""
+        row, column = np.indices((self.rows, self.columns))
+        (left, top), (right, bottom) = self._first - 1, self._first + self._covered
+        across, down = (left <= column) & (column <= right), (top <= row) & (row <= bottom)
+        return {
+            "north": across & (row == top),
+            "east": down & (column == right),
+            "south": across & (row == bottom),
+            "west": down & (column == left),
+        }
 
     def cells_at(self, points: Floats) -> tuple[Indices, Indices]:
         """The row and column of each point, or of the cell nearest to it."""
@@ -63,4 +71,4 @@ class Grid:
     def averaged(self, light: Floats) -> Floats:
         """From a colour a sample to a colour a cell."""
         quads = light.reshape(self.rows, SAMPLES, self.columns, SAMPLES, 3)
-        return sum(quads[:, row, :, column] for row, column in np.ndindex(SAMPLES, SAMPLES)) / SAMPLES**2
+        return np.mean([quads[:, row, :, column] for row, column in np.ndindex(SAMPLES, SAMPLES)], axis=0)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from pegenv.boards import Board
 from pegenv.render.palette import Palette, mix, palette_of
 from pegenv.render.scene import Scene, spaced
 from pegenv.render.terminal.grid import Floats, Grid, Indices
@@ -28,15 +29,14 @@ PATH_LIGHT, WALL_LIGHT = 0.12, 0.1
 def light_of(scene: Scene, grid: Grid) -> Floats:
     """The light that each cell shows, as (rows, columns, 3)."""
     board = scene.board
-    things = things_of(scene, thinnest=0.75 * grid.step.max())
+    things = things_of(scene, thinnest=0.58 * math.hypot(*grid.step))
     lamp = lamp_of(scene, things)
     floor = _floor_albedo(palette_of(board), grid, board.width, board.height, board.drain)
     light = floor * (floor_light(grid, lamp) * visibility(grid, things, lamp))[:, None] * LAMP_COLOUR
     _add_halos(light, grid, scene)
     shade_solids(light, grid, things, lamp)
-    cells = grid.averaged(light) + _wall_light(
-        palette_of(board), grid, board.width, board.height, board.drain
-    )
+    cells = grid.averaged(light)
+    _add_walls(cells, grid, board)
     _add_paths(cells, grid, scene)
     return cells
 
@@ -141,17 +141,7 @@ def _floor_albedo(palette: Palette, grid: Grid, width: int, height: int, drain: 
     return FLOOR_ALBEDO * on_board[:, None] * tint / tint.max(axis=1, keepdims=True)
 
 
-@lru_cache(maxsize=4)
-def _wall_light(palette: Palette, grid: Grid, width: int, height: int, drain: str) -> Floats:
-    """The three walls, a cell thick."""
-    x, y = grid.centres()
-    across, down = grid.cell
-    beyond = {
-        "north": -y / down,
-        "east": (x - width) / across,
-        "south": (y - height) / down,
-        "west": -x / across,
-    }
-    outside = np.max(list(beyond.values()), axis=0)
-    wall = (outside > 0) & (outside <= 1) & (beyond[drain] <= 0)
-    return WALL_LIGHT * wall[..., None] * linear(palette.trim)
+def _add_walls(cells: Floats, grid: Grid, board: Board) -> None:
+    sides = grid.rim()
+    wall = np.any([cells_of for side, cells_of in sides.items() if side != board.drain], axis=0)
+    cells[wall & ~sides[board.drain]] += WALL_LIGHT * linear(palette_of(board).trim)

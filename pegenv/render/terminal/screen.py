@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import signal
 import sys
@@ -9,6 +10,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
 
 from pegenv.render.scene import TICKS_A_SECOND, Scene
 from pegenv.render.terminal.ansi import RESET, frame_text, on_terminal, wants_colour
@@ -38,8 +40,11 @@ def animate(scenes: Iterable[Scene], settings: AsciiSettings = DEFAULTS, speed: 
 
 def _play(scenes: Iterable[Scene], settings: AsciiSettings, speed: float) -> Scene | None:
     scene, colour = None, wants_colour()
+    # The opening second comes first, since it may compile the kernel, and a Ctrl-C then kills the process.
+    rest = iter(scenes)
+    opening = list(islice(rest, TICKS_A_SECOND))
     with _whole_screen():
-        for scene in paced(scenes, speed):
+        for scene in paced(chain(opening, rest), speed):
             _write(HOME + frame_text(scene, *shutil.get_terminal_size(PIPED_SIZE), settings, colour))
     return scene
 
@@ -75,13 +80,25 @@ def paced(scenes: Iterable[Scene], speed: float = 1.0) -> Iterator[Scene]:
 @contextmanager
 def _whole_screen() -> Iterator[None]:
     with ExitStack() as undo:
-        if threading.current_thread() is threading.main_thread():
-            # By default SIGTERM ends the process without running any `finally`.
-            previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-            undo.callback(signal.signal, signal.SIGTERM, previous or signal.SIG_DFL)
+        for name, handler in (("SIGTERM", _exit), ("SIGTSTP", _suspend)):
+            if hasattr(signal, name) and threading.current_thread() is threading.main_thread():
+                previous = signal.signal(signal.Signals[name], handler)
+                undo.callback(signal.signal, signal.Signals[name], previous or signal.SIG_DFL)
         undo.callback(_write, LEAVE)
         _write(ENTER)
         yield
+
+
+def _exit(number: int, _: object) -> None:
+    """Left alone, SIGTERM would end the process without unwinding it."""
+    sys.exit(128 + number)
+
+
+def _suspend(number: int, _: object) -> None:
+    """Ctrl-Z lends the terminal back until play resumes. `sys.stdout` may be in the middle of a write."""
+    os.write(sys.stdout.fileno(), LEAVE.encode())
+    signal.raise_signal(signal.SIGSTOP)
+    os.write(sys.stdout.fileno(), ENTER.encode())
 
 
 def _write(text: str) -> None:
