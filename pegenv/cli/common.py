@@ -31,9 +31,9 @@ def print_json(value: Any) -> None:
 @contextmanager
 def progress_bar(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Give a function that advances a bar by so much. The bar shows only on a terminal."""
+    if not err.is_terminal:
+        yield lambda _amount: None
+        return
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    shown = err.is_terminal
-    with Progress(
-        *columns, console=err, transient=True, disable=not shown, redirect_stdout=out.is_terminal
-    ) as bar:
+    with Progress(*columns, console=err, transient=True, redirect_stdout=out.is_terminal) as bar:
         yield partial(bar.advance, bar.add_task(plain(description), total=total))
