@@ -1,7 +1,8 @@
 """What `watch` and `replay` share: showing games in the window, in the terminal, or as a video."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,8 +12,9 @@ from pegenv.boards import Board
 from pegenv.cli.playing import tell
 from pegenv.errors import UserError
 from pegenv.game import Game
-from pegenv.render.flight import game_scenes, shot_scenes
-from pegenv.render.scene import RESTING_SHOT, Scene, scene_of
+from pegenv.render.flight import shot_scenes
+from pegenv.render.reel import replay_scenes
+from pegenv.render.scene import RESTING_SHOT, scene_of
 from pegenv.render.terminal.screen import animate
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.video import write_video
@@ -63,19 +65,14 @@ def show_in_window(viewer: "Viewer", replays: Iterable[Replay], speed: float) ->
 
 
 def show_in_terminal(replays: Iterable[Replay], settings: AsciiSettings, speed: float) -> None:
-    animate(_scenes(replays), settings, speed)
+    animate(chain.from_iterable(map(replay_scenes, replays)), settings, speed)
 
 
 def export(replay: Replay, path: Path) -> None:
-    write_video(path, _scenes([replay]))
+    write_video(path, replay_scenes(replay))
     tell(f"Wrote {path}")
 
 
 def outcome(game: Game, shots: int) -> str:
     ending = "won" if game.won else "lost" if game.terminated else "unfinished"
     return f"{ending}, score {game.score:,}, {shots} shot{'s' * (shots != 1)}"
-
-
-def _scenes(replays: Iterable[Replay]) -> Iterator[Scene]:
-    for replay in replays:
-        yield from game_scenes(Game(replay.board), replay.shots)

@@ -15,6 +15,7 @@ from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty.play import game_seeds, play_games
 from pegenv.errors import UserError
 from pegenv.render.terminal.settings import AsciiSettings
+from pegenv.render.video import check_video_path
 from pegenv.replay import Replay, free_path
 
 UNSEEN_LEVEL = f"classic:{2**30}"  # the first of the test split
@@ -46,6 +47,8 @@ def watch(
     labels = board_labels([board])
     if video and (in_terminal or len(labels) > 1):
         raise UserError("--out writes one game and shows nothing: name one board, and leave out --ascii")
+    if video:
+        check_video_path(video)
     player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
     results = []
 

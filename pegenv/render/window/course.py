@@ -52,8 +52,7 @@ class Course:
     def level(self) -> Level:
         return self._levels[self._index]
 
-    @property
-    def title(self) -> str:
+    def title(self, board: Board) -> str:
         return self.level.name if isinstance(self.level, Path) else str(self.level)
 
     @property
@@ -77,9 +76,8 @@ class Campaign(Course):
     def level(self) -> Generated:
         return Generated("campaign", self.number, self.progress.preset or "normal")
 
-    @property
-    def title(self) -> str:
-        return f"Level {self.number} of {LEVELS}, {self.level.preset}"
+    def title(self, board: Board) -> str:
+        return f"{self.number}. {board.name} ({self.level.preset})"
 
     @property
     def has_next(self) -> bool:

@@ -53,14 +53,14 @@ def draw_counters(screen: pygame.Surface, scene: Scene, title: str, status: str)
     taken = write(screen, status, 14, GREY, topright=(screen.width - EDGE, 5))
     screen.blit(lettering(title, 15, GOLD), (EDGE, 4), (0, 0, max(0, taken.left - 2 * EDGE), TOP))
     shown = readings(scene)
-    size = 22 if screen.width >= 80 * len(shown) else 15
+    name_size, size = (10, 22) if screen.width >= 80 * len(shown) else (8, 15)
     # Columns are as wide as their figures may grow, so that they stand still.
     shares = [{"score": 1.5, "coins / quota": 2.6, "balls": 1.2}.get(name, 1) for name in shown]
     unit = min(110, (screen.width - 2 * EDGE) / sum(shares))
     left = (screen.width - unit * sum(shares)) / 2
     for (name, figure), share in zip(shown.items(), shares, strict=True):
         middle = left + unit * share / 2
-        write(screen, name.upper(), 10, GREY, midtop=(middle, 28))
+        write(screen, name.upper(), name_size, GREY, midtop=(middle, 28))
         write(screen, figure, size, CHALK, center=(middle, 55))
         left += unit * share
 

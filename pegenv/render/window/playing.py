@@ -82,15 +82,14 @@ class Playing(Mode):
             if self.restart():
                 self.viewer.say(f"Reloaded {self.title}")
         elif not (self._watcher or self.session.begun) and self._dealt_for != self.viewer.stage.room:
-            laid, panel = self.session.laid, self.viewer.panel
-            self.restart()
+            laid = self.session.laid
+            self._deal_or_explain()
             self.session.lay(*laid)
-            self.viewer.panel = panel
 
     def fire(self) -> None:
         if not self.session.fire():
             return
-        self._hinted = False
+        self._drop_hint()
         if self.replays:
             self._save_replay(self.replays)
         if self.session.game.terminated:
@@ -101,8 +100,7 @@ class Playing(Mode):
 
     def hint(self) -> None:
         if self._hinted or not self.session.ready:
-            self._hinted = False
-            self.viewer.say("")
+            self._drop_hint()
             return
         self.viewer.say("Thinking...")
         self.viewer.draw()
@@ -115,30 +113,23 @@ class Playing(Mode):
             self.viewer.say("Fire to take the hint, or press H again to aim for yourself.")
 
     def undo(self) -> None:
-        self.viewer.panel = None
+        self.viewer.dismiss()
         if self.session.game.terminated:
             self._replay_path = None  # A finished game keeps its file.
         if not self.session.undo():
             self.viewer.say("There is no shot to take back.")
 
     def restart(self) -> bool:
-        """Deal the level afresh. If it cannot be loaded, say why and leave the last board in play."""
-        try:
-            self._deal()
-        except UserError as error:
-            self.viewer.say(str(error), lasting=True)
-            return False
         self.viewer.say("")
-        if self.viewer.panel and not self.viewer.panel.aside:
-            self.viewer.panel = None
-        return True
+        self.viewer.dismiss()
+        return self._deal_or_explain()
 
     def advance(self) -> None:
         self.course.advance()
         self.restart()
 
     def tinker(self) -> None:
-        self.viewer.panel = None
+        self.viewer.dismiss()
         self.viewer.mode = Tinkering(self.viewer, self, lambda: self.session.board)
 
     def keep(self) -> None:
@@ -150,9 +141,18 @@ class Playing(Mode):
         self._watcher = Watcher(level) if isinstance(level, Path) else None
         self._dealt_for = stage.room.copy()
         self.session = Session(*deal(level, stage.room_for))
-        self.title = self.course.title
+        self.title = self.course.title(self.session.board)
         self._replay_path: Path | None = None
         self._hinted = False
+
+    def _deal_or_explain(self) -> bool:
+        """If the level cannot be loaded, say why, and leave the last board in play."""
+        try:
+            self._deal()
+        except UserError as error:
+            self.viewer.say(str(error), lasting=True)
+            return False
+        return True
 
     def _press(self, key: int, fine: int) -> None:
         rail, power = RAIL_STEP // fine, POWER_STEP // fine
@@ -174,10 +174,15 @@ class Playing(Mode):
         on_rail = self.session.depth_of(x, y) < RAIL_REACH
         self._sliding = button == pygame.BUTTON_RIGHT or (button == pygame.BUTTON_LEFT and on_rail)
         if self._sliding:
-            self._hinted = False
+            self._drop_hint()
             self.session.slide_to(x, y)
         elif button == pygame.BUTTON_LEFT:
             self.fire()
+
+    def _drop_hint(self) -> None:
+        if self._hinted:
+            self.viewer.say("")
+        self._hinted = False
 
     def _aim_unless_hinted(self, x: float, y: float) -> None:
         if not self._hinted and self.session.depth_of(x, y) >= RAIL_REACH:

@@ -16,11 +16,11 @@ BRICK_WIDTH, BRICK_HEIGHT = 96, 40  # board pixels
 
 
 class Stage:
-    def __init__(self, ascii_settings: AsciiSettings, as_text: bool = False) -> None:
+    def __init__(self, ascii_settings: AsciiSettings) -> None:
         self.room = pygame.Rect(0, 0, 1, 1)
         self.banner: Banner | None = None
         self.ascii_settings = ascii_settings
-        self.as_text = as_text
+        self.as_text = False
         self._typewriter = Typewriter()
         self._baked: _Baked | None = None
 

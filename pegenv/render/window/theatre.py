@@ -1,16 +1,12 @@
 """The window as a cinema: games that have been played, one after another."""
 
-from collections.abc import Iterable, Iterator
-from itertools import repeat
+from collections.abc import Iterable
 
-from pegenv.game import Game
-from pegenv.render.flight import game_scenes
+from pegenv.render.reel import replay_scenes
 from pegenv.render.scene import Scene
 from pegenv.render.window.hud import Command
 from pegenv.render.window.viewer import Mode, Viewer
 from pegenv.replay import Replay
-
-LAST_LOOK = 150  # ticks for which a game's end stays on the screen
 
 
 class Theatre(Mode):
@@ -49,10 +45,6 @@ class Theatre(Mode):
             self.viewer.quit()
 
     def _begin(self, replay: Replay) -> None:
-        self._replay, self._film = replay, self._roll(replay)
+        self._replay, self._film = replay, replay_scenes(replay)
         self._scene = next(self._film)
         self.title = " on ".join(filter(None, [replay.player, replay.board.name]))
-
-    def _roll(self, replay: Replay) -> Iterator[Scene]:
-        yield from game_scenes(Game(replay.board), replay.shots)
-        yield from repeat(self._scene, LAST_LOOK)

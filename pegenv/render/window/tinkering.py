@@ -58,7 +58,7 @@ class Tinkering(Mode):
 
     def keep_up(self) -> None:
         self._game.keep_up()
-        if self._board() is not self._copied:
+        if self._board() != self._copied:
             self.reset()
 
     def reset(self) -> None:

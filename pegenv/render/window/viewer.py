@@ -54,7 +54,7 @@ class Mode:
 class Viewer:
     mode: Mode
 
-    def __init__(self, settings: AsciiSettings, *, as_text: bool = False, mute: bool = False) -> None:
+    def __init__(self, settings: AsciiSettings, *, mute: bool = False) -> None:
         start_video()
         if is_blind():
             raise UserError(
@@ -66,7 +66,7 @@ class Viewer:
         self.window = pygame.Window("pegenv", (width, height), resizable=True, hidden=True)
         self.window.minimum_size = SMALLEST_SIZE
         pygame.key.set_repeat(REPEAT_DELAY, REPEAT_INTERVAL)
-        self.stage = Stage(settings, as_text)
+        self.stage = Stage(settings)
         self.stage.room = hud.room_within(self.screen.get_rect())
         self.pace, self.speaker = Pace(), Speaker(mute)
         self.panel: Panel | None = None
@@ -119,6 +119,11 @@ class Viewer:
 
     def toggle(self, panel: Panel) -> None:
         self.panel = None if self.panel and self.panel.name == panel.name else panel
+
+    def dismiss(self) -> None:
+        """Take away a panel that holds up play, unless it has yet to be answered."""
+        if self.panel and not (self.panel.aside or self.panel.required):
+            self.panel = None
 
     def commands(self) -> list[Command]:
         pace, speaker = self.pace, self.speaker

@@ -108,6 +108,11 @@ def test_the_preset_and_the_banner_are_asked_once(viewer, hands, path):
     assert viewer.panel is None and viewer.stage.banner == BANNER
 
 
+def test_starting_in_the_sandbox_does_not_skip_the_questions(viewer, path):
+    start(viewer, path).tinker()
+    assert viewer.panel.name == "preset"
+
+
 def test_the_backtick_panel_jumps_to_a_closed_level(viewer, hands, begun):
     playing = start(viewer, begun)
     hands.press("`")
