@@ -1,0 +1,32 @@
+"""Choosing a shot with a hand that shakes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
+
+
+def keep_best(shots: np.ndarray, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each board's `count` best shots, best first, and their values."""
+    boards, best = np.arange(len(shots))[:, None], np.argsort(-values, axis=1, kind="stable")[:, :count]
+    return shots[boards, best], values[boards, best]
+
+
+def steadiest(
+    envs: PegVectorEnv, rounds: Sequence[int], judge: Callable[[np.ndarray], np.ndarray]
+) -> np.ndarray:
+    """Each board's winner among `rounds[0]` random shots, after `sum(rounds)` have been judged.
+
+    In each round the shots still in the running are imagined as the hand might play them, and the best so
+    far go on to the next. A shot that only works when it is played perfectly does not last.
+    """
+    shots = envs.random_shots(rounds[0])
+    totals = np.zeros(shots.shape[:2])
+    for stream, kept in enumerate((*rounds[1:], 1)):
+        shots, totals = keep_best(shots, totals + judge(envs.tremble(shots, stream)), kept)
+    return shots[:, 0]

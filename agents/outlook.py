@@ -1,0 +1,52 @@
+"""What the rest of a game is likely to pay, after a shot.
+
+Most of a good score is the last sweep: whatever is still on the board, times up to 40 at a full streak.
+So a peg cleared early and cheaply is a loss, and so is an orange peg that the streak did not need.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pegenv.envs.table import COLUMNS
+from pegenv.kernel.constants import MAX_COMBO, MAX_STREAK, ORANGE_VALUE
+from pegenv.kernel.layout import Kind
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
+
+# Tuned on the train split of Classic. Each pair is for a very shaky hand, and for a steady one.
+PACE = (0.6, 3.0)  # orange pegs for each ball left, at which the board is as likely won as lost
+STREAK_KEPT = (0.5, 1.0)  # the part of a planned streak that comes true
+HALF_STEADY = 0.1  # the `shot_noise` that lies midway between the two hands
+STEEPNESS = 5  # how fast the chance of winning falls behind the pace
+COINS_LOST_A_SHOT = 80  # what a shot that only keeps the streak takes out of the last sweep
+ORANGE_A_SHOT = 4  # what a shot can clear when the streak is full and it is time to finish
+
+_KIND, _VALUE = (list(COLUMNS).index(name) for name in ("kind", "value"))
+
+
+class Outlook:
+    """Values shots on the boards as they stand now: the reward, plus the last sweep that it leaves."""
+
+    def __init__(self, envs: PegVectorEnv) -> None:
+        self._envs, seen = envs, envs.observe("pegs")
+        is_peg = (seen["mask"] > 0) & (seen["table"][..., _KIND] < Kind.BLOCK)
+        coins = np.rint(100 * seen["table"][..., _VALUE] * is_peg).sum(axis=1, dtype=np.float64)[:, None]
+        self._pegs, self._orange = is_peg.sum(axis=1)[:, None], envs.status().orange_left[:, None]
+        self._plain_value = (coins - ORANGE_VALUE * self._orange) / np.maximum(self._pegs, 1)
+        steadiness = 1 / (1 + envs.shot_noise / HALF_STEADY)
+        self._pace, self._kept = (np.interp(steadiness, (0, 1), pair) for pair in (PACE, STREAK_KEPT))
+
+    def __call__(self, shots: np.ndarray) -> np.ndarray:
+        after = self._envs.simulate(shots)
+        orange, balls = self._orange - after.orange_cleared, np.maximum(after.balls_left, 1)
+        coins = self._plain_value * (self._pegs - after.pegs_cleared) + ORANGE_VALUE * orange
+        streak_shots = np.maximum(1, np.minimum(MAX_STREAK - after.streak, np.minimum(orange, balls)))
+        shots_before_sweep = np.maximum(streak_shots, orange / ORANGE_A_SHOT) - 1
+        swept = np.maximum(0, coins - COINS_LOST_A_SHOT * shots_before_sweep)
+        streak = np.minimum(MAX_STREAK, after.streak + self._kept * streak_shots)
+        chance = (~after.terminated & (orange > 0)) / (1 + (orange / (self._pace * balls)) ** STEEPNESS)
+        return after.reward + chance * swept * MAX_COMBO * (1 + streak / 2)

@@ -1,0 +1,65 @@
+"""The strongest built-in agent: it plays for the whole game, not for the next shot."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from .knockout import keep_best, steadiest
+from .outlook import Outlook
+from .search import Objective, shot_values
+from .simple import ShotAgent, best_shots
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
+
+PARENTS = 8
+FINALISTS = 4
+NEARBY = 0.5  # as `shot_noise`: near enough to hit the same first peg, far enough to end differently
+
+
+@dataclass(frozen=True)
+class Planner(ShotAgent):
+    """Simulates `shots` shots a turn in all, and values each with what it leaves for later.
+
+    With a steady hand it tries random shots, then neighbours of the best, and then plays the finalists on
+    copies of the board to see what they leave for the next shot. With `shot_noise` no such plan would
+    hold, so the same budget goes on finding a shot whose neighbours are good too.
+    """
+
+    shots: Annotated[int, Field(ge=32, le=4096)] = 256
+    objective: Objective = "score"
+
+    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+        judge = self._judge(envs)
+        if envs.shot_noise:
+            halving = [self.shots >> n for n in range(1, self.shots.bit_length() - 1)]
+            return steadiest(envs, halving, judge)
+        eighth = self.shots // 8
+        shots = envs.random_shots(3 * eighth)
+        shots, values = keep_best(shots, judge(shots), PARENTS)
+        nearby = envs.tremble(shots[:, np.arange(3 * eighth) % PARENTS], noise=NEARBY)
+        shots, values = keep_best(np.hstack([shots, nearby]), np.hstack([values, judge(nearby)]), FINALISTS)
+        ahead = self._one_shot_on(envs, shots, values, tries=2 * eighth // FINALISTS - 1)
+        return best_shots(shots, values + ahead)
+
+    def _judge(self, envs: PegVectorEnv) -> Callable[[np.ndarray], np.ndarray]:
+        return Outlook(envs) if self.objective == "score" else partial(shot_values, envs, objective="win")
+
+    def _one_shot_on(
+        self, envs: PegVectorEnv, shots: np.ndarray, values: np.ndarray, tries: int
+    ) -> np.ndarray:
+        """A second opinion on each shot: play it on a copy, and take the best of `tries` next shots."""
+        with closing(envs.fork(np.arange(envs.num_envs).repeat(FINALISTS))) as later:
+            score = later.status().score
+            later.step(shots.reshape(-1, 3))
+            ahead = self._judge(later)(later.random_shots(tries)).max(axis=1)
+            if self.objective == "score":
+                ahead += later.status().score - score
+            return np.where(later.finished, values.ravel(), ahead).reshape(values.shape)
