@@ -1,7 +1,5 @@
 """Make the pictures in docs/: the README's animation, the six biomes and the legend."""
 
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -9,20 +7,20 @@ from PIL import Image, ImageDraw
 
 import pegenv
 from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP
+from pegenv.files import atomic_path
 from pegenv.render.banner import Banner
 from pegenv.render.flight import game_scenes
 from pegenv.render.lettering import font
 from pegenv.render.painter import Painter
 from pegenv.render.palette import BIOMES
 from pegenv.render.pictures import board_picture
-from pegenv.render.scene import Scene, scene_of
+from pegenv.render.scene import scene_of
 from pegenv.render.video import write_video
 
 DOCS = Path(__file__).parent.parent / "docs"
 
-AGENT, SEED = "expert", 0
-FILMED_LEVELS = (6, 22, 46)
-SHOTS_A_LEVEL = 2
+AGENT, SEED = "search", 0
+FILMED_LEVEL, FILMED_SHOTS = 20, 2
 MAX_FILM_BYTES = 1_000_000
 
 FIXTURE_SIZES: dict[str, dict[str, Any]] = {
@@ -33,18 +31,15 @@ FIXTURE_SIZES: dict[str, dict[str, Any]] = {
 }
 
 
-def opening_of(level: int) -> Iterator[Scene]:
-    """The agent's first shots on a campaign level."""
-    board = pegenv.make_level("campaign", level)
-    games = pegenv.evaluate(AGENT, "pegenv/Campaign-v0", 1, SEED, board=board).games
-    return game_scenes(pegenv.Game(board), islice(games.shots_of(0), SHOTS_A_LEVEL))
-
-
 def animation(path: Path) -> None:
-    scenes = (scene for level in FILMED_LEVELS for scene in opening_of(level))
-    write_video(path, scenes, width=420, fps=30, banner=Banner("crimson", "tower"))
-    if path.stat().st_size >= MAX_FILM_BYTES:
-        raise SystemExit(f"{path} has {path.stat().st_size:,} bytes; film fewer shots")
+    """The agent's opening shots on a campaign level."""
+    board = pegenv.make_level("campaign", FILMED_LEVEL)
+    shots = pegenv.evaluate(AGENT, "pegenv/Campaign-v0", 1, SEED, board=board).games.shots_of(0)
+    scenes = game_scenes(pegenv.Game(board), shots[:FILMED_SHOTS])
+    with atomic_path(path) as draft:
+        write_video(draft, scenes, width=420, fps=30, banner=Banner("crimson", "anchor"))
+        if draft.stat().st_size >= MAX_FILM_BYTES:
+            raise SystemExit(f"{path} would have {draft.stat().st_size:,} bytes; film less")
 
 
 def biomes() -> Image.Image:

@@ -5,13 +5,17 @@ Pillow's own `save_all` keeps every frame in memory, and a game has thousands.
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import GifImagePlugin, Image
+from PIL import GifImagePlugin, Image, ImageChops
+
+from pegenv.render.dither import bayer
 
 UNCHANGED = 255  # The transparent index; colours take the others.
+GRAIN = 12  # Of 255: the dither that hides the bands in a sky of few colours.
 TRAILER = b";"
 KEEP_FRAME = 1  # The disposal method that leaves a frame under the next.
 
@@ -26,10 +30,11 @@ class GifWriter:
 
     def choose_colours(self, sample: Image.Image) -> None:
         """Fit the palette of the frames that follow to `sample`."""
-        self._colours = sample.quantize(UNCHANGED, Image.Quantize.MAXCOVERAGE, kmeans=sample.width * 10)
+        self._colours = sample.quantize(UNCHANGED, Image.Quantize.MAXCOVERAGE, kmeans=sample.width)
         self._own_colours, self._shown = self._count > 0, None
 
     def add(self, frame: Image.Image) -> None:
+        frame = ImageChops.add(frame, _grain(frame.size), offset=-GRAIN // 2)
         indices = np.asarray(frame.quantize(palette=self._colours, dither=Image.Dither.NONE))
         patch, offset = self._changes(indices)
         patch.putpalette(bytes(self._colours.getpalette() or ()).ljust(3 * 256, b"\0"))
@@ -60,3 +65,8 @@ class GifWriter:
         start, end = (round(100 * count / self._fps) for count in (self._count, self._count + 1))
         self._count += 1
         return 10 * (end - start)
+
+
+@lru_cache(maxsize=1)
+def _grain(size: tuple[int, int]) -> Image.Image:
+    return Image.fromarray((GRAIN * (bayer(size[1], size[0]) + 0.5)).round().astype(np.uint8)).convert("RGB")

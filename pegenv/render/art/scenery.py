@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import lru_cache
 
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from pegenv.render.art.figures import box, oval, path, placed, symmetric
 from pegenv.render.art.landscape import HEIGHT, Landscape
@@ -27,6 +27,7 @@ SNOWCAP = path(
 SHARD = path("-.14,0 -.18,-.62 .02,-1 .17,-.55 .13,0")
 CONE = symmetric("0,-.98 .06,-.97 .13,-1 .24,-.76 .44,-.46 .76,-.2 1.3,0")
 LAVA = rgb("ff5a1e")
+HAZE = 0.28  # Sets the scenery back, so that none of it is taken for something a ball could hit.
 
 
 @lru_cache(maxsize=12)
@@ -34,7 +35,8 @@ def scenery(palette: Palette, width: int, height: int) -> Image.Image:
     """The biome's backdrop, `width` by `height` screen pixels, with the ground at the bottom."""
     land = Landscape(palette, HEIGHT * width / height, height / HEIGHT)
     PAINTINGS[palette.biome](land)
-    return land.pen.sprite().image.crop((0, 0, width, height)).convert("RGB")
+    picture = land.pen.sprite().image.crop((0, 0, width, height)).convert("RGB")
+    return Image.blend(picture, picture.filter(ImageFilter.BoxBlur(height / 25)), HAZE)
 
 
 def _meadow(land: Landscape) -> None:
@@ -50,7 +52,7 @@ def _meadow(land: Landscape) -> None:
     field, x = land.skyline(1030, 28, 170), land.width * 0.2
     land.stand(symmetric("0,-1.15 .17,-.95 .27,.2"), x, field(x), 95, rgb("efe6cc"))
     for angle in range(25, 360, 90):
-        land.pen.fill(placed(SAIL, x, field(x) - 88, 85, angle), rgb("8a6a4c"))
+        land.pen.fill(placed(SAIL, x, field(x) - 88, 85, angle), rgb("a9a48a"))
     for x in land.across(5):
         land.pen.stroke([(x, field(x) + 5), (x, field(x) - 20)], 5, rgb("5d5638"))
         land.pen.fill(oval(x, field(x) - 34, 21, 24), land.land(0.65), land.land(1))
@@ -169,7 +171,8 @@ def _volcano(land: Landscape) -> None:
     ):
         for width, opacity in ((16, 0.12), (5, 0.6)):
             land.pen.stroke(placed(path(flow), x, foot, size), width, faint(LAVA, opacity))
-    land.pen.fill(oval(x, foot - size * 0.985, 48, 6), mix(LAVA, land.palette.gold, 0.4))
+    for dx in (-30, 0, 30):
+        land.pen.glow(x + dx, foot - size * 0.98, 75, faint(mix(LAVA, land.palette.gold, 0.2), 0.5))
     land.ground(land.skyline(1045, 14, 70), land.land(0.8))
     land.ground(land.skyline(1100, 6, 150), mix(LAVA, land.palette.gold, 0.35), rgb("a01410"))
     land.streaks(26, 1108, 1160, faint(rgb("4a0c0c"), 0.6))

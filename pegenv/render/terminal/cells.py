@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pegenv.render.dither import bayer
 from pegenv.render.scene import Scene
 from pegenv.render.terminal.grid import Floats, Grid
 from pegenv.render.terminal.ink import Ink, shipped_ink
 from pegenv.render.terminal.light import light_of
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 
-BAYER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) + 0.5) / 16 - 0.5
 # What must be told apart even without colour gets a glyph, that no named ramp has, on its centre.
 ORANGE_SIGN = "O"
 FIXTURE_SIGNS = {"caltrop": "X", "pickup": "$", "hole": "U"}
@@ -59,8 +59,7 @@ def develop(light: Floats, settings: AsciiSettings, ink: Ink) -> Cells:
 def _nearest_glyphs(density: Floats, settings: AsciiSettings, ink: Ink) -> NDArray[np.str_]:
     ramp = sorted(settings.glyphs, key=ink.__getitem__)
     levels = np.array([ink[glyph] for glyph in ramp]) / (ink[ramp[-1]] or 1)
-    rows, columns = np.ogrid[: len(density), : density.shape[1]]
-    offset = BAYER[rows % 4, columns % 4] * settings.dither / (len(ramp) - 1)
+    offset = bayer(*density.shape) * settings.dither / (len(ramp) - 1)
     return np.array(ramp)[np.searchsorted((levels[1:] + levels[:-1]) / 2, density + offset)]
 
 
