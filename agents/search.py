@@ -16,8 +16,9 @@ if TYPE_CHECKING:
 Objective = Literal["score", "win"]
 
 # What things are worth to a player who wants to win, in units of about one good shot.
+# The ladder plays by these, so a change makes a new version of the difficulty scale.
 WIN = 10.0
-BALL = 1.0
+BALL = 0.6
 PICKUP = 2.0
 WHOLE_QUOTA = 10.0
 ORANGE_PEG = 0.7

@@ -32,7 +32,7 @@ def fit(rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def main(
-    levels: Annotated[int, typer.Option(help="Of each family.")] = 48,
+    levels: Annotated[int, typer.Option(help="Of each family.")] = 36,
     games: Annotated[int, typer.Option(help="For each player on each level.")] = 100,
 ) -> None:
     boards = [
@@ -52,7 +52,7 @@ def main(
     misfit = np.sqrt(np.mean((rates - sigmoid(skills - difficulties)) ** 2))
     noise = np.sqrt(np.mean(rates * (1 - rates) / (games - 1)))
     print(f"POINTS_PER_LOGIT = {unit:.2f}")
-    print(f"SKILLS = { ({name: float(skill) for name, skill in points.items()}) }")
+    print("SKILLS =", {name: float(skill) for name, skill in points.items()})
     print(f"{len(rates)} boards; the model is off by {misfit:.3f} (rms), chance alone by {noise:.3f}")
 
 

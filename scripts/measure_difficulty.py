@@ -97,7 +97,7 @@ def stopping() -> None:
 
 @app.command()
 def coverage(
-    boards: int = 4, seeds: int = 40, long_run: int = 10_000, precision: float = 0.08, games: int = 100
+    boards: int = 4, seeds: int = 75, long_run: int = 5000, precision: float = 0.1, games: int = 50
 ) -> None:
     """Rate boards again and again, and count how often the intervals hold a long run's values."""
     checks = defaultdict(list)

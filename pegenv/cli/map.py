@@ -1,5 +1,6 @@
 """`pegenv map`: the score of every opening shot."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
@@ -57,7 +58,7 @@ def map(
 
 def _save(shots: ShotMap, path: Path, kind: str) -> None:
     if kind == "csv":
-        write_csv(path, (shots.shot(*cell) for cell in np.ndindex(shots.exact.shape)))
+        write_csv(path, (shot._asdict() for shot in shots))
     else:
         from pegenv.difficulty.charts import shot_map_chart
 
@@ -65,23 +66,24 @@ def _save(shots: ShotMap, path: Path, kind: str) -> None:
 
 
 def _print(shots: ShotMap, with_maps: bool) -> None:
-    for title, scores in (("played exactly", shots.exact), ("from a trembling hand", shots.smoothed)):
-        best = "rail_t {rail_t}, aim {aim}: {exact:,} exactly, {smoothed:,.0f} on average"
-        say(f"Best shot {title}: {best.format(**shots.peak(scores))}")
+    for title, scores, best in [
+        ("Played exactly", shots.exact, shots.best_exact),
+        ("From a trembling hand", shots.smoothed, shots.best_smoothed),
+    ]:
+        say(f"{title}, the best is rail_t {best.rail_t}, aim {best.aim}.")
+        say(f"It scores {best.exact:,} exactly and {best.smoothed:,.0f} on average.")
         if with_maps:
             _draw(scores, shots.aims)
 
 
 def _draw(scores: np.ndarray, aims: np.ndarray) -> None:
-    """Each character is the best of the shots that it covers, so that no peak is lost."""
+    """Each character shades the mean of the shots that it covers."""
     columns = min(max(common.out.width - 8, 20), MOST_COLUMNS, scores.shape[1])
-    tops, lefts = (
-        np.arange(parts) * size // parts for parts, size in zip((ROWS, columns), scores.shape, strict=True)
-    )
-    cells = np.maximum.reduceat(np.maximum.reduceat(scores, tops, axis=0), lefts, axis=1)
+    edges = np.arange(columns + 1) * scores.shape[1] // columns
+    bands = np.array_split(np.arange(len(aims))[::-1], ROWS)
+    cells = np.array([[scores[band, left:right].mean() for left, right in pairwise(edges)] for band in bands])
     shades = np.rint(cells / max(cells.max(), 1) * (len(SHADES) - 1)).astype(int)
-    middles = (tops + np.append(tops[1:], len(aims))) // 2
-    for aim, row in zip(aims[middles][::-1], shades[::-1], strict=True):
-        say(f"{aim:+4}° |{''.join(SHADES[shade] for shade in row)}|")
+    for band, row in zip(bands, shades, strict=True):
+        say(f"{aims[band].mean():+4.0f}° |{''.join(SHADES[shade] for shade in row)}|")
     say(f"  aim  {'rail_t 0':<{columns - 5}}65536")
     common.out.print()

@@ -14,7 +14,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.rating import Rating
-from pegenv.difficulty.shot_map import FULL, ShotMap
+from pegenv.difficulty.shot_map import ShotMap
+from pegenv.kernel.constants import ONE
 
 INK, MUTED, FAINT, ACCENT = "#1f2933", "#6b7785", "#e6e9ed", "#d9600f"
 STYLE = {
@@ -49,8 +50,8 @@ def _points(axes: Axes, places: Sequence[float], estimates: Sequence[Estimate], 
 @rc_context(STYLE)
 def skill_curve(rating: Rating) -> bytes:
     """Win rate against skill, with the scale's curve for the board. Without the ladder, agent by agent."""
-    figure = Figure(figsize=(4.2, 3.0))
-    axes = figure.add_axes((0.13, 0.2, 0.83, 0.76), ylim=(0, 1))
+    figure = Figure(figsize=(4.2, 4.2))
+    axes = figure.add_axes((0.13, 0.15, 0.83, 0.8), ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     names = list(rating.players)
     places = [rating.skill(name) or 0 for name in names] if rating.difficulty else list(range(len(names)))
@@ -72,7 +73,7 @@ def skill_curve(rating: Rating) -> bytes:
 def difficulty_curve(difficulties: Sequence[Estimate], biomes: Sequence[str | None]) -> bytes:
     """Boards in the order given, against the ladder's skills. Runs of one biome are named."""
     figure = Figure(figsize=(11, 3.2))
-    axes = figure.add_axes((0.055, 0.15, 0.88, 0.77), xlabel="board", ylabel="difficulty")
+    axes = figure.add_axes((0.055, 0.15, 0.88, 0.77), xlabel="board number", ylabel="difficulty")
     numbers = range(1, len(difficulties) + 1)
     for name, skill in scale.SKILLS.items():
         axes.axhline(skill, color=FAINT, zorder=0)
@@ -94,19 +95,19 @@ def shot_map_chart(shots: ShotMap, kind: str = "png", size: tuple[float, float] 
     figure = Figure(figsize=size, layout="constrained")
     half_step = 0.5 / (len(shots.rails) - 1)
     extent = (-half_step, 1 + half_step, shots.aims[0] - 0.5, shots.aims[-1] + 0.5)
-    titles = ("Played exactly", f"Mean from a trembling hand (noise {shots.noise:g})")
+    # Exact scores are heavy-tailed: on a straight scale a few freak shots would leave the rest dark.
+    maps = [
+        ("Played exactly", shots.exact, shots.best_exact, 0.6),
+        (f"Mean from a trembling hand (noise {shots.noise:g})", shots.smoothed, shots.best_smoothed, 1.0),
+    ]
     panels = figure.subplots(2, sharex=True)
-    for axes, scores, title in zip(panels, (shots.exact, shots.smoothed), titles, strict=True):
-        # Scores are heavy-tailed: on a straight scale a few freak shots would leave the rest dark.
-        norm = PowerNorm(0.6, vmin=0, vmax=max(np.quantile(scores, 0.999), 1))
+    for axes, (title, scores, best, gamma) in zip(panels, maps, strict=True):
+        norm = PowerNorm(gamma, vmin=0, vmax=max(np.quantile(scores, 0.999), 1))
         picture = axes.imshow(
             scores, "magma", norm, aspect="auto", interpolation="none", origin="lower", extent=extent
         )
-        figure.colorbar(picture, label="score", pad=0.02).outline.set_visible(False)
-        best = shots.peak(scores)
-        axes.plot(
-            best["rail_t"] / FULL, best["aim"], "o", mfc="none", mec="cyan", markersize=10, clip_on=False
-        )
+        figure.colorbar(picture, label="score", pad=0.02)
+        axes.plot(best.rail_t / ONE, best.aim, "o", mfc="none", mec="cyan", mew=2, ms=11, clip_on=False)
         axes.set(title=title, ylabel="aim (degrees)")
     panels[-1].set_xlabel("place on the rail")
     panels[-1].xaxis.set_major_formatter(PercentFormatter(1))

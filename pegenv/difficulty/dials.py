@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pegenv.boards import Board
+from pegenv.boards import Board, Peg
 from pegenv.difficulty.tally import Tally
 from pegenv.levels.validator import MIN_ORANGE_PEGS, highest_quota
 
@@ -27,23 +27,19 @@ def quota_dial(board: Board) -> Dial:
     return [{"quota": quota} for quota in sorted(quotas, reverse=True)]
 
 
-def orange_dial(board: Board, played: Tally) -> Dial:
-    """From every peg orange to as few as the validator allows, by way of the board as it is.
+def orange_dial(board: Board, played: Tally, easier: bool) -> Dial:
+    """Edits of one peg each: an orange peg made plain if `easier`, or else a plain one made orange.
 
-    The pegs that `played` shows to be easiest change colour first, so the steps near the board are small.
+    A peg matters as much as `played` shows it to be hard to clear. The validator's fewest orange pegs stay.
     """
-    easiest = sorted(range(len(board.pegs)), key=lambda peg: (played.pegs_left[peg], -played.pegs_hit[peg]))
-    orange = [peg for peg in easiest if board.pegs[peg].orange]
-    others = [peg for peg in easiest if not board.pegs[peg].orange]
-    last_to_go = [*reversed(others), *orange]
-    fewest = min(MIN_ORANGE_PEGS, len(orange))
-    return [
-        {"pegs": _recoloured(board, set(last_to_go[gone:]))} for gone in range(len(last_to_go) - fewest + 1)
-    ]
+    if easier and sum(peg.orange for peg in board.pegs) <= MIN_ORANGE_PEGS:
+        return []
+    eligible = [index for index, peg in enumerate(board.pegs) if peg.orange == easier]
+    eligible.sort(key=lambda index: (played.pegs_left[index], -played.pegs_hit[index]), reverse=not easier)
+    return [{"pegs": _recoloured(board, index)} for index in eligible]
 
 
-def _recoloured(board: Board, orange: set[int]) -> list[Any]:
-    return [
-        peg if peg.orange == (index in orange) else peg.model_copy(update={"orange": index in orange})
-        for index, peg in enumerate(board.pegs)
-    ]
+def _recoloured(board: Board, index: int) -> list[Peg]:
+    pegs = list(board.pegs)
+    pegs[index] = pegs[index].model_copy(update={"orange": not pegs[index].orange})
+    return pegs

@@ -17,6 +17,7 @@ import gymnasium as gym
 import numpy as np
 
 from pegenv.agent import Agent
+from pegenv.envs.options import MAX_NOISE
 from pegenv.errors import UserError
 
 if TYPE_CHECKING:
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 CLASSIC = "pegenv/Classic-v0"
 BATCH_SIZE = 512
 MAX_GAMES = 10_000_000
-MAX_NOISE = 20  # by then every shot is a random one
 SEED_BLOCK = 1024
 
 Progress = Callable[[int], None]
@@ -77,7 +77,7 @@ def shot_noise_of(agent: Agent, noise: float | None) -> float:
     if noise is None:
         return getattr(agent, "tremor", 0.0)
     if not 0 <= noise <= MAX_NOISE:
-        raise UserError(f"the noise must be from 0 to {MAX_NOISE}, not {noise}")
+        raise UserError(f"the noise must be from 0 to {MAX_NOISE:,}, not {noise}")
     return noise * getattr(agent, "tremor", 1.0)
 
 

@@ -16,8 +16,8 @@ from pegenv.difficulty.intervals import Estimate, average
 
 VERSION = 1
 LOWEST, HIGHEST = 0.0, 100.0
-POINTS_PER_LOGIT = 8.0
-SKILLS = {"novice": 30.0, "casual": 40.0, "regular": 50.0, "skilled": 60.0, "expert": 70.0}
+POINTS_PER_LOGIT = 7.41
+SKILLS = {"novice": 30.0, "casual": 38.8, "regular": 48.6, "skilled": 60.2, "expert": 70.0}
 LADDER = tuple(SKILLS)
 
 

@@ -1,19 +1,30 @@
 """The score of every opening shot, over the rail and the aim."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pegenv.agent import load_agent
 from pegenv.boards import Board
 from pegenv.difficulty.play import game_seeds, make_envs
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
+from pegenv.kernel.constants import ONE
 
-FULL = 65536  # the end of the rail, and full power
 RAIL_STEPS, MAX_RAIL_STEPS = 257, 4097
 SAMPLES, MAX_SAMPLES = 48, 10_000
+RETRIES = 16  # times the samples, for the few shots that may be the best
+
+
+class MappedShot(NamedTuple):
+    rail_t: int
+    aim: int
+    power: int
+    exact: int
+    smoothed: float
 
 
 @dataclass(frozen=True)
@@ -27,27 +38,20 @@ class ShotMap:
     noise: float
     exact: np.ndarray
     smoothed: np.ndarray
+    best_exact: MappedShot
+    best_smoothed: MappedShot
 
-    def peak(self, scores: np.ndarray) -> dict[str, Any]:
-        """The shot at which `scores`, either `exact` or `smoothed`, is highest."""
-        row, column = np.unravel_index(scores.argmax(), scores.shape)
-        return self.shot(int(row), int(column))
-
-    def shot(self, row: int, column: int) -> dict[str, Any]:
-        return {
-            "rail_t": int(self.rails[column]),
-            "aim": int(self.aims[row]),
-            "power": self.power,
-            "exact": int(self.exact[row, column]),
-            "smoothed": float(self.smoothed[row, column]),
-        }
+    def __iter__(self) -> Iterator[MappedShot]:
+        for aim, exact, smoothed in zip(self.aims.tolist(), self.exact, self.smoothed, strict=True):
+            for rail_t, *scores in zip(self.rails.tolist(), exact.tolist(), smoothed.tolist(), strict=True):
+                yield MappedShot(rail_t, aim, self.power, *scores)
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "power": self.power,
             "noise": self.noise,
-            "best_exact": self.peak(self.exact),
-            "best_smoothed": self.peak(self.smoothed),
+            "best_exact": self.best_exact._asdict(),
+            "best_smoothed": self.best_smoothed._asdict(),
             **{key: getattr(self, key).tolist() for key in ("rails", "aims", "exact", "smoothed")},
         }
 
@@ -63,6 +67,37 @@ def map_shots(
     num_threads: int | None = None,
 ) -> ShotMap:
     """Play every whole degree of aim from `rail_steps` places: once exactly, `samples` times with noise."""
+    _check_request(power, rail_steps, samples)
+    rails, aims = np.arange(rail_steps) * ONE // (rail_steps - 1), np.arange(-board.arc, board.arc + 1)
+    strength = round(power * ONE)
+    # One copy of the board for each aim.
+    shots = np.stack(np.broadcast_arrays(rails, aims[:, None], strength), axis=-1)
+    envs = make_envs(load_agent("random"), len(aims), board=board, noise=noise, num_threads=num_threads)
+    with closing(envs):
+        envs.reset(seed=game_seeds(seed, len(aims)).tolist())
+        exact, smoothed = envs.simulate(shots).reward, _mean_scores(envs, shots, range(samples))
+        # The highest of thousands of rough means is mostly luck, so each aim's best are played afresh.
+        columns = np.stack([exact.argmax(axis=1), smoothed.argmax(axis=1)], axis=1)
+        rows = np.arange(len(aims))[:, None]
+        finalists, scores = shots[rows, columns], exact[rows, columns]
+        means = _mean_scores(envs, finalists, range(samples, samples * (RETRIES + 1)))
+
+    def best(by: np.ndarray) -> MappedShot:
+        at = np.unravel_index(by.argmax(), by.shape)
+        rail_t, aim, _ = finalists[at].tolist()
+        return MappedShot(rail_t, aim, strength, int(scores[at]), float(means[at]))
+
+    return ShotMap(rails, aims, strength, noise, exact, smoothed, best(scores), best(means))
+
+
+def _mean_scores(envs: PegVectorEnv, shots: np.ndarray, streams: range) -> np.ndarray:
+    total = np.zeros(shots.shape[:2])
+    for stream in streams:
+        total += envs.simulate(envs.tremble(shots, stream)).reward
+    return total / len(streams)
+
+
+def _check_request(power: float, rail_steps: int, samples: int) -> None:
     for name, value, low, high in [
         ("power", power, 0, 1),
         ("rail steps", rail_steps, 2, MAX_RAIL_STEPS),
@@ -70,16 +105,3 @@ def map_shots(
     ]:
         if not low <= value <= high:
             raise UserError(f"{name} must be from {low} to {high:,}, not {value}")
-    rails = np.arange(rail_steps) * FULL // (rail_steps - 1)
-    aims = np.arange(-board.arc, board.arc + 1)
-    strength = round(power * FULL)
-    # One copy of the board for each aim, so that the threads share the work.
-    shots = np.stack(np.broadcast_arrays(rails, aims[:, None], strength), axis=-1)
-    envs = make_envs(load_agent("random"), len(aims), board=board, noise=noise, num_threads=num_threads)
-    with closing(envs):
-        envs.reset(seed=game_seeds(seed, len(aims)).tolist())
-        exact = envs.simulate(shots).reward
-        total = np.zeros(exact.shape)
-        for stream in range(samples):
-            total += envs.simulate(envs.tremble(shots, stream)).reward
-    return ShotMap(rails, aims, strength, noise, exact, total / samples)

@@ -93,11 +93,23 @@ class Search:
         if "balls" in knobs:
             starts = self._bisect(board, balls_dial(board, max_balls))
             yield from starts
-        for start in starts:
-            if has_quota:
+        if has_quota:
+            for start in starts:
                 yield from self._bisect(start, quota_dial(start))
-            elif "orange" in knobs:
-                yield from self._bisect(start, orange_dial(start, sum(self.tried[start], Tally())))
+        elif "orange" in knobs:
+            for start in starts:
+                yield from self._recolour(start)
+            yield from self._recolour(min(self.tried, key=self._miss))
+
+    def _recolour(self, board: Board) -> Iterator[Board]:
+        """Change few pegs: the one that matters most while the target lies beyond it, then one that fits."""
+        too_hard = self._is_too_hard(board)
+        while dial := orange_dial(board, sum(self.tried[board], Tally()), easier=too_hard):
+            furthest = board.replace(**dial[-1 if too_hard else 0])
+            if self._is_too_hard(furthest) != too_hard:
+                yield from self._bisect(board, dial)
+                return
+            yield (board := furthest)
 
     def _bisect(self, board: Board, dial: Dial) -> list[Board]:
         """The settings on either side of the target, the nearer first; one, if it lies beyond the dial."""
@@ -106,12 +118,15 @@ class Search:
         while low < high:
             middle = (low + high) // 2
             candidate = board.replace(**dial[middle])
-            too_hard = self._win_rate(candidate) < self.target
+            too_hard = self._is_too_hard(candidate)
             sides[too_hard] = candidate
             if self._miss(candidate) <= self.close_enough / 2:
                 break
             low, high = (middle + 1, high) if too_hard else (low, middle)
         return sorted(sides.values(), key=self._miss)
+
+    def _is_too_hard(self, board: Board) -> bool:
+        return self._win_rate(board) < self.target
 
     def _miss(self, board: Board) -> float:
         return abs(self._win_rate(board) - self.target)

@@ -39,10 +39,10 @@ def test_score_and_win_want_different_shots():
 
 
 def test_a_player_who_knows_its_tremor_does_better_than_one_who_trusts_its_hand():
-    # Both simulate 32 shots a turn.
-    wary = pegenv.evaluate(Player(rounds=(16, 8, 4, 4), tremor=1), games=300, split="train", noise=1)
-    trusting = pegenv.evaluate(Search(32, "win"), games=300, split="train", noise=1)
-    assert wary.win_rate.low > trusting.win_rate.value
+    # The same 16 shots, which the second imagines with a steady hand.
+    wary = pegenv.evaluate(Player(rounds=(16, 8, 4, 4), tremor=1), games=600, split="train", noise=1)
+    trusting = pegenv.evaluate(Search(16, "win"), games=600, split="train", noise=1)
+    assert wary.win_rate.low > trusting.win_rate.high
 
 
 def test_the_ladder_rises_in_planning_and_in_dexterity():

@@ -162,7 +162,7 @@ def test_tune_writes_the_board_that_it_confirmed(cli):
     args = ("--win-rate", 0.6, "--agent", "novice", "--out", "tuned.toml")
     result = json.loads(cli("tune", "boards/quota.toml", *args, "--json").out)
     tuned = pegenv.load_board("tuned.toml")
-    assert result["changes"] == {"quota": [QUOTA.quota, tuned.quota]}
+    assert tuned == QUOTA.replace(**{key: new for key, (_, new) in result["changes"].items()}) != QUOTA
     assert result["win_rate"] == pegenv.rate(tuned, "novice", games=result["games"]).total.win_rate.value
 
 

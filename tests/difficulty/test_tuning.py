@@ -37,12 +37,16 @@ def test_a_target_out_of_reach_is_not_claimed():
 @pytest.mark.parametrize("family", ["classic", "siege"])
 def test_no_dial_turns_to_a_board_that_the_validator_rejects(family):
     board = pegenv.make_level(family, 3)
-    dials = [balls_dial(board, 30)]
-    dials.append(
-        quota_dial(board) if board.quota else orange_dial(board, pegenv.rate(board, "novice", games=9).total)
-    )
-    for dial in dials:
+    for dial in [balls_dial(board, 30), *([quota_dial(board)] if board.quota else [])]:
         assert [pegenv.check_board(board.replace(**dial[end])) for end in (0, -1)] == [[], []]
+
+
+def test_the_orange_dial_changes_one_peg_and_keeps_five():
+    played = pegenv.rate(CHANCY, "novice", games=200).total
+    hardest, *_ = played.hard_pegs(CHANCY)
+    easiest_board = CHANCY.replace(**orange_dial(CHANCY, played, easier=True)[-1])
+    assert [index for index, peg in enumerate(CHANCY.pegs) if peg != easiest_board.pegs[index]] == [hardest]
+    assert orange_dial(easiest_board, played, easier=True) == []
 
 
 @pytest.mark.parametrize(
