@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.errors import UserError, quote, suggest
+from pegenv.errors import UserError, quote
 from pegenv.render.flight import aftermath, shot_scenes
 from pegenv.render.pictures import Camera
 from pegenv.render.scene import TICKS_A_SECOND, Scene, Shot, scene_of
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 LastShot = tuple["Game", Shot]  # The game as it was before the shot, and the shot.
 
-MODES = ("rgb_array", "human", "ansi")
 # The same for every board, so that a video may span boards and a batch can be tiled.
 FRAME_SIZE = (480, 672)
 WINDOW_SIZE, WINDOW_FPS = (640, 896), 30
@@ -33,8 +32,6 @@ class Renderer:
     """Draws the frames of one environment. It holds caches and perhaps a window, and nothing of the game."""
 
     def __init__(self, mode: str, ascii_settings: AsciiSettings | None = None) -> None:
-        if mode not in MODES:
-            raise UserError(f"there is no render mode {quote(mode)}; {suggest(mode, MODES)}")
         if not isinstance(ascii_settings, AsciiSettings | None):
             raise UserError(f"ascii_settings must be a pegenv.AsciiSettings, not {quote(ascii_settings)}")
         self.mode = mode

@@ -70,3 +70,13 @@ def test_a_bad_shot_midway_leaves_the_old_film(tmp_path, name, shot):
     with pytest.raises((ValueError, TypeError)):
         pegenv.record_video(tmp_path / name, gallery(), [SHOT, shot], width=64, fps=1)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_film_that_ffmpeg_fails_to_finish_is_an_error(tmp_path, monkeypatch):
+    ffmpeg = tmp_path / "ffmpeg"
+    ffmpeg.write_text('#!/bin/sh\ncase "$*" in *"-i - "*) cat >/dev/null;; esac\nexit 1\n')
+    ffmpeg.chmod(0o755)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(ffmpeg))
+    with pytest.raises(OSError, match="could not finish the film"):
+        pegenv.record_video(tmp_path / "film.mp4", gallery(), [], width=64)
+    assert list(tmp_path.iterdir()) == [ffmpeg]
