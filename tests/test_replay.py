@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pegenv.game import Game
 
 import pegenv
+from pegenv.game import Game
 from pegenv.replay import MAX_SHOTS, Replay, ReplayError, free_path, load_replay
 
 SAMPLE = Path(__file__).parent / "data/formats/v1/replay.json"

@@ -23,7 +23,7 @@ from pegenv.replay import Replay, Shot
 
 def play(
     board: Annotated[
-        str, typer.Argument(metavar="[BOARD]", help="A file, a folder, or levels such as siege:0-9.")
+        str, typer.Argument(metavar="BOARD", help="A file, a folder, or levels such as siege:0-9.")
     ] = "campaign",
     preset: Annotated[
         Preset | None, typer.Option(case_sensitive=False, help="How hard generated levels are.")

@@ -24,7 +24,7 @@ UNSEEN_LEVEL = f"classic:{2**30}"  # the first of the test split
 def watch(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=AGENT_HELP)],
     board: Annotated[
-        str, typer.Argument(metavar="[BOARD]", help="One board, or several in turn.")
+        str, typer.Argument(metavar="BOARD", help="One board, or several in turn.")
     ] = UNSEEN_LEVEL,
     in_terminal: AsciiFlag = False,
     video: VideoOption = None,

@@ -1,8 +1,9 @@
 """The panels: help, the ASCII view's settings, a game's result, and the campaign's choices."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import Any
 
 from pegenv.render.banner import COLOURS, DEVICES, Banner, banner_image
 from pegenv.render.palette import BIOMES
@@ -33,7 +34,7 @@ def help_panel(controls: Sequence[tuple[str, str]]) -> Panel:
 
 
 def ascii_panel(stage: Stage) -> Panel:
-    def change(name: str, value: object) -> None:
+    def change(name: str, value: Any) -> None:
         stage.ascii_settings = replace(stage.ascii_settings, **{name: value})
 
     def rows() -> Rows:
@@ -109,7 +110,7 @@ def banner_panel(progress: Progress, choose: Callable[[Banner], object]) -> Pane
 
 
 def level_panel(
-    progress: Progress, current: int, jump: Callable[[int], object], others: dict[str, Action]
+    progress: Progress, current: int, jump: Callable[[int], object], others: Mapping[str, Action]
 ) -> Panel:
     def button(level: int) -> Button:
         if level in progress.won:

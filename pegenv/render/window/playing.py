@@ -35,6 +35,8 @@ class Playing(Mode):
     def __init__(self, viewer: Viewer, course: Course, adviser: Adviser, replays: Path | None = None) -> None:
         self.viewer, self.course, self.adviser, self.replays = viewer, course, adviser, replays
         self._sliding = False
+        self._hinted = False  # While a hint stands, the pointer does not aim.
+        self._replay_path: Path | None = None
         self._deal()
 
     @property
@@ -142,7 +144,7 @@ class Playing(Mode):
         self._dealt_for = stage.room.copy()
         self.session = Session(*deal(level, stage.room_for))
         self.title = self.course.title(self.session.board)
-        self._replay_path: Path | None = None
+        self._replay_path = None
         self._hinted = False
 
     def _deal_or_explain(self) -> bool:

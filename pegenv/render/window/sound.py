@@ -91,5 +91,6 @@ def _load_sounds() -> dict[str, "pygame.mixer.Sound"]:
         return {}
     pygame.mixer.set_num_channels(CHANNELS)
     return {
-        name: pygame.mixer.Sound(buffer=(make() * 32767).astype(np.int16)) for name, make in SOUNDS.items()
+        name: pygame.mixer.Sound(buffer=(make() * 32767).astype(np.int16).tobytes())
+        for name, make in SOUNDS.items()
     }

@@ -81,7 +81,7 @@ class _Baked:
         backdrop = pygame.Surface(self.room.size)
         place = self.place.move(-self.room.left, -self.room.top)
         stone = pygame.Color(self.painter.palette.wall)
-        backdrop.set_clip(0, place.top, self.room.width, place.height)
+        backdrop.set_clip((0, place.top, self.room.width, place.height))
         backdrop.fill(stone.lerp("black", 0.7))
         height = max(8, round(BRICK_HEIGHT * self.painter.scale))
         width = height * BRICK_WIDTH // BRICK_HEIGHT

@@ -8,9 +8,9 @@ import pygame
 from PIL import Image, ImageDraw
 
 from pegenv.render.lettering import font
+from pegenv.render.palette import Colour
 from pegenv.render.window.display import to_surface
 
-Colour = tuple[int, int, int]
 Action = Callable[[], object]
 
 NIGHT, SLATE, STEEL = (18, 19, 26), (34, 36, 48), (58, 62, 80)

@@ -61,9 +61,9 @@ def test_more_balls_than_there_is_room_for_do_no_harm(board):
     toybox = Toybox(board)
     for _ in range(40):
         toybox.shower()
-        toybox.tick()
     toybox.grab(450, 900)
-    assert len(toybox.scene.balls) >= 64
+    toybox.tick()
+    assert toybox.held is None and len(toybox.scene.balls) == 512
 
 
 def test_the_game_waits_and_the_file_reloads_under_the_sandbox(viewer, hands, board, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
-from pegenv.game import Game
 
 import pegenv
+from pegenv.game import Game
 from pegenv.render.window.pace import SLOW, Pace
 from pegenv.render.window.session import Session
 

@@ -3,8 +3,8 @@ from itertools import pairwise
 import numpy as np
 import pygame
 import pytest
-from pegenv.game import Game
 
+from pegenv.game import Game
 from pegenv.render.flight import game_scenes
 from pegenv.render.window import synth
 from pegenv.render.window.sound import SOUNDS, Speaker, cues
