@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from .recipe import Recipe
 
 LANES = 48
+CHANNELS = 10
 SCALARS = 8
+FEATURES = CHANNELS * LANES + SCALARS
 DEFAULT_BINS = (LANES, 15, 4)
 FULL = 65536  # The end of the rail, and full power.
 
@@ -74,6 +76,7 @@ class LaneAgent:
         """The forward pass of `training.network.LaneNetwork`."""
         boards, channels = len(features), (features.shape[1] - SCALARS) // LANES
         lanes = features[:, :-SCALARS].reshape(boards, channels, LANES).transpose(0, 2, 1)
+        lanes = (lanes - self._weights["reader.centre"]) * self._weights["reader.gain"]
         summary = np.concatenate([lanes.mean(axis=1), features[:, -SCALARS:]], axis=1)[:, None]
         place = np.broadcast_to(np.linspace(-1, 1, LANES, dtype=np.float32)[:, None], (boards, LANES, 1))
         first = self._convolve("network.first", np.concatenate([lanes, place], axis=2), 1)

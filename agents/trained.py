@@ -9,7 +9,7 @@ from pegenv.agent import Agent
 from pegenv.errors import UserError, require_extra
 
 from .archive import Archive, load_archive
-from .lanes import LANES, SCALARS, LaneAgent
+from .lanes import FEATURES, LaneAgent
 
 AGENT_FILE = "agent.npz"
 CHECKPOINT_FILE = "checkpoint.npz"
@@ -40,7 +40,7 @@ def agent_of(archive: Archive) -> Agent:
     recipe = archive.recipe
     if (recipe.policy.network, recipe.env.obs_mode, recipe.env.action_mode) == ("lanes", "features", "bins"):
         agent = LaneAgent(recipe, archive.weights)
-        agent.favourite(np.zeros((1, 8 * LANES + SCALARS), np.float32))  # Weights that do not fit fail now.
+        agent.favourite(np.zeros((1, FEATURES), np.float32))  # Weights that do not fit fail now.
         return agent
     require_extra("stable_baselines3", "train")
     from .training.players import rebuilt

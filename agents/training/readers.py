@@ -5,23 +5,42 @@ A reader returns `(lanes, scalars)`, shaped (boards, LANES, channels) and (board
 
 from typing import Any
 
+import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
+from pegenv.envs.features import CHANNELS
+
 from ..lanes import LANES, SCALARS
+
+# The usual value of a channel of `features`, and a gain that brings its spread near 1. Left as they are,
+# the faint channels are learnt several times as slowly.
+CENTRE_AND_GAIN = {
+    "colour": (0.0, 1.5),
+    "depth": (0.5, 4.0),
+    "offset": (0.0, 1.5),
+    "toughness": (0.06, 6.0),
+    "pegs_near": (0.25, 6.0),
+    "pickup": (0.0, 3.0),
+    **{channel: (0.0, 4.0) for channel in CHANNELS if channel.startswith("orange_band")},
+}
 
 
 class FeatureReader(nn.Module):
-    """`features` is lanes already."""
+    """`features` is lanes already, and needs only scaling."""
 
-    def __init__(self, space: Any) -> None:
+    centre: Tensor
+    gain: Tensor
+
+    def __init__(self) -> None:
         super().__init__()
-        self.channels = (space.shape[0] - SCALARS) // LANES
-        self.scalars = SCALARS
+        self.channels, self.scalars = len(CHANNELS), SCALARS
+        self.register_buffer("centre", torch.tensor([CENTRE_AND_GAIN[channel][0] for channel in CHANNELS]))
+        self.register_buffer("gain", torch.tensor([CENTRE_AND_GAIN[channel][1] for channel in CHANNELS]))
 
     def forward(self, obs: Tensor) -> tuple[Tensor, Tensor]:
-        lanes = obs[:, :-SCALARS].unflatten(1, (self.channels, LANES))
-        return lanes.transpose(1, 2), obs[:, -SCALARS:]
+        lanes = obs[:, :-SCALARS].unflatten(1, (self.channels, LANES)).transpose(1, 2)
+        return (lanes - self.centre) * self.gain, obs[:, -SCALARS:]
 
 
 class ImageReader(nn.Module):
@@ -61,4 +80,4 @@ class PegReader(nn.Module):
 def reader_for(space: spaces.Space) -> FeatureReader | ImageReader | PegReader:
     if isinstance(space, spaces.Dict):
         return PegReader(space)
-    return ImageReader(space) if len(space.shape or ()) == 3 else FeatureReader(space)
+    return ImageReader(space) if len(space.shape or ()) == 3 else FeatureReader()

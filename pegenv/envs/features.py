@@ -14,14 +14,20 @@ from pegenv.kernel.layout import MAX_BODIES, PAGE, Array, Kind, Record, Shape, S
 from pegenv.kernel.shapes import extent, is_mover
 
 LANES = 48
-CHANNELS = ("colour", "depth", "offset", "toughness", "orange_depth", "pegs_near", "orange_near", "pickup")
+BANDS = 4  # They lie at one to four fifths of the board's depth.
+CHANNELS = (
+    *("colour", "depth", "offset", "toughness", "pegs_near", "pickup"),
+    *(f"orange_band_{band}" for band in range(BANDS)),
+)
 SIZE = len(CHANNELS) * LANES + len(SCALARS)
 NEAR = 9000  # Sub-units to either side of a lane.
+GLOW = 3600  # Sub-units to either side of an orange peg, over which it fades out of its bands.
 
-# A body's middle, half width and near edge, its colour and toughness, and its weight among neighbours.
-Outline: TypeAlias = tuple[int, int, int, np.float32, np.float32, int]
+# A body's middle, half width and near edge, and its colour and toughness.
+Outline: TypeAlias = tuple[int, int, int, np.float32, np.float32]
 
-_ORANGE_WEIGHT = 1024  # Both counts of neighbours share one sum.
+_BANDS_AT = CHANNELS.index("orange_band_0") * LANES
+_SCALARS_AT = len(CHANNELS) * LANES
 _BEYOND = 2**22
 _POSITIONS = np.linspace(0, 1, LANES).astype(np.float32)
 _FIXTURE_TOUGHNESS = np.zeros(len(Kind), np.float32)
@@ -36,32 +42,47 @@ def write_features(world: World, player: int, out: Array) -> None:
     length, far = view_size(world.rules, cannon.side)
     lanes = truncated(load(_POSITIONS, 0, LANES) * (length - 2 * MUZZLE_INSET)) + MUZZLE_INSET
     colour = offset = toughness = neighbours = lanes * 0
-    depth = orange_depth = colour + far
+    depth = colour + far
+    for band in range(BANDS):
+        store(out, _BANDS_AT + band * LANES, lanes * 0)
     for page in range(page_count(world.rules)):
-        present = bodies_meeting(world, page, EVERYWHERE)
+        present, orange = bodies_meeting(world, page, EVERYWHERE), 0
         while present:
             index = (page * PAGE + lowest_bit(present)) % MAX_BODIES
+            along, half_width, top, own_colour, own_toughness = _outline(world, cannon.side, index)
+            orange |= present & -present if own_colour > 0 else 0  # Noted for later: a branch costs more.
             present &= present - 1
-            along, half_width, top, own_colour, own_toughness, weight = _outline(world, cannon.side, index)
             reach, aside = half_width + cannon.radius, along - lanes
-            in_lane = abs(aside) < reach
-            nearer = in_lane & (depth > top)
+            nearer = (abs(aside) < reach) & (depth > top)
             depth = where(nearer, top, depth)
             colour = where(nearer, own_colour, colour)
             toughness = where(nearer, own_toughness, toughness)
             offset = where(nearer, aside * (np.float32(1) / np.float32(reach)), offset)
-            orange_depth = where(in_lane, least(orange_depth, top if weight > 1 else far), orange_depth)
-            neighbours = where(abs(aside) < NEAR, neighbours + weight, neighbours)
-    orange_near = truncated(neighbours / _ORANGE_WEIGHT)
+            if index >= world.rules.fixtures:
+                neighbours = where(abs(aside) < NEAR, neighbours + 1, neighbours)
+        while orange:
+            index = (page * PAGE + lowest_bit(orange)) % MAX_BODIES
+            along, _, top, _, _ = _outline(world, cannon.side, index)
+            orange &= orange - 1
+            _add_to_bands(out, abs(along - lanes), top / far)
     store(out, 0, colour)
     store(out, LANES, _fraction(depth, far))
     store(out, 2 * LANES, offset)
     store(out, 3 * LANES, toughness)
-    store(out, 4 * LANES, _fraction(orange_depth, far))
-    store(out, 5 * LANES, _fraction(neighbours - orange_near * _ORANGE_WEIGHT, 32))
-    store(out, 6 * LANES, _fraction(orange_near, 8))
-    store(out, 7 * LANES, _pickup_nearness(world, cannon, lanes, far))
-    write_scalars(world, player, out, 8 * LANES)
+    store(out, 4 * LANES, _fraction(neighbours, 32))
+    store(out, 5 * LANES, _pickup_nearness(world, cannon, lanes, far))
+    write_scalars(world, player, out, _SCALARS_AT)
+
+
+@inlined
+def _add_to_bands(out: Array, distances: Lanes, depth: float) -> None:
+    """An orange peg is shared between the two bands that it lies between, so that hidden ones show too."""
+    place = min(max((BANDS + 1) * depth - 1, 0.0), BANDS - 1.0)
+    upper = min(int(place), BANDS - 2)
+    glow = most(GLOW - distances, 0) * np.float32(0.5 / GLOW)
+    for band in range(upper, upper + 2):
+        at = _BANDS_AT + band * LANES
+        store(out, at, least(load(out, at, LANES) + glow * np.float32(1 - abs(place - band)), 1))
 
 
 @inlined
@@ -74,7 +95,7 @@ def _outline(world: World, side: int, index: int) -> Outline:
     else:
         along, half_width, top = _place(world, side, index)
     toughness = np.float32(min(wide(world.wear[index].hp), 12)) / np.float32(16)
-    return along, half_width, top, np.float32(body.orange), toughness, 1 + _ORANGE_WEIGHT * wide(body.orange)
+    return along, half_width, top, np.float32(body.orange), toughness
 
 
 @inlined
@@ -84,7 +105,7 @@ def _fixture_outline(world: World, side: int, index: int) -> Outline:
     if body.kind == Kind.PICKUP:  # It hides nothing.
         top = _BEYOND
     colour = np.float32(-phase_of(world, index) if is_mover(body) else 0.0)
-    return along, half_width, top, colour, _FIXTURE_TOUGHNESS[body.kind], 0
+    return along, half_width, top, colour, _FIXTURE_TOUGHNESS[body.kind]
 
 
 @inlined

@@ -33,15 +33,17 @@ def test_features_describe_each_lane():
     seen = observe(
         pegs=[ORANGE, {"x": 18, "y": 314, "kind": "sturdy"}], fixtures=[fixture("pickup", x=870, y=312)]
     )
-    lanes = dict(zip(CHANNELS, seen[:384].reshape(8, 48), strict=True))
+    lanes = dict(zip(CHANNELS, seen[:480].reshape(10, 48), strict=True))
+    between_bands = [0.25, 0.25 * (1 - 17.87 / 36), 0.25 * (1 - 35.74 / 36)]
     expected = {
         "colour": [0, 1, 0], "depth": [0.25, 0.5, 1], "offset": [-0.5, -17.87 / 24, 0], "toughness": [3 / 16, 1 / 16, 0],
-        "orange_depth": [0.5, 0.5, 1], "pegs_near": [2 / 32] * 3, "orange_near": [1 / 8] * 3, "pickup": [0, 0, 0],
+        "pegs_near": [2 / 32] * 3, "pickup": [0, 0, 0], "orange_band_0": [0, 0, 0], "orange_band_3": [0, 0, 0],
+        "orange_band_1": between_bands, "orange_band_2": between_bands,
     }  # fmt: skip
     for channel, values in expected.items():
         np.testing.assert_allclose(lanes[channel][:3], values, atol=1e-3, err_msg=channel)
     assert (lanes["pickup"][47], lanes["depth"][47]) == (0.75, 1)
-    np.testing.assert_allclose(seen[384:], [10 / 15, 0.5, 0, 1 / 7, 0, 0.5, 0, 1], rtol=1e-6)
+    np.testing.assert_allclose(seen[480:], [10 / 15, 0.5, 0, 1 / 7, 0, 0.5, 0, 1], rtol=1e-6)
 
 
 def test_the_table_lists_each_body_and_the_settings():
