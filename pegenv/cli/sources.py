@@ -32,7 +32,13 @@ BoardsArgument = Annotated[
     list[str],
     typer.Argument(metavar="BOARD", help="Files, folders of files, classic:7, siege:0-99 or campaign."),
 ]
-PresetOption = Annotated[Preset, typer.Option(case_sensitive=False, help="How hard generated levels are.")]
+PresetOption = Annotated[
+    Preset,
+    typer.Option(
+        case_sensitive=False,
+        help="easy: no caltrops and a lower quota. hard: a ball fewer and a higher quota.",
+    ),
+]
 StretchOption = Annotated[float, typer.Option(help="How much wider generated levels are, from 1.0 to 1.5.")]
 
 
@@ -44,7 +50,7 @@ class NamedBoard(NamedTuple):
 def resolve_boards(
     arguments: Iterable[str], preset: str = "normal", stretch: float = 1.0
 ) -> list[NamedBoard]:
-    """Every board that the arguments name, in order. The preset and the stretch apply to generated levels."""
+    """Every board that the arguments name, in order. A designer's board is never stretched."""
     return [NamedBoard(label, _load(label, preset, stretch)) for label in board_labels(arguments)]
 
 
@@ -90,4 +96,8 @@ def _labels(argument: str) -> Sequence[str]:
 def _load(label: str, preset: str, stretch: float) -> Board:
     if level := _LEVELS.fullmatch(label):
         return pegenv.make_level(level[1], int(level[2]), preset=str(preset), stretch=stretch)
-    return load_board(label)
+    if preset == Preset.normal:
+        return load_board(label)
+    from pegenv.levels.presets import with_preset  # Only here, since it loads the compiler.
+
+    return with_preset(load_board(label), str(preset))

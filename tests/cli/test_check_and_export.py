@@ -84,6 +84,12 @@ def test_export_writes_the_level(cli, tmp_path):
     assert pegenv.load_board(path) == pegenv.make_level("siege", 7, preset="hard", stretch=1.25)
 
 
+def test_a_preset_applies_to_a_designers_board_too(cli, tmp_path):
+    cli("export", EXAMPLES / "ferry.toml", tmp_path / "hard.json", "--preset", "hard")
+    hard = pegenv.load_board(tmp_path / "hard.json")
+    assert (hard.balls, hard.quota) == (9, 1770)
+
+
 @pytest.mark.parametrize(
     ("board", "file", "message"),
     [
