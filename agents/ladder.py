@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .knockout import steadiest
 from .search import shot_values
 from .simple import ShotAgent
 
@@ -19,25 +20,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Player(ShotAgent):
-    """Plays to win, knowing that its hand shakes by `tremor`.
-
-    It thinks of `rounds[0]` random shots. In each round it imagines those still in the running as its hand
-    might play them, and the best so far go on to the next. A shot that only works when it is played
-    perfectly does not last.
-    """
+    """Plays to win, knowing that its hand shakes by `tremor`: `rounds` are those of `steadiest`."""
 
     rounds: tuple[int, ...]
     tremor: float
 
     def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
-        shots = envs.random_shots(self.rounds[0])
-        totals = np.zeros(shots.shape[:2])
-        boards = np.arange(len(shots))[:, None]
-        for stream, kept in enumerate((*self.rounds[1:], 1)):
-            totals += shot_values(envs, envs.tremble(shots, stream), "win")
-            best = np.argsort(-totals, axis=1, kind="stable")[:, :kept]
-            shots, totals = shots[boards, best], totals[boards, best]
-        return shots[:, 0]
+        return steadiest(envs, self.rounds, lambda shots: shot_values(envs, shots, "win"))
 
 
 def novice() -> Player:

@@ -106,7 +106,7 @@ def coverage(
         truth = pegenv.rate(board, games=long_run, seed=first_seed)
         for seed in range(1, 2 * seeds + 1):
             how, amount = ("games", games) if seed <= seeds else ("precision", precision)
-            rating = pegenv.rate(board, seed=first_seed + seed, **{how: amount})
+            rating = pegenv.rate(board, "ladder", seed=first_seed + seed, **{how: amount})
             assert rating.difficulty and truth.difficulty
             checks["difficulty", how, amount].append(holds(rating.difficulty, truth.difficulty.value))
             for name, tally in truth.players.items():

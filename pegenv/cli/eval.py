@@ -17,6 +17,7 @@ from pegenv.cli.playing import (
     SeedOption,
     ThreadsOption,
     print_table,
+    refuse_unwritable,
     tell,
 )
 from pegenv.cli.sources import Preset, PresetOption, resolve_boards
@@ -61,6 +62,7 @@ def eval(
     batch_size: BatchSizeOption = BATCH_SIZE,
 ) -> None:
     """Measure an agent's score and win rate on the test split."""
+    refuse_unwritable([csv], replays)
     player = load_agent(agent, allow_pickle)
     env_id = env_id_for(player, env)
     levels: dict[str, Any] = {"split": split.value, "preset": preset.value}

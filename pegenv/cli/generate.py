@@ -7,7 +7,7 @@ import typer
 
 from pegenv.boards import BOARD_SUFFIXES
 from pegenv.cli.common import JsonFlag, print_json, progress_bar
-from pegenv.cli.playing import SeedOption, ThreadsOption, print_table, tell
+from pegenv.cli.playing import SeedOption, ThreadsOption, print_table, refuse_unwritable, tell
 from pegenv.difficulty.curriculum import grade
 from pegenv.difficulty.reasons import points
 from pegenv.errors import UserError, quote
@@ -26,6 +26,7 @@ def generate(
 ) -> None:
     """Write boards that rise evenly in difficulty, for a curriculum or a campaign."""
     low, high = _parse_range(difficulty)
+    refuse_unwritable(folder=out)
     if out.exists() and any(path.suffix.lower() in BOARD_SUFFIXES for path in out.iterdir()):
         raise UserError(f"{out} already holds boards, which would mix with the new ones; give another --out")
     with progress_bar("Generating", count) as advance:

@@ -1,6 +1,8 @@
 """What the commands that play many games share: their options, and the look of their tables."""
 
+import os
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,6 +10,7 @@ from rich import box
 from rich.table import Table
 
 from pegenv.cli.common import err, out, plain
+from pegenv.errors import UserError
 
 AGENT_HELP = "A built-in name, a trained model's file or run folder, or module:attribute."
 
@@ -26,6 +29,18 @@ BatchSizeOption = Annotated[int, typer.Option(min=1, help="Games played at once.
 AllowPickleFlag = Annotated[
     bool, typer.Option("--allow-pickle", help="Accept a plain SB3 .zip, which can run code as it loads.")
 ]
+
+
+def refuse_unwritable(files: Iterable[Path | None] = (), folder: Path | None = None) -> None:
+    """Say now, rather than after all the games, that a result will have nowhere to go."""
+    for path in filter(None, [*files, folder]):
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+        if nearest.is_dir() != (nearest != path or path == folder):
+            raise UserError(
+                f"{path}: cannot be written: {nearest} is a {'folder' if nearest.is_dir() else 'file'}"
+            )
+        if not os.access(nearest, os.W_OK):
+            raise UserError(f"{path}: cannot be written: permission denied")
 
 
 def print_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:

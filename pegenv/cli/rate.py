@@ -18,6 +18,7 @@ from pegenv.cli.playing import (
     SeedOption,
     ThreadsOption,
     print_table,
+    refuse_unwritable,
     say,
     tell,
 )
@@ -72,6 +73,7 @@ def rate(
 
     A file that cannot be loaded is reported and the rest are rated; the exit status is then 2.
     """
+    refuse_unwritable([csv, report, journal], replays)
     if report:
         require_report_extra()
     players = gather_players(agents or WHOLE_LADDER, allow_pickle)
@@ -105,11 +107,13 @@ def rate(
 
 def _load_what_loads(labels: list[str], preset: str, stretch: float) -> dict[str, Board]:
     boards = {}
-    for label in labels:
-        try:
-            boards[label] = resolve_board(label, preset, stretch)
-        except BoardError as error:
-            print_error(error)
+    with progress_bar("Loading", len(labels)) as advance:
+        for label in labels:
+            try:
+                boards[label] = resolve_board(label, preset, stretch)
+            except BoardError as error:
+                print_error(error)
+            advance(1)
     return boards
 
 

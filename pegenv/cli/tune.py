@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 from pegenv.cli.common import JsonFlag, print_json, progress_bar
-from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, NoiseOption, SeedOption, ThreadsOption, say, tell
+from pegenv.cli.playing import (
+    AGENT_HELP,
+    AllowPickleFlag,
+    NoiseOption,
+    SeedOption,
+    ThreadsOption,
+    refuse_unwritable,
+    say,
+    tell,
+)
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, resolve_board
 from pegenv.difficulty import tuning
 from pegenv.difficulty.players import gather_players
@@ -37,6 +46,7 @@ def tune(
     """
     if out.suffix.lower() not in (".toml", ".json"):
         raise UserError(f"{out}: a board is saved as .toml or .json; end the name with one of them")
+    refuse_unwritable([out])
     original, players = resolve_board(board, preset), gather_players(agent, allow_pickle)
     with progress_bar("Tuning", None) as advance:
         result = tuning.tune(

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
@@ -18,7 +19,7 @@ from pegenv.difficulty.shot_map import ShotMap
 from pegenv.kernel.constants import ONE
 
 INK, MUTED, FAINT, ACCENT = "#1f2933", "#6b7785", "#e6e9ed", "#d9600f"
-STYLE = {
+STYLE: dict[Any, Any] = {
     "font.size": 9,
     "text.parse_math": False,  # Names are users' text.
     "text.color": INK,

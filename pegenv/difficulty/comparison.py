@@ -12,7 +12,8 @@ from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate, average, paired_difference, wilson
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, gather_players, has_ladder
-from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.sampling import Sampling, as_board
+from pegenv.files import StrPath
 
 GAMES = 1000
 
@@ -71,8 +72,8 @@ class Comparison:
 
 
 def compare(
-    before: Board,
-    after: Board,
+    before: Board | StrPath,
+    after: Board | StrPath,
     agents: AgentSpecs = WHOLE_LADDER,
     *,
     games: int = GAMES,
@@ -82,6 +83,7 @@ def compare(
     progress: Progress | None = None,
 ) -> Comparison:
     """Let each agent play both boards from the same seeds, so that the luck they share cancels out."""
+    first, second = as_board(before), as_board(after)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
 
     def games_won(board: Board, name: str, agent: Agent) -> np.ndarray:
@@ -93,7 +95,7 @@ def compare(
         return np.concatenate(won)
 
     changes = {
-        name: _change(games_won(before, name, agent), games_won(after, name, agent))
+        name: _change(games_won(first, name, agent), games_won(second, name, agent))
         for name, agent in gather_players(agents).items()
     }
     return Comparison(games, changes)

@@ -8,8 +8,9 @@ import gymnasium as gym
 
 from pegenv.agent import Agent, load_agent
 from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
-from pegenv.difficulty.play import CLASSIC, Games, game_seeds, play_games
+from pegenv.difficulty.play import Games, game_seeds, play_games
 from pegenv.errors import UserError, quote, suggest
+from pegenv.registry import CLASSIC
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def evaluate(
 def env_id_for(agent: Agent, name: str | None) -> str:
     """The id that `name` stands for, such as `siege`. By default the agent's own `env_id`, or Classic."""
     name = name or getattr(agent, "env_id", None) or CLASSIC
-    ids = [env_id for env_id, spec in gym.registry.items() if spec.namespace == "pegenv"]
+    ids = [env_id for env_id, spec in gym.registry.items() if str(spec.entry_point).startswith("pegenv.")]
     for env_id in ids:
         spellings = (env_id, env_id.removeprefix("pegenv/"), gym.registry[env_id].name)
         if name.removeprefix("pegenv:").lower() in map(str.lower, spellings):

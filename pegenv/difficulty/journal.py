@@ -7,15 +7,16 @@ that decides its results, so a board that was edited since, or is asked about di
 import hashlib
 import json
 import os
+import pickle
 import sys
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import BinaryIO
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from pegenv.agent import built_in_agents
+from pegenv.agent import Agent, built_in_agents
 from pegenv.boards import Board
 from pegenv.difficulty import scale
 from pegenv.difficulty.players import Players
@@ -77,7 +78,7 @@ class Journal:
                 return
             try:
                 yield Entry.model_validate(json.loads(line))
-            except (ValueError, ValidationError):
+            except ValueError:
                 raise UserError(f"{self.path}: line {number} is damaged; delete that line to go on") from None
 
 
@@ -85,20 +86,24 @@ def fingerprint(players: Players, sampling: Sampling) -> str:
     """A hash of the question put to every board: who plays, how, and under which release."""
     question = (sampling.games, sampling.precision, float(sampling.noise), sampling.seed, list(players))
     digest = hashlib.sha256(json.dumps([version("pegenv"), scale.VERSION, *question]).encode())
-    for name in players:
-        for path in _files_behind(name):
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    for name, agent in players.items():
+        digest.update(hashlib.sha256(_identity(name, agent)).digest())
     return digest.hexdigest()
 
 
-def _files_behind(name: str) -> list[Path]:
-    """A trained model's files, or the module of a user's agent: either may have changed since."""
-    if name in built_in_agents():
-        return []
+def _identity(name: str, agent: Agent) -> bytes:
+    """What may have changed under an agent's name: its model, its module, or the object itself."""
     module, colon, _ = name.partition(":")
-    source = getattr(sys.modules.get(module), "__file__", None) if colon else None
-    path = Path(source or name)
-    return [file for file in (sorted(path.iterdir()) if path.is_dir() else [path]) if file.is_file()]
+    if module in built_in_agents():
+        return b""
+    path = Path((colon and getattr(sys.modules.get(module), "__file__", None)) or name)
+    if path.exists():
+        files = sorted(path.glob("*.npz")) if path.is_dir() else [path]
+        return b"".join(file.read_bytes() for file in files)
+    try:
+        return pickle.dumps(agent)
+    except (pickle.PicklingError, TypeError, AttributeError):
+        return os.urandom(16)  # Nothing shows that it is the same agent, so it plays again.
 
 
 def key_of(board: Board, question: str) -> str:

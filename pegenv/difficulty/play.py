@@ -19,11 +19,11 @@ import numpy as np
 from pegenv.agent import Agent
 from pegenv.envs.options import MAX_NOISE
 from pegenv.errors import UserError
+from pegenv.registry import CLASSIC
 
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
 
-CLASSIC = "pegenv/Classic-v0"
 BATCH_SIZE = 512
 MAX_GAMES = 10_000_000
 SEED_BLOCK = 1024

@@ -11,8 +11,9 @@ from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, Players, gather_players, has_ladder
-from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.tally import Tally
+from pegenv.files import StrPath
 from pegenv.replay import Replay
 
 # Looks for a win, with a steady hand, on a board that none of the rated agents won.
@@ -104,10 +105,11 @@ def play_each(
     return {name: sampling.play(board, name, agent, progress) for name, agent in players.items()}
 
 
-def rate(board: Board, agents: AgentSpecs = WHOLE_LADDER, **sampling: Any) -> Rating:
+def rate(board: Board | StrPath, agents: AgentSpecs = WHOLE_LADDER, **sampling: Any) -> Rating:
     """Let each agent play `board`, until its win rate is known to within 3 points.
 
     `agents` is one agent or several: names as on the command line, agents themselves, or a dictionary of
     them. The keywords are `games`, `precision`, `noise` (1), `seed` (0), `batch_size` and `num_threads`.
     """
+    board = as_board(board)
     return Rating(board, play_each(board, gather_players(agents), Sampling(**sampling)))

@@ -5,18 +5,23 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pegenv.agent import Agent
-from pegenv.boards import Board
+from pegenv.boards import Board, load_board
 from pegenv.difficulty.intervals import games_for_precision
 from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, Progress, game_seeds, play_batches
 from pegenv.difficulty.players import seed_stream
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
+from pegenv.files import StrPath
 
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
 
 DEFAULT_PRECISION = 0.03
 FINEST_PRECISION = 0.001  # about a million games
+
+
+def as_board(board: Board | StrPath) -> Board:
+    return board if isinstance(board, Board) else load_board(board)
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,10 @@ import numpy as np
 from pegenv.agent import load_agent
 from pegenv.boards import Board
 from pegenv.difficulty.play import game_seeds, make_envs
+from pegenv.difficulty.sampling import as_board
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
+from pegenv.files import StrPath
 from pegenv.kernel.constants import ONE
 
 RAIL_STEPS, MAX_RAIL_STEPS = 257, 4097
@@ -57,7 +59,7 @@ class ShotMap:
 
 
 def map_shots(
-    board: Board,
+    board: Board | StrPath,
     *,
     power: float = 1.0,
     noise: float = 1.0,
@@ -68,6 +70,7 @@ def map_shots(
 ) -> ShotMap:
     """Play every whole degree of aim from `rail_steps` places: once exactly, `samples` times with noise."""
     _check_request(power, rail_steps, samples)
+    board = as_board(board)
     rails, aims = np.arange(rail_steps) * ONE // (rail_steps - 1), np.arange(-board.arc, board.arc + 1)
     strength = round(power * ONE)
     # One copy of the board for each aim.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from os import PathLike
 from typing import Any
 
 from pegenv.boards import Board
@@ -11,13 +12,14 @@ from pegenv.difficulty.journal import Journal, fingerprint, key_of
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, Players, gather_players
 from pegenv.difficulty.rating import Rating, play_each
-from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.tally import Tally
+from pegenv.errors import UserError
 from pegenv.files import StrPath
 
 
 def sweep(
-    boards: Mapping[str, Board],
+    boards: Mapping[str, Board] | Iterable[Board | StrPath],
     agents: AgentSpecs = WHOLE_LADDER,
     *,
     journal: StrPath | None = None,
@@ -25,11 +27,13 @@ def sweep(
     progress: Progress | None = None,
     **sampling: Any,
 ) -> dict[str, Rating]:
-    """Rate each of the labelled boards exactly as `rate` would, which takes the other keywords too.
+    """Rate each board exactly as `rate` would, which takes the other keywords too.
 
+    The ratings come under the boards' labels: their keys, their paths, or their places in the list.
     Each result is appended to the file `journal`, and boards that it already holds are not played again.
     With `scheduler`, the address of a Dask cluster, the boards are played there.
     """
+    boards = _labelled(boards)
     players, plan = gather_players(agents), Sampling(**sampling)
     record, question = Journal(journal), fingerprint(players, plan)
     keys = {label: key_of(board, question) for label, board in boards.items()}
@@ -41,6 +45,16 @@ def sweep(
         record.add(key, to_do[key], tallies)
         advance(1)
     return {label: Rating(board, record.results[keys[label]]) for label, board in boards.items()}
+
+
+def _labelled(boards: Mapping[str, Board] | Iterable[Board | StrPath]) -> Mapping[str, Board]:
+    if isinstance(boards, Mapping):
+        return boards
+    if isinstance(boards, Board | str | PathLike):
+        raise UserError("sweep takes a list or a dictionary of boards; for one board, use rate")
+    return {
+        str(place if isinstance(each, Board) else each): as_board(each) for place, each in enumerate(boards)
+    }
 
 
 def _play(

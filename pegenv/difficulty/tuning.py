@@ -9,9 +9,10 @@ from pegenv.difficulty.dials import Dial, balls_dial, orange_dial, quota_dial
 from pegenv.difficulty.intervals import Estimate, average
 from pegenv.difficulty.play import MAX_GAMES, Progress
 from pegenv.difficulty.players import AgentSpecs, Players, gather_players
-from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError, quote, suggest
+from pegenv.files import StrPath
 
 KNOBS = ("balls", "quota", "orange")
 AGENT = "regular"
@@ -154,7 +155,7 @@ def mean_win_rate(tallies: list[Tally]) -> Estimate:
 
 
 def tune(
-    board: Board,
+    board: Board | StrPath,
     win_rate: float,
     agent: AgentSpecs = AGENT,
     *,
@@ -170,6 +171,7 @@ def tune(
 
     `adjust` says which of "balls", "quota" and "orange" may change. Look at the result's `reached`.
     """
+    board = as_board(board)
     knobs = [adjust] if isinstance(adjust, str) else adjust
     _check_request(board, win_rate, knobs, max_balls)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)

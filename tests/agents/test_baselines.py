@@ -40,8 +40,8 @@ def test_score_and_win_want_different_shots():
 
 def test_a_player_who_knows_its_tremor_does_better_than_one_who_trusts_its_hand():
     # The same 16 shots, which the second imagines with a steady hand.
-    wary = pegenv.evaluate(Player(rounds=(16, 8, 4, 4), tremor=1), games=600, split="train", noise=1)
-    trusting = pegenv.evaluate(Search(16, "win"), games=600, split="train", noise=1)
+    wary = pegenv.evaluate(Player(rounds=(16, 8, 4, 4), tremor=1), games=1600, split="train", noise=1)
+    trusting = pegenv.evaluate(Search(16, "win"), games=1600, split="train", noise=1)
     assert wary.win_rate.low > trusting.win_rate.high
 
 

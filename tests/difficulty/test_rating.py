@@ -8,6 +8,19 @@ from pegenv.errors import UserError
 from tests.difficulty.specimens import CERTAIN, CHANCY, QUOTA, SEALED, Plumb
 
 
+@pytest.mark.parametrize(
+    ("family", "scores", "difficulty"),
+    [
+        ("classic", [235559, 245589, 298255, 428594, 535428], (50.35, 45.96, 54.3)),
+        ("siege", [141697, 173179, 189066, 307623, 327739], (52.01, 47.63, 56.15)),
+    ],
+)
+def test_the_ladder_and_its_scale_never_change_within_a_version(family, scores, difficulty):
+    rating = pegenv.rate(pegenv.make_level(family, 0), games=20)
+    assert (scale.VERSION, [tally.score for tally in rating.players.values()]) == (1, scores)
+    assert rating.difficulty == difficulty
+
+
 def test_a_board_that_cannot_be_lost():
     rating = pegenv.rate(CERTAIN, games=20)
     assert list(rating.players) == list(scale.LADDER)

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from pegenv_agents.search import Search
 
 import pegenv
 from pegenv.difficulty import sweeps
@@ -73,6 +74,18 @@ def test_an_edited_board_or_agent_is_rated_again(tmp_path, played, monkeypatch):
     del sys.modules["edited_agent"]
     pegenv.sweep({"board": CHANCY}, **request)
     assert [board.balls for board in played] == [3, 9, 3]
+
+
+def test_agents_of_one_class_are_not_mistaken_for_each_other(tmp_path, played):
+    for shots in (2, 2, 3):
+        pegenv.sweep([CHANCY], Search(shots), games=2, journal=tmp_path / "sweep.jsonl")
+    assert len(played) == 2
+
+
+def test_boards_may_be_listed_or_given_by_path(tmp_path, expected):
+    CHANCY.save(path := tmp_path / "chancy.toml")
+    ratings = pegenv.sweep([BOARDS["1 balls"], path], **REQUEST)
+    assert ratings == {"0": expected["1 balls"], str(path): pegenv.rate(path, **REQUEST)}
 
 
 @pytest.mark.parametrize(
