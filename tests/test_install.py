@@ -68,3 +68,20 @@ def test_compiled_code_is_shared_between_processes_but_never_stale(source):
     os.utime(callee, ns=(before.st_atime_ns, before.st_mtime_ns))  # As a reproducible wheel's files are.
     shutil.rmtree(callee.parent / "__pycache__", ignore_errors=True)  # As pip does on an upgrade.
     assert finish(compute())[0] == "140.0"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+def test_a_damaged_cache_or_a_full_disk_only_costs_a_compilation(tmp_path):
+    def compute(before=""):
+        return finish(
+            start(before + TIGHTEST_GAP, ROOT, NUMBA_CACHE_DIR=str(tmp_path), NUMBA_DISABLE_JIT="0")
+        )
+
+    compute()
+    cached = list(tmp_path.rglob("*.nb?"))
+    assert cached
+    for file in cached:
+        file.write_bytes(b"")  # As after a power cut.
+    gap, notice = compute("import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))")
+    assert gap == "40.0"
+    assert "compiling" in notice

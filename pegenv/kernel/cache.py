@@ -6,12 +6,13 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import caching, event
 
 from .jit import Function
 
@@ -28,12 +29,28 @@ def entry(function: Function) -> Function:
     if folder := _cache_folder():
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
         try:
-            dispatcher.enable_caching()
+            dispatcher._cache = _ForgivingCache(function)
         except RuntimeError:  # No source file, as in a frozen program: compile each time.
             pass
         finally:
             numba.config.CACHE_DIR = usual
     return cast(Function, dispatcher)
+
+
+class _ForgivingCache(caching.FunctionCache):
+    """A damaged file or a full disk costs a compilation, where numba's own cache would end the program."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # Unpickling damaged data can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
 
 
 @functools.cache
