@@ -10,7 +10,7 @@ from pegenv.boards.packing import world_of
 from pegenv.errors import UserError
 from pegenv.kernel.constants import COOLDOWN
 from pegenv.kernel.entries import restore_wear
-from pegenv.kernel.layout import WEAR, Array
+from pegenv.kernel.layout import Array
 from pegenv.kernel.storage import heads, own_bench, wear_table
 
 FORMAT = 1
@@ -56,10 +56,14 @@ def import_progress(rows: Array, state: Mapping[str, Any]) -> None:
         progress[field] = state[field]
     for field in _PLAYER_FIELDS:
         progress["players"][field][:, : np.shape(state[field])[1]] = state[field]
+    players = progress["players"]
+    out_of_balls = ~(players["balls_left"] > 0).any(axis=1)
+    if any((players[field] < 0).any() for field in _PLAYER_FIELDS) or (out_of_balls > progress["over"]).any():
+        raise UserError("its counters are impossible")
     wear = wear_table(rows)
     for field in _WEAR_FIELDS:
         wear[field] = state[field]
-    restore_wear(own_bench(), rows, wear.view(WEAR))
+    restore_wear(own_bench(), rows, wear)
 
 
 def hash_game(row: Array) -> int:

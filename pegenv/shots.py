@@ -65,7 +65,7 @@ def as_integers(shots: Any, shape: tuple[int | str, ...]) -> Array:
         raise UserError(f"no knob of a shot goes above {ONE}, and one is {array.max()}")
     if array.dtype.kind not in "iu" and array.size:
         raise UserError(f"a shot is three integers (rail_t, aim, power), not {array.dtype} values")
-    return np.require(array, np.int64, "CAW")
+    return np.require(array, np.int64, ("C", "A", "W"))
 
 
 def refuse_illegal(rows: Array, shots: Array) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pegenv.boards import BOARD_SUFFIXES, Board, load_board
+from pegenv.boards import Board, board_files, load_board
 from pegenv.boards.packing import pack, put_settings
 from pegenv.boards.settings import Settings
 from pegenv.envs.options import Options
@@ -115,9 +115,4 @@ def _read_entry(entry: Any) -> list[Board]:
         return [Board.from_dict(entry)]
     if not isinstance(entry, str | os.PathLike):
         raise UserError(f"board must be a Board, a path, or a list of them, not {quote(entry)}")
-    if not Path(entry).is_dir():
-        return [load_board(entry)]
-    files = sorted(Path(entry).iterdir())
-    return [
-        load_board(file) for file in files if file.suffix.lower() in BOARD_SUFFIXES and file.name[0] != "."
-    ]
+    return [load_board(file) for file in (board_files(entry) if Path(entry).is_dir() else [entry])]

@@ -36,10 +36,17 @@ def test_features_describe_each_lane():
     lanes = dict(zip(CHANNELS, seen[:480].reshape(10, 48), strict=True))
     between_bands = [0.25, 0.25 * (1 - 17.87 / 36), 0.25 * (1 - 35.74 / 36)]
     expected = {
-        "colour": [0, 1, 0], "depth": [0.25, 0.5, 1], "offset": [-0.5, -17.87 / 24, 0], "toughness": [3 / 16, 1 / 16, 0],
-        "pegs_near": [2 / 32] * 3, "pickup": [0, 0, 0], "orange_band_0": [0, 0, 0], "orange_band_3": [0, 0, 0],
-        "orange_band_1": between_bands, "orange_band_2": between_bands,
-    }  # fmt: skip
+        "colour": [0, 1, 0],
+        "depth": [0.25, 0.5, 1],
+        "offset": [-0.5, -17.87 / 24, 0],
+        "toughness": [3 / 16, 1 / 16, 0],
+        "pegs_near": [2 / 32] * 3,
+        "pickup": [0, 0, 0],
+        "orange_band_0": [0, 0, 0],
+        "orange_band_3": [0, 0, 0],
+        "orange_band_1": between_bands,
+        "orange_band_2": between_bands,
+    }
     for channel, values in expected.items():
         np.testing.assert_allclose(lanes[channel][:3], values, atol=1e-3, err_msg=channel)
     assert (lanes["pickup"][47], lanes["depth"][47]) == (0.75, 1)
@@ -90,10 +97,26 @@ def test_extreme_boards_stay_in_the_space(obs_mode):
     crowd = [{"x": 4096, "y": 8 * row, "radius": 4096, "hp": 30000, "orange": True} for row in range(510)]
     giants = [fixture("cog", orbit=4096, period=30000), fixture("gargoyle", kick_x=40, kick_y=-40)]
     boards = [
-        {"width": 4096, "height": 4096, "pegs": crowd, "fixtures": giants, "balls": 1000, "volley": 64,
-         "bucket_speed": 4096, "objective": "quota", "quota": 10**9, "gravity_accel": 40, "max_speed": 40},
-        {"width": 100, "height": 100, "bucket_width": 100, "pegs": [{"x": 0, "y": 0, "radius": 0.01, "orange": True}]},
-    ]  # fmt: skip
+        {
+            "width": 4096,
+            "height": 4096,
+            "pegs": crowd,
+            "fixtures": giants,
+            "balls": 1000,
+            "volley": 64,
+            "bucket_speed": 4096,
+            "objective": "quota",
+            "quota": 10**9,
+            "gravity_accel": 40,
+            "max_speed": 40,
+        },
+        {
+            "width": 100,
+            "height": 100,
+            "bucket_width": 100,
+            "pegs": [{"x": 0, "y": 0, "radius": 0.01, "orange": True}],
+        },
+    ]
     envs = gym.make_vec(
         "pegenv/Classic-v0", 2, board=list(map(pegenv.Board.from_dict, boards)), obs_mode=obs_mode
     )
