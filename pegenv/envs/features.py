@@ -5,7 +5,8 @@ from typing import TypeAlias
 import numpy as np
 
 from pegenv.envs.frame import SCALARS, phase_of, pose_in_view, view_size, write_scalars
-from pegenv.kernel.arithmetic import lowest_bit, wide
+from pegenv.kernel.arithmetic import wide
+from pegenv.kernel.bitsets import members
 from pegenv.kernel.boxes import EVERYWHERE, bodies_meeting, page_count
 from pegenv.kernel.constants import MUZZLE_INSET
 from pegenv.kernel.jit import compiled, inlined
@@ -46,12 +47,11 @@ def write_features(world: World, player: int, out: Array) -> None:
     for band in range(BANDS):
         store(out, _BANDS_AT + band * LANES, lanes * 0)
     for page in range(page_count(world.rules)):
-        present, orange = bodies_meeting(world, page, EVERYWHERE), 0
-        while present:
-            index = (page * PAGE + lowest_bit(present)) % MAX_BODIES
+        orange = 0
+        for slot in members(bodies_meeting(world, page, EVERYWHERE)):
+            index = (page * PAGE + slot) % MAX_BODIES
             along, half_width, top, own_colour, own_toughness = _outline(world, cannon.side, index)
-            orange |= present & -present if own_colour > 0 else 0  # Noted for later: a branch costs more.
-            present &= present - 1
+            orange |= int(own_colour > 0) << slot  # Noted for later: a branch costs more.
             reach, aside = half_width + cannon.radius, along - lanes
             nearer = (abs(aside) < reach) & (depth > top)
             depth = where(nearer, top, depth)
@@ -60,10 +60,8 @@ def write_features(world: World, player: int, out: Array) -> None:
             offset = where(nearer, aside * (np.float32(1) / np.float32(reach)), offset)
             if index >= world.rules.fixtures:
                 neighbours = where(abs(aside) < NEAR, neighbours + 1, neighbours)
-        while orange:
-            index = (page * PAGE + lowest_bit(orange)) % MAX_BODIES
-            along, _, top, _, _ = _outline(world, cannon.side, index)
-            orange &= orange - 1
+        for slot in members(orange):
+            along, _, top, _, _ = _outline(world, cannon.side, (page * PAGE + slot) % MAX_BODIES)
             _add_to_bands(out, abs(along - lanes), top / far)
     store(out, 0, colour)
     store(out, LANES, _fraction(depth, far))

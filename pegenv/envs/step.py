@@ -8,12 +8,12 @@ from pegenv.kernel.building import start_game
 from pegenv.kernel.cache import entry
 from pegenv.kernel.chance import below, draw
 from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import CANNON, MAX_PLAYERS, Array, Flight, Record, World, record
+from pegenv.kernel.layout import CANNON, MAX_PLAYERS, SEATS, Array, Flight, Record, World, record
 from pegenv.kernel.scoring import report_shot, report_standing
-from pegenv.kernel.shot import TO_THE_END, play_shot, take_aim
+from pegenv.kernel.shot import TO_THE_END, play_shots, take_aim
 from pegenv.kernel.sides import half_length
 from pegenv.kernel.storage import load_board, save_board, save_progress
-from pegenv.kernel.threads import CLAIM, claim
+from pegenv.kernel.threads import claim
 from pegenv.levels.build import UNSTRETCHED, build_level
 
 # What a board is told to do. An order from 0 up starts a game on that level.
@@ -49,56 +49,51 @@ def advance(
     pixels: Array,
 ) -> None:
     """Carries out each board's order, then reports on it and observes it, once for each player."""
-    world, flight, players = bench[0].world, bench[0].flight, setup[0].players
-    first = claim(cursor, CLAIM)
+    first = claim(cursor, SEATS)
     while first < len(rows):
-        for board in range(first, min(first + CLAIM, len(rows))):
+        count, aimed = min(SEATS, len(rows) - first), 0
+        for seat in range(count):
+            board, world, flight = first + seat, bench[seat].world, bench[seat].flight
             if orders[board] == SKIP:
                 continue
-            fired = _obey(
-                world, flight, setup[0], library, rows[board], slots[board], orders[board], shots[board]
-            )
+            if _is_to_shoot(world, flight, setup[0], library, rows[board], slots[board], orders[board]):
+                _aim(world, flight, slots[board], setup[0].noise, shots[board])
+                aimed |= 1 << seat
+        play_shots(bench, aimed, TO_THE_END)
+        for seat in range(count):
+            board, world, flight = first + seat, bench[seat].world, bench[seat].flight
+            if orders[board] == SKIP:
+                continue
+            if aimed >> seat & 1:
+                save_progress(world, rows[board])
             arcs[board] = world.rules.arc
-            for player in range(players):
-                at = board * players + player
-                if fired:
+            for player in range(world.rules.players):
+                at = board * world.rules.players + player
+                if aimed >> seat & 1:
                     report_shot(world, flight, player, results[at])
                 else:
                     report_standing(world, player, results[at])
                 observe(world, player, obs_mode, floats[at], pixels[at])
-        first = claim(cursor, CLAIM)
+        first = claim(cursor, SEATS)
 
 
 @inlined
-def _obey(
-    world: World,
-    flight: Flight,
-    setup: Record,
-    library: Array,
-    row: Array,
-    slot: Record,
-    order: int,
-    shots: Array,
+def _is_to_shoot(
+    world: World, flight: Flight, setup: Record, library: Array, row: Array, slot: Record, order: int
 ) -> bool:
-    """Leaves the board on the bench, and returns whether a shot was fired."""
+    """Puts a board on a seat, in a new game if the order comes to that."""
     if order < DEAL:
         load_board(world, row)
-        if order != LOOK and not world.progress.over:
-            _aim(world, flight, slot, setup.noise, shots)
-            play_shot(world, flight, TO_THE_END)
-            save_progress(world, row)
-            return True
-        if order != SHOOT_OR_DEAL:
-            return False
+        if not world.progress.over or order != SHOOT_OR_DEAL:
+            return not world.progress.over and order != LOOK
     slot.games, slot.turns = slot.games + 1, 0
-    slot.level = (
-        order if order >= 0 else setup.first_level + below(stream_key(slot, LEVEL_STREAM), 0, setup.levels)
-    )
+    drawn = setup.first_level + below(stream_key(slot, LEVEL_STREAM), 0, setup.levels)
+    slot.level = order if order >= 0 else drawn
     if setup.family == FROM_LIBRARY:
         load_board(world, library[slot.level])
     else:
         build_level(world, flight, setup.family, slot.level, setup.preset, UNSTRETCHED)
-        _seat_players(world, setup)
+        _add_players(world, setup)
     save_board(world, row)
     return False
 
@@ -116,7 +111,7 @@ def _aim(world: World, flight: Flight, slot: Record, noise: float, shots: Array)
 
 
 @inlined
-def _seat_players(world: World, setup: Record) -> None:
+def _add_players(world: World, setup: Record) -> None:
     if setup.players > 1:
         world.rules.players = setup.players
         for player in range(setup.players):

@@ -36,11 +36,6 @@ def isqrt(square: int) -> int:
     return math.isqrt(square)
 
 
-def lowest_bit(bits: int) -> int:
-    """The position of the lowest bit that is set."""
-    return int(bits & -bits).bit_length() - 1
-
-
 @primitive(wide, lambda field: types.int64(types.int64))
 def _wide(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return args[0]
@@ -57,11 +52,6 @@ def _isqrt(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     double = context.get_value_type(types.float64)
     root = builder.module.declare_intrinsic("llvm.sqrt", [double])
     return builder.fptosi(builder.call(root, [builder.sitofp(args[0], double)]), args[0].type)
-
-
-@primitive(lowest_bit, lambda bits: types.int64(types.int64))
-def _lowest_bit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.cttz(args[0], context.get_constant(types.boolean, False))
 
 
 @inlined

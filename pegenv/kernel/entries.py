@@ -2,18 +2,19 @@
 
 import numpy as np
 
+from .bitsets import members
 from .boxes import erase_box
 from .building import start_game
 from .cache import entry
 from .constants import ONE
 from .events import NO_BODY
 from .jit import inlined
-from .layout import TRAIL_START, Array, Flight, World
+from .layout import SEATS, TRAIL_START, Array, Flight, Record, World
 from .scoring import end_shot, report_shot
 from .shapes import pose
-from .shot import TO_THE_END, begin_shot, play_shot, shot_tick, take_aim, tick
+from .shot import TO_THE_END, begin_shot, play_shots, shot_tick, take_aim, tick
 from .storage import load_board, load_progress, save_board, save_progress
-from .threads import CLAIM, claim
+from .threads import claim
 
 
 @inlined
@@ -36,36 +37,47 @@ def try_shots(
     """Plays each of `shots[board, k, player]` from its board's present state, and leaves the rows alone.
 
     Fills `previews[board, k]` if there is a contact `limit`, and otherwise `results[board, k, player]`.
-    The last shot's world and trail stay on the bench.
+    After a single shot, its world and trail stay on the first seat.
     """
-    world, flight = bench[0].world, bench[0].flight
-    tries, loaded = shots.shape[1], -1
+    tries = shots.shape[1]
     total = len(rows) * tries
-    first = claim(cursor, CLAIM)
+    for seat in range(SEATS):
+        bench[seat].holds = -1
+    first = claim(cursor, SEATS)
     while first < total:
-        board, k = divmod(first, tries)
-        for _ in range(min(CLAIM, total - first)):
-            if board == loaded:
-                load_progress(world, rows[board])
+        count, aimed = min(SEATS, total - first), 0
+        for seat in range(count):
+            board, k = divmod(first + seat, tries)
+            aimed |= _take_turn(bench[seat], rows, board, shots[board, k]) << seat
+        play_shots(bench, aimed, limit)
+        for seat in members(aimed):
+            world, flight, board = bench[seat].world, bench[seat].flight, bench[seat].holds
+            k = first + seat - board * tries
+            if limit == TO_THE_END:
+                for player in range(world.rules.players):
+                    report_shot(world, flight, player, results[board, k, player])
             else:
-                load_board(world, rows[board])
-                loaded = board
-            if not world.progress.over:
-                _aim_all(flight, shots[board, k])
-                play_shot(world, flight, limit)
-                if limit == TO_THE_END:
-                    for player in range(world.rules.players):
-                        report_shot(world, flight, player, results[board, k, player])
-                else:
-                    preview, body = previews[board, k], flight.first_contact
-                    preview.ticks, preview.pickups, preview.body = (
-                        flight.balls[0].age,
-                        flight.turns[0].pickups,
-                        body,
-                    )
-                    preview.orange = body != NO_BODY and world.bodies[body].orange != 0
-            board, k = (board, k + 1) if k + 1 < tries else (board + 1, 0)
-        first = claim(cursor, CLAIM)
+                _report_preview(world, flight, previews[board, k])
+        first = claim(cursor, SEATS)
+
+
+@inlined
+def _take_turn(seat: Record, rows: Array, board: int, shots: Array) -> bool:
+    """Puts a board on a seat and aims. Returns whether its game is still on."""
+    if seat.holds == board:
+        load_progress(seat.world, rows[board])
+    else:
+        load_board(seat.world, rows[board])
+        seat.holds = board
+    _aim_all(seat.flight, shots)
+    return not seat.world.progress.over
+
+
+@inlined
+def _report_preview(world: World, flight: Flight, preview: Record) -> None:
+    preview.ticks, preview.pickups = flight.balls[0].age, flight.turns[0].pickups
+    preview.body = flight.first_contact
+    preview.orange = preview.body != NO_BODY and world.bodies[preview.body].orange != 0
 
 
 @entry

@@ -15,6 +15,7 @@ MAX_TICK_EVENTS = 8192
 PAGE = 64  # Bodies whose boxes are tested together.
 GRID_SIDE = 32  # Cells along each axis of the ball grid, which wraps around.
 STRIDE = 32  # Ticks that the fast path looks ahead at a time.
+SEATS = 8  # Shots that a thread flies side by side.
 TRAIL_START = EXPIRE_AFTER  # Where age 0 lies in a trail: the stall test looks this far back.
 NOWHERE = -1e7  # Far from every board.
 
@@ -140,19 +141,29 @@ TURN = record(
     ("reward pegs_cleared orange_cleared caught pickups", np.int64),
 )
 EVENT = record(("tick", np.int64), ("kind ball body x y value", np.int32))
+COURSE = record(  # The fast path's.
+    ("plotted suspect", np.int64),
+    ("settled", np.int64),  # The age up to which the ball's anchor and stillness are known.
+    ("gravity_x gravity_y top_speed_squared", np.float32),
+    ("middle_x middle_y room_x room_y", np.float32),  # The box in which the ball's centre meets no edge.
+    ("sampled", np.float32),  # The share of a sweep, back from its end, in which a sample can lie.
+)
 FLIGHT = record(
     ("start balls_used marks recording events_used", np.int64),
     ("contacts contact_limit first_contact", np.int64),  # Of the first ball, for the preview.
     ("turns", (TURN, MAX_PLAYERS)),
+    ("course", COURSE),
+    ("round_nearby others_nearby", (np.uint64, MAX_BODIES // PAGE)),
+    ("plot_vx plot_vy suspects", (np.float32, STRIDE + 2)),
+    ("trail_x trail_y", (np.float32, TRAIL_START + MAX_AGE + STRIDE + 1)),  # Whole numbers, held exactly.
+    ("marked", (np.int16, MAX_BODIES)),
     ("balls", (BALL, MAX_BALLS)),
     ("events", (EVENT, MAX_TICK_EVENTS)),
-    ("trail_x trail_y", (np.float32, TRAIL_START + MAX_AGE + STRIDE + 1)),  # Whole numbers, held exactly.
-    ("plot_vx plot_vy suspects", (np.float32, STRIDE + 1)),
-    ("marked", (np.int16, MAX_BODIES)),
     ("first_in_cell", (np.int16, GRID_SIDE * GRID_SIDE)),
     ("taken sketch", (np.int64, 16)),  # For laying out a siege level: a bit a cell, by row.
 )
-BENCH = record(("world", WORLD), ("flight", FLIGHT))  # One thread's workbench.
+# A thread's workbench is an array of these. `holds` is the index of the row that was loaded.
+SEAT = record(("holds", np.int64), ("world", WORLD), ("flight", FLIGHT))
 
 RESULT = record(
     ("reward ticks pegs_cleared caught balls_left streak coins orange_cleared pickups score", np.int64),

@@ -1,12 +1,14 @@
 """A whole shot, from the muzzle to the score."""
 
 from .arithmetic import div, heading, mul
-from .coast import fly_alone, leave_trail
+from .bitsets import members
+from .coast import fly_alone
 from .constants import ONE, VOLLEY_INTERVAL, VOLLEY_SPREAD
 from .contact import UNLIMITED
+from .course import leave_trail
 from .events import NO_BODY, note
 from .jit import compiled, inlined
-from .layout import Event, Flight, World
+from .layout import Array, Event, Flight, World
 from .motion import move, place_ball
 from .pairs import collide_balls
 from .scoring import end_shot, score_player
@@ -24,17 +26,23 @@ def take_aim(flight: Flight, player: int, rail_t: int, aim: int, power: int) -> 
 
 
 @compiled
-def play_shot(world: World, flight: Flight, contact_limit: int) -> None:
-    """Fires every player's aimed shot. With a `contact_limit` it is a preview, and stops unfinished."""
-    begin_shot(world, flight, contact_limit)
-    if flight.balls_used == 1:
-        launch(world, flight, 0, 0)
-        fly_alone(world, flight, flight.balls[0])
-        score_player(world, flight, 0)
-    else:
-        while shot_tick(world, flight) and flight.contacts < contact_limit:
-            pass
-    end_shot(world, flight)
+def play_shots(bench: Array, aimed: int, contact_limit: int) -> None:
+    """Plays the shot at each seat in the bit set `aimed`. A `contact_limit` stops it short, as a preview."""
+    alone = 0
+    for seat in members(aimed):
+        world, flight = bench[seat].world, bench[seat].flight
+        begin_shot(world, flight, contact_limit)
+        if flight.balls_used == 1:
+            launch(world, flight, 0, 0)
+            alone |= 1 << seat
+        else:
+            while shot_tick(world, flight) and flight.contacts < contact_limit:
+                pass
+    fly_alone(bench, alone)
+    for seat in members(alone):
+        score_player(bench[seat].world, bench[seat].flight, 0)
+    for seat in members(aimed):
+        end_shot(bench[seat].world, bench[seat].flight)
 
 
 @compiled

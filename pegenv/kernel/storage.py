@@ -13,7 +13,7 @@ from numba.core import cgutils
 
 from .boxes import page_count
 from .jit import compiled, inlined, primitive
-from .layout import BENCH, BODY, BOXES, FIXTURE, HEAD, NOWHERE, PAGE, RULES, WEAR, WORLD, Array, World
+from .layout import BODY, BOXES, FIXTURE, HEAD, NOWHERE, PAGE, RULES, SEAT, SEATS, WEAR, WORLD, Array, World
 
 _PROGRESS_AT, _WEAR_AT = RULES.itemsize, HEAD.itemsize
 _BOXES_AT, _BODIES_AT, _FIXTURES_AT = (WORLD.fields[name][1] for name in ("boxes", "bodies", "fixtures"))  # type: ignore[index]
@@ -41,8 +41,8 @@ def wear_table(rows: Array) -> Array:
 
 
 def new_bench() -> Array:
-    bench = np.zeros(1, BENCH)
-    bench[0].flight.trail_x[:] = NOWHERE
+    bench = np.zeros(SEATS, SEAT)
+    bench["flight"]["trail_x"] = NOWHERE
     return bench
 
 

@@ -1,8 +1,11 @@
 """Step c: move a ball along its velocity, as far as the first sample that touches something."""
 
+from typing import TypeAlias
+
 import numpy as np
 
-from .arithmetic import divide, isqrt, lowest_bit, wide
+from .arithmetic import divide, isqrt, wide
+from .bitsets import lowest_bit, members
 from .boxes import bodies_meeting, coarse, page_count, remove_body
 from .constants import SAMPLE_SPACING
 from .contact import contact
@@ -18,13 +21,16 @@ _WIDTH = 16
 _SAMPLE_NUMBERS = np.arange(1, _WIDTH + 1, dtype=np.float32)
 _EXACT_REACH = 4096  # Squares up to this one's are exact in float32.
 _NEVER = 1000  # Later than any sample.
+_ROUNDING = 32  # Sub-units: more than truncation can add to a gap, even on the longest capsule.
+
+Step: TypeAlias = tuple[int, int, int, int]  # Where a tick's sweep starts, and its velocity.
 
 
 @inlined
 def sweep(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
-    """`suspect` is the one round body that the ball can touch in this tick, NO_BODY, or ANY_BODY."""
+    """`suspect` is the one body (no pickup) that the ball can touch in this tick, NO_BODY, or ANY_BODY."""
     touched, stop = suspect, _NEVER
-    samples = max(1, (isqrt(ball.vx * ball.vx + ball.vy * ball.vy) + SAMPLE_SPACING - 1) // SAMPLE_SPACING)
+    samples = sample_count(ball.vx, ball.vy)
     if suspect == ANY_BODY:
         touched, stop = _first_of_all(world, flight, ball, samples)
     elif suspect != NO_BODY:
@@ -33,8 +39,13 @@ def sweep(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
         ball.x += ball.vx
         ball.y += ball.vy
     else:
-        ball.x, ball.y = _sample_at(ball, stop, samples)
+        ball.x, ball.y = _sample_at(_step_of(ball), stop, samples)
         contact(world, flight, ball, touched, stop, samples)
+
+
+@inlined
+def sample_count(vx: int, vy: int) -> int:
+    return max(1, (isqrt(vx * vx + vy * vy) + SAMPLE_SPACING - 1) // SAMPLE_SPACING)
 
 
 @compiled
@@ -43,16 +54,16 @@ def _first_of_all(world: World, flight: Flight, ball: Ball, samples: int) -> tup
     cells = coarse(world.rules, extent((ball.x, ball.y, ball.x + ball.vx, ball.y + ball.vy), ball.radius))
     touched, stop, passes_pickup = NO_BODY, _NEVER, False
     for page in range(page_count(world.rules)):
-        nearby = bodies_meeting(world, page, cells)
-        while nearby:
-            index = page * PAGE + lowest_bit(nearby)
-            nearby &= nearby - 1
+        for slot in members(bodies_meeting(world, page, cells)):
+            index = page * PAGE + slot
             sample = _first_touch(world, index, ball, samples)
             if sample > min(stop, samples):
                 continue
             if world.bodies[index].kind == Kind.PICKUP:
                 passes_pickup = True
-            elif sample < stop or _is_deeper(world, index, touched, _sample_at(ball, stop, samples)):
+            elif sample < stop or _is_deeper(
+                world, index, touched, _sample_at(_step_of(ball), stop, samples)
+            ):
                 touched, stop = index, sample
     if passes_pickup:
         _collect_pickups(world, flight, ball, min(stop, samples), samples)
@@ -60,8 +71,14 @@ def _first_of_all(world: World, flight: Flight, ball: Ball, samples: int) -> tup
 
 
 @inlined
-def _sample_at(ball: Ball, sample: int, samples: int) -> tuple[int, int]:
-    return ball.x + divide(ball.vx * sample, samples), ball.y + divide(ball.vy * sample, samples)
+def _step_of(ball: Ball) -> Step:
+    return ball.x, ball.y, ball.vx, ball.vy
+
+
+@inlined
+def _sample_at(step: Step, sample: int, samples: int) -> tuple[int, int]:
+    x, y, vx, vy = step
+    return x + divide(vx * sample, samples), y + divide(vy * sample, samples)
 
 
 @compiled
@@ -82,13 +99,13 @@ def _first_touch(world: World, index: int, ball: Ball, samples: int) -> int:
     body = world.bodies[index]
     reach = ball.radius + body.radius
     if body.form != Shape.CIRCLE or body.kind == Kind.COG or samples > _WIDTH or reach > _EXACT_REACH:
-        return _walk_samples(world, index, ball, samples)
+        return walk_samples(world, index, world.progress.clock, ball.radius, _step_of(ball), samples)
     return _first_sample_in_circle(body, reach, ball, samples)
 
 
 @inlined
 def _first_sample_in_circle(body: Body, reach: int, ball: Ball, samples: int) -> int:
-    """`_walk_samples` for all samples at once. These floats are whole numbers, so it is exact."""
+    """`walk_samples` for all samples at once. These floats are whole numbers, so it is exact."""
     numbers = load(_SAMPLE_NUMBERS, 0, _WIDTH)
     dx = truncated(numbers * ball.vx / samples) + (ball.x - body.x)
     dy = truncated(numbers * ball.vy / samples) + (ball.y - body.y)
@@ -96,14 +113,17 @@ def _first_sample_in_circle(body: Body, reach: int, ball: Ball, samples: int) ->
 
 
 @compiled
-def _walk_samples(world: World, index: int, ball: Ball, samples: int) -> int:
-    body, at = world.bodies[index], pose(world, index, world.progress.clock)
-    reach = ball.radius + body.radius
-    for sample in range(1, samples + 1):
-        x, y = _sample_at(ball, sample, samples)
+def walk_samples(world: World, index: int, clock: int, radius: int, step: Step, samples: int) -> int:
+    """`_first_touch` for any body, at any time, and for a ball of any radius."""
+    body, at = world.bodies[index], pose(world, index, clock)
+    sample = 1
+    while sample <= samples:
+        x, y = _sample_at(step, sample, samples)
         dx, dy = offset_from(wide(body.form), at, x, y)
-        if dx * dx + dy * dy < reach * reach:
+        gap = isqrt(dx * dx + dy * dy) - radius - body.radius
+        if gap < 0:
             return sample
+        sample += 1 + max(0, gap - _ROUNDING) // (SAMPLE_SPACING + 1)  # No sooner can the gap close.
     return _NEVER
 
 

@@ -13,7 +13,6 @@ from .jit import primitive
 from .layout import Array
 from .storage import own_bench
 
-CLAIM = 16  # Shots taken at a time: few enough that a thread that loses its core holds up little.
 _SHOTS_WORTH_A_THREAD = 128  # Waking one costs about as much as 40 shots.
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pegenv.kernel.arithmetic import lowest_bit, wide
+from pegenv.kernel.arithmetic import wide
+from pegenv.kernel.bitsets import lowest_bit
 from pegenv.kernel.building import add_body
 from pegenv.kernel.chance import below, draw
 from pegenv.kernel.constants import MONEY_VALUE, ORANGE_VALUE
