@@ -1,0 +1,136 @@
+"""Measures pegenv's speed, beside pymunk and (with g++) the same rules in plain C++.
+
+Run it on a quiet machine: python scripts/benchmark.py [--only SECTION] [--plot docs/scaling.png]
+"""
+
+import argparse
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+from rich.console import Console
+from rich.table import Table
+from speed import measuring, pairs, workloads
+from speed.measuring import Rates
+from yardstick import peer, yardstick
+
+from pegenv.registry import CLASSIC
+
+SIEGE = "pegenv/Siege-v0"
+VECTOR = "vector env, 4,096 boards"
+BATCH_SIZES = (1, 4, 16, 64, 256, 1024, 4096, 16384, 65536)
+
+
+def show(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    table = Table(*columns, title=title, title_justify="left")
+    for row in rows:
+        table.add_row(*row)
+    Console().print(table)
+
+
+def throughput(options: argparse.Namespace) -> None:
+    peers = {"pymunk": workloads.peer(peer.rate)}
+    if shutil.which("g++"):
+        peers["plain C++"] = workloads.peer(yardstick.rate)
+    ours = {
+        "simulate, whole games": workloads.simulate(),
+        "simulate, first shots": workloads.simulate(whole_games=False),
+        VECTOR: workloads.vector(),
+        "... two threads": workloads.vector(threads=2),
+        "... Siege": workloads.vector(env_id=SIEGE),
+        "... pegs observation": workloads.vector(obs_mode="pegs"),
+        "... image observation": workloads.vector(obs_mode="image"),
+        "SB3 VecEnv, 4,096 boards": workloads.sb3(),
+        "single env": workloads.single(),
+    }
+    rates = Rates(peers | ours, options.rounds)
+    rows = [
+        (
+            name,
+            f"{np.median(rates.shots[name]):,.0f}",
+            f"{np.median(rates.ticks[name]):,.0f}",
+            *(rates.ratio(name, other) for other in peers),
+        )
+        for name in peers | ours
+    ]
+    show("One thread, unless it says two", ["", "shots/s", "ticks/s", *(f"x {name}" for name in peers)], rows)
+    variants = ("... two threads", "... Siege", "SB3 VecEnv, 4,096 boards")
+    show(f"Against the {VECTOR}", ["", "ticks/s"], [(name, rates.ratio(name, VECTOR)) for name in variants])
+
+
+def growth(options: argparse.Namespace) -> None:
+    loads = {
+        "4,096": workloads.vector(),
+        "65,536": workloads.vector(65536),
+        "60": workloads.simulate([workloads.peg_field(60, 10)], whole_games=False),
+        "250": workloads.simulate([workloads.peg_field(250, 21)], whole_games=False),
+    }
+    rates = Rates(loads, options.rounds)
+    with measuring.one_core_busy():
+        busy = Rates({"one": loads["4,096"], "two": workloads.vector(threads=2)}, options.rounds)
+    rows = [
+        ("time a shot, 65,536 boards against 4,096", rates.ratio("4,096", "65,536", of="shots")),
+        ("time a tick, 250 pegs against 60", rates.ratio("60", "250")),
+        ("ticks/s with a core busy, two threads against one", busy.ratio("two", "one")),
+    ]
+    show("Growth", ["", "ratio"], rows)
+
+
+def footprint(options: argparse.Namespace) -> None:
+    cold, warm = measuring.start_up_seconds()
+    rows = [
+        (f"memory a board, {name}", f"{measuring.bytes_per_board(name):,.0f} bytes")
+        for name in (CLASSIC, SIEGE)
+    ]
+    rows += [("first step, cold cache", f"{cold:.1f} s"), ("first step, warm cache", f"{warm:.2f} s")]
+    show("Footprint", ["", ""], rows)
+
+
+def ball_pairs(options: argparse.Namespace) -> None:
+    rows = [(str(balls), f"{pairs.grid_speedup(balls):.2f}") for balls in (16, 32, 48, 64, 96, 128, 256, 512)]
+    show("Ball pairs", ["balls", "speed of the grid against all pairs"], rows)
+
+
+def plot_scaling(path: Path, rounds: int) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    loads = {
+        f"{size} {threads}": workloads.vector(size, threads) for size in BATCH_SIZES for threads in (1, 2)
+    }
+    rates = Rates(loads, rounds)
+    for threads, label in ((2, "two threads"), (1, "one thread")):
+        shots = [np.median(rates.shots[f"{size} {threads}"]) / 1000 for size in BATCH_SIZES]
+        axes.plot(BATCH_SIZES, shots, marker="o", label=label)
+    axes.set(xscale="log", xlabel="boards", ylabel="thousand shots a second", ylim=(0, None), title=CLASSIC)
+    axes.set_xticks(BATCH_SIZES, [f"{size:,}" for size in BATCH_SIZES])
+    axes.minorticks_off()
+    axes.grid(alpha=0.3)
+    axes.legend()
+    figure.savefig(path, dpi=110)
+
+
+SECTIONS: dict[str, Callable[[argparse.Namespace], None]] = {
+    "throughput": throughput,
+    "growth": growth,
+    "footprint": footprint,
+    "pairs": ball_pairs,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=SECTIONS, action="append")
+    parser.add_argument("--rounds", type=int, default=15, help="turns that each workload takes")
+    parser.add_argument("--plot", type=Path, help="also draw speed against batch size")
+    options = parser.parse_args()
+    for name in options.only or SECTIONS:
+        SECTIONS[name](options)
+    if options.plot:
+        plot_scaling(options.plot, options.rounds)
+
+
+if __name__ == "__main__":
+    main()

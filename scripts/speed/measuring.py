@@ -1,0 +1,72 @@
+"""Timing workloads against each other, and measuring start-up and memory in processes of their own."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Iterator, Mapping
+
+import gymnasium as gym
+import numpy as np
+
+from pegenv.registry import CLASSIC
+from speed.workloads import Workload
+
+FIRST_STEP = (
+    f"import gymnasium as g; e = g.make('pegenv:{CLASSIC}'); e.reset(); e.step(e.action_space.sample())"
+)
+
+
+class Rates:
+    """Shots and ticks a second of workloads that took turns, so that a noisy machine slowed all alike."""
+
+    def __init__(self, workloads: Mapping[str, Workload], rounds: int) -> None:
+        for work in workloads.values():
+            work()
+        turns = np.array([[work() for work in workloads.values()] for _ in range(rounds)])
+        self.shots = dict(zip(workloads, (turns[..., 0] / turns[..., 2]).T, strict=True))
+        self.ticks = dict(zip(workloads, (turns[..., 1] / turns[..., 2]).T, strict=True))
+
+    def ratio(self, name: str, to: str, of: str = "ticks") -> str:
+        """The median of the rounds' ratios, with its quartiles."""
+        rates = self.ticks if of == "ticks" else self.shots
+        low, middle, high = np.percentile(rates[name] / rates[to], (25, 50, 75))
+        return f"{middle:.2f} ({low:.2f} to {high:.2f})"
+
+
+@contextlib.contextmanager
+def one_core_busy() -> Iterator[None]:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
+        try:
+            yield
+        finally:
+            spinner.kill()
+
+
+def start_up_seconds() -> tuple[float, float]:
+    """From a new process to its first step: with an empty cache, and the median of five with a warm one."""
+    seconds = []
+    with tempfile.TemporaryDirectory() as cache:
+        for _ in range(6):
+            start = time.perf_counter()
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+            subprocess.run(
+                [sys.executable, "-c", FIRST_STEP], env=environment, check=True, capture_output=True
+            )
+            seconds.append(time.perf_counter() - start)
+    return seconds[0], float(np.median(seconds[1:]))
+
+
+def bytes_per_board(env_id: str, boards: int = 16384) -> float:
+    """What a vector environment holds on to after a step, once the step's results are let go."""
+    gym.make_vec(env_id, 1).reset()
+    tracemalloc.start()
+    envs = gym.make_vec(env_id, boards, num_threads=1)
+    envs.reset(seed=0)
+    envs.step(np.zeros((boards, 3)))
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return held / boards

@@ -1,0 +1,37 @@
+"""From how many balls the grid finds touching pairs faster than trying them all."""
+
+import time
+
+import numpy as np
+
+import pegenv
+from pegenv.kernel.cache import entry
+from pegenv.kernel.layout import Array
+from pegenv.kernel.pairs import collide_all_pairs, collide_through_grid
+from pegenv.sandbox import Sandbox
+
+
+@entry
+def _collide_often(bench: Array, through_grid: bool, times: int) -> None:
+    for _ in range(times):
+        if through_grid:
+            collide_through_grid(bench[0].world.rules, bench[0].flight)
+        else:
+            collide_all_pairs(bench[0].world.rules, bench[0].flight)
+
+
+def grid_speedup(balls: int) -> float:
+    """With balls scattered over a default board, which gravity stirs between timings."""
+    sandbox, rng = Sandbox(pegenv.make_level("classic", 0)), np.random.default_rng(balls)
+    for x, y in rng.integers(1000, (89000, 80000), (balls, 2)).tolist():
+        sandbox.drop(x, y)
+    ratios = []
+    for _ in range(30):
+        sandbox.tick()
+        seconds = []
+        for through_grid in (False, True):
+            start = time.perf_counter()
+            _collide_often(sandbox._bench, through_grid, 20)
+            seconds.append(time.perf_counter() - start)
+        ratios.append(seconds[0] / seconds[1])
+    return float(np.median(ratios))
