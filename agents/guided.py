@@ -1,0 +1,28 @@
+"""Search among the shots that the shipped policy proposes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from .search import Objective, shot_values
+from .simple import ShotAgent, best_shots
+from .trained import shipped
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
+
+
+@dataclass(frozen=True)
+class Guided(ShotAgent):
+    """`Search`, but the `shots` that it simulates are drawn from the policy `ppo`, not at random."""
+
+    shots: Annotated[int, Field(ge=1, le=256)] = 8
+    objective: Objective = "score"
+
+    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+        shots = shipped().propose(envs, self.shots)
+        return best_shots(shots, shot_values(envs, shots, self.objective))
