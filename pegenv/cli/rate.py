@@ -167,21 +167,20 @@ def _print_board(label: str, rating: Rating) -> None:
     else:
         say(label)
     out.print()
-    headings = ("agent", "skill", "games", "win rate (95%)", "mean score", "shots", "best 5%")
     rows = [
-        (
-            name,
-            skill if (skill := rating.skill(name)) is None else round(skill),
-            f"{tally.games:,}",
-            percent(tally.win_rate),
-            f"{tally.mean_score.value:,.0f}",
-            tally.median_shots,
-            tally.best_shots,
-        )
+        {
+            "agent": name,
+            **({"skill": f"{rating.skill(name):.0f}"} if rating.difficulty else {}),
+            "games": f"{tally.games:,}",
+            "win rate (95%)": percent(tally.win_rate),
+            "mean score": f"{tally.mean_score.value:,.0f}",
+            "shots": tally.median_shots,
+            "best 5%": tally.best_shots,
+        }
         for name, tally in rating.players.items()
     ]
-    print_table(headings, rows)
-    out.print()
+    print_table(rows[0], [row.values() for row in rows])
+    out.print("Shots needed: in the median win, and in the best 5% of all games.\n", style="dim")
     for reason in reasons(rating):
         out.print(reason)
 

@@ -4,10 +4,12 @@ import base64
 import io
 from collections.abc import Mapping
 from importlib.resources import files
+from statistics import fmean
 from typing import Any
 
-from PIL import Image, ImageDraw
+from PIL import ImageDraw
 
+from pegenv.boards.bodies import DEFAULT_RADIUS, Peg
 from pegenv.difficulty import reasons, scale
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.rating import Rating
@@ -79,23 +81,25 @@ def _marked_picture(rating: Rating) -> bytes:
     board = rating.board
     painter = Painter.fitting(board, *PICTURE_SIZE)
     picture = painter.paint(scene_of(Game(board)))
-    hard = rating.total.hard_pegs(board)
-    for index in [*rating.total.never_hit, *hard]:
-        peg = board.pegs[index]
-        xs, ys = zip(*peg.ends, strict=True)
-        centre = painter.to_screen(sum(xs) / len(xs), sum(ys) / len(ys))
-        radius = (peg.radius or 14) * painter.scale + 6
-        _ring(picture, centre, radius, *((HARD_RING, str(index)) if index in hard else (UNHIT_RING, "")))
+    pen = ImageDraw.Draw(picture)
+    for index in rating.total.never_hit:
+        pen.ellipse(_ring(painter, board.pegs[index]), outline=UNHIT_RING, width=4)
+    hard = {index: _ring(painter, board.pegs[index]) for index in rating.total.hard_pegs(board)}
+    for ring in hard.values():
+        pen.ellipse(ring, outline=HARD_RING, width=4)
+    for index, (left, top, right, _) in hard.items():
+        place = ((left + right) / 2, top)
+        pen.text(place, str(index), "white", font(22), anchor="ms", stroke_width=3, stroke_fill=HARD_RING)
     data = io.BytesIO()
     picture.save(data, "webp", quality=80)
     return data.getvalue()
 
 
-def _ring(picture: Image.Image, centre: tuple[float, float], radius: float, colour: str, label: str) -> None:
-    x, y = centre
-    pen = ImageDraw.Draw(picture)
-    pen.ellipse((x - radius, y - radius, x + radius, y + radius), outline=colour, width=4)
-    pen.text((x, y - radius), label, "white", font(22), anchor="md", stroke_width=3, stroke_fill=colour)
+def _ring(painter: Painter, peg: Peg) -> tuple[float, float, float, float]:
+    """The box of a circle around the middle of a peg."""
+    x, y = painter.to_screen(*map(fmean, zip(*peg.ends, strict=True)))
+    radius = (peg.radius or DEFAULT_RADIUS) * painter.scale + 6
+    return x - radius, y - radius, x + radius, y + radius
 
 
 def _data_url(kind: str, data: bytes) -> str:
