@@ -20,6 +20,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 RATE = ("rate", "classic:7", "siege:7", "--agent", "aimer", "--games", "50", "--json")
+CONTRACT_SUITE = ("tests/envs", "tests/test_examples.py", "tests/test_processes.py")
 NOBODY = 65534
 
 
@@ -80,7 +81,7 @@ class Trial:
             "import gymnasium as g, sys; print(f'Python {sys.version.split()[0]}, gymnasium {g.__version__}')"
         )
         print(run(programs / "python", "-c", versions).strip(), end=": ")
-        print(run(programs / "pytest", "-q", "tests/envs", cwd=tests).splitlines()[-1], end=" ")
+        print(run(programs / "pytest", "-q", *CONTRACT_SUITE, cwd=tests).splitlines()[-1], end=" ")
 
 
 def wheel(trial: Trial) -> None:
