@@ -45,6 +45,7 @@ def board_schema() -> dict[str, Any]:
     del models["Peg"]["properties"]["hp"]["default"], models["Fixture"]["properties"]["shape"]["default"]
     legend, kinds = schema["properties"]["legend"], models["Peg"]["properties"]["kind"]["enum"]
     legend["additionalProperties"] = {"anyOf": [{"enum": kinds}, legend["additionalProperties"]]}
+    schema["properties"]["picture"]["anyOf"].append({"type": "array", "items": {"type": "string"}})
     schema["properties"]["$schema"] = {"type": "string"}
     schema["anyOf"] = [{"required": ["pegs"]}, {"required": ["picture"]}]
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "pegenv board"}

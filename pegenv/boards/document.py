@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field, WrapValidator
 
 from pegenv.boards.bodies import Body, Fixture, Peg
-from pegenv.boards.picture import PegStyle, Symbol, draw
+from pegenv.boards.picture import PegStyle, Picture, Symbol, draw
 from pegenv.boards.rails import BlockRail, PegRail, Rail
 from pegenv.boards.settings import Settings
 from pegenv.errors import BoardError
@@ -30,7 +30,7 @@ def _chosen_by_shape(body: type[Body], rail: type[Rail]) -> WrapValidator:
 class Document(Settings):
     """A pegenv board. Lengths are in pixels, to two decimals; only `pegs` or `picture` is required."""
 
-    picture: str | None = None
+    picture: Picture | None = None
     legend: dict[Symbol, PegStyle] = Field(default_factory=dict)
     pegs: tuple[Annotated[Peg | PegRail, _chosen_by_shape(Peg, PegRail)], ...] = ()
     fixtures: tuple[Annotated[Fixture | BlockRail, _chosen_by_shape(Fixture, BlockRail)], ...] = ()

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from pegenv.boards.bodies import HitPoints, MoneyTier, Peg, PegKind
 from pegenv.boards.units import Size
@@ -38,7 +38,14 @@ def _check_symbol(text: str) -> str:
     return symbol
 
 
+def _join_rows(picture: Any) -> Any:
+    """JSON has no strings of several lines, so a picture may be a list of rows."""
+    is_rows = isinstance(picture, list | tuple) and all(isinstance(row, str) for row in picture)
+    return "\n".join(picture) if is_rows else picture
+
+
 Symbol = Annotated[str, AfterValidator(_check_symbol)]
+Picture = Annotated[str, BeforeValidator(_join_rows)]
 
 
 class _Row(NamedTuple):

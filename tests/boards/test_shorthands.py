@@ -23,6 +23,7 @@ def test_a_picture_is_centred_and_its_pegs_come_first():
     [
         "..O..\n#...#",
         "..o\n#...#",
+        ["..o..", "#...#"],
         "\n\n..o..\n  \n#...#\n\n",
         "    ..o..\n    #...#\n  ",
         "\t..o..\n    #...#",
