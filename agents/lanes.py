@@ -12,12 +12,13 @@ if TYPE_CHECKING:
 
     from .recipe import Recipe
 
+# The environment's shapes, repeated so that reading a recipe does not import numba.
 LANES = 48
 CHANNELS = 10
 SCALARS = 8
 FEATURES = CHANNELS * LANES + SCALARS
 DEFAULT_BINS = (LANES, 15, 4)
-FULL = 65536  # The end of the rail, and full power.
+HALF = 32768  # The middle of the rail, and half power.
 
 
 class LaneAgent:
@@ -57,9 +58,10 @@ class LaneAgent:
         bins = self._action(lane, pair) + draws[..., 2:] - 0.5
         bins[:, 0] = self._favourite(hidden)
         knobs = np.zeros((envs.num_envs, k, 3))
-        knobs[playing] = np.clip(bins / np.subtract(self._bins, 1), 0, 1)
+        last = np.subtract(self._bins, 1)
+        knobs[playing] = np.clip((2 * bins - last) / np.maximum(last, 1), -1, 1)
         rail, aim, power = np.moveaxis(knobs, -1, 0)
-        shots = np.stack([rail * FULL, (2 * aim - 1) * envs.arcs[:, None], power * FULL], axis=-1)
+        shots = np.stack([(rail + 1) * HALF, aim * envs.arcs[:, None], (power + 1) * HALF], axis=-1)
         return np.rint(shots).astype(np.int64)
 
     def _favourite(self, hidden: np.ndarray) -> np.ndarray:
@@ -74,8 +76,8 @@ class LaneAgent:
 
     def _hidden(self, features: np.ndarray) -> np.ndarray:
         """The forward pass of `training.network.LaneNetwork`."""
-        boards, channels = len(features), (features.shape[1] - SCALARS) // LANES
-        lanes = features[:, :-SCALARS].reshape(boards, channels, LANES).transpose(0, 2, 1)
+        boards = len(features)
+        lanes = features[:, :-SCALARS].reshape(boards, CHANNELS, LANES).transpose(0, 2, 1)
         lanes = (lanes - self._weights["reader.centre"]) * self._weights["reader.gain"]
         summary = np.concatenate([lanes.mean(axis=1), features[:, -SCALARS:]], axis=1)[:, None]
         place = np.broadcast_to(np.linspace(-1, 1, LANES, dtype=np.float32)[:, None], (boards, LANES, 1))

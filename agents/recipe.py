@@ -1,5 +1,6 @@
 """A training recipe: the environment, the policy, and the stages that teach it."""
 
+import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -8,6 +9,8 @@ from pydantic import Field, model_validator
 from pegenv.tables import NotTruthValue, Table, Word
 
 from .lanes import LANES
+
+MAX_ACTIONS = 2**17
 
 Count = Annotated[int, Field(ge=1, le=2**16), NotTruthValue]
 Size = Annotated[int, Field(ge=1, le=1024), NotTruthValue]
@@ -31,7 +34,7 @@ class Env(Table):
     preset: Word[Literal["easy", "normal", "hard"]] | None = None
     num_levels: LevelNumber | None = None
     start_level: LevelNumber | None = None
-    board: tuple[str, ...] | None = Field(None, min_length=1)
+    board: tuple[str, ...] | None = Field(default=None, min_length=1)
 
     def keywords(self) -> dict[str, Any]:
         return self.model_dump(exclude={"id", "num_envs"}, exclude_none=True)
@@ -46,7 +49,9 @@ class Policy(Table):
 
     network: Word[Literal["lanes", "stock"]] = "lanes"
     width: Size = 32
-    dilations: tuple[Annotated[int, Field(ge=1, lt=LANES), NotTruthValue], ...] = Field((3,), max_length=16)
+    dilations: tuple[Annotated[int, Field(ge=1, lt=LANES), NotTruthValue], ...] = Field(
+        default=(3,), max_length=16
+    )
 
 
 class Stage(Table):
@@ -143,6 +148,9 @@ class Recipe(Table):
     def _check_parts_agree(self) -> Self:
         env, lanes = self.env, self.policy.network == "lanes"
         faults = {
+            f"env.action_bins: their product must be at most {MAX_ACTIONS:,}": (
+                math.prod(env.action_bins or ()) > MAX_ACTIONS
+            ),
             "there is nothing to train; add one of [ppo], [dqn], [distil] and [rehearse]": not self.stages,
             "[dqn] cannot share a recipe with another stage": self.dqn and len(self.stages) > 1,
             '[dqn] needs env.action_mode = "discrete" and policy.network = "stock"': (

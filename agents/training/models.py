@@ -1,5 +1,6 @@
 """The stable-baselines3 model that a recipe describes, and its state as plain arrays."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -56,18 +57,16 @@ def _check_fits(observations: int, space: spaces.Space, keys: str) -> None:
         raise UserError(f"the stored observations would take {needed:,} bytes, over 2 GiB; lower {keys}")
 
 
-def capture(model: Model) -> dict[str, Arrays]:
-    """The `weights`, `optimizer` and `memory` of an archive. The memory is too large to copy."""
+def captured(model: Model, state: Archive) -> Archive:
+    """`state` with the model as it is now. The replay buffer is too large to copy, so it is shared."""
     moments = model.policy.optimizer.state_dict()["state"]
-    return {
-        "weights": _copies(model.policy.state_dict()),
-        "optimizer": _copies({f"{i}/{key}": value for i in moments for key, value in moments[i].items()}),
-        "memory": {
-            name: np.asarray(getattr(model.replay_buffer, name))
-            for name in MEMORY_FIELDS
-            if isinstance(model, sb3.DQN)
-        },
-    }
+    buffer = model.replay_buffer if isinstance(model, sb3.DQN) else None
+    return replace(
+        state,
+        weights=_copies(model.policy.state_dict()),
+        optimizer=_copies({f"{i}/{key}": value for i in moments for key, value in moments[i].items()}),
+        memory={name: np.asarray(getattr(buffer, name)) for name in MEMORY_FIELDS} if buffer else {},
+    )
 
 
 def _copies(tensors: dict[str, torch.Tensor]) -> Arrays:

@@ -61,7 +61,7 @@ def unpickled(path: Path) -> PolicyAgent:
 
 
 def _modes_of(observations: spaces.Space, actions: spaces.Space) -> dict[str, Any]:
-    obs_mode = {None: "pegs", 3: "image"}.get(observations.shape and len(observations.shape), "features")
+    obs_mode = {0: "pegs", 3: "image"}.get(len(observations.shape or ()), "features")
     if isinstance(actions, spaces.MultiDiscrete):
         return {"obs_mode": obs_mode, "action_mode": "bins", "action_bins": tuple(actions.nvec.tolist())}
     discrete = isinstance(actions, spaces.Discrete)

@@ -17,7 +17,7 @@ from ..archive import Archive
 from ..recipe import Recipe
 from ..trained import agent_of
 from .folder import save_checkpoint, save_logs, save_recipe
-from .models import build_model, capture, restore, training_env
+from .models import build_model, captured, restore, training_env
 from .stages import Stages, Statistics
 
 MEASURES = ("win_rate", "ci_low", "ci_high", "mean_score", "score_low", "score_high")
@@ -41,7 +41,7 @@ def train(
         stages = cleanup.enter_context(closing(Stages(recipe, model)))
         if checkpoint:
             restore(model, checkpoint)
-        state = replace(checkpoint or Archive(recipe, 0, {}), recipe=recipe, **capture(model))
+        state = captured(model, replace(checkpoint, recipe=recipe) if checkpoint else Archive(recipe, 0, {}))
         save_recipe(folder, state)
         save_checkpoint(folder, state)
         log = cleanup.enter_context(SummaryWriter(folder / "tensorboard", purge_step=state.steps + 1))
@@ -58,7 +58,7 @@ def train(
 def _after_round(before: Archive, stages: Stages, log: SummaryWriter, began: float, folder: Path) -> Archive:
     recipe = before.recipe
     steps, statistics = stages.train_round(before.steps)
-    state = replace(before, steps=steps, cpu_seconds=time.process_time() - began, **capture(stages.model))
+    state = captured(stages.model, replace(before, steps=steps, cpu_seconds=time.process_time() - began))
     if not all(np.isfinite(array).all() for array in state.weights.values()):
         raise UserError(f"training diverged after {before.steps:,} steps; lower the learning_rate")
     for name, value in statistics.items():

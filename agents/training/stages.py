@@ -17,6 +17,7 @@ from pegenv.difficulty.play import game_seeds
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 
+from ..lanes import HALF
 from ..recipe import DQN, Distil, Recipe, Rehearse, Stage
 from ..search import shot_values
 from .choices import BinnedChoice, MixtureChoice
@@ -29,6 +30,8 @@ Lesson = Callable[[Choice, float], tuple[torch.Tensor, torch.Tensor]]
 """From the policy's distribution and the stage's progress to a loss, and the actions to play on with."""
 
 MAX_GRAD_NORM = 1.0
+POINTS_OF_A_GOOD_SHOT = 2000  # The unit of the objective `win`, so that `ent_coef` means the same in both.
+LEAST_SPREAD = 0.3  # Of shots' values. On a board where they all do the same, there is little to learn.
 
 
 class Stages:
@@ -109,10 +112,10 @@ def _imitation(settings: Distil, envs: PegVectorEnv) -> Lesson:
 def _nearest_actions(shots: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
     """The inverse of `envs.decode`, as nearly as the action mode allows."""
     rail, aim, power = shots.T
-    knobs = np.stack([rail / 65536, (aim / envs.arcs + 1) / 2, power / 65536], axis=1)
+    knobs = np.stack([rail / HALF - 1, aim / envs.arcs, power / HALF - 1], axis=1)
     if isinstance(space := envs.single_action_space, gym.spaces.MultiDiscrete):
-        return np.rint(knobs * (space.nvec - 1)).astype(np.int64)
-    return (2 * knobs - 1).astype(np.float32)
+        return np.rint((knobs + 1) / 2 * (space.nvec - 1)).astype(np.int64)
+    return knobs.astype(np.float32)
 
 
 def _rehearsal(settings: Rehearse, envs: PegVectorEnv) -> Lesson:
@@ -124,10 +127,12 @@ def _rehearsal(settings: Rehearse, envs: PegVectorEnv) -> Lesson:
         values = torch.as_tensor(shot_values(envs, shots, settings.objective), dtype=torch.float32)
         log_probs = choice.log_prob(actions)
         ent_coef = settings.ent_coef + progress * (settings.final_ent_coef - settings.ent_coef)
+        if settings.objective == "score":
+            values /= POINTS_OF_A_GOOD_SHOT
         advantages = values - ent_coef * log_probs.detach()
         advantages -= advantages.mean(1, keepdim=True)
         # Each board counts alike, or the few with a winning shot in reach would drown the rest.
-        advantages /= advantages.std(1, keepdim=True) + 0.3
+        advantages /= advantages.std(1, keepdim=True) + LEAST_SPREAD
         return -(advantages * log_probs).mean(), actions[:, 0]
 
     return lesson

@@ -1,0 +1,184 @@
+"""Train every recipe, measure every agent, and write docs/baselines.md.
+
+Runs and measurements are kept in a folder and used again, so the script can be stopped and restarted.
+Delete the folder after a change to the rules, the levels or the agents.
+"""
+
+import argparse
+import itertools
+import json
+import platform
+import re
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pegenv_agents.archive import Archive, load_archive
+from pegenv_agents.command import train_in_view
+from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.search import shot_values
+from pegenv_agents.simple import ShotAgent
+from pegenv_agents.trained import CHECKPOINT_FILE
+
+from pegenv.cli.common import err
+from pegenv.cli.endings import clean_endings
+from pegenv.difficulty.evaluation import evaluate
+from pegenv.difficulty.play import game_seeds, make_envs
+from pegenv.errors import UserError
+from pegenv.files import write_atomically
+
+ROOT = Path(__file__).resolve().parents[1]
+GAMES = 2000
+ENVS = {"Classic": "pegenv/Classic-v0", "Siege": "pegenv/Siege-v0"}
+AGENTS = [
+    *("random", "aimer", "ppo"),
+    *(f"search:shots={shots}" for shots in (8, 32, 64, 128, 256)),
+    *("search:objective=win", "guided", "planner", "planner:objective=win"),
+    *("novice", "casual", "regular", "skilled", "expert"),
+]
+RECIPES = ["continuous", "siege", "ppo-lanes", "ppo-pegs", "ppo-image", "ppo-bins", "dqn", "distil"]
+RUNS = [*(("best", seed) for seed in range(3)), *((recipe, 0) for recipe in RECIPES)]
+
+PAGE = """\
+# Baselines
+
+`python scripts/baselines.py` trains the recipes, measures every agent and writes this page.
+
+Each cell is {games:,} games on levels of the test split, the same levels for every agent, as played by
+`pegenv eval AGENT --env ID --games {games}`. Brackets hold 95% intervals: Wilson's for wins, and the normal
+one for scores. They cover the choice of levels, not the luck of a training run; the three seeds of `best`
+show that.
+
+## Built-in agents
+
+`random`, `ppo` and the board-blind policy never run the simulator, and `aimer` uses only the aim preview.
+The rest simulate shots; [agents.md](agents.md) says how.
+The players of the difficulty ladder, `novice` to `expert`, shoot with their own trembling hands.
+The others' hands are steady.
+
+{agents}
+
+The board-blind policy is the best fixed list of shots that a greedy search found, for each family apart:
+at each turn, the one of {candidates} random shots that does most toward winning {boards:,} training levels.
+
+## Recipes
+
+Each is `pegenv train RECIPE --seed SEED --out DIR`; [training.md](training.md) describes them. `siege` trains
+on Siege and the rest on Classic, so the other family's columns show how far an agent carries over. None runs
+the simulator while it plays. The built-in `ppo` is `best` with seed 0.
+
+Training time is process CPU time, validation included, with torch on one thread ({processor}).
+
+{recipes}
+"""
+
+
+class BoardBlind(ShotAgent):
+    """Plays one list of shots on every board."""
+
+    BOARDS = 1024
+    CANDIDATES = 512
+
+    def __init__(self, env_id: str) -> None:
+        self.plan: list[np.ndarray] = []
+        self.batch: Any = None
+        self.shots: Iterator[np.ndarray] = iter(())
+        with closing(make_envs(self, self.BOARDS, env_id, split="train")) as envs:
+            envs.reset(seed=game_seeds(0, self.BOARDS).tolist())
+            while not envs.finished.all():
+                self.plan.append(self._best_for_all(envs))
+                envs.step(self._on_each_board(self.plan[-1], envs))
+
+    def _best_for_all(self, envs: Any) -> np.ndarray:
+        rng = np.random.default_rng(len(self.plan))
+        arc = envs.arcs.min()
+        shots = rng.integers([0, -arc, 0], [65536, arc, 65536], (self.CANDIDATES, 3), endpoint=True)
+        values = shot_values(envs, np.tile(shots, (envs.num_envs, 1, 1)), "win")
+        return shots[values[~envs.finished].mean(axis=0).argmax()]
+
+    def _on_each_board(self, shot: np.ndarray, envs: Any) -> np.ndarray:
+        return np.tile(shot, (envs.num_envs, 1))
+
+    def act(self, obs: Any, envs: Any) -> np.ndarray:
+        if envs is not self.batch:  # Each batch of games has an environment of its own.
+            self.batch, self.shots = envs, itertools.cycle(self.plan)
+        return self._on_each_board(next(self.shots), envs)
+
+
+def finished_run(name: str, seed: int, folder: Path, may_train: bool) -> Archive | None:
+    """The run's final state, after whatever training it still needs."""
+    recipe, path = load_recipe(name, [f"seed={seed}"]), folder / CHECKPOINT_FILE
+    state = load_archive(path) if path.exists() else None
+    if state and state.recipe != recipe:
+        raise UserError(f"{folder} was trained from an older form of the recipe {name}; delete it")
+    if state and state.steps >= recipe.steps:
+        return state
+    err.print(f"{'Training' if may_train else 'Leaving out'} {name}, seed {seed}")
+    return train_in_view(recipe, folder, state) if may_train else None
+
+
+def cells(agent: str | None, record: Path) -> Iterator[str]:
+    """An agent's wins and score on each family, measured unless `record` has them. None is board-blind."""
+    results = json.loads(record.read_text()) if record.exists() else {}
+    for env_id in ENVS.values():
+        if env_id not in results:
+            err.print(f"Measuring {record} on {env_id}")
+            results[env_id] = evaluate(agent or BoardBlind(env_id), env_id, GAMES).to_dict()
+            write_atomically(record, json.dumps(results, indent=2))
+        result = results[env_id]
+        yield f"{result['win_rate']:.1%} ({100 * result['ci_low']:.1f}-{100 * result['ci_high']:.1f})"
+        yield f"{result['mean_score']:,.0f} (±{result['score_high'] - result['mean_score']:,.0f})"
+
+
+def agent_rows(folder: Path) -> Iterator[list[str]]:
+    yield ["board-blind", *cells(None, folder / "agents" / "board-blind.json")]
+    for spec in AGENTS:
+        record = folder / "agents" / f"{re.sub(r'[:=,]', '-', spec)}.json"
+        yield [f"`{spec}`", *cells(spec, record)]
+
+
+def recipe_rows(folder: Path, may_train: bool) -> Iterator[list[str]]:
+    for name, seed in RUNS:
+        run = folder / f"{name}-{seed}"
+        if state := finished_run(name, seed, run, may_train):
+            effort = [str(seed), f"{state.steps / 1e6:.1f}M", f"{state.cpu_seconds / 60:.1f} min"]
+            yield [f"`{name}`", *effort, *cells(str(run), run / "test.json")]
+
+
+def table(headings: list[str], rows: Iterator[list[str]]) -> str:
+    headings = [*headings, *(f"{family} {measure}" for family in ENVS for measure in ("wins", "score"))]
+    lines = [headings, ["---", *["--:"] * (len(headings) - 1)], *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def processor() -> str:
+    details = Path("/proc/cpuinfo")
+    found = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
+    return found[1] if found else platform.processor()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=Path, default=ROOT / "runs" / "baselines", help="the folder of runs")
+    parser.add_argument("--page", type=Path, default=ROOT / "docs" / "baselines.md")
+    parser.add_argument("--no-training", action="store_true", help="leave out the unfinished runs")
+    options = parser.parse_args()
+    recipes = table(
+        ["Recipe", "Seed", "Steps", "Training"], recipe_rows(options.runs, not options.no_training)
+    )
+    page = PAGE.format(
+        games=GAMES,
+        agents=table(["Agent"], agent_rows(options.runs)),
+        recipes=recipes,
+        boards=BoardBlind.BOARDS,
+        candidates=BoardBlind.CANDIDATES,
+        processor=processor(),
+    )
+    write_atomically(options.page, page)
+
+
+if __name__ == "__main__":
+    with clean_endings(own_process=True):
+        main()

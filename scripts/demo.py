@@ -1,0 +1,75 @@
+"""Train PPO for about two minutes, compare it with the baselines, and rate the example boards."""
+
+import argparse
+import itertools
+import os
+from pathlib import Path
+
+from rich import box
+from rich.table import Table
+
+from pegenv.cli import main as pegenv
+from pegenv.cli.common import err, out, plain, progress_bar
+from pegenv.cli.endings import clean_endings
+from pegenv.difficulty.evaluation import evaluate
+
+STEPS = 1_300_000
+BOARDS = Path(__file__).resolve().parents[1] / "configs" / "boards"
+BASELINES = {
+    "random": "fires blind",
+    "aimer": "previews shots until one hits orange first",
+    "search": "simulates 32 shots and plays the best",
+}
+
+
+def command(*arguments: object) -> None:
+    """Show a pegenv command and run it."""
+    words = [str(argument) for argument in arguments]
+    err.print(f"[dim]$ pegenv {plain(' '.join(words))}", soft_wrap=True)
+    try:
+        pegenv(words)
+    except SystemExit as ending:
+        if ending.code:
+            raise
+
+
+def compare(run: Path, games: int) -> None:
+    agents = {**BASELINES, str(run): "has just been trained, and simulates nothing"}
+    table = Table("Agent", "What it does", box=box.SIMPLE_HEAD)
+    for heading in ("Wins", "95% interval", "Score"):
+        table.add_column(heading, justify="right", no_wrap=True)
+    with progress_bar("Playing", games * len(agents)) as advance:
+        for agent, description in agents.items():
+            result = evaluate(agent, games=games, progress=advance)
+            wins, score = result.win_rate, result.mean_score.value
+            interval = f"{wins.low:.1%} to {wins.high:.1%}"
+            table.add_row(plain(agent), description, f"{wins.value:.1%}", interval, f"{score:,.0f}")
+    out.print(table)
+
+
+def unused_folder() -> Path:
+    folders = (Path("runs", f"demo-{number}") for number in itertools.count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--steps", type=int, default=STEPS, help="shots to train for")
+    parser.add_argument("--games", type=int, default=2000, help="games for each agent in the comparison")
+    options = parser.parse_args()
+    run = unused_folder()
+
+    out.rule("1. Train PPO")
+    command("train", "ppo-lanes", "--out", run, "--steps", options.steps)
+    out.rule(f"2. Compare it on {options.games:,} levels that it has never seen")
+    compare(run, options.games)
+    out.rule("3. Rate the example boards by its win rate")
+    command(
+        "rate", os.path.relpath(BOARDS), "--agent", run, "--agent", "random", "--games", options.games // 4
+    )
+    out.print(f"Its learning curve is {run / 'curve.png'}. To see it play: pegenv watch {run}")
+
+
+if __name__ == "__main__":
+    with clean_endings(own_process=True):
+        main()

@@ -1,0 +1,82 @@
+"""Each way of learning must solve the one-peg board, in a second or so."""
+
+import numpy as np
+import pytest
+from pegenv_agents.archive import load_archive
+from pegenv_agents.training.run import train
+
+from pegenv.difficulty.evaluation import evaluate
+from pegenv.errors import UserError
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        ("ppo",),
+        ("ppo", "env.action_mode=continuous"),
+        ("ppo", "env.obs_mode=pegs"),
+        ("ppo", "env.obs_mode=image"),
+        ("ppo", "policy.network=stock"),
+        ("dqn",),
+        ("distil",),
+        ("distil", "env.action_mode=continuous"),
+        ("rehearse", "rehearse.objective=score"),
+        ("rehearse+ppo", "env.shot_noise=1"),
+    ],
+    ids=" ".join,
+)
+def test_the_saved_agent_has_learnt_the_board(tiny, tmp_path, recipe):
+    recipe = tiny(*recipe, "evaluation.times=1")
+    train(recipe, tmp_path / "run")
+    assert evaluate(tmp_path / "run", games=4, board=recipe.env.board).win_rate.value == 1
+
+
+def test_the_board_is_not_won_by_luck(tiny):
+    assert evaluate("random", games=500, board=tiny("ppo").env.board).win_rate.value < 0.2
+
+
+def test_the_seed_alone_decides_the_agent(tiny, tmp_path):
+    def trained(name, seed):
+        train(tiny("rehearse+ppo", "steps=512", "evaluation.times=1", f"seed={seed}"), tmp_path / name)
+        return (tmp_path / name / "agent.npz").read_bytes()
+
+    assert trained("first", 2**64 - 1) == trained("again", 2**64 - 1)
+    trained("other", 1)
+    first, other = (load_archive(tmp_path / name / "agent.npz").weights for name in ("first", "other"))
+    assert not np.array_equal(first["lane.weight"], other["lane.weight"])
+
+
+@pytest.mark.parametrize("stages", ["ppo", "rehearse", "dqn"])
+def test_a_stopped_run_resumes_to_the_same_agent(tiny, tmp_path, stages):
+    recipe = tiny(stages, "steps=512", "evaluation.times=1")
+    recipe = recipe.model_copy(update={"env": recipe.env.model_copy(update={"board": None})})
+
+    def stop(state):
+        if state.steps == 256:
+            raise KeyboardInterrupt
+
+    train(recipe, tmp_path / "whole")
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, tmp_path / "stopped", on_round=stop)
+    checkpoint = load_archive(tmp_path / "stopped" / "checkpoint.npz")
+    assert checkpoint.steps == 256
+    train(recipe, tmp_path / "stopped", checkpoint)
+    assert (tmp_path / "stopped" / "agent.npz").read_bytes() == (
+        tmp_path / "whole" / "agent.npz"
+    ).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("recipe", "message"),
+    [
+        (("distil", "distil.teacher=ppo"), "plays integer shots"),
+        (("ppo", "ppo.n_steps=65536"), "lower ppo.n_steps"),
+        (("dqn", "dqn.buffer_size=10000000"), "lower dqn.buffer_size"),
+        (("ppo", "env.id=pegenv/Classik-v0"), "Did you mean.*Classic"),
+        (("ppo", "env.board=nowhere.toml"), r"nowhere\.toml"),
+    ],
+)
+def test_a_recipe_that_cannot_train_leaves_no_folder(tiny, tmp_path, recipe, message):
+    with pytest.raises(UserError, match=message):
+        train(tiny(*recipe), tmp_path / "run")
+    assert not (tmp_path / "run").exists()

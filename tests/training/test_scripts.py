@@ -1,0 +1,43 @@
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+from pegenv_agents.recipe_files import built_in_recipes
+
+from pegenv.agent import built_in_agents
+from pegenv.difficulty.evaluation import evaluate
+
+SCRIPTS = Path(__file__).parents[2] / "scripts"
+
+
+@pytest.fixture
+def baselines():
+    return runpy.run_path(str(SCRIPTS / "baselines.py"))["main"].__globals__
+
+
+def test_the_demo_trains_compares_and_rates(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["demo.py", "--steps", "1", "--games", "20"])
+    runpy.run_path(str(SCRIPTS / "demo.py"))["main"]()
+    shown = capsys.readouterr().out
+    assert f"{evaluate('runs/demo-1', games=20).mean_score.value:,.0f}" in shown
+    assert all(word in shown for word in ("aimer", "search", "anvil"))
+
+
+def test_the_baselines_cover_every_agent_and_recipe(baselines):
+    assert {spec.partition(":")[0] for spec in baselines["AGENTS"]} == set(built_in_agents())
+    assert {recipe for recipe, _ in baselines["RUNS"]} == set(built_in_recipes())
+
+
+def test_the_baselines_page_is_measured_once(baselines, tmp_path, monkeypatch):
+    page = tmp_path / "page.md"
+    monkeypatch.setattr(sys, "argv", ["", "--runs", str(tmp_path), "--page", str(page), "--no-training"])
+    baselines.update(AGENTS=["aimer"], GAMES=20)
+    baselines["BoardBlind"].BOARDS = 8
+    baselines["main"]()
+    first = page.read_text(encoding="utf-8")
+    assert f"| `aimer` | {evaluate('aimer', games=20).win_rate.value:.1%} (" in first
+    baselines["evaluate"] = None
+    baselines["main"]()
+    assert page.read_text(encoding="utf-8") == first

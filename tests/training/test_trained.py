@@ -1,0 +1,140 @@
+import json
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+import pytest
+import stable_baselines3 as sb3
+import torch
+from pegenv_agents.archive import load_archive
+from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.trained import SHIPPED, shipped
+from pegenv_agents.training import network
+from pegenv_agents.training.players import rebuilt
+
+from pegenv.agent import load_agent
+from pegenv.difficulty.evaluation import evaluate
+from pegenv.difficulty.play import make_envs
+from pegenv.errors import UserError
+
+
+@pytest.fixture
+def envs():
+    with closing(make_envs(shipped(), 32)) as envs:
+        envs.reset(seed=0)
+        yield envs
+
+
+def test_the_shipped_agent_is_small_and_made_by_the_best_recipe():
+    archive = load_archive(SHIPPED)
+    assert SHIPPED.stat().st_size < 2_000_000
+    assert archive.recipe == load_recipe("best")
+    assert archive.steps >= archive.recipe.steps
+
+
+def test_the_shipped_agent_beats_the_aimer_on_unseen_levels():
+    ppo, aimer = evaluate("ppo", games=300), evaluate("aimer", games=300)
+    assert ppo.win_rate.value > max(0.75, aimer.win_rate.high)
+    assert ppo.mean_score.value > aimer.mean_score.high
+
+
+def test_the_shipped_agent_needs_no_torch():
+    code = "import sys, pegenv; pegenv.evaluate('ppo', games=2); print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_numpy_and_torch_choose_the_same_shots(envs, monkeypatch):
+    monkeypatch.setattr(network, "NATIVE_BFLOAT16", False)
+    obs = envs.observe("features")
+    assert np.array_equal(shipped().act(obs, envs), rebuilt(load_archive(SHIPPED)).act(obs, envs))
+
+
+def test_games_do_not_depend_on_the_batch():
+    apart, together = (evaluate("ppo", games=12, batch_size=size).games for size in (1, 12))
+    assert np.array_equal(apart.shots, together.shots)
+
+
+def test_proposals_begin_with_the_favourite_and_beat_random_shots(envs):
+    shots = shipped().propose(envs, 16)
+    assert np.array_equal(shots[:, 0], envs.decode(shipped().act(envs.observe("features"), envs)))
+    assert np.array_equal(shots, shipped().propose(envs, 16))
+    assert not np.array_equal(shots, shipped().propose(envs, 16, stream=1))
+    proposed, blind = (envs.simulate(each).orange_cleared.mean() for each in (shots, envs.random_shots(16)))
+    assert proposed > 1.3 * blind
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "modes"),
+    [
+        (sb3.PPO, {"obs_mode": "features", "action_mode": "bins", "action_bins": (5, 3, 2)}),
+        (sb3.A2C, {"obs_mode": "pegs", "action_mode": "continuous"}),
+        (sb3.SAC, {"obs_mode": "features", "action_mode": "continuous"}),
+        (sb3.DQN, {"obs_mode": "image", "action_mode": "discrete"}),
+    ],
+)
+def test_a_plain_sb3_model_needs_the_flag_and_brings_its_modes(tmp_path, algorithm, modes):
+    policy = "MultiInputPolicy" if modes["obs_mode"] == "pegs" else "MlpPolicy"
+    small = {"buffer_size": 2} if algorithm in (sb3.SAC, sb3.DQN) else {}
+    model = algorithm(
+        policy, gym.make("pegenv/Classic-v0", **modes), policy_kwargs={"net_arch": [4]}, **small
+    )
+    model.save(tmp_path / "model.zip")
+    with pytest.raises(UserError, match="--allow-pickle"):
+        load_agent(tmp_path / "model.zip")
+    agent = load_agent(tmp_path / "model.zip", allow_pickle=True)
+    assert agent.env_kwargs == modes
+    assert all(map(torch.equal, agent.policy.parameters(), model.policy.parameters()))
+    assert len(evaluate(agent, games=2).games) == 2
+
+
+def test_a_model_of_another_environment_is_refused(tmp_path):
+    sb3.A2C("MlpPolicy", "CartPole-v1").save(tmp_path / "model.zip")
+    with pytest.raises(UserError, match="not those of any mode"):
+        load_agent(tmp_path / "model.zip", allow_pickle=True)
+
+
+class LeavesAMark:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return Path.touch, (self.path,)
+
+
+def test_loading_never_unpickles(tmp_path):
+    np.savez(tmp_path / "agent.npz", header=np.array(LeavesAMark(tmp_path / "mark")))
+    with pytest.raises(UserError, match="damaged"):
+        load_agent(tmp_path, allow_pickle=True)
+    assert not (tmp_path / "mark").exists()
+
+
+@pytest.mark.parametrize("length", [0, 100, -100])
+def test_a_truncated_agent_is_refused(tmp_path, length):
+    (tmp_path / "agent.npz").write_bytes(SHIPPED.read_bytes()[:length])
+    with pytest.raises(UserError, match="damaged"):
+        load_agent(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("layer", "weights", "message"),
+    [
+        ("lane.weight", np.zeros((1, 3)), "do not fit"),
+        ("knobs.bias", np.zeros(7), "do not fit"),
+        ("lane.bias", np.array([np.nan]), "not finite"),
+    ],
+)
+def test_wrong_weights_are_refused(tmp_path, layer, weights, message):
+    archive = load_archive(SHIPPED)
+    replace(archive, weights={**archive.weights, layer: weights}).save(tmp_path / "agent.npz")
+    with pytest.raises(UserError, match=message):
+        load_agent(tmp_path)
+
+
+def test_a_newer_format_is_refused(tmp_path):
+    np.savez(tmp_path / "agent.npz", header=np.bytes_(json.dumps({"format": 2})))
+    with pytest.raises(UserError, match="upgrade pegenv"):
+        load_agent(tmp_path)
