@@ -63,7 +63,7 @@ PORTCULLIS = Piece(
 CART = Piece(Kind.CART, Shape.BAR, ((-18, -9), (46, 9)), size=(4, 1), zone=LOWER, travel=(170, 0), period=260)
 CALTROP = Piece(Kind.CALTROP, radius=10, inset=1)
 HOLE = Piece(Kind.HOLE, radius=18, zone=FLOOR, coins=50)
-JACKPOT = HOLE._replace(coins=200, inset=4)  # Under the picture, where no ball can be dropped straight in.
+JACKPOT = HOLE._replace(coins=200, inset=4)  # In the middle, where the picture guards it.
 
 _PIECE = record(
     ("kind form parts radius columns rows first_row last_row inset", np.int64),
@@ -79,12 +79,8 @@ def tabulate(pieces: list[Piece]) -> Array:
         entry.kind, entry.form, entry.parts = piece.kind, piece.shape, piece.parts
         entry.columns, entry.rows = piece.size
         entry.first_row, entry.last_row = piece.zone
-        entry.inset, entry.coins, entry.turn, entry.period = (
-            piece.inset,
-            piece.coins,
-            piece.turn,
-            piece.period,
-        )
+        for key in ("inset", "coins", "turn", "period"):
+            entry[key] = getattr(piece, key)
         lengths = PIXEL * np.array([piece.radius, piece.orbit, *piece.kick, *piece.travel])
         entry.radius, entry.orbit, entry.kick_x, entry.kick_y, entry.dx, entry.dy = lengths
         entry.x, entry.y = PIXEL * np.resize(piece.points, (_MOST_POINTS, 2)).T

@@ -19,7 +19,7 @@ from pegenv.levels.validator import MAX_QUOTA_PERCENT, MIN_PEGS
 
 RETRIES = 12
 CALTROP_DISCOUNT = 3  # Percent of the quota, for each.
-_BALLS, _SHARE = 10, 68  # On generated levels; the campaign sets its own.
+_BALLS, _SHARE, _FEWEST_ORANGES, _MOST_ORANGES = 10, 68, 13, 16  # The campaign sets its own.
 _HOLE_PAYOUT = HOLE.coins
 _BIOME_COUNT = len(BIOMES)
 _SALT = 0x73696567  # Keeps these draws apart from other families' with the same number.
@@ -41,12 +41,9 @@ class Recipe(NamedTuple):
 @inlined
 def siege_recipe(number: int) -> Recipe:
     key = draw(_SALT, number)
-    biome, oranges, pickups = (
-        below(key, 0, _BIOME_COUNT),
-        between(key, 1, 13, 16),
-        between(key, 2, 1, MOST_PICKUPS),
-    )
-    return Recipe(picture_of(number), biome, draw(key, 3), _BALLS, oranges, pickups, _SHARE)
+    biome, seed = below(key, 0, _BIOME_COUNT), draw(key, 3)
+    oranges, pickups = between(key, 1, _FEWEST_ORANGES, _MOST_ORANGES), between(key, 2, 1, MOST_PICKUPS)
+    return Recipe(picture_of(number), biome, seed, _BALLS, oranges, pickups, _SHARE)
 
 
 @compiled
@@ -91,8 +88,7 @@ def _set_quota(world: World, peg_coins: int, share: int) -> bool:
         field += coins * (kind == Kind.BARREL)
         best_hole = max(best_hole, coins * (kind == Kind.HOLE))
         caltrops += kind == Kind.CALTROP
-    rules.quota = (
-        (field * share // 100 + rules.balls * _HOLE_PAYOUT) * (100 - CALTROP_DISCOUNT * caltrops) // 100
-    )
+    expected = field * share // 100 + rules.balls * _HOLE_PAYOUT
+    rules.quota = expected * (100 - CALTROP_DISCOUNT * caltrops) // 100
     hard_balls, hard_quota = scaled(Preset.HARD.value, rules.balls, rules.quota)
     return 100 * hard_quota <= MAX_QUOTA_PERCENT * (field + hard_balls * best_hole)

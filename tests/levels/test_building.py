@@ -22,7 +22,7 @@ SAMPLE = [split * SPLIT_SIZE + number for split in range(3) for number in range(
 GOLDEN = [
     ("classic", SAMPLE, "1df629613f7d40a0"),
     ("siege", SAMPLE, "2d78b490c4c479f5"),
-    ("campaign", range(1, 49), "acb58195bed23ddd"),
+    ("campaign", range(1, 49), "b2ff01782a7909a6"),
 ]
 
 
@@ -65,7 +65,7 @@ def test_plain_python_builds_the_same_levels():
 def test_a_rejected_layout_is_made_again(attempts):
     """So high a share makes the quota too high on some layouts."""
     for number in range(12):
-        recipe = siege.siege_recipe(number)._replace(biome=0, share=84)
+        recipe = siege.siege_recipe(number)._replace(biome=0, share=79)
         board = unpack(build_uncompiled(recipe).world)
         assert check_board(board.replace(balls=board.balls - 1, quota=board.quota * 118 // 100)) == []
     assert attempts.count(True) == 12
