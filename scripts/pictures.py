@@ -19,8 +19,8 @@ from pegenv.render.video import write_video
 
 DOCS = Path(__file__).parent.parent / "docs"
 
-AGENT, SEED = "search", 0
-FILMED_LEVEL, FILMED_SHOTS = 20, 2
+AGENT, SEED = "expert", 0
+FILMED_LEVEL, FILMED_SHOTS = 17, 2
 MAX_FILM_BYTES = 1_000_000
 
 FIXTURE_SIZES: dict[str, dict[str, Any]] = {
