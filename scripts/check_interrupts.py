@@ -1,6 +1,8 @@
 """Press Ctrl-C during each long command, at several moments, and see that it stops at once and in silence.
 
-python scripts/check_interrupts.py
+    python scripts/check_interrupts.py
+
+It measures the wall clock, so the machine should be otherwise idle.
 """
 
 import os

@@ -1,5 +1,6 @@
 """How a command ends when it cannot finish: one message and a status, never a traceback."""
 
+import atexit
 import io
 import os
 import signal
@@ -24,7 +25,8 @@ def clean_endings(own_process: bool) -> Iterator[None]:
     """Turn what is not a bug into a message. Only a process that is ours has its signals and streams set."""
     interrupted = threading.Event()
     if own_process:
-        _enforce_ctrl_c(interrupted)
+        _notice_ctrl_c(interrupted)
+        _enforce_ctrl_c()
         _escape_what_cannot_be_encoded()
     try:
         try:
@@ -80,7 +82,27 @@ def _escape_what_cannot_be_encoded() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def _enforce_ctrl_c(interrupted: threading.Event) -> None:
+def _notice_ctrl_c(interrupted: threading.Event) -> None:
+    def handle(*_: object) -> NoReturn:
+        interrupted.set()
+        raise KeyboardInterrupt
+
+    def report_unless_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
+        if lost.exc_type is not KeyboardInterrupt:
+            sys.__unraisablehook__(lost)
+
+    def skip_teardown() -> None:
+        # Freeing the compiler's objects is slow, and by then no other thread can run to cut it short.
+        if interrupted.is_set():
+            os._exit(INTERRUPTED)
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores it.
+        signal.signal(signal.SIGINT, handle)
+    sys.unraisablehook = report_unless_ctrl_c
+    atexit.register(skip_teardown)  # Registered early, so it runs after the libraries' own.
+
+
+def _enforce_ctrl_c() -> None:
     """End the process soon after Ctrl-C, even if it is deep in the compiler or the exception gets lost.
 
     Python runs a signal's handler only between the main thread's bytecodes, but it writes to the wake-up
@@ -91,16 +113,9 @@ def _enforce_ctrl_c(interrupted: threading.Event) -> None:
     signal.set_wakeup_fd(sender.detach(), warn_on_full_buffer=False)
 
     def watch() -> None:
-        while (received := receiver.recv(1)) and received[0] != signal.SIGINT:
-            pass
-        if received:
-            interrupted.set()
-            time.sleep(GRACE_SECONDS)
-            os._exit(INTERRUPTED)
+        while received := receiver.recv(1):
+            if received[0] == signal.SIGINT:
+                time.sleep(GRACE_SECONDS)
+                os._exit(INTERRUPTED)
 
-    def report_unless_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
-        if lost.exc_type is not KeyboardInterrupt:
-            sys.__unraisablehook__(lost)
-
-    sys.unraisablehook = report_unless_ctrl_c
     threading.Thread(target=watch, name="ctrl-c", daemon=True).start()

@@ -55,6 +55,7 @@ def test_results_to_a_closed_pipe():
 STUBBORN = {
     "waits": "time.sleep(1000)",
     "loses the exception": "\n        with contextlib.suppress(KeyboardInterrupt): time.sleep(1000)",
+    "is slow to be torn down": "kept = Heavy(); time.sleep(1000)",
     "is in native code": "hashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)",
 }
 
@@ -62,8 +63,10 @@ STUBBORN = {
 @pytest.mark.parametrize("how", STUBBORN)
 def test_ctrl_c_stops_a_command_that(how):
     program = (
-        "import contextlib, hashlib, time\n"
+        "import contextlib, hashlib, signal, time\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # Tests may run as a background job.
         "from pegenv.cli.endings import clean_endings\n"
+        "class Heavy:\n    def __del__(self, wait=time.sleep): wait(1000)\n"
         "with clean_endings(own_process=True):\n"
         f"    while not print('ready', flush=True): {STUBBORN[how]}"
     )
