@@ -1,6 +1,7 @@
 """How a command ends when it cannot finish: one message and a status, never a traceback."""
 
 import atexit
+import gc
 import io
 import os
 import signal
@@ -28,6 +29,7 @@ def clean_endings(own_process: bool) -> Iterator[None]:
         _notice_ctrl_c(interrupted)
         _enforce_ctrl_c()
         _escape_what_cannot_be_encoded()
+        atexit.register(gc.freeze)  # Collecting the compiler's objects would add half a second to the exit.
     try:
         try:
             yield
@@ -92,7 +94,7 @@ def _notice_ctrl_c(interrupted: threading.Event) -> None:
             sys.__unraisablehook__(lost)
 
     def skip_teardown() -> None:
-        # Freeing the compiler's objects is slow, and by then no other thread can run to cut it short.
+        # It can be slow, and by then no other thread can run to cut it short.
         if interrupted.is_set():
             os._exit(INTERRUPTED)
 
