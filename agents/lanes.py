@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .mirror import mirror_aims, mirrored_boards
+
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
 
@@ -33,12 +35,13 @@ class LaneAgent:
         self._bins = recipe.env.action_bins or DEFAULT_BINS
         self._dilations = recipe.policy.dilations
         self._weights = weights
+        self._from_north = recipe.env.from_north
 
     def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
         actions = np.zeros((len(obs), 3), np.int64)
         playing = ~envs.finished
         actions[playing] = self.favourite(obs[playing])
-        return actions
+        return mirror_aims(actions, envs, self._bins) if self._from_north else actions
 
     def favourite(self, features: np.ndarray) -> np.ndarray:
         """Each board's likeliest lane, and that lane's likeliest aim and power: (boards, 3) bins."""
@@ -60,6 +63,8 @@ class LaneAgent:
         knobs = np.zeros((envs.num_envs, k, 3))
         last = np.subtract(self._bins, 1)
         knobs[playing] = np.clip((2 * bins - last) / np.maximum(last, 1), -1, 1)
+        if self._from_north:
+            knobs[mirrored_boards(envs), :, 1] *= -1
         rail, aim, power = np.moveaxis(knobs, -1, 0)
         shots = np.stack([(rail + 1) * HALF, aim * envs.arcs[:, None], (power + 1) * HALF], axis=-1)
         return np.rint(shots).astype(np.int64)

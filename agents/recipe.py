@@ -36,6 +36,11 @@ class Env(Table):
     start_level: LevelNumber | None = None
     board: tuple[str, ...] | None = Field(default=None, min_length=1)
 
+    @property
+    def from_north(self) -> bool:
+        """Generated levels are all shot at from the north."""
+        return self.board is None
+
     def keywords(self) -> dict[str, Any]:
         return self.model_dump(exclude={"id", "num_envs"}, exclude_none=True)
 

@@ -15,6 +15,7 @@ from pegenv.errors import UserError
 from pegenv.sb3 import make_vec_env
 
 from ..archive import Archive
+from ..mirror import mirror_aims
 from .models import build_model, restore
 
 
@@ -25,9 +26,11 @@ class PolicyAgent:
     policy: BasePolicy
     env_kwargs: dict[str, Any]
     env_id: str = CLASSIC
+    from_north: bool = False
 
     def act(self, obs: Any, envs: Any) -> np.ndarray:
-        return self.policy.predict(obs, deterministic=True)[0]
+        actions = self.policy.predict(obs, deterministic=True)[0]
+        return mirror_aims(actions, envs, self.env_kwargs.get("action_bins")) if self.from_north else actions
 
 
 def rebuilt(archive: Archive) -> PolicyAgent:
@@ -37,7 +40,7 @@ def rebuilt(archive: Archive) -> PolicyAgent:
     with closing(make_vec_env(CLASSIC, n_envs=env.num_envs, **env.modes())) as spaces_only:
         model = build_model(archive.recipe, spaces_only)
     restore(model, archive.agent_only())
-    return PolicyAgent(model.policy, env.modes(), env.id)
+    return PolicyAgent(model.policy, env.modes(), env.id, env.from_north)
 
 
 def unpickled(path: Path) -> PolicyAgent:

@@ -11,15 +11,19 @@ import pytest
 import stable_baselines3 as sb3
 import torch
 from pegenv_agents.archive import load_archive
+from pegenv_agents.mirror import mirror_aims
 from pegenv_agents.recipe_files import load_recipe
 from pegenv_agents.trained import SHIPPED, shipped
 from pegenv_agents.training import network
 from pegenv_agents.training.players import rebuilt
 
+from pegenv import make_level
 from pegenv.agent import load_agent
 from pegenv.difficulty.evaluation import evaluate
 from pegenv.difficulty.play import make_envs
 from pegenv.errors import UserError
+
+SIDES = ("north", "east", "south", "west")
 
 
 @pytest.fixture
@@ -51,6 +55,43 @@ def test_numpy_and_torch_choose_the_same_shots(envs, monkeypatch):
     monkeypatch.setattr(network, "NATIVE_BFLOAT16", False)
     obs = envs.observe("features")
     assert np.array_equal(shipped().act(obs, envs), rebuilt(load_archive(SHIPPED)).act(obs, envs))
+
+
+def seen_from(side, board):
+    """The board turned, and mirrored if need be, so that it looks the same from that launch side."""
+    sideways, reversed_depth = side in ("east", "west"), side in ("east", "south")
+    pegs = [{**peg.to_dict(), "y": 1200 - peg.y if reversed_depth else peg.y} for peg in board.pegs]
+    return board.replace(
+        launch_side=side,
+        drain={"north": "south", "south": "north", "east": "west", "west": "east"}[side],
+        **({"width": 1200, "height": 900} if sideways else {}),
+        pegs=[{**peg, "x": peg["y"], "y": peg["x"]} if sideways else peg for peg in pegs],
+    )
+
+
+def test_the_shipped_agent_plays_alike_from_every_side():
+    boards = [seen_from(side, make_level("classic", 5)) for side in SIDES]
+    with closing(make_envs(shipped(), 4, board=boards)) as envs:
+        obs, _ = envs.reset(seed=[0] * 4, options={"level": [0, 1, 2, 3]})
+        proposed = envs.simulate(shipped().propose(envs, 8)).ticks
+        assert (proposed == proposed[0]).all()
+        aims = []
+        while not envs.finished.all():
+            obs = envs.step(shipped().act(obs, envs))[0]
+            aims.append(envs.last_shots[0, 1])
+        assert any(aims)
+        assert len(set(envs.status().score)) == 1
+
+
+@pytest.mark.parametrize("action_mode", ["continuous", "bins", "discrete"])
+def test_aims_are_mirrored_in_every_action_mode(action_mode):
+    boards = [seen_from(side, make_level("classic", 5)) for side in SIDES]
+    with closing(gym.make_vec("pegenv/Classic-v0", 40, board=boards, action_mode=action_mode)) as envs:
+        envs.reset(seed=0, options={"level": [0, 1, 2, 3] * 10})
+        envs.action_space.seed(0)
+        actions = envs.action_space.sample()
+        signs = np.tile([[1, 1, 1], [1, 1, 1], [1, -1, 1], [1, -1, 1]], (10, 1))
+        assert np.array_equal(envs.decode(mirror_aims(actions, envs, None)), envs.decode(actions) * signs)
 
 
 def test_games_do_not_depend_on_the_batch():

@@ -1,0 +1,37 @@
+"""Playing from the south or the west with a policy that only ever shot from the north.
+
+Observations follow the launch side, but a positive aim is clockwise on the screen. So from those two sides
+the same aim sends the ball toward the other end of the rail.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from gymnasium import spaces
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
+
+
+def mirrored_boards(envs: PegVectorEnv) -> np.ndarray:
+    """Which boards are shot at from the south or the west."""
+    from pegenv.envs.table import SETTINGS
+
+    return envs.observe("pegs")["settings"][:, list(SETTINGS).index("aim_sense")] > 0
+
+
+def mirror_aims(actions: np.ndarray, envs: PegVectorEnv, bins: tuple[int, int, int] | None) -> np.ndarray:
+    """The actions with their aims reversed on mirrored boards. `bins` is the `action_bins` keyword."""
+    from pegenv.envs.actions import DEFAULT_BINS, ActionMode
+
+    actions, boards, space = actions.copy(), mirrored_boards(envs), envs.single_action_space
+    if isinstance(space, spaces.MultiDiscrete):
+        actions[boards, 1] = space.nvec[1] - 1 - actions[boards, 1]
+    elif isinstance(space, spaces.Discrete):
+        grid = np.arange(space.n).reshape(bins or DEFAULT_BINS[ActionMode.DISCRETE])
+        actions[boards] = grid[:, ::-1].flat[actions[boards]]
+    else:
+        actions[boards, 1] *= -1
+    return actions
