@@ -24,17 +24,18 @@ LONG_GAME = 60  # Balls. Making a board costs far more than playing it.
 
 
 def core_boards(seed: int) -> Iterator[Board]:
-    yield Board.from_dict(nasty.core_board(seed, balls=LONG_GAME))
+    if seed % 8 == 0:  # Volleys are slow.
+        yield Board.from_dict(nasty.core_board(seed, balls=LONG_GAME))
     yield Board.from_dict(nasty.core_board(seed + 1, balls=LONG_GAME, volley=1))
     yield make_level("classic", seed)
 
 
 def lone_ball_boards(seed: int) -> Iterator[Board]:
-    yield Board.from_dict(nasty.core_board(seed, balls=LONG_GAME, volley=1))
-    yield Board.from_dict(nasty.full_board(seed + 1, balls=LONG_GAME, volley=1))
+    for make in (nasty.core_board, nasty.full_board, nasty.clamped_board):
+        yield Board.from_dict(make(seed) | {"balls": 10, "volley": 1})
     yield make_level("siege", seed)
     if seed % 50 == 0:
-        yield Board.from_dict(nasty.crowded_board(seed) | {"balls": LONG_GAME})
+        yield Board.from_dict(nasty.crowded_board(seed))
 
 
 def all_boards(seed: int) -> Iterator[Board]:
@@ -91,7 +92,7 @@ def main(
 ) -> None:
     for name, check, boards, shots in (
         ("kernel and C++", against_cpp, core_boards, 2_000_000),
-        ("fast path and general tick", agreement.check_fast_path, lone_ball_boards, 500_000),
+        ("fast path and general tick", agreement.check_fast_path, lone_ball_boards, 300_000),
         ("kernel and Python reference", against_reference, all_boards, 5_000),
     ):
         compare(name, check, boards, round(shots * scale), first=1_000_000 * seed)

@@ -41,7 +41,8 @@ def require(condition: Any, complaint: str) -> None:
 
 def nasty_boards(seed: int) -> list[Board]:
     tables = [make(64 * seed + i) for make in (nasty.core_board, nasty.full_board) for i in range(30)]
-    tables += [nasty.crowded_board(seed), nasty.full_board(seed, volley=64 if seed % 5 == 0 else 9)]
+    tables += [nasty.crowded_board(seed), nasty.clamped_board(seed)]
+    tables += [nasty.full_board(seed, volley=64 if seed % 5 == 0 else 9)]
     return [Board.from_dict(table | {"name": f"nasty_boards({seed})[{i}]"}) for i, table in enumerate(tables)]
 
 
@@ -69,7 +70,9 @@ def play(env_id: str, steps: int, seed: int, **keywords: Any) -> int:
             game = envs.game(step)
             for shot in shots[step, :TRACED].tolist():
                 check_path(game, shot)
-            obs, *_ = envs.step(shots[:, 0])
+            obs, rewards, *_ = envs.step(shots[:, 0])
+            alone = game.shoot(*envs.last_shots[step].tolist())
+            require(alone.reward == rewards[step], f"a Game differs from its board in {env_id}, seed {seed}")
             require(1 <= ticks.min() <= ticks.max() <= longest, f"a shot too long in {env_id}, seed {seed}")
             require(envs.observation_space.contains(obs), f"a bad observation in {env_id}, seed {seed}")
     return steps * BOARDS * (1 + WHAT_IFS)

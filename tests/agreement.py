@@ -76,18 +76,30 @@ def check_game(board, seed, kinds=None):
     return history
 
 
-def check_fast_path(board, seed):
-    """Holds each shot of a game by the fast path to the general tick. Returns the number of shots."""
-    game, dice, shots = Game(board), Dice(seed), 0
+def check_fast_path(board, seed, tries=11):
+    """Holds the fast path to the general tick through a game, and returns the number of shots compared.
+
+    Each turn tries more shots at once than the kernel flies side by side, and then plays the last.
+    """
+    game, dice, compared = Game(board), Dice(seed), 0
     while not game.terminated:
-        shot, present = dice.shot(board.arc), game.present.copy()
-        events = game.record(*shot)
-        assert_same_path(game.trace(*shot), path_of(events), f"the trace of {shot}")
-        result, kinds = game.shoot(*shot), events["kind"]
-        assert (game.clock, result.caught) == (events["tick"][-1], (kinds == Event.CATCH).sum()), shot
-        present[
-            events["body"][(kinds == Event.CLEAR) | (kinds == Event.SHATTER) | (kinds == Event.COLLECT)]
-        ] = 0
+        shots = [dice.shot(board.arc) for _ in range(tries)]
+        results = game.simulate(shots)
+        for i, shot in enumerate(shots):
+            events = game.record(*shot)
+            assert_same_path(game.trace(*shot), path_of(events), f"the trace of {shot}")
+            kinds, count = events["kind"], np.bincount(events["kind"], minlength=len(Event))
+            paid = events["value"][
+                (kinds == Event.CLEAR) | (kinds == Event.SHATTER) | (kinds == Event.SWALLOW)
+            ]
+            assert game.clock + results.ticks[i] == events["tick"][-1], shot
+            assert results.coins[i] == game.coins + paid.sum(), shot
+            assert (results.caught[i], results.pegs_cleared[i]) == (count[Event.CATCH], count[Event.CLEAR]), (
+                shot
+            )
+        present = game.present
+        present[of_kind(events, Event.CLEAR, Event.SHATTER, Event.COLLECT)["body"]] = False
+        assert game.shoot(*shot).reward == results.reward[-1], shot
         assert np.array_equal(game.present, present), shot
-        shots += 1
-    return shots
+        compared += tries
+    return compared

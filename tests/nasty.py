@@ -60,6 +60,17 @@ def crowded_board(seed):
     return table
 
 
+def clamped_board(seed):
+    """The table of a board whose gravity is near its speed limit, so that the clamp bends every tick hard."""
+    dice = Dice(f"clamped {seed}")
+    limit = dice.pick(1.5, 3, 22, dice.pixels(1, 40))
+    gravity = min(40, dice.pixels(0.2 * limit, 1.2 * limit))
+    table = core_board(seed, width=300, height=300, bucket_width=50, volley=1)
+    ball = {"radius": 5, "launch_speed": dice.pick(limit, 40), "restitution": dice.knob(128, 256)}
+    table["pegs"] += [_spot(dice, table) | {"radius": dice.pick(0.01, 3), "hp": 30_000} for _ in range(60)]
+    return table | {"max_speed": limit, "gravity_accel": gravity, "ball_kinds": {table["ball"]: ball}}
+
+
 def _settings(dice):
     width, height = (dice.mostly(dice.randint(250, 700), 100, 200, 1200, 4096) for _ in range(2))
     drain = dice.choice(SIDES)

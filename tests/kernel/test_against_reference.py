@@ -5,7 +5,7 @@ import pytest
 from pegenv import Board, Game, make_level
 from pegenv.kernel.layout import Event
 from tests.agreement import check_fast_path, check_game, check_shot
-from tests.nasty import Dice, core_board, crowded_board, full_board
+from tests.nasty import Dice, clamped_board, core_board, crowded_board, full_board
 from tests.reference import ReferenceGame
 
 
@@ -66,7 +66,7 @@ def test_a_ball_that_grazes_by_one_sub_unit(body, gap):
         check_shot(Game(board), ReferenceGame(board), (32768, 0, 0))
 
 
-@pytest.mark.parametrize("make", [core_board, full_board])
+@pytest.mark.parametrize("make", [core_board, full_board, clamped_board])
 def test_the_fast_path_equals_the_general_tick(make):
-    boards = [Board.from_dict(make(seed, volley=1, balls=25)) for seed in range(2000, 2150)]
+    boards = [Board.from_dict(make(seed) | {"volley": 1, "balls": 3}) for seed in range(2000, 2080)]
     assert sum(check_fast_path(board, seed) for seed, board in enumerate(boards)) > 2000
