@@ -91,6 +91,7 @@ def holds(interval: Estimate, value: float) -> bool:
 def stopping() -> None:
     """Compute the coverage of `--precision` intervals for independent games, at win rates of 10% to 90%."""
     for precision in (0.1, 0.05, 0.03, 0.02):
+        # Wins and losses are treated alike, so the rates above a half mirror these.
         coverages = [exact_coverage(percent / 100, precision) for percent in range(10, 51)]
         print(f"precision {precision}: {min(coverages):.1%} to {max(coverages):.1%}")
 
