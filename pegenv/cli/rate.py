@@ -34,7 +34,6 @@ from pegenv.difficulty.play import BATCH_SIZE
 from pegenv.difficulty.players import WHOLE_LADDER, gather_players
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.reasons import CAVEAT, percent, points, reasons, standing
-from pegenv.difficulty.report import require_report_extra, write_report
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.difficulty.sweeps import sweep
 from pegenv.errors import BoardError
@@ -74,7 +73,9 @@ def rate(
     A file that cannot be loaded is reported and the rest are rated; the exit status is then 2.
     """
     refuse_unwritable([csv, report, journal], replays)
-    if report:
+    if report:  # Only then, since it loads the renderer.
+        from pegenv.difficulty.report import require_report_extra, write_report
+
         require_report_extra()
     players = gather_players(agents or WHOLE_LADDER, allow_pickle)
     labels = list(dict.fromkeys(board_labels(boards)))
