@@ -10,7 +10,7 @@ from pegenv.kernel.bitsets import members
 from pegenv.kernel.boxes import EVERYWHERE, bodies_meeting, page_count
 from pegenv.kernel.constants import MUZZLE_INSET
 from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.lanes import Lanes, least, load, most, store, truncated, where
+from pegenv.kernel.lanes import Lanes, fused, least, load, most, store, truncated, where
 from pegenv.kernel.layout import MAX_BODIES, PAGE, Array, Kind, Record, Shape, Side, World
 from pegenv.kernel.shapes import extent, is_mover
 
@@ -80,7 +80,7 @@ def _add_to_bands(out: Array, distances: Lanes, depth: float) -> None:
     glow = most(GLOW - distances, 0) * np.float32(0.5 / GLOW)
     for band in range(upper, upper + 2):
         at = _BANDS_AT + band * LANES
-        store(out, at, least(load(out, at, LANES) + glow * np.float32(1 - abs(place - band)), 1))
+        store(out, at, least(fused(glow, np.float32(1 - abs(place - band)), load(out, at, LANES)), 1))
 
 
 @inlined

@@ -24,7 +24,8 @@ def turned_to_view(side: int, x: int, y: int) -> tuple[int, int]:
 
 @inlined
 def view_size(rules: Rules, side: int) -> tuple[int, int]:
-    return (rules.width, rules.height) if runs_along_x(side) else (rules.height, rules.width)
+    width, height = wide(rules.width), wide(rules.height)
+    return (width, height) if runs_along_x(side) else (height, width)
 
 
 @inlined

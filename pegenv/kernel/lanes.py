@@ -3,7 +3,7 @@
 In Python, lanes are a small numpy array. In compiled code they are an LLVM vector, which becomes
 whatever instructions the CPU has. Either way they support `+ - * /`, comparisons, `& |` and `abs`,
 with each other and with scalars. A product and a sum may be fused, which rounds differently: where
-the last bit matters, only whole numbers are multiplied and added.
+the last bit matters, keep to whole numbers or call `fused`.
 """
 
 import operator
@@ -46,6 +46,11 @@ def most(a: Lanes, b: Lanes) -> Lanes:
 
 def truncated(values: Lanes) -> Lanes:
     return np.trunc(values)
+
+
+def fused(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
+    """`a * b + c`, rounded once on every CPU."""
+    return (a.astype(np.float64) * b + c).astype(np.float32)
 
 
 def bits(mask: Lanes) -> int:
@@ -111,9 +116,10 @@ def _compare(symbol: str, builder: Any, a: Any, b: Any) -> Any:
     return (builder.fcmp_ordered if is_float else builder.icmp_unsigned)(symbol, a, b)
 
 
-def _call_llvm(name: str, builder: Any, vector: Any) -> Any:
-    signature, name = ir.FunctionType(vector.type, [vector.type]), f"llvm.{name}.v{vector.type.count}f32"
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [vector])
+def _call_llvm(name: str, builder: Any, *vectors: Any) -> Any:
+    kind = vectors[0].type
+    signature, name = ir.FunctionType(kind, [kind] * len(vectors)), f"llvm.{name}.v{kind.count}f32"
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
 
 
 def _mask_for(a: Any, b: Any) -> Any:
@@ -139,6 +145,7 @@ for _function, _name in ((abs, "fabs"), (truncated, "trunc")):
     primitive(_function, lambda values: _lanes_among(values), _LanesType)(
         _lanewise(partial(_call_llvm, _name))
     )
+primitive(fused, lambda a, b, c: a)(_lanewise(partial(_call_llvm, "fma")))
 primitive(where, lambda mask, chosen, otherwise: mask.of(types.float32))(_lanewise(ir.IRBuilder.select))
 
 
