@@ -55,18 +55,17 @@ class PegVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> tuple[Any, Array, Array, list[dict[str, Any]]]:
-        batch = self.envs._batch.in_play()
-        shots = batch.actions.decode(self._actions, batch.arcs, (self.num_envs,))
-        self.envs._display.remember(batch)
-        canvas, results = batch.shoot(shots)
-        rewards = batch.rewards(results["reward"], results["won"]).astype(np.float32)
-        dones, infos = results["terminated"].copy(), sb3_infos(batch.slots["level"], results)
+        batch = self.envs._batch
+        (canvas, results), rewards, terminated, truncated = self.envs._play(self._actions)
+        dones, infos = terminated | truncated, sb3_infos(batch.slots["level"], results)
+        for board in np.flatnonzero(truncated & ~terminated):
+            infos[board]["TimeLimit.truncated"] = True
         if len(finished := np.flatnonzero(dones)):
             last_seen = one_by_one(as_observations(batch.obs_mode, canvas, finished))
             for board, observation in zip(finished.tolist(), last_seen, strict=True):
                 infos[board]["terminal_observation"] = observation
             self._note_new_games(finished, batch.deal(dones, canvas))
-        return as_observations(batch.obs_mode, canvas), rewards, dones, infos
+        return as_observations(batch.obs_mode, canvas), rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
         self.envs.close()

@@ -38,8 +38,8 @@ class Batch:
         self.options, self.source = options, source or Source(options)
         self.obs_mode = ObsMode[options.obs_mode.upper()]
         most = MAX_BATCH_BYTES // (self.source.row_size + bytes_per_observation(self.obs_mode))
-        self.size = _counted("num_envs", size, most)
-        self.crew = Crew(usable_cores() if threads is None else _counted("num_threads", threads, MAX_THREADS))
+        self.size = counted("num_envs", size, most)
+        self.crew = Crew(usable_cores() if threads is None else counted("num_threads", threads, MAX_THREADS))
         self.actions = Actions(ActionMode[options.action_mode.upper()], options.action_bins, self.source.arc)
         self.rows = np.zeros((self.size, self.source.row_size), np.uint8)
         self.slots = np.zeros(self.size, SLOT)
@@ -76,10 +76,16 @@ class Batch:
             raise ResetNeeded("there is no game yet; call reset() first")
         return self
 
-    def shoot(self, shots: Array, deal_finished: bool = False) -> Outcome:
-        """Plays (boards, players, 3) legal shots, and leaves them as the hand really played them."""
+    def shoot(self, shots: Array, deal_finished: bool = False, cut_short: Array | None = None) -> Outcome:
+        """Plays (boards, players, 3) legal shots, and leaves them as the hand really played them.
+
+        The boards in the mask `cut_short` count as finished.
+        """
         self.last_shots = shots
-        return self.carry_out(self._shoot_or_deal if deal_finished else self._shoot)
+        orders = self._shoot_or_deal if deal_finished else self._shoot
+        if cut_short is not None:
+            orders = np.where(cut_short, DEAL if deal_finished else LOOK, orders)
+        return self.carry_out(orders)
 
     def deal(self, finished: Array, canvas: tuple[Array, Array]) -> Array:
         """Starts games on some boards and draws them over their part of `canvas`. Returns their results."""
@@ -188,7 +194,7 @@ def checked_seed(seed: Any) -> int:
     return int(seed)
 
 
-def _counted(name: str, count: Any, most: int) -> int:
+def counted(name: str, count: Any, most: int) -> int:
     if isinstance(count, bool) or not isinstance(count, int | np.integer) or not 1 <= count <= most:
         raise UserError(f"{name} must be a whole number from 1 to {most:,}, not {quote(count)}")
     return int(count)

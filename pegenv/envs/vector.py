@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from pegenv.envs.batch import Batch, Outcome, checked_seed
+from pegenv.envs.batch import Batch, Outcome, checked_seed, counted
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import object_array, vector_info
 from pegenv.envs.observations import as_observations, observation_space, one_by_one
@@ -21,10 +21,13 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
     """`num_envs` copies of `PegEnv`, with the results that `SyncVectorEnv` would give.
 
     `num_threads` defaults to the cores that the process may use. With `autoreset_mode="disabled"`,
-    a finished board stays finished, with no reward, until it is reset.
+    a finished board stays finished, with no reward, until it is reset. `max_episode_steps` does what
+    Gymnasium's `TimeLimit` would, since `make_vec` adds no wrapper.
     """
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    _max_steps: int | None = None
 
     def __init__(
         self,
@@ -35,12 +38,9 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
         **keywords: Any,
     ) -> None:
         mode = _autoreset_mode(autoreset_mode)
-        if max_episode_steps is not None:
-            raise UserError(
-                "the native vector environment never truncates; give the board fewer balls, "
-                'or pass vectorization_mode="sync" with max_episode_steps'
-            )
         self._attach(Batch(read_options(keywords), num_envs, num_threads), mode)
+        if max_episode_steps not in (None, -1):  # -1 is Gymnasium's other way to say none.
+            self._max_steps = counted("max_episode_steps", max_episode_steps, 2**62)
 
     def _attach(self, batch: Batch, autoreset_mode: AutoresetMode) -> None:
         self._batch, self._display = batch, Display(batch.options)
@@ -71,18 +71,14 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
         return self._shown(outcome), vector_info(self._batch.slots["level"], outcome.results, shown)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
-        batch = self._batch.in_play()
-        shots = batch.actions.decode(actions, batch.arcs, (self.num_envs,))
-        self._display.remember(batch)
-        outcome = batch.shoot(shots, deal_finished=self.autoreset_mode == AutoresetMode.NEXT_STEP)
-        results = outcome.results
-        terminated = results["terminated"].copy()
-        rewards = batch.rewards(results["reward"], results["won"] & (results["ticks"] > 0))
-        if self.autoreset_mode == AutoresetMode.SAME_STEP and terminated.any():
-            info = self._restart(outcome, terminated)
+        batch = self._batch
+        outcome, rewards, terminated, truncated = self._play(actions)
+        ended = terminated | truncated
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
+            info = self._restart(outcome, ended)
         else:
-            info = vector_info(batch.slots["level"], results, np.ones(self.num_envs, bool))
-        return self._shown(outcome), rewards, terminated, np.zeros(self.num_envs, bool), info
+            info = vector_info(batch.slots["level"], outcome.results, np.ones(self.num_envs, bool))
+        return self._shown(outcome), rewards, terminated, truncated, info
 
     def render(self) -> Any:
         """A frame for each board; `"human"` shows the first board in a window."""
@@ -117,6 +113,22 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
         batch = self._batch.in_play().fork(boards, self._batch.options.model_copy(update=changes))
         twin._attach(batch, AutoresetMode.DISABLED)
         return twin
+
+    def _play(self, actions: Any) -> tuple[Outcome, Array, Array, Array]:
+        """A step up to its rewards and its two kinds of end."""
+        batch = self._batch.in_play()
+        shots = batch.actions.decode(actions, batch.arcs, (self.num_envs,))
+        self._display.remember(batch)
+        cut_short = None if self._max_steps is None else self._truncated()
+        outcome = batch.shoot(shots, self.autoreset_mode == AutoresetMode.NEXT_STEP, cut_short)
+        results = outcome.results
+        rewards = batch.rewards(results["reward"], results["won"] & (results["ticks"] > 0))
+        return outcome, rewards, results["terminated"].copy(), self._truncated()
+
+    def _truncated(self) -> Array:
+        if self._max_steps is None:
+            return np.zeros(self.num_envs, bool)
+        return self._batch.slots["turns"] >= self._max_steps
 
     def _restart(self, outcome: Outcome, finished: Array) -> dict[str, Any]:
         """Starts new games in the step that ended the old ones, which go into the info."""

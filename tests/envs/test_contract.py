@@ -1,6 +1,7 @@
 """What every id promises, in every mode. A warning fails these tests."""
 
 import copy
+import importlib.util
 import itertools
 import pickle
 
@@ -17,13 +18,15 @@ pytestmark = [pytest.mark.filterwarnings("error"), pytest.mark.parametrize("env_
 
 
 def test_gymnasium_checker_passes(env_id):
-    check_env(gym.make(env_id).unwrapped, skip_render_check=True)
+    check_env(gym.make(env_id).unwrapped, skip_render_check=not importlib.util.find_spec("pygame"))
 
 
 @pytest.mark.parametrize(("action_mode", "obs_mode"), list(zip(ACTION_MODES, itertools.cycle(OBS_MODES))))
 @pytest.mark.parametrize("mode", list(AutoresetMode))
 def test_vector_env_equals_sync_vector_env(env_id, mode, action_mode, obs_mode):
     keywords = {"action_mode": action_mode, "obs_mode": obs_mode, "shot_noise": 1, "reward_scale": 0.5}
+    if action_mode == "integer":
+        keywords["max_episode_steps"] = 10
     native = gym.make_vec(env_id, 5, autoreset_mode=mode, **keywords)
     sync = gym.make_vec(env_id, 5, "sync", vector_kwargs={"autoreset_mode": mode}, **keywords)
     assert native.metadata["autoreset_mode"] is native.autoreset_mode is mode
@@ -33,9 +36,10 @@ def test_vector_env_equals_sync_vector_env(env_id, mode, action_mode, obs_mode):
     for actions in actions_for(native, 30):
         outcome = native.step(actions)
         assert_same(outcome, sync.step(actions))
-        games += outcome[2].sum()
-        if mode == AutoresetMode.DISABLED and outcome[2].any():
-            options = {"reset_mask": outcome[2]}
+        ended = outcome[2] | outcome[3]
+        games += ended.sum()
+        if mode == AutoresetMode.DISABLED and ended.any():
+            options = {"reset_mask": ended}
             assert_same(native.reset(options=options), sync.reset(options=dict(options)))
     assert games >= 5
 

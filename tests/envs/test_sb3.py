@@ -19,7 +19,11 @@ def test_sb3_checker_passes(env_id):
 @pytest.mark.parametrize("obs_mode", OBS_MODES)
 @pytest.mark.parametrize("env_id", IDS)
 def test_equals_dummy_vec_env(env_id, obs_mode):
-    keywords = {"obs_mode": obs_mode, "shot_noise": 1}
+    keywords = {
+        "obs_mode": obs_mode,
+        "shot_noise": 1,
+        "max_episode_steps": 10 if obs_mode == "image" else None,
+    }
     native = pegenv.sb3.make_vec_env(env_id, n_envs=4, seed=9, **keywords)
     dummy = vec_env.DummyVecEnv([lambda: gym.make(env_id, **keywords)] * 4)
     dummy.seed(9)
