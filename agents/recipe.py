@@ -24,6 +24,7 @@ class Env(Table):
     """The environment's id and keywords."""
 
     id: str = "pegenv/Classic-v0"
+    more_ids: tuple[str, ...] | None = Field(default=None, max_length=16)
     num_envs: Annotated[int, Field(ge=2, le=4096), NotTruthValue] = 256
     obs_mode: Word[Literal["features", "pegs", "image"]] = "features"
     action_mode: Word[Literal["bins", "continuous", "discrete"]] = "bins"
@@ -42,7 +43,7 @@ class Env(Table):
         return self.board is None
 
     def keywords(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"id", "num_envs"}, exclude_none=True)
+        return self.model_dump(exclude={"id", "more_ids", "num_envs"}, exclude_none=True)
 
     def modes(self) -> dict[str, Any]:
         """The keywords that a trained agent needs in order to play."""
@@ -145,6 +146,10 @@ class Recipe(Table):
                 return name, done / stage.share
             done -= stage.share
         return name, 1.0
+
+    def round_at(self, steps: int) -> int:
+        """A number that grows by one with each round of a stage."""
+        return steps // (self.stages[self.stage_at(steps)[0]].n_steps * self.env.num_envs)
 
     def to_dict(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)

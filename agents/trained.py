@@ -18,7 +18,7 @@ SHIPPED = Path(__file__).with_name("ppo.npz")
 
 @cache
 def shipped() -> LaneAgent:
-    """The built-in agent `ppo`, made by `pegenv train best`."""
+    """The built-in agent `ppo`, made by `pegenv train general`."""
     archive = load_archive(SHIPPED)
     return LaneAgent(archive.recipe, archive.weights)
 

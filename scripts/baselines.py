@@ -38,7 +38,17 @@ AGENTS = [
     *("search:objective=win", "guided", "planner", "planner:objective=win"),
     *("novice", "casual", "regular", "skilled", "expert"),
 ]
-RECIPES = ["continuous", "siege", "ppo-lanes", "ppo-pegs", "ppo-image", "ppo-bins", "dqn", "distil"]
+RECIPES = [
+    "general",
+    "siege",
+    "continuous",
+    "ppo-lanes",
+    "ppo-pegs",
+    "ppo-image",
+    "ppo-bins",
+    "dqn",
+    "distil",
+]
 RUNS = [*(("best", seed) for seed in range(3)), *((recipe, 0) for recipe in RECIPES)]
 
 PAGE = """\
@@ -65,9 +75,9 @@ at each turn, the one of {candidates} random shots that does most toward winning
 
 ## Recipes
 
-Each is `pegenv train RECIPE --seed SEED --out DIR`; [training.md](training.md) describes them. `siege` trains
-on Siege and the rest on Classic, so the other family's columns show how far an agent carries over. None runs
-the simulator while it plays. The built-in `ppo` is `best` with seed 0.
+Each is `pegenv train RECIPE --seed SEED --out DIR`; [training.md](training.md) describes them. `general`,
+which is the built-in `ppo`, trains on both families, `siege` on Siege, and the rest on Classic. For those,
+the other family's columns show how far an agent carries over. None runs the simulator while it plays.
 
 Training time is process CPU time, validation included, with torch on one thread ({processor}).
 

@@ -14,7 +14,7 @@ from pegenv.errors import UserError
 from pegenv.sb3 import make_vec_env
 
 from ..archive import MAX_BYTES, Archive, Arrays
-from ..recipe import PPO, Recipe, Stage
+from ..recipe import PPO, Env, Recipe, Stage
 from .policy import LanePolicy
 
 Model = sb3.PPO | sb3.DQN
@@ -23,9 +23,8 @@ STOCK_POLICIES = {"features": "MlpPolicy", "pegs": "MultiInputPolicy", "image": 
 MEMORY_FIELDS = ("observations", "next_observations", "actions", "rewards", "dones", "pos", "full")
 
 
-def training_env(recipe: Recipe) -> VecEnv:
-    env = recipe.env
-    return VecMonitor(make_vec_env(env.id, n_envs=env.num_envs, **env.keywords()))
+def training_env(env: Env, env_id: str) -> VecEnv:
+    return VecMonitor(make_vec_env(env_id, n_envs=env.num_envs, **env.keywords()))
 
 
 def build_model(recipe: Recipe, env: VecEnv) -> Model:

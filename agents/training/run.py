@@ -37,8 +37,10 @@ def train(
         cleanup.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(recipe.threads)
         torch.manual_seed(recipe.seed)
-        model = build_model(recipe, cleanup.enter_context(closing(training_env(recipe))))
-        stages = cleanup.enter_context(closing(Stages(recipe, model)))
+        ids = [recipe.env.id, *(recipe.env.more_ids or ())]
+        envs = [cleanup.enter_context(closing(training_env(recipe.env, env_id))) for env_id in ids]
+        model = build_model(recipe, envs[0])
+        turns = [Stages(recipe, model, env) for env in envs]
         if checkpoint:
             restore(model, checkpoint)
         state = captured(model, replace(checkpoint, recipe=recipe) if checkpoint else Archive(recipe, 0, {}))
@@ -48,6 +50,7 @@ def train(
         began = time.process_time() - state.cpu_seconds
         try:
             while state.steps < recipe.steps:
+                stages = turns[recipe.round_at(state.steps) % len(turns)]
                 state = _after_round(state, stages, log, began, folder)
                 on_round(state)
         finally:

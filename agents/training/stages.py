@@ -11,11 +11,13 @@ import gymnasium as gym
 import numpy as np
 import torch
 from stable_baselines3.common.utils import set_random_seed, update_learning_rate
+from stable_baselines3.common.vec_env import VecEnv
 
 from pegenv.agent import load_agent
 from pegenv.difficulty.play import game_seeds
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
+from pegenv.sb3 import PegVecEnv
 
 from ..lanes import HALF
 from ..recipe import DQN, Distil, Recipe, Rehearse, Stage
@@ -35,13 +37,11 @@ LEAST_SPREAD = 0.3  # Of shots' values. On a board where they all do the same, t
 
 
 class Stages:
-    """Trains `model` by whichever of the recipe's stages is due."""
+    """Trains `model` on one environment, by whichever of the recipe's stages is due."""
 
-    def __init__(self, recipe: Recipe, model: Model) -> None:
-        self.recipe, self.model = recipe, model
-        env = recipe.env
-        envs = gym.make_vec(env.id, env.num_envs, autoreset_mode="same_step", **env.keywords())
-        self.envs = cast(PegVectorEnv, envs.unwrapped)
+    def __init__(self, recipe: Recipe, model: Model, env: VecEnv) -> None:
+        self.recipe, self.model, self.env = recipe, model, env
+        self.envs = cast(PegVecEnv, env.unwrapped).envs
         self.lessons: dict[str, Lesson] = {}
         if recipe.distil:
             self.lessons["distil"] = _imitation(recipe.distil, self.envs)
@@ -61,15 +61,13 @@ class Stages:
             statistics = self._reinforce(stage, progress, seeds)
         return steps + stage.n_steps * len(seeds), statistics
 
-    def close(self) -> None:
-        self.envs.close()
-
     def _reinforce(self, stage: Stage, progress: float, seeds: np.ndarray) -> Statistics:
         model: Any = self.model
         model.lr_schedule = lambda _: stage.rate_at(progress)
         if isinstance(stage, DQN):
             rate = np.interp(progress, [0, stage.exploration_fraction], [1, stage.exploration_final_eps])
             model.exploration_rate, model.exploration_schedule = rate, lambda _: rate
+        model.set_env(self.env)
         model.set_random_seed(int(seeds[0]) % 2**32)
         model.env.seed(int(seeds[0]) // 2)
         model.learn(stage.n_steps * len(seeds), log_interval=None)

@@ -6,7 +6,14 @@ from pegenv_agents.archive import load_archive
 from pegenv_agents.training.run import train
 
 from pegenv.difficulty.evaluation import evaluate
+from pegenv.envs.features import CHANNELS
 from pegenv.errors import UserError
+
+MORE_IDS = 'env.more_ids=["pegenv/Siege-v0"]'
+
+
+def on_levels(recipe):
+    return recipe.model_copy(update={"env": recipe.env.model_copy(update={"board": None})})
 
 
 @pytest.mark.parametrize(
@@ -46,10 +53,20 @@ def test_the_seed_alone_decides_the_agent(tiny, tmp_path):
     assert not np.array_equal(first["lane.weight"], other["lane.weight"])
 
 
+@pytest.mark.parametrize("stage", ["ppo", "rehearse"])
+def test_more_ids_take_turns(tiny, tmp_path, stage):
+    rounds = []
+    train(
+        on_levels(tiny(stage, "steps=512", "evaluation.times=1", MORE_IDS)), tmp_path, on_round=rounds.append
+    )
+    # Adam's second moment for the first layer: only Siege has pickups to give their channel a gradient.
+    moments = [state.optimizer["0/exp_avg_sq"][:, CHANNELS.index("pickup")] for state in rounds]
+    assert [each.any() for each in moments] == [False, True]
+
+
 @pytest.mark.parametrize("stages", ["ppo", "rehearse", "dqn"])
 def test_a_stopped_run_resumes_to_the_same_agent(tiny, tmp_path, stages):
-    recipe = tiny(stages, "steps=512", "evaluation.times=1")
-    recipe = recipe.model_copy(update={"env": recipe.env.model_copy(update={"board": None})})
+    recipe = on_levels(tiny(stages, "steps=512", "evaluation.times=1", MORE_IDS))
 
     def stop(state):
         if state.steps == 256:

@@ -33,10 +33,10 @@ def envs():
         yield envs
 
 
-def test_the_shipped_agent_is_small_and_made_by_the_best_recipe():
+def test_the_shipped_agent_is_small_and_made_by_its_recipe():
     archive = load_archive(SHIPPED)
     assert SHIPPED.stat().st_size < 2_000_000
-    assert archive.recipe == load_recipe("best")
+    assert archive.recipe == load_recipe("general")
     assert archive.steps >= archive.recipe.steps
 
 
@@ -44,6 +44,11 @@ def test_the_shipped_agent_beats_the_aimer_on_unseen_levels():
     ppo, aimer = evaluate("ppo", games=300), evaluate("aimer", games=300)
     assert ppo.win_rate.value > max(0.75, aimer.win_rate.high)
     assert ppo.mean_score.value > aimer.mean_score.high
+
+
+def test_the_shipped_agent_knows_siege_too():
+    ppo, blind = (evaluate(agent, "siege", games=200).win_rate for agent in ("ppo", "random"))
+    assert ppo.low > blind.high + 0.2
 
 
 def test_the_shipped_agent_needs_no_torch():
