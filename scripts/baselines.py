@@ -58,7 +58,7 @@ PAGE = """\
 
 Each cell is {games:,} games on levels of the test split, the same levels for every agent, as played by
 `pegenv eval AGENT --env ID --games {games}`. Brackets hold 95% intervals: Wilson's for wins, and the normal
-one for scores. They cover the choice of levels, not the luck of a training run; the three seeds of `best`
+one for scores. They cover the choice of levels, not the luck of a training run; the seeds of `best`
 show that.
 
 ## Built-in agents
