@@ -58,7 +58,7 @@ class PegVecEnv(VecEnv):
         batch = self.envs._batch
         (canvas, results), rewards, terminated, truncated = self.envs._play(self._actions)
         dones, infos = terminated | truncated, sb3_infos(batch.slots["level"], results)
-        for board in np.flatnonzero(truncated & ~terminated):
+        for board in np.flatnonzero(truncated & ~terminated).tolist():
             infos[board]["TimeLimit.truncated"] = True
         if len(finished := np.flatnonzero(dones)):
             last_seen = one_by_one(as_observations(batch.obs_mode, canvas, finished))

@@ -12,7 +12,7 @@ from pegenv.kernel.layout import CANNON, MAX_PLAYERS, SEATS, Array, Flight, Reco
 from pegenv.kernel.scoring import report_shot, report_standing
 from pegenv.kernel.shot import TO_THE_END, play_shots, take_aim
 from pegenv.kernel.sides import half_length
-from pegenv.kernel.storage import load_board, save_board, save_progress
+from pegenv.kernel.storage import fetch_ahead, load_board, save_board, save_progress
 from pegenv.kernel.threads import claim
 from pegenv.levels.build import UNSTRETCHED, build_level
 
@@ -60,10 +60,13 @@ def advance(
                 _aim(world, flight, slots[board], setup[0].noise, shots[board])
                 aimed |= 1 << seat
         play_shots(bench, aimed, TO_THE_END)
+        following = claim(cursor, SEATS)
         for seat in range(count):
             board, world, flight = first + seat, bench[seat].world, bench[seat].flight
             if orders[board] == SKIP:
                 continue
+            if following + seat < len(rows):
+                fetch_ahead(rows[following + seat])
             if aimed >> seat & 1:
                 save_progress(world, rows[board])
             arcs[board] = world.rules.arc
@@ -74,7 +77,7 @@ def advance(
                 else:
                     report_standing(world, player, results[at])
                 observe(world, player, obs_mode, floats[at], pixels[at])
-        first = claim(cursor, SEATS)
+        first = following
 
 
 @inlined

@@ -12,12 +12,13 @@ still for n ticks only if it has stayed near where it was n ticks ago, and that 
 """
 
 from .bitsets import members
-from .course import leave_trail, plot, set_course
+from .course import leave_trail, plot, set_course, trail_at
+from .events import NO_BODY
 from .jit import compiled, inlined
-from .layout import TRAIL_START, Array, Ball, Flight, World
+from .layout import Array, Ball, Flight, World
 from .lookout import first_eventful_tick, may_have_stalled, suspect_at
-from .motion import move
-from .stalls import handle_stall, stillness_after
+from .motion import approach, arrive
+from .stalls import handle_stall, stillness_after, watch_perch
 from .sweep import ANY_BODY
 
 
@@ -25,38 +26,57 @@ from .sweep import ANY_BODY
 def fly_alone(bench: Array, flying: int) -> None:
     """Plays the newly placed ball at each seat in the bit set `flying`, to its end or its preview's."""
     for seat in members(flying):
-        set_course(bench[seat].world.rules, bench[seat].flight, bench[seat].flight.balls[0])
+        set_course(bench[seat].world, bench[seat].flight)
     while flying:
-        for seat in members(flying):
-            plot(bench[seat].world, bench[seat].flight, bench[seat].flight.balls[0])
         stopped = 0
         for seat in members(flying):
-            stopped |= _coast(bench[seat].world, bench[seat].flight, bench[seat].flight.balls[0]) << seat
+            plot(bench[seat].world, bench[seat].flight)
+        for seat in members(flying):
+            stopped |= _coast(bench[seat].world, bench[seat].flight) << seat
         for seat in members(stopped):
-            flying ^= _play_tick(bench[seat].world, bench[seat].flight, bench[seat].flight.balls[0]) << seat
+            _begin_tick(bench[seat].world, bench[seat].flight)
+        for seat in members(stopped):
+            flying ^= _end_tick(bench[seat].world, bench[seat].flight) << seat
 
 
 @inlined
-def _coast(world: World, flight: Flight, ball: Ball) -> bool:
+def _coast(world: World, flight: Flight) -> bool:
     """Skips the plotted ticks that are quiet. Returns whether the next needs the general tick."""
-    course = flight.course
+    ball, course = flight.balls[0], flight.course
     if course.plotted == 0:
         course.suspect = ANY_BODY
         return True
     quiet = first_eventful_tick(world, flight, ball)
+    if ball.perch != NO_BODY:
+        _watch_perch_through(world, flight, ball, quiet)
     ball.age += quiet
     world.progress.clock += quiet
-    ball.x, ball.y = int(flight.trail_x[TRAIL_START + ball.age]), int(flight.trail_y[TRAIL_START + ball.age])
+    ball.x, ball.y = trail_at(flight, ball.age)
     ball.vx, ball.vy = int(flight.plot_vx[quiet]), int(flight.plot_vy[quiet])
     course.suspect = suspect_at(flight, quiet)
     return quiet < course.plotted
 
 
+@compiled
+def _watch_perch_through(world: World, flight: Flight, ball: Ball, ticks: int) -> None:
+    for tick in range(1, ticks + 1):
+        if ball.perch != NO_BODY:
+            x, y = trail_at(flight, ball.age + tick)
+            watch_perch(world, ball, x, y, world.progress.clock + tick)
+
+
 @inlined
-def _play_tick(world: World, flight: Flight, ball: Ball) -> bool:
-    """Returns whether the flight is over."""
+def _begin_tick(world: World, flight: Flight) -> None:
+    ball, course = flight.balls[0], flight.course
     world.progress.clock += 1
-    move(world, flight, ball, flight.course.suspect)
+    course.touched, course.stop, course.samples = approach(world, flight, ball, course.suspect)
+
+
+@inlined
+def _end_tick(world: World, flight: Flight) -> bool:
+    """Returns whether the flight is over."""
+    ball, course = flight.balls[0], flight.course
+    arrive(world, flight, ball, (course.touched, course.stop, course.samples))
     leave_trail(flight, ball)
     if may_have_stalled(flight, ball) and ball.live:
         _settle_stillness(flight, ball)
@@ -67,7 +87,8 @@ def _play_tick(world: World, flight: Flight, ball: Ball) -> bool:
 @compiled
 def _settle_stillness(flight: Flight, ball: Ball) -> None:
     stillness = ball.anchor_x, ball.anchor_y, ball.still
-    for at in range(TRAIL_START + flight.course.settled + 1, TRAIL_START + ball.age + 1):
-        stillness = stillness_after(stillness, int(flight.trail_x[at]), int(flight.trail_y[at]))
+    for age in range(flight.course.settled + 1, ball.age + 1):
+        x, y = trail_at(flight, age)
+        stillness = stillness_after(stillness, x, y)
     ball.anchor_x, ball.anchor_y, ball.still = stillness
     flight.course.settled = ball.age

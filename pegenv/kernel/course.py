@@ -7,7 +7,7 @@ import numpy as np
 
 from .bitsets import lowest_bit
 from .boxes import bodies_meeting, coarse, page_count, round_bodies
-from .constants import DRAG_AGE, MAX_AGE, SAMPLE_SPACING
+from .constants import BLOW_UP_AFTER, DRAG_AGE, MAX_AGE, SAMPLE_SPACING
 from .events import NO_BODY
 from .jit import inlined
 from .lanes import bits, load, store
@@ -21,8 +21,9 @@ _SHORT_STRIDE = 16  # Ticks plotted one by one are wasted if the ball hits somet
 
 
 @inlined
-def set_course(rules: Rules, flight: Flight, ball: Ball) -> None:
+def set_course(world: World, flight: Flight) -> None:
     """Works out what stays the same through a new ball's flight."""
+    rules, ball = world.rules, flight.balls[0]
     left = 1 if rules.drain == Side.WEST else ball.radius
     top = 1 if rules.drain == Side.NORTH else ball.radius
     right = rules.width - (1 if rules.drain == Side.EAST else ball.radius)
@@ -43,16 +44,23 @@ def leave_trail(flight: Flight, ball: Ball) -> None:
 
 
 @inlined
-def plot(world: World, flight: Flight, ball: Ball) -> None:
+def trail_at(flight: Flight, age: int) -> tuple[int, int]:
+    return int(flight.trail_x[TRAIL_START + age]), int(flight.trail_y[TRAIL_START + age])
+
+
+@inlined
+def plot(world: World, flight: Flight) -> None:
     """Puts the next ticks' positions on the trail, and notes their velocities and the bodies around them."""
-    rules = world.rules
+    rules, ball = world.rules, flight.balls[0]
     flight.plot_vx[0], flight.plot_vy[0] = ball.vx, ball.vy
     vx, vy = ball.vx + rules.gravity_x, ball.vy + rules.gravity_y
     if ball.age >= DRAG_AGE or vx * vx + vy * vy > rules.max_speed * rules.max_speed:
         plotted, box = _plot_tick_by_tick(rules, flight, ball)
     else:
         plotted, box = _plot_parabola(flight, ball), _box_around_parabola(rules, ball)
-    flight.course.plotted = plotted if ball.perch == NO_BODY else 0  # A perch is watched in every tick.
+    if ball.perch != NO_BODY:  # The tick in which it could be blown up is left to the general one.
+        plotted = min(plotted, BLOW_UP_AFTER - 1 - ball.rested)
+    flight.course.plotted = plotted
     cells = coarse(rules, box)
     for page in range(page_count(rules)):
         nearby, are_round = bodies_meeting(world, page, cells), round_bodies(world, page)

@@ -142,7 +142,7 @@ TURN = record(
 )
 EVENT = record(("tick", np.int64), ("kind ball body x y value", np.int32))
 COURSE = record(  # The fast path's.
-    ("plotted suspect", np.int64),
+    ("plotted suspect touched stop samples", np.int64),
     ("settled", np.int64),  # The age up to which the ball's anchor and stillness are known.
     ("gravity_x gravity_y top_speed_squared", np.float32),
     ("middle_x middle_y room_x room_y", np.float32),  # The box in which the ball's centre meets no edge.

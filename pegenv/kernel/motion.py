@@ -1,13 +1,13 @@
 """One ball through one tick: steps a to e, and the perch."""
 
 from .arithmetic import div, divide, isqrt
-from .constants import DRAG_AGE, DRAG_SCALE, FULL
+from .constants import BLOW_UP_AFTER, DRAG_AGE, DRAG_SCALE, FULL
 from .events import NO_BODY, end_ball, note
 from .jit import compiled, inlined
 from .layout import Ball, Event, Flight, Record, Rules, Side, World
 from .sides import bucket_centre, runs_along_x
 from .stalls import watch_perch
-from .sweep import sweep
+from .sweep import Touch, go_to, sweep
 
 
 @inlined
@@ -21,18 +21,26 @@ def place_ball(ball: Ball, index: int, player: int, kind: Record, x: int, y: int
 
 
 @inlined
-def move(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
-    """`suspect` is as in `sweep`."""
+def approach(world: World, flight: Flight, ball: Ball, suspect: int) -> Touch:
+    """The first half of a ball's tick, up to finding what it touches. `suspect` is as in `sweep`."""
     if ball.held:
         ball.vx, ball.vy = ball.vx + ball.pull_x, ball.vy + ball.pull_y
     else:
         ball.age += 1
     ball.vx, ball.vy = next_velocity(world.rules, ball.vx, ball.vy, ball.age)
-    sweep(world, flight, ball, suspect)
+    return sweep(world, flight, ball, suspect)
+
+
+@inlined
+def arrive(world: World, flight: Flight, ball: Ball, touch: Touch) -> None:
+    """The second half: the contact, the edges and the perch."""
+    go_to(world, flight, ball, touch)
     if ball.live and not _is_clear_of_edges(world.rules, ball):
         _meet_edges(world, flight, ball)
     if ball.live and ball.perch != NO_BODY and not ball.held:
-        watch_perch(world, flight, ball)
+        watch_perch(world, ball, ball.x, ball.y, world.progress.clock)
+        if ball.rested >= BLOW_UP_AFTER:
+            end_ball(flight, ball, Event.BLOW_UP, ball.perch, 0)
 
 
 @inlined

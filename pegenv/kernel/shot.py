@@ -9,7 +9,7 @@ from .course import leave_trail
 from .events import NO_BODY, note
 from .jit import compiled, inlined
 from .layout import Array, Event, Flight, World
-from .motion import move, place_ball
+from .motion import approach, arrive, place_ball
 from .pairs import collide_balls
 from .scoring import end_shot, score_player
 from .sides import base_angle, muzzle
@@ -88,7 +88,7 @@ def tick(world: World, flight: Flight) -> None:
         ball = flight.balls[index]
         if not ball.live:
             continue
-        move(world, flight, ball, ANY_BODY)
+        arrive(world, flight, ball, approach(world, flight, ball, ANY_BODY))
         if ball.held:
             ball.anchor_x, ball.anchor_y, ball.still, ball.perch = ball.x, ball.y, 0, NO_BODY
         elif ball.live:

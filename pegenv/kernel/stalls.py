@@ -1,7 +1,6 @@
 """Step f: no ball stays in play for ever."""
 
 from .constants import (
-    BLOW_UP_AFTER,
     EXPIRE_AFTER,
     MAX_AGE,
     NUDGE_AFTER,
@@ -17,15 +16,11 @@ from .sides import half_length, runs_along_x
 
 
 @inlined
-def _has_drifted(dx: int, dy: int) -> bool:
-    return dx * dx + dy * dy >= STILL_RADIUS * STILL_RADIUS
-
-
-@inlined
 def stillness_after(stillness: tuple[int, int, int], x: int, y: int) -> tuple[int, int, int]:
     """A ball's anchor and count of still ticks, after a tick that it ended at (x, y)."""
     anchor_x, anchor_y, still = stillness
-    return (x, y, 0) if _has_drifted(x - anchor_x, y - anchor_y) else (anchor_x, anchor_y, still + 1)
+    dx, dy = x - anchor_x, y - anchor_y
+    return (x, y, 0) if dx * dx + dy * dy >= STILL_RADIUS * STILL_RADIUS else (anchor_x, anchor_y, still + 1)
 
 
 @compiled
@@ -52,17 +47,12 @@ def perch_on(world: World, ball: Ball, index: int) -> None:
 
 
 @compiled
-def watch_perch(world: World, flight: Flight, ball: Ball) -> None:
-    """Blows up a ball that rests on a flat fixture. Drift is measured on the fixture, so a ride is a rest."""
+def watch_perch(world: World, ball: Ball, x: int, y: int, clock: int) -> None:
+    """Counts a tick that a ball with a perch ended at (x, y). Drift is on the fixture: a ride is a rest."""
     if ball.lapse > PERCH_LAPSE:
-        ball.perch = NO_BODY
+        ball.perch, ball.rested = NO_BODY, 0
         return
     ball.lapse += 1
-    at = pose(world, ball.perch, world.progress.clock)
-    x, y = ball.x - at[0], ball.y - at[1]
-    if _has_drifted(x - ball.seat_x, y - ball.seat_y):
-        ball.seat_x, ball.seat_y, ball.rested = x, y, 0
-    else:
-        ball.rested += 1
-    if ball.rested >= BLOW_UP_AFTER:
-        end_ball(flight, ball, Event.BLOW_UP, ball.perch, 0)
+    at = pose(world, ball.perch, clock)
+    rest = ball.seat_x, ball.seat_y, ball.rested
+    ball.seat_x, ball.seat_y, ball.rested = stillness_after(rest, x - at[0], y - at[1])

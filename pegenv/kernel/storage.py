@@ -8,6 +8,7 @@ import threading
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
@@ -117,3 +118,23 @@ def load_progress(world: World, row: Array) -> None:
 @inlined
 def save_progress(world: World, row: Array) -> None:
     _copy_progress(world, row, True)
+
+
+def _prefetch(row: Array, at: int) -> None:
+    pass
+
+
+@primitive(_prefetch, lambda row, at: types.none(row, types.intp))
+def _compiled_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address = builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, [args[1]])
+    hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # To read, into the second-level cache, as data.
+    takes = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
+    builder.call(cgutils.get_or_insert_function(builder.module, takes, "llvm.prefetch.p0"), [address, *hints])
+    return context.get_dummy_value()
+
+
+@inlined
+def fetch_ahead(row: Array) -> None:
+    """Has the CPU start on a row that will be loaded soon."""
+    for at in range(0, len(row), 64):
+        _prefetch(row, at)

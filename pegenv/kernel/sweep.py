@@ -23,11 +23,13 @@ _EXACT_REACH = 4096  # Squares up to this one's are exact in float32.
 _NEVER = 1000  # Later than any sample.
 _ROUNDING = 32  # Sub-units: more than truncation can add to a gap, even on the longest capsule.
 
+# A body, the sample that touches it (beyond the last if none does), and the number of samples.
+Touch: TypeAlias = tuple[int, int, int]
 Step: TypeAlias = tuple[int, int, int, int]  # Where a tick's sweep starts, and its velocity.
 
 
 @inlined
-def sweep(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
+def sweep(world: World, flight: Flight, ball: Ball, suspect: int) -> Touch:
     """`suspect` is the one body (no pickup) that the ball can touch in this tick, NO_BODY, or ANY_BODY."""
     touched, stop = suspect, _NEVER
     samples = sample_count(ball.vx, ball.vy)
@@ -35,6 +37,12 @@ def sweep(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
         touched, stop = _first_of_all(world, flight, ball, samples)
     elif suspect != NO_BODY:
         stop = _first_touch(world, suspect, ball, samples)
+    return touched, stop, samples
+
+
+@inlined
+def go_to(world: World, flight: Flight, ball: Ball, touch: Touch) -> None:
+    touched, stop, samples = touch
     if stop > samples:
         ball.x += ball.vx
         ball.y += ball.vy
