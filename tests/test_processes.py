@@ -13,6 +13,7 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 import pytest
+
 from pegenv.kernel.threads import usable_cores
 
 ENV_ID = "pegenv:pegenv/Siege-v0"
