@@ -3,6 +3,7 @@
 pegenv/Classic-v0: &classic
   env_kwargs:
     action_mode: bins # Good shots are scattered, and one Gaussian fits them badly.
+    action_bins: [48, 3, 2] # An MLP learns a coarse aim and power much sooner.
   normalize: "dict(norm_obs=False, norm_reward=True)"
   n_envs: 64
   n_timesteps: !!float 2e6

@@ -64,14 +64,16 @@ def growth(options: argparse.Namespace) -> None:
         "4,096": workloads.vector(),
         "65,536": workloads.vector(65536),
         "60": workloads.simulate([workloads.peg_field(60, 10)], whole_games=False),
-        "250": workloads.simulate([workloads.peg_field(250, 21)], whole_games=False),
+        "250 wide": workloads.simulate([workloads.peg_field(250, 42)], whole_games=False),
+        "250 deep": workloads.simulate([workloads.peg_field(250, 21)], whole_games=False),
     }
     rates = Rates(loads, options.rounds)
     with measuring.one_core_busy():
         busy = Rates({"one": loads["4,096"], "two": workloads.vector(threads=2)}, options.rounds)
     rows = [
         ("time a shot, 65,536 boards against 4,096", rates.ratio("4,096", "65,536", of="shots")),
-        ("time a tick, 250 pegs against 60", rates.ratio("60", "250")),
+        ("time a tick, 250 pegs against 60, on a wider board", rates.ratio("60", "250 wide")),
+        ("time a tick, 250 pegs against 60, on a wider and deeper one", rates.ratio("60", "250 deep")),
         ("ticks/s with a core busy, two threads against one", busy.ratio("two", "one")),
     ]
     show("Growth", ["", "ratio"], rows)
