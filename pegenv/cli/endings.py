@@ -25,13 +25,10 @@ GRACE_SECONDS = 1.5  # after Ctrl-C, for a command to save its work and restore 
 def clean_endings(own_process: bool) -> Iterator[None]:
     """Turn what is not a bug into a message. Only a process that is ours has its signals and streams set."""
     interrupted = threading.Event()
-    if own_process:
-        _notice_ctrl_c(interrupted)
-        _enforce_ctrl_c()
-        _escape_what_cannot_be_encoded()
-        atexit.register(gc.freeze)  # Collecting the compiler's objects would add half a second to the exit.
     try:
         try:
+            if own_process:
+                _take_over_process(interrupted)
             yield
         finally:
             _flush_results()
@@ -42,6 +39,13 @@ def clean_endings(own_process: bool) -> Iterator[None]:
         if interrupted.is_set():
             sys.exit(INTERRUPTED)
         _end_with(error)
+
+
+def _take_over_process(interrupted: threading.Event) -> None:
+    _notice_ctrl_c(interrupted)
+    _enforce_ctrl_c()
+    _escape_what_cannot_be_encoded()
+    atexit.register(gc.freeze)  # Collecting the compiler's objects would add half a second to the exit.
 
 
 def _end_with(error: Exception) -> NoReturn:

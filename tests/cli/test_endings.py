@@ -26,6 +26,17 @@ def test_version_and_an_unknown_command(cli):
     assert "'check'" in err
 
 
+def test_ctrl_c_while_its_own_handling_is_set_up():
+    program = (
+        "from pegenv.cli import endings, main\n"
+        "def interrupted(): raise KeyboardInterrupt\n"
+        "endings._enforce_ctrl_c = interrupted\n"
+        "main()"
+    )
+    run = subprocess.run([sys.executable, "-c", program, "--version"], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (130, "")
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_results_to_a_full_disk():
     with Path("/dev/full").open("w") as full:
