@@ -24,7 +24,7 @@ COMMANDS = (
     "generate --difficulty 20:80 --count 1000 --out made",
     "map siege:1 --rail-steps 1000 --samples 1000 --out map.png",
     "check siege:0-9999",
-    "show campaign campaign campaign campaign campaign campaign campaign campaign --out sheet.png",
+    "show siege:0-99 --width 600 --out sheet.png",
     "watch random campaign:48 --out game.gif",
     "watch random campaign:48 --out game.mp4",
     "watch search campaign",
