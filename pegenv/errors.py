@@ -4,7 +4,11 @@ import difflib
 import importlib
 import re
 from collections.abc import Iterable
+from enum import Enum
 from types import ModuleType
+from typing import TypeVar
+
+Member = TypeVar("Member", bound=Enum)
 
 
 class UserError(ValueError):
@@ -31,6 +35,14 @@ def suggest(word: object, choices: Iterable[str]) -> str:
     choices = list(choices)
     nearest = difflib.get_close_matches(word[:100].lower(), choices, n=1) if isinstance(word, str) else []
     return f"did you mean '{nearest[0]}'?" if nearest else f"choose from: {', '.join(choices)}"
+
+
+def member_named(members: type[Member], name: str, what: str) -> Member:
+    """The member of an enum that a user named in lower case."""
+    names = [member.name.lower() for member in members]
+    if name not in names:
+        raise UserError(f"there is no {what} {quote(name)}; {suggest(name, names)}")
+    return members[name.upper()]
 
 
 def quote(value: object) -> str:

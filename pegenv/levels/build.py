@@ -5,7 +5,7 @@ from numbers import Integral, Real
 
 from pegenv.boards import Board
 from pegenv.boards.packing import unpack
-from pegenv.errors import UserError, quote, suggest
+from pegenv.errors import UserError, member_named, quote
 from pegenv.kernel.building import start_game
 from pegenv.kernel.cache import entry
 from pegenv.kernel.jit import compiled
@@ -37,10 +37,7 @@ ROW_SIZES = {Family.CLASSIC: row_size(MOST_PEGS, 0), Family.SIEGE: _SIEGE_ROW, F
 
 
 def family_named(name: str) -> Family:
-    names = [family.name.lower() for family in Family]
-    if name not in names:
-        raise UserError(f"there is no level family {quote(name)}; {suggest(name, names)}")
-    return Family(names.index(name))
+    return member_named(Family, name, "level family")
 
 
 @compiled

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from pegenv.boards import Board
-from pegenv.errors import UserError, quote, suggest
+from pegenv.errors import member_named
 from pegenv.kernel.jit import compiled, inlined
 from pegenv.kernel.layout import NO_QUOTA, Kind, World
 
@@ -17,10 +17,7 @@ class Preset(IntEnum):
 
 
 def preset_named(name: str) -> Preset:
-    names = [preset.name.lower() for preset in Preset]
-    if name not in names:
-        raise UserError(f"there is no preset {quote(name)}; {suggest(name, names)}")
-    return Preset(names.index(name))
+    return member_named(Preset, name, "preset")
 
 
 @inlined
