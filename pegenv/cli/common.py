@@ -1,9 +1,11 @@
 """What the commands share: results go to standard output, and all else to standard error."""
 
 import json
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -11,7 +13,7 @@ from rich.console import Console
 from rich.markup import escape
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-from pegenv.errors import printable
+from pegenv.errors import UserError, printable
 
 out = Console(highlight=False, emoji=False)
 err = Console(highlight=False, emoji=False, stderr=True)
@@ -24,8 +26,30 @@ def plain(text: object) -> str:
     return escape(printable(text))
 
 
+def say(text: str) -> None:
+    """A line of results, left for the terminal to wrap."""
+    out.print(plain(text), soft_wrap=True)
+
+
+def tell(text: str) -> None:
+    """A message beside the results."""
+    err.print(plain(text), soft_wrap=True)
+
+
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def refuse_unwritable(files: Iterable[Path | None] = (), folder: Path | None = None) -> None:
+    """Say now, rather than after all the work, that a result will have nowhere to go."""
+    for path in filter(None, [*files, folder]):
+        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+        if nearest.is_dir() != (nearest != path or path == folder):
+            raise UserError(
+                f"{path}: cannot be written: {nearest} is a {'folder' if nearest.is_dir() else 'file'}"
+            )
+        if not os.access(nearest, os.W_OK):
+            raise UserError(f"{path}: cannot be written: permission denied")
 
 
 @contextmanager

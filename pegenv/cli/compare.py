@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.common import JsonFlag, out, print_json, progress_bar
+from pegenv.cli.common import JsonFlag, out, print_json, progress_bar, say
 from pegenv.cli.playing import (
     AgentsOption,
     AllowPickleFlag,
@@ -12,7 +12,6 @@ from pegenv.cli.playing import (
     SeedOption,
     ThreadsOption,
     print_table,
-    say,
 )
 from pegenv.cli.sources import Preset, PresetOption, resolve_board
 from pegenv.difficulty import comparison

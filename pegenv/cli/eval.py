@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from pegenv.agent import Agent, load_agent
-from pegenv.cli.common import JsonFlag, print_json, progress_bar
+from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, tell
 from pegenv.cli.playing import (
     AGENT_HELP,
     AllowPickleFlag,
@@ -17,8 +17,6 @@ from pegenv.cli.playing import (
     SeedOption,
     ThreadsOption,
     print_table,
-    refuse_unwritable,
-    tell,
 )
 from pegenv.cli.sources import Preset, PresetOption, resolve_boards
 from pegenv.difficulty.evaluation import Evaluation, env_id_for, evaluate

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.common import err, plain
+from pegenv.cli.common import tell
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, StretchOption, resolve_board
 
 
@@ -17,4 +17,4 @@ def export(
 ) -> None:
     """Write a generated level, or any other board, as a file to edit."""
     resolve_board(board, preset, stretch).save(file)
-    err.print(f"Wrote {plain(file)}", soft_wrap=True)
+    tell(f"Wrote {file}")

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from pegenv.boards import BOARD_SUFFIXES
-from pegenv.cli.common import JsonFlag, print_json, progress_bar
-from pegenv.cli.playing import SeedOption, ThreadsOption, print_table, refuse_unwritable, tell
+from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, tell
+from pegenv.cli.playing import SeedOption, ThreadsOption, print_table
 from pegenv.difficulty.curriculum import grade
 from pegenv.difficulty.reasons import points
 from pegenv.errors import UserError, quote

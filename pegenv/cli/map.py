@@ -8,7 +8,8 @@ import numpy as np
 import typer
 
 from pegenv.cli import common
-from pegenv.cli.playing import NoiseOption, SeedOption, ThreadsOption, say, tell
+from pegenv.cli.common import refuse_unwritable, say, tell
+from pegenv.cli.playing import NoiseOption, SeedOption, ThreadsOption
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, resolve_board
 from pegenv.difficulty import shot_map
 from pegenv.difficulty.shot_map import ShotMap
@@ -36,6 +37,7 @@ def map(
     kind = out.suffix.lower().removeprefix(".") if out else None
     if kind not in (None, "png", "svg", "csv"):
         raise UserError(f"{out}: a map is saved as .png, .svg or .csv; end the name with one of them")
+    refuse_unwritable([out])
     if kind in ("png", "svg"):
         require_extra("matplotlib", "report")
     shots = shot_map.map_shots(

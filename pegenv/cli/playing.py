@@ -1,16 +1,13 @@
 """What the commands that play many games share: their options, and the look of their tables."""
 
-import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich import box
 from rich.table import Table
 
-from pegenv.cli.common import err, out, plain
-from pegenv.errors import UserError
+from pegenv.cli.common import out, plain
 
 AGENT_HELP = "A built-in name, a trained model's file or run folder, or module:attribute."
 
@@ -31,18 +28,6 @@ AllowPickleFlag = Annotated[
 ]
 
 
-def refuse_unwritable(files: Iterable[Path | None] = (), folder: Path | None = None) -> None:
-    """Say now, rather than after all the games, that a result will have nowhere to go."""
-    for path in filter(None, [*files, folder]):
-        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
-        if nearest.is_dir() != (nearest != path or path == folder):
-            raise UserError(
-                f"{path}: cannot be written: {nearest} is a {'folder' if nearest.is_dir() else 'file'}"
-            )
-        if not os.access(nearest, os.W_OK):
-            raise UserError(f"{path}: cannot be written: permission denied")
-
-
 def print_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     """Names in the first column and figures in the rest. Off a terminal no line is ever wrapped."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
@@ -53,13 +38,3 @@ def print_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> No
     if not out.is_terminal:
         table.width = out.measure(table, options=out.options.update_width(10_000)).maximum
     out.print(table, crop=False)
-
-
-def say(text: str) -> None:
-    """A line of results, left for the terminal to wrap."""
-    out.print(plain(text), soft_wrap=True)
-
-
-def tell(text: str) -> None:
-    """A message beside the results."""
-    err.print(plain(text), soft_wrap=True)

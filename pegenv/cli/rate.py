@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from pegenv.boards import Board
-from pegenv.cli.common import JsonFlag, out, print_json, progress_bar
+from pegenv.cli.common import JsonFlag, out, print_json, progress_bar, refuse_unwritable, say, tell
 from pegenv.cli.endings import MISTAKE, print_error
 from pegenv.cli.playing import (
     AgentsOption,
@@ -18,9 +18,6 @@ from pegenv.cli.playing import (
     SeedOption,
     ThreadsOption,
     print_table,
-    refuse_unwritable,
-    say,
-    tell,
 )
 from pegenv.cli.sources import (
     BoardsArgument,

@@ -7,7 +7,7 @@ import typer
 
 from pegenv.cli import showing
 from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
-from pegenv.cli.playing import say, tell
+from pegenv.cli.common import say, tell
 from pegenv.cli.showing import AsciiFlag, MuteFlag, SpeedOption, VideoOption
 from pegenv.errors import UserError
 from pegenv.render.terminal.settings import AsciiSettings

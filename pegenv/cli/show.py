@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
-from pegenv.cli.common import err, plain, progress_bar
+from pegenv.cli.common import progress_bar, refuse_unwritable, tell
 from pegenv.cli.sources import (
     BoardsArgument,
     NamedBoard,
@@ -59,6 +59,7 @@ def show(
 def _check_picture(out: Path, count: int, width: int) -> None:
     if out.suffix.lower() != ".png":
         raise UserError(f"{out}: a picture's name must end in .png")
+    refuse_unwritable([out])
     if count > (most := MAX_SHEET_WIDTHS // width**2):
         raise UserError(
             f"a contact sheet holds at most {most:,} boards that are {width} pixels wide, not {count:,}; "
@@ -86,4 +87,4 @@ def _save(boards: list[NamedBoard], out: Path, width: int) -> None:
         with progress_bar("Drawing", len(boards)) as advance:
             picture = contact_sheet(boards, width, advance)
     write_atomically(out, png_bytes(picture))
-    err.print(f"Wrote {plain(out)}", soft_wrap=True)
+    tell(f"Wrote {out}")

@@ -1,4 +1,4 @@
-"""What `watch` and `replay` share: showing games in the window, in the terminal, or as a video."""
+"""What `play`, `watch` and `replay` share: showing games in the window, in the terminal, or as a video."""
 
 from collections.abc import Iterable
 from contextlib import closing
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pegenv.boards import Board
-from pegenv.cli.playing import tell
+from pegenv.cli.common import tell
 from pegenv.errors import UserError
 from pegenv.game import Game
 from pegenv.render.flight import shot_scenes
@@ -37,7 +37,7 @@ AsciiFlag = Annotated[bool, typer.Option("--ascii", help="Show it in the termina
 MuteFlag = Annotated[bool, typer.Option("--mute", help="Make no sound.")]
 SpeedOption = Annotated[float, typer.Option(callback=_check_speed, help="Times the speed of real play.")]
 VideoOption = Annotated[
-    Path | None, typer.Option("--out", help="Write a .gif or .mp4 instead of showing it.")
+    Path | None, typer.Option("--out", help="Write a .gif or .mp4, in real time, instead of showing it.")
 ]
 ReplaysOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save a replay of each game here.")]
 

@@ -5,17 +5,8 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.common import JsonFlag, print_json, progress_bar
-from pegenv.cli.playing import (
-    AGENT_HELP,
-    AllowPickleFlag,
-    NoiseOption,
-    SeedOption,
-    ThreadsOption,
-    refuse_unwritable,
-    say,
-    tell,
-)
+from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, say, tell
+from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, NoiseOption, SeedOption, ThreadsOption
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, resolve_board
 from pegenv.difficulty import tuning
 from pegenv.difficulty.players import gather_players
@@ -68,9 +59,8 @@ def tune(
         say(f"Changes: {'; '.join(_describe(*change) for change in result.changes.items()) or 'none'}.")
         say(f"After: {agent} wins {percent(result.after)} of {games:,} fresh games.")
     if not result.reached:
-        tell(
-            f"{win_rate:.0%} is out of reach: the nearest found is {result.after.value:.1%}. Nothing written."
-        )
+        nearest = result.after.value
+        tell(f"{100 * win_rate:g}% is out of reach: the nearest found is {nearest:.1%}. Nothing written.")
         raise typer.Exit(OUT_OF_REACH)
     result.board.save(out)
     tell(f"Wrote {out}")

@@ -9,7 +9,8 @@ import typer
 from pegenv.agent import load_agent
 from pegenv.cli import showing
 from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
-from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, SeedOption, say
+from pegenv.cli.common import say
+from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, SeedOption
 from pegenv.cli.showing import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, VideoOption
 from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty.play import game_seeds, play_games

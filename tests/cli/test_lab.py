@@ -167,9 +167,9 @@ def test_tune_writes_the_board_that_it_confirmed(cli):
 
 
 def test_tune_says_when_the_target_is_out_of_reach(cli):
-    outcome = cli("tune", "boards/sealed.toml", "--win-rate", 0.6, *QUICK, "--out", "tuned.toml")
+    outcome = cli("tune", "boards/sealed.toml", "--win-rate", 0.625, *QUICK, "--out", "tuned.toml")
     assert outcome.status == 1
-    assert "out of reach" in outcome.err
+    assert "62.5% is out of reach" in outcome.err
     assert not Path("tuned.toml").exists()
 
 
@@ -216,6 +216,8 @@ def test_map_as_text_json_csv_and_picture(cli):
         ("generate --difficulty hard", "LOW:HIGH"),
         ("generate --difficulty 30:60 --out boards", "already holds boards"),
         ("map classic:1 --out map.gif", ".png, .svg or .csv"),
+        ("map classic:1 --out boards/chancy.toml/map.csv", "chancy.toml is a file"),
+        ("show classic:0-1 --out boards/chancy.toml/sheet.png", "chancy.toml is a file"),
         ("map classic:1 --power 2", "power must"),
     ],
 )
