@@ -28,6 +28,11 @@ class Campaigning(Playing):
         self.course.finish(self.session.game)
         self._report_trouble()
 
+    def restart(self) -> bool:
+        dealt = super().restart()
+        self._report_trouble()
+        return dealt
+
     def _carry_on(self) -> None:
         """Ask what has yet to be chosen, or else get out of the way."""
         progress = self.course.progress

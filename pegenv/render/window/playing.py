@@ -118,7 +118,9 @@ class Playing(Mode):
         self.viewer.dismiss()
         if self.session.game.terminated:
             self._replay_path = None  # A finished game keeps its file.
-        if not self.session.undo():
+        if self.session.undo():
+            self._drop_hint()
+        else:
             self.viewer.say("There is no shot to take back.")
 
     def restart(self) -> bool:

@@ -131,6 +131,19 @@ def test_a_win_is_saved_as_it_is_fired_and_leads_on(viewer, hands, begun, board,
     assert playing.session.board.name == "campaign:2" and viewer.panel is None
 
 
+@pytest.mark.parametrize("key", ["n", "r"])
+def test_a_new_game_keeps_the_warning_while_progress_is_unsaved(viewer, hands, begun, key):
+    playing, saved = start(viewer, begun), begun.read_text()
+    begun.write_text("{damaged")
+    playing.course.finish(ended(won=True))
+    hands.press(key)
+    assert viewer.notice.startswith("Progress was not saved")
+    begun.write_text(saved)
+    playing.course.finish(ended(won=True))
+    hands.press(key)
+    assert viewer.notice == ""
+
+
 def test_a_new_campaign_asks_again_and_keeps_the_banner(viewer, hands, begun):
     Campaign(begun).finish(ended(won=True))
     start(viewer, begun)

@@ -81,6 +81,15 @@ def test_a_hint_outlasts_a_jog_of_the_mouse(playing, hands):
     assert playing.session.laid != HINT
 
 
+def test_a_hint_goes_with_the_position_that_it_was_for(viewer, playing, hands):
+    playing.session.lay(0, 0, 0)
+    hands.press("space")
+    hands.see_the_shot_out()
+    hands.press("h", "u")
+    hands.move(hands.at(330, 330))
+    assert playing.session.laid == (0, -35, 0) and viewer.notice == ""
+
+
 def test_a_failed_hint_does_not_end_the_game(viewer, hands, file):
     def adviser(so_far):
         raise UserError("NaN")
