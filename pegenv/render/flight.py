@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from pegenv.boards.units import SUB_UNITS
 from pegenv.kernel.layout import Event
-from pegenv.render.scene import RESTING_SHOT, SUB_UNITS, Ball, Scene, Shot, Spark, scene_of
+from pegenv.render.scene import RESTING_SHOT, Ball, Scene, Shot, Spark, scene_of
 
 if TYPE_CHECKING:
     from pegenv.game import Game

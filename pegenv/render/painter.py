@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from pegenv.boards.board import Board
     from pegenv.boards.bodies import Fixture
 
-__all__ = ["MARGIN", "Painter", "Stamp"]
-
 Stamp = tuple[Sprite, int, int]  # A sprite, and the screen position of its top left corner.
 
 MAX_BAKED_PIXELS = 24_000_000

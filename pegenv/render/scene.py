@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pegenv.boards.units import SUB_UNITS
+from pegenv.kernel.constants import ONE
+
 if TYPE_CHECKING:
     from pegenv.boards.board import Board
     from pegenv.game import Game
@@ -15,9 +18,8 @@ if TYPE_CHECKING:
 Shot = tuple[int, int, int]
 Points = NDArray[np.float64]
 
-SUB_UNITS = 100
 TICKS_A_SECOND = 60
-FULL = 65536
+FULL = ONE  # The far end of the rail, and full power.
 RESTING_SHOT: Shot = (FULL // 2, 0, FULL)
 # Degrees, clockwise on the screen, of the direction that points from each side into the board.
 INWARD = {"north": 90, "east": 180, "south": 270, "west": 0}

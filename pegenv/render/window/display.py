@@ -4,9 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
 import pygame
-from numpy.typing import NDArray
 from PIL import Image
 
 from pegenv.errors import UserError
@@ -69,20 +67,19 @@ def to_surface(picture: Image.Image) -> pygame.Surface:
 class Display:
     """Shows frames, scaled to fit. The window opens with the first one."""
 
-    def __init__(self, title: str = "pegenv") -> None:
-        self.title = title
+    def __init__(self) -> None:
         self.closed = False
         self._window: pygame.Window | None = None
         self._clock = pygame.time.Clock()
 
-    def show(self, frame: Image.Image | NDArray[np.uint8], fps: float = 60) -> bool:
-        """Show a frame, no sooner than `fps` allows. Returns False once the window has been closed."""
+    def show(self, frame: Image.Image, fps: float) -> None:
+        """Show a frame, no sooner than `fps` allows, unless the window has been closed."""
         if self.closed:
-            return False
-        surface = to_surface(frame if isinstance(frame, Image.Image) else Image.fromarray(frame))
+            return
+        surface = to_surface(frame)
         if self._window is None:
             start_video()
-            self._window = pygame.Window(self.title, within_desktop(surface.size), resizable=True)
+            self._window = pygame.Window("pegenv", within_desktop(surface.size), resizable=True)
         screen = self._window.get_surface()
         place = fit(surface.size, screen.size)
         screen.fill("black")
@@ -90,7 +87,6 @@ class Display:
         self._clock.tick(fps)
         self._window.flip()
         self._heed_events()
-        return not self.closed
 
     def close(self) -> None:
         self.closed = True

@@ -9,10 +9,11 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from pegenv.errors import UserError, suggest
 from pegenv.files import read_table, refuse_newer_format, write_atomically
+from pegenv.levels.campaign import STAGES
 from pegenv.render.banner import COLOURS, DEVICES, Banner
 from pegenv.tables import Table, validate, within
 
-LEVELS = 48
+LEVELS = len(STAGES)
 
 Preset = Literal["easy", "normal", "hard"]
 LevelNumber = Annotated[int, Field(ge=1, le=LEVELS)]

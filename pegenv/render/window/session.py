@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 
 from pegenv.boards import Board
+from pegenv.boards.units import SUB_UNITS
 from pegenv.game import Game
 from pegenv.render.flight import shot_scenes
-from pegenv.render.scene import FULL, INWARD, RESTING_SHOT, SUB_UNITS, Scene, scene_of
+from pegenv.render.scene import FULL, INWARD, RESTING_SHOT, Scene, scene_of
 from pegenv.replay import Replay, Shot
 
 

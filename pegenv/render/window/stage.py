@@ -5,8 +5,9 @@ from weakref import WeakKeyDictionary
 import pygame
 
 from pegenv.boards import Board
+from pegenv.render.art.stage import MARGIN
 from pegenv.render.banner import Banner
-from pegenv.render.painter import MARGIN, Painter
+from pegenv.render.painter import Painter
 from pegenv.render.scene import Scene
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.window.display import to_surface

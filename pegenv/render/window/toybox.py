@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pegenv.boards import Board
+from pegenv.boards.units import SUB_UNITS
 from pegenv.kernel.layout import MAX_BALLS
 from pegenv.render.flight import Sparks
-from pegenv.render.scene import FULL, SUB_UNITS, Ball, Scene, scene_of
+from pegenv.render.scene import FULL, Ball, Points, Scene, no_points, scene_of
 from pegenv.sandbox import Sandbox
 
 STIFFNESS = 0.06  # a tick squared; a ball of mass 1 follows the hand within a quarter of a second
@@ -86,10 +86,8 @@ class Toybox:
             round(stiffness * (self.hand[1] * SUB_UNITS - ball["y"]) - drag * ball["vy"]),
         )
 
-    def _tether(self) -> NDArray[np.float64]:
-        return (
-            np.empty((0, 2)) if self.held is None else np.linspace(self._looks[self.held][:2], self.hand, 16)
-        )
+    def _tether(self) -> Points:
+        return no_points() if self.held is None else np.linspace(self._looks[self.held][:2], self.hand, 16)
 
 
 def _moved(look: Ball, ball: np.void) -> Ball:

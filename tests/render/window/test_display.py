@@ -1,9 +1,9 @@
-import numpy as np
 import pygame
+from PIL import Image
 
 from pegenv.render.window.display import Display, fit
 
-RED = np.full((40, 30, 3), (255, 0, 0), dtype=np.uint8)
+RED = Image.new("RGB", (30, 40), "red")
 
 
 def test_fit_centres_and_keeps_the_shape():
@@ -12,8 +12,13 @@ def test_fit_centres_and_keeps_the_shape():
 
 def test_closing_one_display_leaves_the_other_showing():
     first, second = Display(), Display()
-    assert first.show(RED) and second.show(RED)
+
+    def closed_after_a_frame(display):
+        display.show(RED, 60)
+        return display.closed
+
+    assert [closed_after_a_frame(each) for each in (first, second)] == [False, False]
     pygame.event.post(pygame.Event(pygame.WINDOWCLOSE, window=second._window))
-    assert first.show(RED) and not second.show(RED) and not second.show(RED)
+    assert [closed_after_a_frame(each) for each in (first, second, second)] == [False, True, True]
     assert first._window.get_surface().get_at((15, 20))[:3] == (255, 0, 0)
     first.close()
