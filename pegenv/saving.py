@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -41,12 +42,13 @@ def export_progress(rows: Array) -> dict[str, Any]:
 
 
 def refuse_other_format(state: Any) -> None:
-    if not isinstance(state, Mapping) or "format" not in state:
+    found = state.get("format") if isinstance(state, Mapping) else None
+    if isinstance(found, np.ndarray) and found.ndim == 0:  # As numpy.load gives a number back.
+        found = found.item()
+    if not isinstance(found, Integral) or int(found) < 1:
         raise UserError("this is not a saved state; pass what get_state returned")
-    if state["format"] != FORMAT:
-        raise UserError(
-            f"this state has format {state['format']}; upgrade pegenv, which reads format {FORMAT}"
-        )
+    if found != FORMAT:
+        raise UserError(f"this state has format {found}; upgrade pegenv, which reads format {FORMAT}")
 
 
 def import_progress(rows: Array, state: Mapping[str, Any]) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import pegenv
+from pegenv.errors import UserError
 from tests.envs.helpers import assert_same
 
 STORED = Path(__file__).parent / "data" / "formats" / "v1"
@@ -107,3 +108,15 @@ def test_a_stored_state_opens_and_continues():
     played.step(SHOTS[:2])
     restored.set_state(np.load(STORED / "state.npz"))
     assert_same(restored.step(SHOTS[1:]), played.step(SHOTS[1:]))
+
+
+@pytest.mark.parametrize(
+    ("found", "message"),
+    [
+        *((newer, "has format 2; upgrade") for newer in (2, np.array(2))),
+        *((junk, "not a saved state") for junk in (0, None, "1", np.array([1, 1]))),
+    ],
+)
+def test_only_a_newer_state_asks_for_an_upgrade(game, found, message):
+    with pytest.raises(UserError, match=message):
+        game.__setstate__(game.__getstate__() | {"format": found})
