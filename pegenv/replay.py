@@ -11,6 +11,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, Strict
 
 from pegenv.boards import Board
+from pegenv.boards.settings import MAX_NAME_LENGTH, as_name
 from pegenv.errors import UserError
 from pegenv.files import StrPath, read_table, refuse_newer_format, write_atomically
 from pegenv.game import Game
@@ -18,7 +19,6 @@ from pegenv.tables import Table, validate, within
 
 FORMAT = 1
 MAX_SHOTS = 2000  # the longest game that a board allows: 1,000 balls and 1,000 free balls
-MAX_NAME_LENGTH = 200
 
 
 class ReplayError(UserError):
@@ -51,8 +51,7 @@ class Replay:
             _shoot(game, shot, number)
             played.append(Shot(*map(int, shot)))
             hashes.append(game.hash())
-        name = player.encode(errors="replace").decode()[:MAX_NAME_LENGTH]  # A path need not be Unicode.
-        return cls(board, tuple(played), tuple(hashes), name, stretch)
+        return cls(board, tuple(played), tuple(hashes), as_name(player), stretch)
 
     def verify(self) -> Game:
         """Play the shots again and return the game, or raise for the first shot that differs."""

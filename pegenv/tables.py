@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, TypeVar, get_args
 
+import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from pegenv.errors import UserError, quote, suggest
@@ -40,7 +41,7 @@ def as_word(value: Any) -> Any:
 
 
 def _refuse_truth_value(value: Any) -> Any:
-    if isinstance(value, bool):
+    if isinstance(value, bool | np.bool_):
         raise ValueError(f"must be a number, not {str(value).lower()}")
     return value
 

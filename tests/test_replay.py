@@ -45,6 +45,11 @@ def test_shots_may_be_an_array(replay, tmp_path):
     assert load_replay(tmp_path / "game.json").hashes == replay.hashes
 
 
+def test_any_path_serves_as_the_players_name(replay, tmp_path):
+    Replay.of(replay.board, [], player="runs/\udcff" + "x" * 300).save(tmp_path / "game.json")
+    assert load_replay(tmp_path / "game.json").player == "runs/?" + "x" * 194
+
+
 def test_the_stored_sample_still_plays():
     sample = load_replay(SAMPLE)
     game = sample.verify()

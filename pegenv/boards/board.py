@@ -9,7 +9,7 @@ from pydantic import model_validator
 
 from pegenv.boards.bodies import Fixture, Peg
 from pegenv.boards.document import Document, refuse_if_crowded, refuse_if_off_board
-from pegenv.boards.settings import MAX_NAME_LENGTH, Settings
+from pegenv.boards.settings import Settings, as_name
 from pegenv.boards.units import tidy
 from pegenv.boards.writing import as_json, as_toml
 from pegenv.errors import BoardError, UserError, quote
@@ -55,7 +55,10 @@ class Board(Settings):
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some keys changed, checked as a file would be."""
-        return self.from_dict(dict(self) | changes)
+        keys = dict(self)
+        if not self.quota:
+            del keys["objective"]  # It is the default, and unsaid it refuses a quota that would not count.
+        return self.from_dict(keys | changes)
 
     def save(self, path: StrPath) -> None:
         """Write the board as TOML or JSON, by the suffix, whole or not at all."""
@@ -98,9 +101,8 @@ def load_board(path: StrPath) -> Board:
     except UserError as error:
         raise BoardError(str(error)) from None
     table.pop("$schema", None)  # How a JSON file tells an editor where its schema is.
-    name = Path(path).stem.encode(errors="replace").decode()[:MAX_NAME_LENGTH]
     try:
-        return Board.from_dict({"name": name} | table)
+        return Board.from_dict({"name": as_name(Path(path).stem)} | table)
     except BoardError as error:
         raise BoardError(within(path, error)) from None
 

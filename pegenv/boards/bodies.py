@@ -140,10 +140,6 @@ class Fixture(Body):
     period: Annotated[int, between(2, 30_000), NotTruthValue] | None = None
     phase: Annotated[int, between(0, 30_000), NotTruthValue] | None = None
 
-    @property
-    def moves(self) -> bool:
-        return self.period is not None
-
     @classmethod
     def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
         return FIXTURE_DEFAULTS.get(kind, {})

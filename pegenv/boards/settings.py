@@ -19,6 +19,11 @@ _LaunchSpeed = Annotated[float, between(0, MAX_SPEED), NotTruthValue, Rounded]
 _Punch = Annotated[int, between(0, 1000), NotTruthValue]
 
 
+def as_name(text: str) -> str:
+    """Text that a file can hold as a name. A path may be too long, and need not be Unicode."""
+    return text.encode(errors="replace").decode()[:MAX_NAME_LENGTH]
+
+
 class BallSpec(Table):
     """One row of the ball table, with the normal ball's values. Lengths are in pixels."""
 
@@ -77,7 +82,7 @@ class Settings(Table):
     def ball_spec(self, kind: str | None = None) -> BallSpec:
         """This board's row of the ball table for a kind, by default its own `ball`."""
         specs: dict[str, BallSpec] = dict(self.ball_kinds)
-        if kind is not None and kind not in specs:
+        if kind is not None and not (isinstance(kind, str) and kind in specs):
             raise BoardError(f"there is no ball of the kind {quote(kind)}; {suggest(kind, specs)}")
         return specs[kind or self.ball]
 

@@ -26,7 +26,7 @@ def tidy(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-# Rounding on the way in means that two boards are equal exactly when they play alike.
+# Rounded on the way in, so that a board holds no finer length than the kernel plays.
 Rounded = AfterValidator(lambda pixels: sub_units(pixels) / SUB_UNITS)
 
 Offset = Annotated[float, between(-MAX_LENGTH, MAX_LENGTH), NotTruthValue, Rounded]

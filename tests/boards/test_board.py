@@ -84,6 +84,8 @@ def test_ball_kinds_change_only_the_columns_given():
     assert changed.ball_spec("normal").mass == 1
     with pytest.raises(BoardError, match="did you mean 'heavy'"):
         changed.ball_spec("hevy")
+    with pytest.raises(BoardError, match="of the kind a list; choose from: normal, heavy"):
+        changed.ball_spec(["heavy"])
 
 
 def test_lengths_round_to_sub_units():
@@ -116,6 +118,14 @@ def test_replace_checks_the_result():
         board().replace(width=400)
 
 
+def test_replace_refuses_a_quota_that_would_not_count_as_a_file_does():
+    with pytest.raises(BoardError, match='add objective = "quota"'):
+        board().replace(quota=500)
+    earning = board().replace(objective="quota", quota=500)
+    assert earning.replace(quota=600) == board(objective="quota", quota=600)
+    assert earning.replace(objective="clear").replace(balls=3) == board(objective="clear", quota=500, balls=3)
+
+
 REFUSED = [
     ({"format": 2, "portals": []}, "format: this is format 2.*upgrade"),
     ({"widht": 900}, "widht: unknown key; did you mean 'width'"),
@@ -125,6 +135,8 @@ REFUSED = [
     ({"height": 4097}, "height: must be at most 4,096"),
     ({"width": 900.5}, "width: must be a whole number"),
     ({"balls": True}, "balls: must be a number, not true"),
+    ({"width": np.True_}, "width: must be a number, not true"),
+    (peg(x=np.False_), r"pegs\[1\].x: must be a number, not false"),
     ({"balls": 0}, "balls: must be at least 1"),
     ({"balls": 10**5000}, "balls: must be at most 1,000, not a huge number"),
     ({"volley": 65}, "volley: must be at most 64"),
