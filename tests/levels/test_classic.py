@@ -35,7 +35,7 @@ def test_a_classic_level_is_pegs_only_with_twelve_orange():
     for number in range(TEST, TEST + 60):
         board = make_level("classic", number)
         assert (board.objective, board.fixtures) == ("clear", ())
-        assert 50 <= len(board.pegs) <= 90
+        assert 50 <= len(board.pegs) <= 68
         assert sum(peg.orange for peg in board.pegs) == 12
 
 
