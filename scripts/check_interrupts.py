@@ -70,9 +70,8 @@ def _stop(process: subprocess.Popen[bytes]) -> float:
 
 
 def main() -> None:
-    signal.signal(
-        signal.SIGINT, signal.default_int_handler
-    )  # In a background job it is inherited as ignored.
+    # A background job inherits the signal as ignored, and would hand that on to the commands.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     outcomes = [interrupt(command, after) for command in COMMANDS for after in MOMENTS]
     outcomes += [
         interrupt("rate campaign --games 100000", after, cold=True) for after in (3.0, 5.0, 7.0, 9.0)
