@@ -93,17 +93,21 @@ def fingerprint(players: Players, sampling: Sampling) -> str:
 
 def _identity(name: str, agent: Agent) -> bytes:
     """What may have changed under an agent's name: its model, its module, or the object itself."""
-    module, colon, _ = name.partition(":")
-    if module in built_in_agents():
-        return b""
-    path = Path((colon and getattr(sys.modules.get(module), "__file__", None)) or name)
-    if path.exists():
-        files = sorted(path.glob("*.npz")) if path.is_dir() else [path]
+    if files := _files_named(name):
         return b"".join(file.read_bytes() for file in files)
     try:
         return pickle.dumps(agent)
     except (pickle.PicklingError, TypeError, AttributeError):
         return os.urandom(16)  # Nothing shows that it is the same agent, so it plays again.
+
+
+def _files_named(name: str) -> list[Path]:
+    """The models or the module that a name stands for. A dictionary's key may be any text, even `ppo`."""
+    module, colon, _ = name.partition(":")
+    if module in built_in_agents():
+        return []
+    path = Path((colon and getattr(sys.modules.get(module), "__file__", None)) or name)
+    return [path] if path.is_file() else sorted(path.glob("*.npz"))
 
 
 def key_of(board: Board, question: str) -> str:

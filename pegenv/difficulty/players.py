@@ -10,14 +10,17 @@ from pegenv.errors import UserError
 WHOLE_LADDER = "ladder"
 
 AgentSpec = Agent | str | Path
-AgentSpecs = AgentSpec | Iterable[AgentSpec] | Mapping[str, Agent]
+AgentSpecs = AgentSpec | Iterable[AgentSpec] | Mapping[str, AgentSpec]
 Players = dict[str, Agent]
 
 
 def gather_players(agents: AgentSpecs, allow_pickle: bool = False) -> Players:
     """Load one agent or several, each once. `"ladder"` stands for its five players."""
     if isinstance(agents, Mapping):
-        players = dict(agents)
+        players = {
+            name: load_agent(spec, allow_pickle) if isinstance(spec, str | Path) else spec
+            for name, spec in agents.items()
+        }
     else:
         players = {}
         for spec in [agents] if isinstance(agents, str | Path | Agent) else agents:

@@ -17,9 +17,11 @@ from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from pegenv.files import StrPath
 
+Boards = Mapping[str, Board | StrPath] | Iterable[Board | StrPath]
+
 
 def sweep(
-    boards: Mapping[str, Board] | Iterable[Board | StrPath],
+    boards: Boards,
     agents: AgentSpecs = WHOLE_LADDER,
     *,
     journal: StrPath | None = None,
@@ -33,23 +35,23 @@ def sweep(
     Each result is appended to the file `journal`, and boards that it already holds are not played again.
     With `scheduler`, the address of a Dask cluster, the boards are played there.
     """
-    boards = _labelled(boards)
+    labelled = _labelled(boards)
     players, plan = gather_players(agents), Sampling(**sampling)
     record, question = Journal(journal), fingerprint(players, plan)
-    keys = {label: key_of(board, question) for label, board in boards.items()}
+    keys = {label: key_of(board, question) for label, board in labelled.items()}
     to_do = {key: label for label, key in keys.items() if key not in record.results}
     advance = progress or (lambda _: None)
-    advance(len(boards) - len(to_do))
-    jobs = {key: boards[label] for key, label in to_do.items()}
+    advance(len(labelled) - len(to_do))
+    jobs = {key: labelled[label] for key, label in to_do.items()}
     for key, tallies in _play(jobs, players, plan, scheduler):
         record.add(key, to_do[key], tallies)
         advance(1)
-    return {label: Rating(board, record.results[keys[label]]) for label, board in boards.items()}
+    return {label: Rating(board, record.results[keys[label]]) for label, board in labelled.items()}
 
 
-def _labelled(boards: Mapping[str, Board] | Iterable[Board | StrPath]) -> Mapping[str, Board]:
+def _labelled(boards: Boards) -> dict[str, Board]:
     if isinstance(boards, Mapping):
-        return boards
+        return {label: as_board(each) for label, each in boards.items()}
     if isinstance(boards, Board | str | PathLike):
         raise UserError("sweep takes a list or a dictionary of boards; for one board, use rate")
     return {

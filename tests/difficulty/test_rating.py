@@ -79,6 +79,11 @@ def test_unnamed_agents_are_told_apart():
     assert list(pegenv.rate(CERTAIN, [Plumb(), Plumb()], games=1).players) == ["Plumb", "Plumb 2"]
 
 
+def test_a_dictionary_may_name_its_agents():
+    rating = pegenv.rate(CHANCY, {"blind": "random"}, games=20)
+    assert rating.players == {"blind": pegenv.rate(CHANCY, "random", games=20).total}
+
+
 def test_the_winning_replay_is_the_quickest_win():
     rating = pegenv.rate(CHANCY, games=30)
     assert rating.winning_replay.verify().won

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,8 +10,11 @@ import pytest
 from pegenv_agents.search import Search
 
 import pegenv
+from pegenv.agent import built_in_agents
 from pegenv.difficulty import sweeps
-from pegenv.difficulty.journal import Journal
+from pegenv.difficulty.journal import Journal, fingerprint
+from pegenv.difficulty.players import gather_players
+from pegenv.difficulty.sampling import Sampling
 from pegenv.errors import UserError
 from tests.difficulty.specimens import CHANCY
 
@@ -82,10 +86,36 @@ def test_agents_of_one_class_are_not_mistaken_for_each_other(tmp_path, played):
     assert len(played) == 2
 
 
+@pytest.mark.parametrize("name", ["mine", "ppo", "search:mine", "folder"])
+def test_agents_under_one_name_are_not_mistaken_for_each_other(tmp_path, played, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    Path("folder").mkdir()
+    for shots in (2, 2, 30):
+        ratings = pegenv.sweep([CHANCY], {name: Search(shots)}, games=20, journal="sweep.jsonl")
+        assert ratings == {"0": pegenv.rate(CHANCY, {name: Search(shots)}, games=20)}
+    assert len(played) == 2
+
+
+def test_every_built_in_agent_is_known_again_by_another_process():
+    code = (
+        "from pegenv.agent import built_in_agents\n"
+        "from pegenv.difficulty.journal import fingerprint\n"
+        "from pegenv.difficulty.players import gather_players\n"
+        "from pegenv.difficulty.sampling import Sampling\n"
+        "print(fingerprint(gather_players(built_in_agents()), Sampling()))"
+    )
+    players = gather_players(built_in_agents())
+    pegenv.rate(CHANCY, players, games=1)
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == fingerprint(
+        players, Sampling()
+    )
+
+
 def test_boards_may_be_listed_or_given_by_path(tmp_path, expected):
     CHANCY.save(path := tmp_path / "chancy.toml")
     ratings = pegenv.sweep([BOARDS["1 balls"], path], **REQUEST)
     assert ratings == {"0": expected["1 balls"], str(path): pegenv.rate(path, **REQUEST)}
+    assert pegenv.sweep({"mine": path}, **REQUEST) == {"mine": expected["3 balls"]}
 
 
 @pytest.mark.parametrize(
