@@ -10,8 +10,8 @@ from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
-from pegenv.difficulty.play import CLASSIC
 from pegenv.errors import UserError
+from pegenv.registry import CLASSIC
 from pegenv.sb3 import make_vec_env
 
 from ..archive import Archive
@@ -60,6 +60,11 @@ def unpickled(path: Path) -> PolicyAgent:
             env.step(agent.act(env.reset(), env))
         except (ValueError, KeyError, AssertionError) as error:
             raise UserError(f"{path}: its spaces are not those of any mode of pegenv") from error
+        if actions != env.action_space:
+            raise UserError(
+                f"{path}: its actions are {actions}, and would be misread as {env.action_space}; "
+                "wrap the model in an agent whose env_kwargs and act say what they mean"
+            )
     return agent
 
 

@@ -143,6 +143,21 @@ def test_a_model_of_another_environment_is_refused(tmp_path):
         load_agent(tmp_path / "model.zip", allow_pickle=True)
 
 
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: gym.make("pegenv/Classic-v0", action_mode="discrete", action_bins=(24, 3, 2)),
+        lambda: gym.make("pegenv/Classic-v0", action_mode="integer"),
+        lambda: gym.wrappers.RescaleAction(gym.make("pegenv/Classic-v0"), np.float32(0), np.float32(1)),
+    ],
+    ids=["another grid", "integers", "rescaled"],
+)
+def test_a_model_whose_actions_would_be_misread_is_refused(tmp_path, make):
+    sb3.A2C("MlpPolicy", make()).save(tmp_path / "model.zip")
+    with pytest.raises(UserError, match=r"model\.zip: its actions are .*, and would be misread"):
+        load_agent(tmp_path / "model.zip", allow_pickle=True)
+
+
 class LeavesAMark:
     def __init__(self, path):
         self.path = path
