@@ -17,7 +17,7 @@ from pegenv.errors import UserError, require_extra
 from .archive import Archive, Row, load_archive
 from .recipe import Recipe
 from .recipe_files import built_in_recipes, load_recipe, overridden
-from .trained import AGENT_FILE, CHECKPOINT_FILE
+from .trained import AGENT_FILE, CHECKPOINT_FILE, RECIPE_FILE
 
 DEFAULT_RECIPE = "ppo-lanes"
 CONFIG_HELP = f"A recipe's file, or one of {', '.join(built_in_recipes())}. By default {DEFAULT_RECIPE}."
@@ -61,8 +61,8 @@ def _checkpoint_in(folder: Path, resume: bool) -> Archive | None:
         raise UserError(
             f"{folder} already holds a run; add --resume to go on with it, or choose another --out"
         )
-    if not resume and (folder / "recipe.toml").exists():
-        raise UserError(f"{folder} holds a recipe.toml, which the run would replace; choose another --out")
+    if not resume and (folder / RECIPE_FILE).exists():
+        raise UserError(f"{folder} holds a {RECIPE_FILE}, which the run would replace; choose another --out")
     return load_archive(path) if resume else None
 
 

@@ -13,6 +13,7 @@ from .lanes import FEATURES, LaneAgent
 
 AGENT_FILE = "agent.npz"
 CHECKPOINT_FILE = "checkpoint.npz"
+RECIPE_FILE = "recipe.toml"
 SHIPPED = Path(__file__).with_name("ppo.npz")
 
 

@@ -76,6 +76,9 @@ class MixtureChoice:
         return _entropy(self.lanes) + (self.lanes.exp() * gaussians).sum(-1)
 
 
+Choice = BinnedChoice | MixtureChoice
+
+
 def _in_lanes(values: Tensor, lane: Tensor) -> Tensor:
     """(boards, LANES, n) and (boards, k) give (boards, k, n)."""
     rows = lane + LANES * torch.arange(len(lane))[:, None]

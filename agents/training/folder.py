@@ -12,7 +12,7 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 from pegenv.files import atomic_path, write_atomically
 
 from ..archive import Archive, Row
-from ..trained import AGENT_FILE, CHECKPOINT_FILE
+from ..trained import AGENT_FILE, CHECKPOINT_FILE, RECIPE_FILE
 
 
 def save_checkpoint(folder: Path, state: Archive) -> None:
@@ -21,7 +21,7 @@ def save_checkpoint(folder: Path, state: Archive) -> None:
 
 
 def save_recipe(folder: Path, state: Archive) -> None:
-    write_atomically(folder / "recipe.toml", tomli_w.dumps(state.recipe.to_dict()))
+    write_atomically(folder / RECIPE_FILE, tomli_w.dumps(state.recipe.to_dict()))
 
 
 def save_logs(folder: Path, state: Archive) -> None:

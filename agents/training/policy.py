@@ -9,7 +9,7 @@ from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
 from torch import Tensor, nn
 
-from .choices import BinnedChoice, MixtureChoice
+from .choices import BinnedChoice, Choice, MixtureChoice
 from .network import LaneNetwork
 from .readers import reader_for
 
@@ -47,7 +47,7 @@ class LanePolicy(BasePolicy):
         )
         self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
 
-    def choice(self, obs: PyTorchObs) -> BinnedChoice | MixtureChoice:
+    def choice(self, obs: PyTorchObs) -> Choice:
         """The distribution over each board's actions."""
         return self._choice(*self._read(obs))
 
@@ -72,7 +72,7 @@ class LanePolicy(BasePolicy):
         lanes, scalars = self.reader(obs)
         return lanes, torch.cat([lanes.mean(1), scalars], dim=1)
 
-    def _choice(self, lanes: Tensor, summary: Tensor) -> BinnedChoice | MixtureChoice:
+    def _choice(self, lanes: Tensor, summary: Tensor) -> Choice:
         hidden = self.network(lanes, summary)
         lane_logits = self.lane(hidden).squeeze(-1)
         if isinstance(self.action_space, spaces.MultiDiscrete):

@@ -22,11 +22,10 @@ from pegenv.sb3 import PegVecEnv
 from ..lanes import HALF
 from ..recipe import DQN, Distil, Recipe, Rehearse, Stage
 from ..search import shot_values
-from .choices import BinnedChoice, MixtureChoice
+from .choices import Choice
 from .models import Model
 from .policy import LanePolicy
 
-Choice = BinnedChoice | MixtureChoice
 Statistics = dict[str, float]
 Lesson = Callable[[Choice, float], tuple[torch.Tensor, torch.Tensor]]
 """From the policy's distribution and the stage's progress to a loss, and the actions to play on with."""

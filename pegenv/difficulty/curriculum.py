@@ -16,9 +16,9 @@ from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.tuning import Search
 from pegenv.errors import UserError, quote, suggest
 from pegenv.levels.build import make_level
+from pegenv.levels.classic import SPLIT_SIZE
 
 FAMILIES = ("classic", "siege")
-TRAIN_LEVELS = 2**30
 MAX_COUNT = 10_000
 NARROWEST_RANGE = 2.0  # difficulty is measured to about a point
 TOLERANCE = 2.0  # points from a board's step
@@ -58,7 +58,7 @@ def grade(
     """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
     _check_request(low, high, count, family)
     ladder, sampling = gather_players(WHOLE_LADDER), Sampling(seed=seed, num_threads=num_threads)
-    levels = count_from(int(game_seeds(seed, 1)[0]) % (TRAIN_LEVELS - MAX_COUNT * ATTEMPTS))
+    levels = count_from(int(game_seeds(seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS))
     steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()
     graded = []
     # The steps most likely to be out of reach come first, so that a hopeless request fails soon.
