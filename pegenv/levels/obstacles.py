@@ -34,6 +34,7 @@ class Obstacles:
         self.sweeps = [sweep for index, sweep in enumerate(_sweeps(board)) if bodies[index].kind != "pickup"]
         self.rails = _rails([bodies[index] for index in self.indices])
         self.moves = [len(sweep) > 1 for sweep in self.sweeps]
+        self.paces = [_pace(sweep) if len(sweep) > 1 else 0.0 for sweep in self.sweeps]
         # What stands still as it is, and a box around each mover's sweep.
         outlines = [geometry.bounding_box(sweep) if len(sweep) > 1 else sweep[0] for sweep in self.sweeps]
         self.outlines = np.array(outlines, geometry.SHAPE)
@@ -59,7 +60,8 @@ class Obstacles:
         for pair in np.flatnonzero(widths < limit):
             i, j, width = first[pair], second[pair], widths[pair]
             if self.moves[i] or self.moves[j]:
-                width = _closest_approach(self.sweeps[i], self.sweeps[j], limit)
+                pace = self.paces[i] + self.paces[j]
+                width = _closest_approach(self.sweeps[i], self.sweeps[j], pace, limit)
             if width < limit:
                 yield Gap(self.indices[i], self.indices[j], float(width))
 
@@ -69,12 +71,24 @@ class Obstacles:
         side_walls = {"east", "west"} if upright else {"north", "south"}
         if side_walls - {gap.second for gap in self.wall_gaps() if gap.width < 2 * radius}:
             return []  # There is a clear way down one of the walls.
-        shapes = np.concatenate(self.sweeps)
-        across, down = sub_units(self.board.width), sub_units(self.board.height)
+        sweeps, across, down = self.sweeps, sub_units(self.board.width), sub_units(self.board.height)
         if not upright:
-            shapes, across, down = geometry.transposed(shapes), down, across
-        lines = range(0, down + 1, spacing)
-        return [y for y in lines if _cover(*geometry.spans(shapes, y, radius), radius, across - radius)]
+            sweeps, across, down = [geometry.transposed(sweep) for sweep in sweeps], down, across
+
+        def blocks(shapes: Shapes, y: int) -> bool:
+            return _cover(*geometry.spans(shapes, y, radius), radius, across - radius)
+
+        # Slow movers have too many poses to hold against every line. A line is blocked if some of the poses
+        # block it, and free if those do not even when grown to hold the ones that were left out.
+        blocked: list[int] = []
+        in_doubt = set(range(0, down + 1, spacing))
+        for stride in (_ZOOM**3, _ZOOM**2, _ZOOM, 1):
+            some = [sweep[::stride] for sweep in sweeps]
+            shapes, grown = np.concatenate(some), np.concatenate(some)
+            grown["radius"] += np.repeat(self.paces, [len(poses) for poses in some]) * (stride - 1)
+            blocked += [y for y in in_doubt if blocks(shapes, y)]
+            in_doubt = {y for y in in_doubt.difference(blocked) if blocks(grown, y)}
+        return sorted(blocked)
 
 
 def _sweeps(board: Board) -> list[Shapes]:
@@ -113,7 +127,7 @@ def _rails(bodies: list[Body]) -> Array:
     return rails
 
 
-def _closest_approach(first: Shapes, second: Shapes, limit: float) -> float:
+def _closest_approach(first: Shapes, second: Shapes, pace: float, limit: float) -> float:
     """The least gap between any pose of one and any of the other, if that is under `limit`.
 
     Slow movers have thousands of poses, too many to pair off. So this tries every so many, and looks closer
@@ -122,7 +136,6 @@ def _closest_approach(first: Shapes, second: Shapes, limit: float) -> float:
     stride = 1
     while max(len(first), len(second)) > 2 * _ZOOM * stride:
         stride *= _ZOOM
-    pace = _pace(first) + _pace(second)
     i, j = np.zeros((2, 1), int)
     best, extent = limit, max(len(first), len(second))
     while True:
