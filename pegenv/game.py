@@ -11,7 +11,7 @@ from pegenv.boards.packing import pack
 from pegenv.errors import UserError, quote
 from pegenv.kernel import entries, sides
 from pegenv.kernel.constants import MAX_AGE
-from pegenv.kernel.layout import EVENT, MAX_PLAYERS, Array, Record
+from pegenv.kernel.layout import EVENT, MAX_PLAYERS, Array
 from pegenv.kernel.storage import heads, own_bench, wear_table
 from pegenv.kernel.threads import Crew
 from pegenv.saving import export_progress, hash_game, import_progress, refuse_other_format
@@ -91,7 +91,7 @@ class Game:
         self._refuse_if_over()
         shots = as_integers([(rail_t, aim, power)], (1, 3))
         refuse_illegal(self._rows, shots[None])
-        log = np.zeros(2 * MAX_AGE * self._head.rules.volley, EVENT)
+        log = np.zeros(2 * MAX_AGE * self._rules("volley"), EVENT)
         while (events := entries.record_shot(own_bench(), self._rows[0], shots, log)) > len(log):
             log = np.zeros(events, EVENT)
         return log[:events]
@@ -105,17 +105,19 @@ class Game:
 
     def poses(self, clock: int | None = None) -> Array:
         """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time. A bar gives corners."""
-        poses = np.zeros((self._head.rules.bodies, 5), np.int64)
+        poses = np.zeros((self._rules("bodies"), 5), np.int64)
         entries.find_poses(own_bench(), self._rows[0], self.clock if clock is None else int(clock), poses)
         return poses
 
     def bucket_centre(self, clock: int | None = None) -> int:
         """Where the bucket is along the drain, in sub-units, now or at another time."""
-        return int(sides.bucket_centre(self._head.rules, self.clock if clock is None else int(clock)))
+        return int(
+            sides.bucket_centre(heads(self._rows)[0].rules, self.clock if clock is None else int(clock))
+        )
 
     def muzzle(self, rail_t: int) -> tuple[int, int]:
         """Where a ball starts, in sub-units."""
-        rules = self._head.rules
+        rules = heads(self._rows)[0].rules
         x, y = sides.muzzle(rules, rules.cannons[0].side, int(rail_t))
         return int(x), int(y)
 
@@ -128,47 +130,47 @@ class Game:
 
     @property
     def arc(self) -> int:
-        return int(self._head.rules.arc)
+        return self._rules("arc")
 
     @property
     def clock(self) -> int:
-        return int(self._head.progress.clock)
+        return self._progress("clock")
 
     @property
     def orange_left(self) -> int:
-        return int(self._head.progress.orange_left)
+        return self._progress("orange_left")
 
     @property
     def pickups_left(self) -> int:
-        return int(self._head.progress.pickups_left)
+        return self._progress("pickups_left")
 
     @property
     def terminated(self) -> bool:
-        return bool(self._head.progress.over)
+        return bool(self._progress("over"))
 
     @property
     def won(self) -> bool:
-        return bool(self._player.won)
+        return bool(self._player("won"))
 
     @property
     def score(self) -> int:
-        return int(self._player.score)
+        return self._player("score")
 
     @property
     def coins(self) -> int:
-        return int(self._player.coins)
+        return self._player("coins")
 
     @property
     def balls_left(self) -> int:
-        return int(self._player.balls_left)
+        return self._player("balls_left")
 
     @property
     def free_balls(self) -> int:
-        return int(self._player.free_balls)
+        return self._player("free_balls")
 
     @property
     def streak(self) -> int:
-        return int(self._player.streak)
+        return self._player("streak")
 
     @property
     def hp(self) -> Array:
@@ -180,13 +182,14 @@ class Game:
         """Whether each of `board.bodies` is still on the board."""
         return wear_table(self._rows)["gone"][0] == 0
 
-    @property
-    def _head(self) -> Record:
-        return heads(self._rows)[0]
+    def _rules(self, field: str) -> int:
+        return int(heads(self._rows)["rules"][field][0])
 
-    @property
-    def _player(self) -> Record:
-        return self._head.progress.players[0]
+    def _progress(self, field: str) -> int:
+        return int(heads(self._rows)["progress"][field][0])
+
+    def _player(self, field: str) -> int:
+        return int(heads(self._rows)["progress"]["players"][field][0, 0])
 
     def _try(self, shots: Any) -> Array:
         self._refuse_if_over()

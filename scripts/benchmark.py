@@ -18,6 +18,7 @@ from yardstick import peer, yardstick
 from pegenv.registry import CLASSIC
 
 SIEGE = "pegenv/Siege-v0"
+CPP = "plain C++"
 VECTOR = "vector env, 4,096 boards"
 BATCH_SIZES = (1, 4, 16, 64, 256, 1024, 4096, 16384, 65536)
 
@@ -32,7 +33,7 @@ def show(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> N
 def throughput(options: argparse.Namespace) -> None:
     peers = {"pymunk": workloads.peer(peer.rate)}
     if shutil.which("g++"):
-        peers["plain C++"] = workloads.peer(yardstick.rate)
+        peers[CPP] = workloads.peer(yardstick.rate)
     ours = {
         "simulate, whole games": workloads.simulate(),
         "simulate, first shots": workloads.simulate(whole_games=False),
@@ -44,6 +45,8 @@ def throughput(options: argparse.Namespace) -> None:
         "SB3 VecEnv, 4,096 boards": workloads.sb3(),
         "single env": workloads.single(),
     }
+    if CPP in peers:
+        ours[f"{CPP}, two threads"] = workloads.twice_at_once(peers[CPP])
     rates = Rates(peers | ours, options.rounds)
     rows = [
         (

@@ -1,4 +1,4 @@
-"""Holds the kernel to three other ways of playing, on many more shots than the tests can afford.
+"""Holds the kernel to other ways of playing, on many more shots than the tests can afford.
 
     python scripts/differential.py [--scale 0.01] [--seed 1]
 
@@ -86,6 +86,19 @@ def compare(
             return
 
 
+def side_by_side(shots: int, first: int) -> None:
+    played = 0
+    for seed in itertools.count(first, 20):
+        boards = [board for each in range(seed, seed + 20, 2) for board in lone_ball_boards(each)]
+        try:
+            played += agreement.check_side_by_side(boards, seed, tries=40)
+        except AssertionError as difference:
+            sys.exit(f"side by side and alone: on the boards from seed {seed}, {difference}")
+        if played >= shots:
+            print(f"side by side and alone: {played:,} shots agree", flush=True)
+            return
+
+
 def main(
     scale: Annotated[float, typer.Option(min=0, help="Multiplies the number of shots.")] = 1.0,
     seed: Annotated[int, typer.Option(min=0, max=999, help="Picks the boards and shots.")] = 0,
@@ -96,6 +109,7 @@ def main(
         ("kernel and Python reference", against_reference, all_boards, 5_000),
     ):
         compare(name, check, boards, round(shots * scale), first=1_000_000 * seed)
+    side_by_side(round(500_000 * scale), first=1_000_000 * seed)
 
 
 if __name__ == "__main__":

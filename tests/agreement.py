@@ -3,6 +3,7 @@
 import numpy as np
 
 from pegenv import Game
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.kernel.layout import Event
 from tests.nasty import Dice
 from tests.reference import ReferenceGame
@@ -76,7 +77,7 @@ def check_game(board, seed, kinds=None):
     return history
 
 
-def check_fast_path(board, seed, tries=11):
+def check_fast_path(board, seed, tries=21):
     """Holds the fast path to the general tick through a game, and returns the number of shots compared.
 
     Each turn tries more shots at once than the kernel flies side by side, and then plays the last.
@@ -102,4 +103,22 @@ def check_fast_path(board, seed, tries=11):
         assert game.shoot(*shot).reward == results.reward[-1], shot
         assert np.array_equal(game.present, present), shot
         compared += tries
+    return compared
+
+
+def check_side_by_side(boards, seed, turns=3, tries=5):
+    """Holds shots that share a bench with other boards' to the same shots alone. Returns their number."""
+    envs = PegVectorEnv(len(boards), 1, "disabled", board=boards, action_mode="integer")
+    envs.reset(options={"level": list(range(len(boards)))})
+    games, dice, compared = [Game(board) for board in boards], Dice(seed), 0
+    for _ in range(turns):
+        shots = np.array([[dice.shot(board.arc) for _ in range(tries)] for board in boards])
+        together, rewards = np.stack(envs.simulate(shots), axis=-1), envs.step(shots[:, 0])[1]
+        for index, game in enumerate(games):
+            if not game.terminated:
+                alone = [np.concatenate(game.simulate([shot])) for shot in shots[index]]
+                assert np.array_equal(together[index], alone), (index, shots[index])
+                assert game.shoot(*shots[index, 0]).reward == rewards[index], (index, shots[index, 0])
+                assert game.hash() == envs.game(index).hash(), (index, shots[index, 0])
+                compared += tries
     return compared

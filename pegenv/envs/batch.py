@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from pegenv.envs.actions import ActionMode, Actions
-from pegenv.envs.observations import ObsMode, bytes_per_observation, new_canvas
+from pegenv.envs.observations import ObsMode, bytes_per_observation, canvas_makers
 from pegenv.envs.options import Options
 from pegenv.envs.source import Source
 from pegenv.envs.step import DEAL, LOOK, SHOOT, SHOOT_OR_DEAL, SKIP, advance
@@ -46,6 +46,8 @@ class Batch:
         self.arcs = np.full(self.size, self.source.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.source.players, 3), np.int64)
         self.started = False
+        self._rewards_wins, self._reward_scale = options.reward_mode == "win", options.reward_scale
+        self._canvas_makers = {mode: canvas_makers(mode, self.size * self.source.players) for mode in ObsMode}
         self._shoot, self._shoot_or_deal = (
             np.full(self.size, order, np.int64) for order in (SHOOT, SHOOT_OR_DEAL)
         )
@@ -88,7 +90,7 @@ class Batch:
         return self.carry_out(orders)
 
     def deal(self, finished: Array, canvas: tuple[Array, Array]) -> Array:
-        """Starts games on some boards and draws them over their part of `canvas`. Returns their results."""
+        """Starts games on some boards and draws them on `canvas`. Only their results are filled in."""
         return self.carry_out(np.where(finished, DEAL, SKIP), canvas).results
 
     def look(self, mode: ObsMode | None = None) -> Outcome:
@@ -97,9 +99,12 @@ class Batch:
     def carry_out(
         self, orders: Array, canvas: tuple[Array, Array] | None = None, mode: ObsMode | None = None
     ) -> Outcome:
-        source, count = self.source, self.size * self.source.players
-        mode = self.obs_mode if mode is None else mode
-        canvas, results = canvas or new_canvas(mode, count), np.zeros(count, RESULT)
+        source, mode = self.source, self.obs_mode if mode is None else mode
+        floats, pixels = self._canvas_makers[mode]
+        canvas, results = (
+            canvas or (floats.fresh(), pixels.fresh()),
+            np.empty(self.size * source.players, RESULT),
+        )
         self.crew.run(
             advance, self.size, source.setup, source.library, self.rows, self.slots, self.arcs,
             orders, self.last_shots, results, int(mode), *canvas,
@@ -108,7 +113,7 @@ class Batch:
 
     def rewards(self, scores: Any, won: Any) -> Any:
         """From the `reward` and `won` of shots that were just played: arrays, or plain numbers."""
-        return (won if self.options.reward_mode == "win" else scores) * self.options.reward_scale
+        return (won if self._rewards_wins else scores) * self._reward_scale
 
     def game(self, board: int, row: Array | None = None) -> Game:
         """A `Game` that plays on a board's own row, or on another of the same level."""

@@ -30,9 +30,14 @@ def view_size(rules: Rules, side: int) -> tuple[int, int]:
 
 @inlined
 def pose_in_view(world: World, side: int, index: int) -> Pose:
-    """A body's present pose. A bar's corners may come in either order."""
-    x, y, x2, y2 = pose(world, index, world.progress.clock)
-    origin = 0 if side == Side.NORTH or side == Side.WEST else view_size(world.rules, side)[1]
+    return in_view(world.rules, side, pose(world, index, world.progress.clock))
+
+
+@inlined
+def in_view(rules: Rules, side: int, at: Pose) -> Pose:
+    """A bar's corners may come out in either order."""
+    x, y, x2, y2 = at
+    origin = 0 if side == Side.NORTH or side == Side.WEST else view_size(rules, side)[1]
     along, depth = turned_to_view(side, x, y)
     along2, depth2 = turned_to_view(side, x2, y2)
     return along, origin + depth, along2, origin + depth2

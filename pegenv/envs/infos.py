@@ -27,12 +27,13 @@ def info_of(level: int, result: tuple[Any, ...]) -> dict[str, Any]:
 
 def vector_info(levels: Array, results: Array, shown: Array) -> dict[str, Any]:
     """Gymnasium's: an array for each key, zero where the mask `_key` says that a board has none."""
-    fired = shown & (results["ticks"] > 0)
     info = {"level": levels * shown, "_level": shown.copy()}
-    for keys, mask in ((_STANDING, shown), (_SHOT, fired)):
-        if mask.any():
+    for keys, mask in ((_STANDING, shown), (_SHOT, shown & (results["ticks"] > 0))):
+        hidden = np.flatnonzero(~mask)
+        if len(hidden) < len(mask):
             for key, field in keys.items():
-                info[key], info["_" + key] = results[field] * mask, mask.copy()
+                info[key], info["_" + key] = results[field].copy(), mask.copy()
+                info[key][hidden] = 0
     return info
 
 

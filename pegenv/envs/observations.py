@@ -10,6 +10,7 @@ from pegenv.envs import features, raster, table
 from pegenv.envs.features import write_features
 from pegenv.envs.frame import SCALARS, write_scalars
 from pegenv.envs.raster import write_image
+from pegenv.envs.recycling import Recycler
 from pegenv.envs.table import write_table
 from pegenv.kernel.jit import compiled
 from pegenv.kernel.layout import MAX_BODIES, Array, World
@@ -48,10 +49,10 @@ def bytes_per_observation(mode: ObsMode) -> int:
     return 4 * floats + pixels
 
 
-def new_canvas(mode: ObsMode, count: int) -> tuple[Array, Array]:
-    """Fresh floats and pixels for so many observations. Learners keep what they are given."""
+def canvas_makers(mode: ObsMode, count: int) -> tuple[Recycler, Recycler]:
+    """Of the floats and the pixels for so many observations."""
     floats, pixels = _SIZES[mode]
-    return np.empty((count, floats), np.float32), np.empty((count, pixels), np.uint8)
+    return Recycler((count, floats), np.float32), Recycler((count, pixels), np.uint8)
 
 
 def as_observations(mode: ObsMode, canvas: tuple[Array, Array], which: Any = slice(None)) -> Any:

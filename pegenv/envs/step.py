@@ -4,16 +4,17 @@ import numpy as np
 
 from pegenv.envs.observations import observe
 from pegenv.envs.streams import HAND_STREAM, LEVEL_STREAM, shake, stream_key
+from pegenv.kernel.bitsets import members
 from pegenv.kernel.building import start_game
 from pegenv.kernel.cache import entry
 from pegenv.kernel.chance import below, draw
 from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import CANNON, MAX_PLAYERS, SEATS, Array, Flight, Record, World, record
-from pegenv.kernel.scoring import report_shot, report_standing
-from pegenv.kernel.shot import TO_THE_END, play_shots, take_aim
+from pegenv.kernel.layout import ALL_SEATS, CANNON, MAX_PLAYERS, Array, Flight, Record, World, record
+from pegenv.kernel.scoring import report_no_shot, report_shot
+from pegenv.kernel.shot import TO_THE_END, finished_seats, fire, take_aim
 from pegenv.kernel.sides import half_length
-from pegenv.kernel.storage import fetch_ahead, load_board, save_board, save_progress
-from pegenv.kernel.threads import claim
+from pegenv.kernel.storage import clear_bench, fetch_ahead, load_board, save_board, save_progress
+from pegenv.kernel.threads import NO_JOB, next_job
 from pegenv.levels.build import UNSTRETCHED, build_level
 
 # What a board is told to do. An order from 0 up starts a game on that level.
@@ -48,36 +49,40 @@ def advance(
     floats: Array,
     pixels: Array,
 ) -> None:
-    """Carries out each board's order, then reports on it and observes it, once for each player."""
-    first = claim(cursor, SEATS)
-    while first < len(rows):
-        count, aimed = min(SEATS, len(rows) - first), 0
-        for seat in range(count):
-            board, world, flight = first + seat, bench[seat].world, bench[seat].flight
-            if orders[board] == SKIP:
-                continue
-            if _is_to_shoot(world, flight, setup[0], library, rows[board], slots[board], orders[board]):
-                _aim(world, flight, slots[board], setup[0].noise, shots[board])
-                aimed |= 1 << seat
-        play_shots(bench, aimed, TO_THE_END)
-        following = claim(cursor, SEATS)
-        for seat in range(count):
-            board, world, flight = first + seat, bench[seat].world, bench[seat].flight
-            if orders[board] == SKIP:
-                continue
-            if following + seat < len(rows):
-                fetch_ahead(rows[following + seat])
-            if aimed >> seat & 1:
-                save_progress(world, rows[board])
-            arcs[board] = world.rules.arc
+    """Carries out each board's order, then reports on it and observes it, once for each player.
+
+    A seat takes the next board as soon as it is free, so boards finish in no particular order.
+    """
+    board, busy = next_job(cursor, NO_JOB), 0
+    clear_bench(bench)
+    while busy or board < len(rows):
+        for seat in members(ALL_SEATS ^ busy):
+            if board >= len(rows):
+                break
+            world, flight, order = bench[seat].world, bench[seat].flight, orders[board]
+            if order != SKIP:
+                shoots = _is_to_shoot(world, flight, setup[0], library, rows[board], slots[board], order)
+                bench[seat].board, bench[seat].job, busy = board, SHOOT if shoots else LOOK, busy | 1 << seat
+                fetch_ahead(floats[board * world.rules.players])
+                if shoots:
+                    _aim(world, flight, slots[board], setup[0].noise, shots[board])
+                    fire(bench, seat, TO_THE_END)
+            board = next_job(cursor, board)
+            if board < len(rows) and SKIP < orders[board] < DEAL:
+                fetch_ahead(rows[board])
+        for seat in members(finished_seats(bench, busy)):
+            world, flight, done = bench[seat].world, bench[seat].flight, bench[seat].board
+            if bench[seat].job == SHOOT:
+                save_progress(world, rows[done])
+            arcs[done] = world.rules.arc
             for player in range(world.rules.players):
-                at = board * world.rules.players + player
-                if aimed >> seat & 1:
+                at = done * world.rules.players + player
+                if bench[seat].job == SHOOT:
                     report_shot(world, flight, player, results[at])
                 else:
-                    report_standing(world, player, results[at])
+                    report_no_shot(world, player, results[at])
                 observe(world, player, obs_mode, floats[at], pixels[at])
-        first = following
+            busy ^= 1 << seat
 
 
 @inlined

@@ -20,6 +20,12 @@ def page_count(rules: Rules) -> int:
 
 
 @inlined
+def pages(rules: Rules) -> int:
+    """As a bit set."""
+    return (1 << page_count(rules)) - 1
+
+
+@inlined
 def coarse(rules: Rules, box: Pose) -> Pose:
     """A box in sub-units, as cells. Boxes that met still do."""
     shift = rules.box_shift & 63

@@ -42,7 +42,8 @@ class _ForgivingCache(caching.FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            # The public method first imports all of numba's library, which finished code does not need.
+            return self._load_overload(sig, target_context)
         except Exception:  # Unpickling damaged data can raise anything.
             with suppress(OSError):
                 self.flush()

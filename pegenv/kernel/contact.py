@@ -5,7 +5,7 @@ from .boxes import remove_body
 from .constants import COOLDOWN, CRUSH_DEPTH, FLAT_COSINE, FULL, ONE, PUSH_OUT, SPEED_PER_DAMAGE
 from .events import end_ball, note
 from .jit import compiled, inlined
-from .layout import Ball, Event, Flight, Kind, Rules, Shape, World
+from .layout import Ball, Event, Flight, Kind, Record, Rules, Shape, World
 from .shapes import is_mover, offset_from, pose, surface_velocity
 from .stalls import perch_on
 
@@ -22,7 +22,8 @@ def unit_normal(rules: Rules, dx: int, dy: int, distance: int) -> tuple[int, int
 @inlined
 def contact(world: World, flight: Flight, ball: Ball, index: int, sample: int, samples: int) -> None:
     body = world.bodies[index]
-    _count_for_preview(world, flight, ball, index)
+    if ball.index == 0:  # A preview stops at what is unpredictable.
+        count_contact(flight, index, UNLIMITED if Kind.BARREL <= body.kind <= Kind.CART else 1)
     if body.kind >= Kind.CALTROP:
         _lose_ball_to(world, flight, ball, index)
         return
@@ -44,7 +45,10 @@ def contact(world: World, flight: Flight, ball: Ball, index: int, sample: int, s
             slide = along(ball.vx - surface_vx, ball.vy - surface_vy, -ny, nx)
             push(ball, -_friction(world.rules, ball, slide, impulse, moving and flat), -ny, nx)
         note(flight, Event.HIT, ball, index, impact)
-        _strike(world, flight, ball, index, impact)
+        if index < world.rules.fixtures:
+            _strike_fixture(world, flight, ball, index)
+        else:
+            strike_peg(world, flight, ball, index, impact)
     shift(ball, depth + PUSH_OUT, nx, ny)
     if flat:
         # A mover carries the ball through the part of the tick that the contact cut short.
@@ -53,11 +57,10 @@ def contact(world: World, flight: Flight, ball: Ball, index: int, sample: int, s
 
 
 @inlined
-def _count_for_preview(world: World, flight: Flight, ball: Ball, index: int) -> None:
-    if ball.index == 0:
-        flight.first_contact = index if flight.contacts == 0 else flight.first_contact
-        unpredictable = Kind.BARREL <= world.bodies[index].kind <= Kind.CART
-        flight.contacts += UNLIMITED if unpredictable else 1
+def count_contact(flight: Flight, index: int, weight: int) -> None:
+    """For the preview."""
+    flight.first_contact = index if flight.contacts == 0 else flight.first_contact
+    flight.contacts += weight
 
 
 @inlined
@@ -92,13 +95,18 @@ def _friction(rules: Rules, ball: Ball, slide: int, impulse: int, carried: bool)
 
 
 @inlined
-def _strike(world: World, flight: Flight, ball: Ball, index: int, impact: int) -> None:
-    wear = world.wear[index]
+def _takes_a_blow(world: World, wear: Record) -> bool:
+    """If so, its cooldown starts."""
     if wear.hp <= 0 or world.progress.clock - wear.damaged_at <= COOLDOWN:
-        return
+        return False
     wear.damaged_at = world.progress.clock
-    if index < world.rules.fixtures:
-        _strike_fixture(world, flight, ball, index)
+    return True
+
+
+@inlined
+def strike_peg(world: World, flight: Flight, ball: Ball, index: int, impact: int) -> None:
+    wear = world.wear[index]
+    if not _takes_a_blow(world, wear):
         return
     wear.hp -= max(1, ball.strength + div(impact, SPEED_PER_DAMAGE))
     note(flight, Event.DAMAGE, ball, index, wide(wear.hp))
@@ -112,6 +120,8 @@ def _strike(world: World, flight: Flight, ball: Ball, index: int, impact: int) -
 @compiled
 def _strike_fixture(world: World, flight: Flight, ball: Ball, index: int) -> None:
     wear, fixture = world.wear[index], world.fixtures[index]
+    if not _takes_a_blow(world, wear):
+        return
     if world.bodies[index].kind == Kind.GARGOYLE:
         ball.vx += fixture.kick_x
         ball.vy += fixture.kick_y

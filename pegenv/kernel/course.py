@@ -1,105 +1,66 @@
-"""Plotting a lone ball's next ticks as if nothing were in its way, one tick in each lane.
-
-All positions and velocities are whole numbers below 2^24, which float32 holds exactly.
-"""
+"""Plotting the flock's next ticks as if the boards were empty: steps a and b, and a box around each path."""
 
 import numpy as np
 
-from .bitsets import lowest_bit
-from .boxes import bodies_meeting, coarse, page_count, round_bodies
-from .constants import BLOW_UP_AFTER, DRAG_AGE, MAX_AGE, SAMPLE_SPACING
-from .events import NO_BODY
+from .boxes import FIRST_CELL, LAST_CELL
+from .constants import DRAG_AGE, DRAG_SCALE, MAX_AGE
+from .flock import among, clear_of_edges, each
 from .jit import inlined
-from .lanes import bits, load, store
-from .layout import STRIDE, TRAIL_START, Ball, Flight, Rules, Side, World
-from .motion import next_velocity
-from .shapes import Pose, extent
-
-_TICKS = np.arange(1, STRIDE + 1, dtype=np.float32)
-_FALL = _TICKS * (_TICKS + 1) / 2
-_SHORT_STRIDE = 16  # Ticks plotted one by one are wasted if the ball hits something first.
+from .lanes import EXACT, Lanes, bits, converted, double, least, most, root, single, store, truncated, where
+from .layout import STRIDE, Array, Flock, Record
 
 
 @inlined
-def set_course(world: World, flight: Flight) -> None:
-    """Works out what stays the same through a new ball's flight."""
-    rules, ball = world.rules, flight.balls[0]
-    left = 1 if rules.drain == Side.WEST else ball.radius
-    top = 1 if rules.drain == Side.NORTH else ball.radius
-    right = rules.width - (1 if rules.drain == Side.EAST else ball.radius)
-    bottom = rules.height - (1 if rules.drain == Side.SOUTH else ball.radius)
-    course = flight.course
-    course.middle_x, course.middle_y = (left + right) / 2, (top + bottom) / 2
-    course.room_x, course.room_y = (right - left) / 2, (bottom - top) / 2
-    course.gravity_x, course.gravity_y = rules.gravity_x, rules.gravity_y
-    course.top_speed_squared = rules.max_speed * rules.max_speed
-    course.sampled = 1 - SAMPLE_SPACING / (rules.max_speed + SAMPLE_SPACING)
-    course.settled = 0
-    leave_trail(flight, ball)
-
-
-@inlined
-def leave_trail(flight: Flight, ball: Ball) -> None:
-    flight.trail_x[TRAIL_START + ball.age], flight.trail_y[TRAIL_START + ball.age] = ball.x, ball.y
-
-
-@inlined
-def trail_at(flight: Flight, age: int) -> tuple[int, int]:
-    return int(flight.trail_x[TRAIL_START + age]), int(flight.trail_y[TRAIL_START + age])
-
-
-@inlined
-def plot(world: World, flight: Flight) -> None:
-    """Puts the next ticks' positions on the trail, and notes their velocities and the bodies around them."""
-    rules, ball = world.rules, flight.balls[0]
-    flight.plot_vx[0], flight.plot_vy[0] = ball.vx, ball.vy
-    vx, vy = ball.vx + rules.gravity_x, ball.vy + rules.gravity_y
-    if ball.age >= DRAG_AGE or vx * vx + vy * vy > rules.max_speed * rules.max_speed:
-        plotted, box = _plot_tick_by_tick(rules, flight, ball)
-    else:
-        plotted, box = _plot_parabola(flight, ball), _box_around_parabola(rules, ball)
-    if ball.perch != NO_BODY:  # The tick in which it could be blown up is left to the general one.
-        plotted = min(plotted, BLOW_UP_AFTER - 1 - ball.rested)
-    flight.course.plotted = plotted
-    cells = coarse(rules, box)
-    for page in range(page_count(rules)):
-        nearby, are_round = bodies_meeting(world, page, cells), round_bodies(world, page)
-        flight.round_nearby[page], flight.others_nearby[page] = nearby & are_round, nearby & ~are_round
-
-
-@inlined
-def _plot_parabola(flight: Flight, ball: Ball) -> int:
-    """Until drag or the speed limit sets in, k ticks on the ball is at p + k v + k (k + 1) / 2 g."""
-    course, ticks, fall = flight.course, load(_TICKS, 0, STRIDE), load(_FALL, 0, STRIDE)
-    vx, vy = ticks * course.gravity_x + ball.vx, ticks * course.gravity_y + ball.vy
-    store(flight.plot_vx, 1, vx)
-    store(flight.plot_vy, 1, vy)
-    store(flight.trail_x, TRAIL_START + ball.age + 1, ticks * ball.vx + (fall * course.gravity_x + ball.x))
-    store(flight.trail_y, TRAIL_START + ball.age + 1, ticks * ball.vy + (fall * course.gravity_y + ball.y))
-    too_fast = bits(vx * vx + vy * vy > course.top_speed_squared)
-    return min(lowest_bit(too_fast | 1 << STRIDE), DRAG_AGE - ball.age)
-
-
-@inlined
-def _box_around_parabola(rules: Rules, ball: Ball) -> Pose:
-    """The arc bulges from its chord, against gravity."""
-    end_x = ball.x + STRIDE * ball.vx + STRIDE * (STRIDE + 1) // 2 * rules.gravity_x
-    end_y = ball.y + STRIDE * ball.vy + STRIDE * (STRIDE + 1) // 2 * rules.gravity_y
-    left, top, right, bottom = extent((ball.x, ball.y, end_x, end_y), ball.radius)
-    bulge_x, bulge_y = -rules.gravity_x * (STRIDE * STRIDE // 8), -rules.gravity_y * (STRIDE * STRIDE // 8)
-    return left + min(bulge_x, 0), top + min(bulge_y, 0), right + max(bulge_x, 0), bottom + max(bulge_y, 0)
-
-
-@inlined
-def _plot_tick_by_tick(rules: Rules, flight: Flight, ball: Ball) -> tuple[int, Pose]:
-    x, y, vx, vy, age = ball.x, ball.y, ball.vx, ball.vy, ball.age
+def plot(flock: Flock) -> None:
+    """Fills in `course`, and sets `quiet` to stop short of the edges, a stall and the age limit."""
+    x, y, vx, vy, age = each(flock.x), each(flock.y), each(flock.vx), each(flock.vy), each(flock.age)
     left, top, right, bottom = x, y, x, y
-    plotted, most = 0, min(_SHORT_STRIDE, MAX_AGE - 1 - age)
-    while plotted < most and min(x, y, rules.width - x, rules.height - y) > 0:
-        plotted += 1
-        vx, vy = next_velocity(rules, vx, vy, age + plotted)
+    clear, clear_ticks = among(flock.flying), age * 0
+    drag, any_dragged = (age - DRAG_AGE) / DRAG_SCALE, flock.flying & bits(age > DRAG_AGE - STRIDE)
+    _mark(flock.course[0], x, y)
+    for tick in range(STRIDE):
+        vx, vy, drag = vx + each(flock.gravity_x), vy + each(flock.gravity_y), drag + 1 / DRAG_SCALE
+        if any_dragged:  # No bounce or kick leaves a speed whose product with an age is beyond EXACT.
+            vx, vy = vx - truncated(vx * most(drag, 0)), vy - truncated(vy * most(drag, 0))
+        vx, vy = _within_limit(vx, vy, each(flock.max_speed), clear)
         x, y = x + vx, y + vy
-        flight.trail_x[TRAIL_START + age + plotted], flight.trail_y[TRAIL_START + age + plotted] = x, y
-        flight.plot_vx[plotted], flight.plot_vy[plotted] = vx, vy
-        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-    return plotted, extent((left, top, right, bottom), ball.radius)
+        store(flock.course[tick].inverse, 0, 1 / most(vx * vx + vy * vy, 1))
+        _mark(flock.course[tick + 1], x, y)
+        left, top, right, bottom = least(left, x), least(top, y), most(right, x), most(bottom, y)
+        clear &= clear_of_edges(flock, x, y)
+        clear_ticks = where(clear, clear_ticks + 1, clear_ticks)
+    ticks_left = least(each(flock.anchor_age) + each(flock.stalls_after), MAX_AGE) - age
+    store(flock.quiet, 0, where(among(flock.flying), least(clear_ticks, least(ticks_left, STRIDE) - 1), -1))
+    _store_cells(flock, flock.left, left - each(flock.radius))
+    _store_cells(flock, flock.top, top - each(flock.radius))
+    _store_cells(flock, flock.right, right + each(flock.radius))
+    _store_cells(flock, flock.bottom, bottom + each(flock.radius))
+
+
+@inlined
+def _mark(point: Record, x: Lanes, y: Lanes) -> None:
+    store(point.x, 0, x)
+    store(point.y, 0, y)
+
+
+@inlined
+def _within_limit(vx: Lanes, vy: Lanes, limit: Lanes, wanted: Lanes) -> tuple[Lanes, Lanes]:
+    too_fast = wanted & (vx * vx + vy * vy > limit * limit)
+    if not bits(too_fast):
+        return vx, vy
+    slower_x, slower_y = _slowed(vx, vy, limit)
+    if bits(too_fast & (vx * vx + vy * vy >= EXACT)):
+        exact_x, exact_y = _slowed(double(vx), double(vy), double(limit))
+        slower_x, slower_y = single(exact_x), single(exact_y)
+    return where(too_fast, slower_x, vx), where(too_fast, slower_y, vy)
+
+
+@inlined
+def _slowed(vx: Lanes, vy: Lanes, limit: Lanes) -> tuple[Lanes, Lanes]:
+    speed = truncated(root(vx * vx + vy * vy)) + 1
+    return truncated(vx * limit / speed), truncated(vy * limit / speed)
+
+
+@inlined
+def _store_cells(flock: Flock, field: Array, places: Lanes) -> None:
+    store(field, 0, converted(least(most(places * each(flock.per_cell), FIRST_CELL), LAST_CELL), np.uint8))

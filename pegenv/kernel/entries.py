@@ -9,12 +9,12 @@ from .cache import entry
 from .constants import ONE
 from .events import NO_BODY
 from .jit import inlined
-from .layout import SEATS, TRAIL_START, Array, Flight, Record, World
+from .layout import ALL_SEATS, Array, Flight, Record, World
 from .scoring import end_shot, report_shot
 from .shapes import pose
-from .shot import TO_THE_END, begin_shot, play_shots, shot_tick, take_aim, tick
-from .storage import load_board, load_progress, save_board, save_progress
-from .threads import claim
+from .shot import TO_THE_END, begin_shot, finished_seats, fire, shot_tick, take_aim, tick
+from .storage import clear_bench, load_board, load_progress, save_board, save_progress
+from .threads import NO_JOB, next_job
 
 
 @inlined
@@ -39,36 +39,40 @@ def try_shots(
     Fills `previews[board, k]` if there is a contact `limit`, and otherwise `results[board, k, player]`.
     After a single shot, its world and trail stay on the first seat.
     """
-    tries = shots.shape[1]
-    total = len(rows) * tries
-    for seat in range(SEATS):
-        bench[seat].holds = -1
-    first = claim(cursor, SEATS)
-    while first < total:
-        count, aimed = min(SEATS, total - first), 0
-        for seat in range(count):
-            board, k = divmod(first + seat, tries)
-            aimed |= _take_turn(bench[seat], rows, board, shots[board, k]) << seat
-        play_shots(bench, aimed, limit)
-        for seat in members(aimed):
-            world, flight, board = bench[seat].world, bench[seat].flight, bench[seat].holds
-            k = first + seat - board * tries
+    tries, job, busy = shots.shape[1], next_job(cursor, NO_JOB), 0
+    clear_bench(bench)
+    while busy or job < len(rows) * tries:
+        for seat in members(ALL_SEATS ^ busy):
+            if job >= len(rows) * tries:
+                break
+            board, k = divmod(job, tries)
+            if _take_turn(bench[seat], rows, board, shots[board, k]):
+                bench[seat].job, busy = k, busy | 1 << seat
+                fire(bench, seat, limit)
+            job = next_job(cursor, job)
+        for seat in members(finished_seats(bench, busy)):
+            world, flight, board, k = (
+                bench[seat].world,
+                bench[seat].flight,
+                bench[seat].board,
+                bench[seat].job,
+            )
             if limit == TO_THE_END:
                 for player in range(world.rules.players):
                     report_shot(world, flight, player, results[board, k, player])
             else:
                 _report_preview(world, flight, previews[board, k])
-        first = claim(cursor, SEATS)
+            busy ^= 1 << seat
 
 
 @inlined
 def _take_turn(seat: Record, rows: Array, board: int, shots: Array) -> bool:
     """Puts a board on a seat and aims. Returns whether its game is still on."""
-    if seat.holds == board:
+    if seat.board == board:
         load_progress(seat.world, rows[board])
     else:
         load_board(seat.world, rows[board])
-        seat.holds = board
+        seat.board = board
     _aim_all(seat.flight, shots)
     return not seat.world.progress.over
 
@@ -101,8 +105,7 @@ def restore_wear(bench: Array, rows: Array, wear: Array) -> None:
 
 def trail(flight: Flight) -> Array:
     """The first ball's position after each tick of the last shot."""
-    ticks = slice(TRAIL_START + 1, TRAIL_START + 1 + flight.balls[0].age)
-    return np.stack([flight.trail_x[ticks], flight.trail_y[ticks]], axis=1).astype(np.int64)
+    return flight.trail[: flight.balls[0].age].astype(np.int64)
 
 
 @inlined

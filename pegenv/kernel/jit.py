@@ -13,6 +13,8 @@ from numba import types
 from numba.core import codegen, compiler, registry
 from numba.extending import lower_builtin, type_callable
 
+from .pipeline import PartCompiler, typing_context
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -42,9 +44,9 @@ def _part(function: Function, inline: bool) -> Function:
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         # Kernel code allocates nothing, so it needs no reference counts, and it never divides by zero.
         flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
-        typing, target = registry.cpu_target.typing_context, registry.cpu_target.target_context
+        typing, target = typing_context(), registry.cpu_target.target_context
         library = _Unfinished(target.codegen(), function.__qualname__)
-        return compiler.compile_extra(typing, target, function, takes, None, flags, {}, library)
+        return compiler.compile_extra(typing, target, function, takes, None, flags, {}, library, PartCompiler)
 
     @functools.wraps(function)
     def typer(*takes: Any) -> Any:

@@ -14,13 +14,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, registry
 from numba.extending import models, register_model
 
-from .jit import primitive
+from .jit import inlined, primitive
 
 Lanes: TypeAlias = Any
-_VECTOR_BITS = 512
+EXACT = 2**24  # Whole numbers up to this are exact in float32.
 
 
 def load(array: np.ndarray, start: int, width: int) -> Lanes:
@@ -48,6 +48,30 @@ def truncated(values: Lanes) -> Lanes:
     return np.trunc(values)
 
 
+def pick(values: Lanes, indices: Lanes) -> Lanes:
+    """Lanes of float32, rearranged by lanes of int32."""
+    return values[indices]
+
+
+def root(values: Lanes) -> Lanes:
+    return np.sqrt(values)
+
+
+def converted(values: Lanes, dtype: type) -> Lanes:
+    """From int32 or a float to another float, or from a float to a byte."""
+    return values.astype(dtype)
+
+
+@inlined
+def single(values: Lanes) -> Lanes:
+    return converted(values, np.float32)
+
+
+@inlined
+def double(values: Lanes) -> Lanes:
+    return converted(values, np.float64)
+
+
 def fused(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
     """`a * b + c`, rounded once on every CPU."""
     return (a.astype(np.float64) * b + c).astype(np.float32)
@@ -59,7 +83,7 @@ def bits(mask: Lanes) -> int:
 
 
 class _LanesType(types.Type):
-    """`count` vectors of `width` lanes. LLVM handles one vector of an odd length badly."""
+    """`count` vectors of `width` lanes. LLVM handles other sizes than the CPU's own badly."""
 
     def __init__(self, dtype: Any, width: int, count: int) -> None:
         self.dtype, self.width, self.count = dtype, width, count
@@ -74,6 +98,10 @@ class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _LanesType) -> None:
         vector = ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.width)
         super().__init__(manager, kind, ir.ArrayType(vector, kind.count))
+
+
+def _cpu_has(feature: str) -> bool:
+    return f"+{feature}" in registry.cpu_target.target_context.codegen().magic_tuple()[2].split(",")
 
 
 def _lanes_among(*kinds: Any) -> Any:
@@ -112,14 +140,18 @@ def _binary(function: Any, typer: Callable[..., Any], build: Callable[..., Any])
 
 
 def _compare(symbol: str, builder: Any, a: Any, b: Any) -> Any:
-    is_float = isinstance(a.type.element, ir.FloatType)
+    is_float = not isinstance(a.type.element, ir.IntType)
     return (builder.fcmp_ordered if is_float else builder.icmp_unsigned)(symbol, a, b)
+
+
+def _call(name: str, builder: Any, *vectors: Any) -> Any:
+    signature = ir.FunctionType(vectors[0].type, [vector.type for vector in vectors])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
 
 
 def _call_llvm(name: str, builder: Any, *vectors: Any) -> Any:
     kind = vectors[0].type
-    signature, name = ir.FunctionType(kind, [kind] * len(vectors)), f"llvm.{name}.v{kind.count}f32"
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), vectors)
+    return _call(f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}", builder, *vectors)
 
 
 def _mask_for(a: Any, b: Any) -> Any:
@@ -133,20 +165,60 @@ _OPERATIONS: dict[Any, Callable[..., Any]] = {
     operator.mul: partial(ir.IRBuilder.fmul, flags=["contract"]),
     operator.truediv: ir.IRBuilder.fdiv,
     operator.and_: ir.IRBuilder.and_,
+    operator.iand: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
     least: lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b),
     most: lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b),
 }
 for _function, _build in _OPERATIONS.items():
     _binary(_function, lambda a, b: _lanes_among(a, b), _build)
-for _function, _symbol in ((operator.lt, "<"), (operator.le, "<="), (operator.gt, ">"), (operator.ge, ">=")):
+_COMPARISONS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">=", operator.eq: "=="}
+for _function, _symbol in _COMPARISONS.items():
     _binary(_function, _mask_for, partial(_compare, _symbol))
-for _function, _name in ((abs, "fabs"), (truncated, "trunc")):
+for _function, _name in ((abs, "fabs"), (truncated, "trunc"), (root, "sqrt")):
     primitive(_function, lambda values: _lanes_among(values), _LanesType)(
         _lanewise(partial(_call_llvm, _name))
     )
 primitive(fused, lambda a, b, c: a)(_lanewise(partial(_call_llvm, "fma")))
 primitive(where, lambda mask, chosen, otherwise: mask.of(types.float32))(_lanewise(ir.IRBuilder.select))
+
+
+@primitive(converted, lambda values, dtype: values.of(dtype.instance_type))
+def _converted(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    given, wanted = signature.args[0], signature.return_type
+    between_floats = builder.fpext if wanted.dtype == types.float64 else builder.fptrunc
+    convert = builder.fptoui if wanted.dtype == types.uint8 else between_floats
+    convert = builder.sitofp if given.dtype == types.int32 else convert
+    vector = context.get_value_type(wanted).element
+    return cgutils.pack_array(
+        builder, [convert(each, vector) for each in cgutils.unpack_tuple(builder, args[0], given.count)]
+    )
+
+
+@primitive(pick, lambda values, indices: values)
+def _pick(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    vectors, picked = cgutils.unpack_tuple(builder, args[0]), []
+    for indices in cgutils.unpack_tuple(builder, args[1]):
+        width = indices.type.count
+        chosen = _permuted(builder, vectors[0], indices)
+        for number, vector in enumerate(vectors[1:], start=1):
+            from_here = builder.icmp_signed(">=", indices, indices.type([number * width] * width))
+            chosen = builder.select(from_here, _permuted(builder, vector, indices), chosen)
+        picked.append(chosen)
+    return cgutils.pack_array(builder, picked)
+
+
+def _permuted(builder: Any, vector: Any, indices: Any) -> Any:
+    """By each index's low bits. LLVM does not find x86's instructions for this by itself."""
+    if _cpu_has("avx512f"):
+        return _call("llvm.x86.avx512.permvar.sf.512", builder, vector, indices)
+    if _cpu_has("avx2"):
+        return _call("llvm.x86.avx2.permps", builder, vector, indices)
+    permuted, width = vector, vector.type.count
+    for lane in map(ir.IntType(32), range(width)):
+        index = builder.and_(builder.extract_element(indices, lane), lane.type(width - 1))
+        permuted = builder.insert_element(permuted, builder.extract_element(vector, index), lane)
+    return permuted
 
 
 def _addresses(context: Any, builder: Any, signature: Any, args: Any, kind: _LanesType) -> list[Any]:
@@ -164,7 +236,7 @@ def _addresses(context: Any, builder: Any, signature: Any, args: Any, kind: _Lan
 def _loaded(array: Any, start: Any, width: Any) -> Any:
     if not isinstance(width, types.IntegerLiteral):
         return None
-    lanes = _VECTOR_BITS // array.dtype.bitwidth
+    lanes = (512 if _cpu_has("avx512f") else 256) // array.dtype.bitwidth
     return _LanesType(array.dtype, lanes, width.literal_value // lanes)
 
 
@@ -190,4 +262,5 @@ def _bits(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             builder.bitcast(builder.extract_value(args[0], index), ir.IntType(kind.width)), word
         )
         total = builder.or_(total, builder.shl(part, word(index * kind.width)))
-    return total
+    # An empty instruction. Without it LLVM turns work on these bits back into lanes, a byte at a time.
+    return builder.asm(ir.FunctionType(word, [word]), "", "=r,0", [total], side_effect=False)

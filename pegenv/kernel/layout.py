@@ -5,19 +5,20 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .constants import EXPIRE_AFTER, MAX_AGE
+from .constants import MAX_AGE
 
 MAX_BODIES = 512
 MAX_FIXTURES = 64
 MAX_PLAYERS = 3
 MAX_BALLS = 512  # In flight at once.
+MAX_QUOTA = 10**9
 MAX_TICK_EVENTS = 8192
 PAGE = 64  # Bodies whose boxes are tested together.
 GRID_SIDE = 32  # Cells along each axis of the ball grid, which wraps around.
-STRIDE = 32  # Ticks that the fast path looks ahead at a time.
-SEATS = 8  # Shots that a thread flies side by side.
-TRAIL_START = EXPIRE_AFTER  # Where age 0 lies in a trail: the stall test looks this far back.
-NOWHERE = -1e7  # Far from every board.
+STRIDE = 16  # Ticks that the fast path looks ahead at a time.
+SEATS = 16  # Shots that a thread flies side by side: the floats in the widest vector.
+ALL_SEATS = (1 << SEATS) - 1  # As a bit set.
+CACHE_LINE = 64  # Bytes.
 
 
 class Side(IntEnum):
@@ -87,6 +88,11 @@ def record(*groups: tuple[str, Any]) -> np.dtype:
     return np.dtype((np.record, np.dtype(fields, align=True)))
 
 
+def lined_up(*groups: tuple[str, Any]) -> np.dtype:
+    """A `record` of whole cache lines. With its vectors first, none of them straddles two."""
+    return record(*groups, ("padding", (np.uint8, -record(*groups).itemsize % CACHE_LINE)))
+
+
 # Fixed for the length of a game.
 CANNON = record(("side radius launch_speed restitution punch mass", np.int64))
 RULES = record(
@@ -117,11 +123,11 @@ WEAR = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by gone", np.
 BOXES = record(("left top right bottom is_round", (np.uint8, PAGE)))
 
 HEAD = record(("rules", RULES), ("progress", PROGRESS))
-WORLD = record(
+WORLD = lined_up(
+    ("boxes", (BOXES, MAX_BODIES // PAGE)),
     ("rules", RULES),
     ("progress", PROGRESS),
     ("wear", (WEAR, MAX_BODIES)),
-    ("boxes", (BOXES, MAX_BODIES // PAGE)),
     ("bodies", (BODY, MAX_BODIES)),
     ("fixtures", (FIXTURE, MAX_FIXTURES)),
 )
@@ -141,29 +147,43 @@ TURN = record(
     ("reward pegs_cleared orange_cleared caught pickups", np.int64),
 )
 EVENT = record(("tick", np.int64), ("kind ball body x y value", np.int32))
-COURSE = record(  # The fast path's.
-    ("plotted suspect touched stop samples", np.int64),
-    ("settled", np.int64),  # The age up to which the ball's anchor and stillness are known.
-    ("gravity_x gravity_y top_speed_squared", np.float32),
-    ("middle_x middle_y room_x room_y", np.float32),  # The box in which the ball's centre meets no edge.
-    ("sampled", np.float32),  # The share of a sweep, back from its end, in which a sample can lie.
-)
-FLIGHT = record(
-    ("start balls_used marks recording events_used", np.int64),
+FLIGHT = lined_up(
     ("contacts contact_limit first_contact", np.int64),  # Of the first ball, for the preview.
+    ("start balls_used marks recording events_used", np.int64),
     ("turns", (TURN, MAX_PLAYERS)),
-    ("course", COURSE),
-    ("round_nearby others_nearby", (np.uint64, MAX_BODIES // PAGE)),
-    ("plot_vx plot_vy suspects", (np.float32, STRIDE + 2)),
-    ("trail_x trail_y", (np.float32, TRAIL_START + MAX_AGE + STRIDE + 1)),  # Whole numbers, held exactly.
+    ("trail", (np.int32, (MAX_AGE, 2))),  # Where the first ball was after each tick.
     ("marked", (np.int16, MAX_BODIES)),
     ("balls", (BALL, MAX_BALLS)),
     ("events", (EVENT, MAX_TICK_EVENTS)),
     ("first_in_cell", (np.int16, GRID_SIDE * GRID_SIDE)),
     ("taken sketch", (np.int64, 16)),  # For laying out a siege level: a bit a cell, by row.
 )
-# A thread's workbench is an array of these. `holds` is the index of the row that was loaded.
-SEAT = record(("holds", np.int64), ("world", WORLD), ("flight", FLIGHT))
+# The fast path's: a lane for each seat, or in MEETINGS for each seat and body near it.
+_LANES = (np.float32, SEATS)
+POINT = record(("x y inverse", _LANES))  # `inverse` is 1 over the squared length of the step to the next.
+GROUP = record(("bodies", np.int64), ("seat first", np.int32))  # A bit for each body from the `first`.
+QUEUE = record(("waiting", np.int64), ("groups", (GROUP, SEATS * MAX_BODIES // PAGE + 1)))
+MEETINGS = record(("seat body x y x2 y2 radius", (np.int32, SEATS)), ("ticks", _LANES))
+FLOCK = lined_up(
+    ("x y vx vy age", _LANES),
+    ("anchor_x anchor_y anchor_age stalls_after", _LANES),  # The ball has been still since `anchor_age`.
+    ("radius restitution gravity_x gravity_y max_speed per_cell", _LANES),
+    ("left_edge top_edge right_edge bottom_edge", _LANES),  # The centre is free within these.
+    ("first_peg", _LANES),  # Round bodies from this index on give a plain bounce.
+    ("quiet suspect peg_x peg_y reach impact", _LANES),  # The next eventful tick. `reach` is 0 with no peg.
+    ("left top right bottom", (np.uint8, SEATS)),  # The coarse box around the course.
+    ("course", (POINT, STRIDE + 1)),
+    ("meetings", MEETINGS),
+    ("rounds others", QUEUE),
+    ("flying perched", np.int64),  # Bit sets of seats.
+)
+# A thread's workbench is an array of these. They share the first one's flock.
+SEAT = lined_up(
+    ("world", WORLD),
+    ("flight", FLIGHT),
+    ("flock", FLOCK),
+    ("board job", np.int64),  # The row that was loaded, and what for.
+)
 
 RESULT = record(
     ("reward ticks pegs_cleared caught balls_left streak coins orange_cleared pickups score", np.int64),
@@ -175,6 +195,7 @@ PREVIEW = record(("ticks body pickups", np.int64), ("orange", np.bool_))
 Ball: TypeAlias = Any
 Body: TypeAlias = Any
 Flight: TypeAlias = Any
+Flock: TypeAlias = Any
 Rules: TypeAlias = Any
 World: TypeAlias = Any
 Record: TypeAlias = Any

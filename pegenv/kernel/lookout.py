@@ -1,83 +1,107 @@
-"""In which of the plotted ticks anything could happen. These tests may cry wolf, but never miss."""
+"""In which of the plotted ticks a body could first be touched. These tests may cry wolf, but never miss.
 
-import numpy as np
+They lower each seat's count of `quiet` ticks, and name the `suspect` of the tick after those, as in `sweep`.
+"""
 
 from .arithmetic import wide
-from .bitsets import lowest_bit, members
-from .boxes import page_count
-from .constants import EXPIRE_AFTER, MAX_AGE, NUDGE_AFTER, STILL_RADIUS
+from .bitsets import members
+from .constants import SAMPLE_SPACING
 from .events import NO_BODY
+from .flock import each
 from .jit import compiled, inlined
-from .lanes import Lanes, bits, least, load, most, store, where
-from .layout import MAX_BODIES, PAGE, STRIDE, TRAIL_START, Ball, Flight, Kind, World
-from .shapes import Pose, extent, resting_pose
-from .sweep import ANY_BODY, sample_count, walk_samples
-
-_SLACK = 3  # Sub-units. A sample lies under 1.5 off the true line, and float32 adds under 0.5.
-_NO_SUSPECTS = np.zeros(STRIDE, np.float32)
-_SEVERAL = (
-    2 * MAX_BODIES
-)  # Each body that a tick comes near adds MAX_BODIES and its index to the tick's lane.
+from .lanes import Lanes, bits, least, most, pick, single, store, where
+from .layout import STRIDE, Array, Flight, Flock, Kind, Record, World
+from .neighbours import find_neighbours, next_meetings
+from .shapes import Pose, extent, pose, resting_pose
+from .sweep import ANY_BODY, SLACK, sample_count, samples_near
 
 
 @inlined
-def first_eventful_tick(world: World, flight: Flight, ball: Ball) -> int:
-    """Counted from 0. If all that were plotted are quiet, their number."""
-    course, now = flight.course, TRAIL_START + ball.age + 1
-    x, y = load(flight.trail_x, now, STRIDE), load(flight.trail_y, now, STRIDE)
-    off_course = most(abs(x - course.middle_x) - course.room_x, abs(y - course.middle_y) - course.room_y)
-    eventful = _ticks_that_may_stall(flight, now, _stall_time(ball), x, y) | 1 << course.plotted
-    suspects = _round_suspects(world, flight, ball, x, y)
-    store(flight.suspects, 0, suspects)
-    first = lowest_bit(eventful | bits(most(off_course, suspects) > 0))
-    if world.rules.other_bodies:
-        return _add_other_suspects(world, flight, ball, first)
+def look_out(bench: Array, flock: Flock) -> int:
+    """Returns the seats whose suspect is NO_BODY, or a round peg whose place and reach are now noted."""
+    store(flock.suspect, 0, each(flock.x) * 0 + NO_BODY)
+    store(flock.reach, 0, each(flock.x) * 0)
+    find_neighbours(bench, flock)
+    while flock.rounds.waiting:
+        _watch_round_bodies(bench, flock, next_meetings(flock.rounds, flock.meetings))
+    suspect = each(flock.suspect)
+    plain = flock.flying & bits((suspect == NO_BODY) | (suspect >= each(flock.first_peg)))
+    while flock.others.waiting:
+        plain &= ~_watch_other_bodies(bench, flock, next_meetings(flock.others, flock.meetings))
+    return plain
+
+
+@inlined
+def _accuse(flock: Flock, seat: int, tick: float, body: int) -> None:
+    """For a tick that is not after the seat's first eventful one."""
+    alone = (tick < flock.quiet[seat]) | (flock.suspect[seat] == NO_BODY)
+    flock.quiet[seat], flock.suspect[seat] = tick, body if alone else ANY_BODY
+
+
+@inlined
+def _position(flock: Flock, tick: int, seats: Lanes) -> tuple[Lanes, Lanes]:
+    return pick(each(flock.course[tick].x), seats), pick(each(flock.course[tick].y), seats)
+
+
+@inlined
+def _watch_round_bodies(bench: Array, flock: Flock, lanes: int) -> None:
+    meetings = flock.meetings
+    for lane in members(lanes):
+        body = bench[meetings.seat[lane]].world.bodies[meetings.body[lane]]
+        meetings.x[lane], meetings.y[lane], meetings.radius[lane] = body.x, body.y, body.radius
+    seats = each(meetings.seat)
+    reach = single(each(meetings.radius)) + pick(each(flock.radius), seats)
+    ticks = _first_tick_within(
+        flock, seats, single(each(meetings.x)), single(each(meetings.y)), reach + SLACK
+    )
+    store(meetings.ticks, 0, ticks)
+    for lane in members(lanes & bits(ticks <= pick(each(flock.quiet), seats))):
+        seat = wide(meetings.seat[lane])
+        if meetings.ticks[lane] <= flock.quiet[seat]:
+            _accuse(flock, seat, meetings.ticks[lane], wide(meetings.body[lane]))
+            flock.peg_x[seat], flock.peg_y[seat] = meetings.x[lane], meetings.y[lane]
+            flock.reach[seat] = flock.radius[seat] + meetings.radius[lane]
+
+
+@inlined
+def _first_tick_within(flock: Flock, seats: Lanes, x: Lanes, y: Lanes, reach: Lanes) -> Lanes:
+    """When the sweep of each of `seats` first comes within reach of (x, y), or else STRIDE."""
+    # A sweep's start is left out, so that a ball can coast away from the peg that it just hit.
+    first_sample = SAMPLE_SPACING / (pick(each(flock.max_speed), seats) + SAMPLE_SPACING)
+    to_x, to_y = _position(flock, STRIDE, seats)
+    now = first = reach * 0 + STRIDE
+    for tick in range(STRIDE - 1, -1, -1):
+        from_x, from_y = _position(flock, tick, seats)
+        inverse = pick(each(flock.course[tick].inverse), seats)
+        dx, dy, vx, vy = x - from_x, y - from_y, to_x - from_x, to_y - from_y
+        nearest = least(most((dx * vx + dy * vy) * inverse, first_sample), 1)
+        dx, dy = dx - nearest * vx, dy - nearest * vy
+        now, to_x, to_y = now - 1, from_x, from_y
+        first = where(dx * dx + dy * dy < reach * reach, now, first)
     return first
-
-
-@inlined
-def suspect_at(flight: Flight, tick: int) -> int:
-    """The one body that a tick could touch, or NO_BODY, or ANY_BODY."""
-    total = int(flight.suspects[tick])
-    return ANY_BODY if total >= _SEVERAL else max(NO_BODY, total - MAX_BODIES)
-
-
-@inlined
-def _round_suspects(world: World, flight: Flight, ball: Ball, x: Lanes, y: Lanes) -> Lanes:
-    """Holds each round body nearby against the sweeps of all the ticks, which end at (x, y)."""
-    vx, vy = load(flight.plot_vx, 1, STRIDE), load(flight.plot_vy, 1, STRIDE)
-    inverse = 1 / most(vx * vx + vy * vy, 1)
-    back_x, back_y = vx * inverse, vy * inverse
-    suspects = load(_NO_SUSPECTS, 0, STRIDE)
-    for page in range(page_count(world.rules)):
-        for slot in members(flight.round_nearby[page]):
-            index = (page * PAGE + slot) % MAX_BODIES
-            body = world.bodies[index]
-            dx, dy, reach = x - body.x, y - body.y, ball.radius + body.radius + _SLACK
-            # The sweep's start is left out, so that a ball can coast away from the peg that it just hit.
-            back = least(most(dx * back_x + dy * back_y, 0), flight.course.sampled)
-            dx, dy = dx - back * vx, dy - back * vy
-            suspects = where(dx * dx + dy * dy < reach * reach, suspects + (MAX_BODIES + index), suspects)
-    return suspects
 
 
 @compiled
-def _add_other_suspects(world: World, flight: Flight, ball: Ball, first: int) -> int:
-    """Bars, capsules, movers and pickups, up to the `first` eventful tick. Returns the new first one.
+def _watch_other_bodies(bench: Array, flock: Flock, lanes: int) -> int:
+    """Bars, capsules, movers and pickups. Returns the seats that now suspect one of them.
 
     The box around such a body is mostly empty, so each tick that meets it gets the sweep's own test.
     """
-    for page in range(page_count(world.rules)):
-        for slot in members(flight.others_nearby[page]):
-            index = page * PAGE + slot
-            ticks = _ticks_in_box(flight, ball, _all_it_covers(world, index, ball.radius))
-            for tick in members(ticks & (1 << min(first + 1, flight.course.plotted)) - 1):
-                if _touches(world, flight, ball, index, tick):
-                    is_pickup = world.bodies[index].kind == Kind.PICKUP
-                    flight.suspects[tick] += _SEVERAL if is_pickup else MAX_BODIES + index
-                    first = tick
-                    break
-    return first
+    meetings, accused = flock.meetings, 0
+    for lane in members(lanes):
+        seat = bench[meetings.seat[lane]]
+        box = _all_it_covers(seat.world, wide(meetings.body[lane]), seat.flight.balls[0].radius)
+        meetings.x[lane], meetings.y[lane], meetings.x2[lane], meetings.y2[lane] = box
+    store(meetings.ticks, 0, _ticks_in_box(flock, meetings))
+    for lane in members(lanes & bits(each(meetings.ticks) > 0)):
+        seat, index = wide(meetings.seat[lane]), wide(meetings.body[lane])
+        world = bench[seat].world
+        for tick in members(int(meetings.ticks[lane]) & (2 << int(flock.quiet[seat])) - 1):
+            if _comes_near(world, bench[seat].flight, flock, seat, index, tick):
+                _accuse(flock, seat, tick, ANY_BODY if world.bodies[index].kind == Kind.PICKUP else index)
+                accused |= 1 << seat
+                break
+    return accused
 
 
 @inlined
@@ -89,48 +113,23 @@ def _all_it_covers(world: World, index: int, margin: int) -> Pose:
 
 
 @inlined
-def _ticks_in_box(flight: Flight, ball: Ball, box: Pose) -> int:
-    now = TRAIL_START + ball.age + 1
-    x, y = load(flight.trail_x, now, STRIDE), load(flight.trail_y, now, STRIDE)
-    from_x, from_y = x - load(flight.plot_vx, 1, STRIDE), y - load(flight.plot_vy, 1, STRIDE)
-    across = (most(x, from_x) >= box[0]) & (least(x, from_x) <= box[2])
-    return bits(across & (most(y, from_y) >= box[1]) & (least(y, from_y) <= box[3]))
+def _ticks_in_box(flock: Flock, meetings: Record) -> Lanes:
+    """A bit set in each lane."""
+    left, top, seats = single(each(meetings.x)), single(each(meetings.y)), each(meetings.seat)
+    right, bottom = single(each(meetings.x2)), single(each(meetings.y2))
+    ticks, (from_x, from_y) = left * 0, _position(flock, 0, seats)
+    for tick in range(STRIDE):
+        x, y = _position(flock, tick + 1, seats)
+        across = (most(x, from_x) >= left) & (least(x, from_x) <= right)
+        meets = across & (most(y, from_y) >= top) & (least(y, from_y) <= bottom)
+        ticks, from_x, from_y = where(meets, ticks + (1 << tick), ticks), x, y
+    return ticks
 
 
 @inlined
-def _touches(world: World, flight: Flight, ball: Ball, index: int, tick: int) -> bool:
-    start, clock = TRAIL_START + ball.age + tick, world.progress.clock + tick + 1
-    vx, vy = int(flight.plot_vx[tick + 1]), int(flight.plot_vy[tick + 1])
-    step, samples = (int(flight.trail_x[start]), int(flight.trail_y[start]), vx, vy), sample_count(vx, vy)
-    return walk_samples(world, index, clock, ball.radius, step, samples) <= samples
-
-
-@inlined
-def _stall_time(ball: Ball) -> int:
-    """The stillness at which something next happens to a ball."""
-    return EXPIRE_AFTER if ball.nudged else NUDGE_AFTER
-
-
-@inlined
-def _ticks_that_may_stall(flight: Flight, now: int, wait: int, x: Lanes, y: Lanes) -> int:
-    anchor_x, anchor_y = load(flight.trail_x, now - wait, STRIDE), load(flight.trail_y, now - wait, STRIDE)
-    still = bits(most(abs(x - anchor_x), abs(y - anchor_y)) < STILL_RADIUS)
-    if still:  # Usually it only bounced back to the same place.
-        x, y = load(flight.trail_x, now - wait // 2, STRIDE), load(flight.trail_y, now - wait // 2, STRIDE)
-        still &= bits(most(abs(x - anchor_x), abs(y - anchor_y)) < STILL_RADIUS)
-    return still
-
-
-@inlined
-def may_have_stalled(flight: Flight, ball: Ball) -> bool:
-    """`_ticks_that_may_stall` for the tick just played."""
-    now, wait = TRAIL_START + ball.age, _stall_time(ball)
-    if _near(flight, now - wait, now) and _near(flight, now - wait, now - wait // 2):
-        return True
-    return ball.age >= MAX_AGE
-
-
-@inlined
-def _near(flight: Flight, a: int, b: int) -> bool:
-    x, y = flight.trail_x, flight.trail_y
-    return max(abs(x[a] - x[b]), abs(y[a] - y[b])) < STILL_RADIUS
+def _comes_near(world: World, flight: Flight, flock: Flock, seat: int, index: int, tick: int) -> bool:
+    x, y = int(flock.course[tick].x[seat]), int(flock.course[tick].y[seat])
+    vx, vy = int(flock.course[tick + 1].x[seat]) - x, int(flock.course[tick + 1].y[seat]) - y
+    body, at = world.bodies[index], pose(world, index, flight.start + int(flock.age[seat]) + tick + 1)
+    reach = flight.balls[0].radius + body.radius
+    return samples_near(body, at, reach, (x, y, vx, vy), sample_count(vx, vy)) != 0

@@ -7,7 +7,7 @@ from .jit import compiled, inlined
 from .layout import Ball, Event, Flight, Record, Rules, Side, World
 from .sides import bucket_centre, runs_along_x
 from .stalls import watch_perch
-from .sweep import Touch, go_to, sweep
+from .sweep import sweep
 
 
 @inlined
@@ -21,20 +21,19 @@ def place_ball(ball: Ball, index: int, player: int, kind: Record, x: int, y: int
 
 
 @inlined
-def approach(world: World, flight: Flight, ball: Ball, suspect: int) -> Touch:
-    """The first half of a ball's tick, up to finding what it touches. `suspect` is as in `sweep`."""
+def accelerate(rules: Rules, ball: Ball) -> None:
+    """Steps a and b."""
     if ball.held:
         ball.vx, ball.vy = ball.vx + ball.pull_x, ball.vy + ball.pull_y
     else:
         ball.age += 1
-    ball.vx, ball.vy = next_velocity(world.rules, ball.vx, ball.vy, ball.age)
-    return sweep(world, flight, ball, suspect)
+    ball.vx, ball.vy = next_velocity(rules, ball.vx, ball.vy, ball.age)
 
 
-@inlined
-def arrive(world: World, flight: Flight, ball: Ball, touch: Touch) -> None:
-    """The second half: the contact, the edges and the perch."""
-    go_to(world, flight, ball, touch)
+@compiled
+def move(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
+    """Steps c to e, and the perch. `suspect` is as in `sweep`."""
+    sweep(world, flight, ball, suspect)
     if ball.live and not _is_clear_of_edges(world.rules, ball):
         _meet_edges(world, flight, ball)
     if ball.live and ball.perch != NO_BODY and not ball.held:
@@ -45,7 +44,7 @@ def arrive(world: World, flight: Flight, ball: Ball, touch: Touch) -> None:
 
 @inlined
 def next_velocity(rules: Rules, vx: int, vy: int, age: int) -> tuple[int, int]:
-    """Steps a and b: gravity, drag and the speed limit."""
+    """Gravity, drag and the speed limit."""
     vx, vy = vx + rules.gravity_x, vy + rules.gravity_y
     if age > DRAG_AGE:
         vx, vy = vx - div(vx * (age - DRAG_AGE), DRAG_SCALE), vy - div(vy * (age - DRAG_AGE), DRAG_SCALE)

@@ -67,12 +67,19 @@ def end_shot(world: World, flight: Flight) -> None:
 
 
 @inlined
-def report_standing(world: World, number: int, result: Record) -> None:
+def _report_standing(world: World, number: int, result: Record) -> None:
     """Fills in the part of a RESULT that is about the game so far."""
     player = world.progress.players[number]
     result.balls_left, result.streak = player.balls_left, player.streak
     result.coins, result.score = player.coins, player.score
     result.terminated, result.won = world.progress.over != 0, player.won != 0
+
+
+@inlined
+def report_no_shot(world: World, number: int, result: Record) -> None:
+    result.reward = result.ticks = result.caught = 0
+    result.pegs_cleared = result.orange_cleared = result.pickups = 0
+    _report_standing(world, number, result)
 
 
 @compiled
@@ -84,4 +91,4 @@ def report_shot(world: World, flight: Flight, number: int, result: Record) -> No
         turn.orange_cleared,
         turn.pickups,
     )
-    report_standing(world, number, result)
+    _report_standing(world, number, result)

@@ -2,14 +2,14 @@
 
 from .arithmetic import div, heading, mul
 from .bitsets import members
-from .coast import fly_alone
+from .coast import fly
 from .constants import ONE, VOLLEY_INTERVAL, VOLLEY_SPREAD
 from .contact import UNLIMITED
-from .course import leave_trail
 from .events import NO_BODY, note
+from .flock import join
 from .jit import compiled, inlined
 from .layout import Array, Event, Flight, World
-from .motion import approach, arrive, place_ball
+from .motion import accelerate, move, place_ball
 from .pairs import collide_balls
 from .scoring import end_shot, score_player
 from .sides import base_angle, muzzle
@@ -26,23 +26,28 @@ def take_aim(flight: Flight, player: int, rail_t: int, aim: int, power: int) -> 
 
 
 @compiled
-def play_shots(bench: Array, aimed: int, contact_limit: int) -> None:
-    """Plays the shot at each seat in the bit set `aimed`. A `contact_limit` stops it short, as a preview."""
-    alone = 0
-    for seat in members(aimed):
-        world, flight = bench[seat].world, bench[seat].flight
-        begin_shot(world, flight, contact_limit)
-        if flight.balls_used == 1:
-            launch(world, flight, 0, 0)
-            alone |= 1 << seat
-        else:
-            while shot_tick(world, flight) and flight.contacts < contact_limit:
-                pass
-    fly_alone(bench, alone)
-    for seat in members(alone):
-        score_player(bench[seat].world, bench[seat].flight, 0)
-    for seat in members(aimed):
-        end_shot(bench[seat].world, bench[seat].flight)
+def fire(bench: Array, seat: int, contact_limit: int) -> None:
+    """Starts the shot that a seat has aimed. A `contact_limit` stops it short, as a preview."""
+    world, flight = bench[seat].world, bench[seat].flight
+    begin_shot(world, flight, contact_limit)
+    if flight.balls_used == 1:
+        launch(world, flight, 0, 0)
+        join(bench[0].flock, seat, world, flight.balls[0])
+    else:
+        while shot_tick(world, flight) and flight.contacts < contact_limit:
+            pass
+        end_shot(world, flight)
+
+
+@inlined
+def finished_seats(bench: Array, busy: int) -> int:
+    """Plays on until some of the `busy` seats have no shot in play, and returns them."""
+    flock = bench[0].flock
+    while busy and busy == flock.flying:
+        for seat in members(fly(bench, flock)):
+            score_player(bench[seat].world, bench[seat].flight, 0)
+            end_shot(bench[seat].world, bench[seat].flight)
+    return busy ^ flock.flying
 
 
 @compiled
@@ -69,7 +74,8 @@ def shot_tick(world: World, flight: Flight) -> bool:
     first_is_live = flight.balls[0].live
     tick(world, flight)
     if first_is_live:
-        leave_trail(flight, flight.balls[0])
+        ball = flight.balls[0]
+        flight.trail[ball.age - 1, 0], flight.trail[ball.age - 1, 1] = ball.x, ball.y
     playing = 0
     for number in range(world.rules.players):
         turn = flight.turns[number]
@@ -88,7 +94,8 @@ def tick(world: World, flight: Flight) -> None:
         ball = flight.balls[index]
         if not ball.live:
             continue
-        arrive(world, flight, ball, approach(world, flight, ball, ANY_BODY))
+        accelerate(world.rules, ball)
+        move(world, flight, ball, ANY_BODY)
         if ball.held:
             ball.anchor_x, ball.anchor_y, ball.still, ball.perch = ball.x, ball.y, 0, NO_BODY
         elif ball.live:

@@ -14,10 +14,27 @@ from numba.core import cgutils
 
 from .boxes import page_count
 from .jit import compiled, inlined, primitive
-from .layout import BODY, BOXES, FIXTURE, HEAD, NOWHERE, PAGE, RULES, SEAT, SEATS, WEAR, WORLD, Array, World
+from .layout import (
+    BODY,
+    BOXES,
+    CACHE_LINE,
+    FIXTURE,
+    HEAD,
+    PAGE,
+    RULES,
+    SEAT,
+    SEATS,
+    WEAR,
+    WORLD,
+    Array,
+    World,
+)
 
 _PROGRESS_AT, _WEAR_AT = RULES.itemsize, HEAD.itemsize
-_BOXES_AT, _BODIES_AT, _FIXTURES_AT = (WORLD.fields[name][1] for name in ("boxes", "bodies", "fixtures"))  # type: ignore[index]
+_HEAD_AT, _BOXES_AT, _BODIES_AT, _FIXTURES_AT = (
+    WORLD.fields[name][1]  # type: ignore[index]
+    for name in ("rules", "boxes", "bodies", "fixtures")
+)
 _WEAR, _BOXES, _BODY, _FIXTURE = (kind.itemsize for kind in (WEAR, BOXES, BODY, FIXTURE))
 _benches = threading.local()
 
@@ -29,7 +46,7 @@ def row_size(bodies: int, fixtures: int) -> int:
 
 def heads(rows: Array) -> Array:
     """A view of each row's rules and progress."""
-    return rows[:, : HEAD.itemsize].view(HEAD)[:, 0]
+    return np.ndarray(len(rows), HEAD, rows, strides=rows.strides[:1])
 
 
 def wear_table(rows: Array) -> Array:
@@ -42,9 +59,8 @@ def wear_table(rows: Array) -> Array:
 
 
 def new_bench() -> Array:
-    bench = np.zeros(SEATS, SEAT)
-    bench["flight"]["trail_x"] = NOWHERE
-    return bench
+    room = np.zeros(SEATS * SEAT.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(SEATS, SEAT, room, -room.ctypes.data % CACHE_LINE)
 
 
 def own_bench() -> Array:
@@ -54,6 +70,13 @@ def own_bench() -> Array:
     except AttributeError:
         _benches.bench = new_bench()
         return _benches.bench
+
+
+@inlined
+def clear_bench(bench: Array) -> None:
+    bench[0].flock.flying = 0
+    for seat in range(SEATS):
+        bench[seat].board = -1
 
 
 def _copy(world: World, world_at: int, row: Array, row_at: int, size: int, saving: bool) -> None:
@@ -86,14 +109,14 @@ def _compiled_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any
 def _copy_progress(world: World, row: Array, saving: bool) -> int:
     """Copies all that play changes, and returns where it ends in the row."""
     boxes_at, boxes_size = _WEAR_AT + world.rules.bodies * _WEAR, page_count(world.rules) * _BOXES
-    _copy(world, _PROGRESS_AT, row, _PROGRESS_AT, boxes_at - _PROGRESS_AT, saving)
+    _copy(world, _HEAD_AT + _PROGRESS_AT, row, _PROGRESS_AT, boxes_at - _PROGRESS_AT, saving)
     _copy(world, _BOXES_AT, row, boxes_at, boxes_size, saving)
     return boxes_at + boxes_size
 
 
 @compiled
 def _copy_board(world: World, row: Array, saving: bool) -> None:
-    _copy(world, 0, row, 0, _PROGRESS_AT, saving)
+    _copy(world, _HEAD_AT, row, 0, _PROGRESS_AT, saving)
     bodies_at, bodies_size = _copy_progress(world, row, saving), world.rules.bodies * _BODY
     _copy(world, _BODIES_AT, row, bodies_at, bodies_size, saving)
     _copy(world, _FIXTURES_AT, row, bodies_at + bodies_size, world.rules.fixtures * _FIXTURE, saving)
@@ -135,6 +158,6 @@ def _compiled_prefetch(context: Any, builder: Any, signature: Any, args: Any) ->
 
 @inlined
 def fetch_ahead(row: Array) -> None:
-    """Has the CPU start on a row that will be loaded soon."""
-    for at in range(0, len(row), 64):
+    """Has the CPU start on a row that it will need soon. Asking for every line would stall it."""
+    for at in range(0, len(row), 4 * CACHE_LINE // row.itemsize):
         _prefetch(row, at)

@@ -5,50 +5,40 @@ from typing import TypeAlias
 import numpy as np
 
 from .arithmetic import divide, isqrt, wide
-from .bitsets import lowest_bit, members
-from .boxes import bodies_meeting, coarse, page_count, remove_body
+from .bitsets import members
+from .boxes import bodies_meeting, coarse, pages, remove_body
 from .constants import SAMPLE_SPACING
 from .contact import contact
 from .events import NO_BODY, note
 from .jit import compiled, inlined
-from .lanes import bits, load, truncated
+from .lanes import bits, least, load, most
 from .layout import PAGE, Ball, Body, Event, Flight, Kind, Shape, World
-from .shapes import extent, offset_from, pose
+from .shapes import Pose, extent, offset_from, pose
 
 ANY_BODY = -2
+SLACK = 4  # Sub-units. Truncation moves a sample and a capsule's nearest point under 1.5 each, float32 less.
 
-_WIDTH = 16
-_SAMPLE_NUMBERS = np.arange(1, _WIDTH + 1, dtype=np.float32)
-_EXACT_REACH = 4096  # Squares up to this one's are exact in float32.
+_MOST_SAMPLES = 32
+_SAMPLE_NUMBERS = np.arange(1, _MOST_SAMPLES + 1, dtype=np.float32)
 _NEVER = 1000  # Later than any sample.
-_ROUNDING = 32  # Sub-units: more than truncation can add to a gap, even on the longest capsule.
 
-# A body, the sample that touches it (beyond the last if none does), and the number of samples.
-Touch: TypeAlias = tuple[int, int, int]
 Step: TypeAlias = tuple[int, int, int, int]  # Where a tick's sweep starts, and its velocity.
 
 
 @inlined
-def sweep(world: World, flight: Flight, ball: Ball, suspect: int) -> Touch:
+def sweep(world: World, flight: Flight, ball: Ball, suspect: int) -> None:
     """`suspect` is the one body (no pickup) that the ball can touch in this tick, NO_BODY, or ANY_BODY."""
-    touched, stop = suspect, _NEVER
-    samples = sample_count(ball.vx, ball.vy)
-    if suspect == ANY_BODY:
-        touched, stop = _first_of_all(world, flight, ball, samples)
-    elif suspect != NO_BODY:
-        stop = _first_touch(world, suspect, ball, samples)
-    return touched, stop, samples
-
-
-@inlined
-def go_to(world: World, flight: Flight, ball: Ball, touch: Touch) -> None:
-    touched, stop, samples = touch
-    if stop > samples:
-        ball.x += ball.vx
-        ball.y += ball.vy
-    else:
-        ball.x, ball.y = _sample_at(_step_of(ball), stop, samples)
-        contact(world, flight, ball, touched, stop, samples)
+    if suspect != NO_BODY:
+        samples = sample_count(ball.vx, ball.vy)
+        if suspect == ANY_BODY:
+            touched, stop = _first_of_all(world, flight, ball, samples)
+        else:
+            touched, stop = suspect, _first_touch(world, suspect, ball, samples)
+        if stop <= samples:
+            ball.x, ball.y = _sample_at(ball, stop, samples)
+            contact(world, flight, ball, touched, stop, samples)
+            return
+    ball.x, ball.y = ball.x + ball.vx, ball.y + ball.vy
 
 
 @inlined
@@ -56,12 +46,12 @@ def sample_count(vx: int, vy: int) -> int:
     return max(1, (isqrt(vx * vx + vy * vy) + SAMPLE_SPACING - 1) // SAMPLE_SPACING)
 
 
-@compiled
+@inlined
 def _first_of_all(world: World, flight: Flight, ball: Ball, samples: int) -> tuple[int, int]:
     """The body that stops the ball and the sample at which it does. Pickups on the way are collected."""
     cells = coarse(world.rules, extent((ball.x, ball.y, ball.x + ball.vx, ball.y + ball.vy), ball.radius))
     touched, stop, passes_pickup = NO_BODY, _NEVER, False
-    for page in range(page_count(world.rules)):
+    for page in members(pages(world.rules)):
         for slot in members(bodies_meeting(world, page, cells)):
             index = page * PAGE + slot
             sample = _first_touch(world, index, ball, samples)
@@ -69,9 +59,7 @@ def _first_of_all(world: World, flight: Flight, ball: Ball, samples: int) -> tup
                 continue
             if world.bodies[index].kind == Kind.PICKUP:
                 passes_pickup = True
-            elif sample < stop or _is_deeper(
-                world, index, touched, _sample_at(_step_of(ball), stop, samples)
-            ):
+            elif sample < stop or _is_deeper(world, index, touched, _sample_at(ball, stop, samples)):
                 touched, stop = index, sample
     if passes_pickup:
         _collect_pickups(world, flight, ball, min(stop, samples), samples)
@@ -79,14 +67,8 @@ def _first_of_all(world: World, flight: Flight, ball: Ball, samples: int) -> tup
 
 
 @inlined
-def _step_of(ball: Ball) -> Step:
-    return ball.x, ball.y, ball.vx, ball.vy
-
-
-@inlined
-def _sample_at(step: Step, sample: int, samples: int) -> tuple[int, int]:
-    x, y, vx, vy = step
-    return x + divide(vx * sample, samples), y + divide(vy * sample, samples)
+def _sample_at(ball: Ball, sample: int, samples: int) -> tuple[int, int]:
+    return ball.x + divide(ball.vx * sample, samples), ball.y + divide(ball.vy * sample, samples)
 
 
 @compiled
@@ -101,38 +83,32 @@ def _depth_in(world: World, index: int, point: tuple[int, int]) -> int:
     return wide(body.radius) - isqrt(dx * dx + dy * dy)
 
 
-@inlined
+@compiled
 def _first_touch(world: World, index: int, ball: Ball, samples: int) -> int:
     """The first sample of this tick that touches a body, or a number beyond `samples`."""
-    body = world.bodies[index]
+    body, at = world.bodies[index], pose(world, index, world.progress.clock)
     reach = ball.radius + body.radius
-    if body.form != Shape.CIRCLE or body.kind == Kind.COG or samples > _WIDTH or reach > _EXACT_REACH:
-        return walk_samples(world, index, world.progress.clock, ball.radius, _step_of(ball), samples)
-    return _first_sample_in_circle(body, reach, ball, samples)
+    for sample in members(samples_near(body, at, reach, (ball.x, ball.y, ball.vx, ball.vy), samples)):
+        x, y = _sample_at(ball, sample, samples)
+        dx, dy = offset_from(wide(body.form), at, x, y)
+        if dx * dx + dy * dy < reach * reach:
+            return sample
+    return _NEVER
 
 
 @inlined
-def _first_sample_in_circle(body: Body, reach: int, ball: Ball, samples: int) -> int:
-    """`walk_samples` for all samples at once. These floats are whole numbers, so it is exact."""
-    numbers = load(_SAMPLE_NUMBERS, 0, _WIDTH)
-    dx = truncated(numbers * ball.vx / samples) + (ball.x - body.x)
-    dy = truncated(numbers * ball.vy / samples) + (ball.y - body.y)
-    return 1 + lowest_bit(bits(dx * dx + dy * dy < reach * reach) | 1 << _WIDTH)
-
-
-@compiled
-def walk_samples(world: World, index: int, clock: int, radius: int, step: Step, samples: int) -> int:
-    """`_first_touch` for any body, at any time, and for a ball of any radius."""
-    body, at = world.bodies[index], pose(world, index, clock)
-    sample = 1
-    while sample <= samples:
-        x, y = _sample_at(step, sample, samples)
-        dx, dy = offset_from(wide(body.form), at, x, y)
-        gap = isqrt(dx * dx + dy * dy) - radius - body.radius
-        if gap < 0:
-            return sample
-        sample += 1 + max(0, gap - _ROUNDING) // (SAMPLE_SPACING + 1)  # No sooner can the gap close.
-    return _NEVER
+def samples_near(body: Body, at: Pose, reach: int, step: Step, samples: int) -> int:
+    """A bit set that holds every sample within reach of a body, and few others."""
+    shares = load(_SAMPLE_NUMBERS, 0, _MOST_SAMPLES) * np.float32(1 / samples)
+    x, y = shares * step[2] + (step[0] - at[0]), shares * step[3] + (step[1] - at[1])
+    span_x, span_y = at[2] - at[0], at[3] - at[1]
+    if body.form == Shape.CAPSULE:
+        fraction = (x * span_x + y * span_y) * np.float32(1 / max(1, span_x * span_x + span_y * span_y))
+        fraction = least(most(fraction, 0), 1)
+        x, y = x - fraction * span_x, y - fraction * span_y
+    else:
+        x, y = x - least(most(x, 0), span_x), y - least(most(y, 0), span_y)
+    return (bits(x * x + y * y < (reach + SLACK) * (reach + SLACK)) & (1 << samples) - 1) << 1
 
 
 @compiled

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from .jit import primitive
+from .jit import inlined, primitive
 from .layout import Array
 from .storage import own_bench
 
+NO_JOB = -1
+_JOBS_A_CLAIM = 16
 _SHOTS_WORTH_A_THREAD = 128  # Waking one costs about as much as 40 shots.
 
 
@@ -20,15 +22,21 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def claim(cursor: Array, count: int) -> int:
+@inlined
+def next_job(cursor: Array, job: int) -> int:
+    """A thread's job after this one, or after NO_JOB. Jobs are claimed a few at a time."""
+    return job + 1 if (job + 1) % _JOBS_A_CLAIM else _claim(cursor, _JOBS_A_CLAIM)
+
+
+def _claim(cursor: Array, count: int) -> int:
     """Takes the next `count` items from a cursor that threads share, and returns the first."""
     first = int(cursor[0])
     cursor[0] += count
     return first
 
 
-@primitive(claim, lambda cursor, count: types.int64(cursor, types.int64))
-def _claim(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+@primitive(_claim, lambda cursor, count: types.int64(cursor, types.int64))
+def _compiled_claim(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cursor = context.make_array(signature.args[0])(context, builder, args[0])
     return builder.atomic_rmw("add", cursor.data, args[1], "monotonic")
 
@@ -43,10 +51,11 @@ class Crew:
     def run(self, entry: Callable[..., None], shots: int, *args: Any) -> None:
         """Calls `entry(bench, cursor, *args)` on as many threads as so many shots are worth."""
         cursor = np.zeros(1, np.int64)
-        helpers = min(self.threads, shots // _SHOTS_WORTH_A_THREAD) - 1
-        if helpers <= 0 or not getattr(entry, "overloads", None):  # Compile here, where Ctrl-C is heard.
+        alone = self.threads == 1 or shots < 2 * _SHOTS_WORTH_A_THREAD
+        if alone or not getattr(entry, "overloads", None):  # Compile here, where Ctrl-C is heard.
             entry(own_bench(), cursor, *args)
             return
+        helpers = min(self.threads, shots // _SHOTS_WORTH_A_THREAD) - 1
         if self._pool is None:
             self._pool = ThreadPoolExecutor(self.threads - 1, "pegenv")
             _crews.add(self)

@@ -61,12 +61,12 @@ def start_up_seconds() -> tuple[float, float]:
 
 
 def bytes_per_board(env_id: str, boards: int = 16384) -> float:
-    """What a vector environment holds on to after a step, once the step's results are let go."""
+    """What a vector environment holds on to after a step, apart from the memory for its observations."""
     gym.make_vec(env_id, 1).reset()
     tracemalloc.start()
     envs = gym.make_vec(env_id, boards, num_threads=1)
     envs.reset(seed=0)
-    envs.step(np.zeros((boards, 3)))
+    observed = envs.step(np.zeros((boards, 3)))[0].nbytes
     held, _ = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return held / boards
+    return (held - observed) / boards

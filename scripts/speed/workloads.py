@@ -4,6 +4,7 @@ import itertools
 import json
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import gymnasium as gym
@@ -29,6 +30,17 @@ Workload = Callable[[], Work]
 def peer(rate: Callable[[Any, float], tuple[float, float]]) -> Workload:
     """Another engine, playing whole games of random shots on the bench boards."""
     return lambda: Work(*rate(BENCH_BOARDS, 0.15), 1.0)
+
+
+def twice_at_once(work: Workload) -> Workload:
+    """A peer on two threads: what the machine gives to work that shares nothing."""
+
+    def both() -> Work:
+        with ThreadPoolExecutor(2) as pool:
+            first, second = pool.map(lambda _: work(), range(2))
+        return Work(first.shots + second.shots, first.ticks + second.ticks, 1.0)
+
+    return both
 
 
 def _random_shots(rng: np.random.Generator, count: int) -> np.ndarray:

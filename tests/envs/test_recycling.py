@@ -1,0 +1,42 @@
+import gymnasium as gym
+import numpy as np
+import pytest
+import torch
+
+from pegenv.envs.recycling import Recycler
+
+HOLDS = {
+    "the array": lambda array: array,
+    "a view of a view": lambda array: array[3:][0].reshape(2, -1).T,
+    "another type's view": lambda array: array.view(np.int32),
+    "a memoryview": memoryview,
+    "a tensor": torch.from_numpy,
+    "a DLPack tensor": torch.from_dlpack,
+}
+
+
+@pytest.mark.parametrize("hold", HOLDS.values(), ids=HOLDS)
+def test_memory_is_not_used_again_while_it_is_held(hold):
+    recycler = Recycler((1024, 512), np.float32)
+    array = recycler.fresh()
+    address, held = array.ctypes.data, hold(array)
+    del array
+    assert address not in [recycler.fresh().ctypes.data for _ in range(3)]
+    del held
+
+
+def test_a_caller_who_holds_one_step_at_a_time_needs_two_arrays():
+    recycler, memories = Recycler((1024, 512), np.float32), []
+    for _ in range(6):
+        held = recycler.fresh()
+        memories.append(held.base.base.obj)  # Kept, so that the allocator cannot be what reuses it.
+    assert len(set(map(id, memories))) == 2
+
+
+def test_observations_that_are_kept_never_change():
+    envs = gym.make_vec("pegenv/Classic-v0", 600)
+    envs.reset(seed=0)
+    rows = [(row := envs.step(envs.action_space.sample())[0][5], row.copy()) for _ in range(6)]
+    envs.close()
+    assert all(np.array_equal(kept, copy) for kept, copy in rows)
+    assert not np.array_equal(rows[0][0], rows[-1][0])
