@@ -60,7 +60,8 @@ def import_progress(rows: Array, state: Mapping[str, Any]) -> None:
         progress["players"][field][:, : np.shape(state[field])[1]] = state[field]
     players = progress["players"]
     out_of_balls = ~(players["balls_left"] > 0).any(axis=1)
-    if any((players[field] < 0).any() for field in _PLAYER_FIELDS) or (out_of_balls > progress["over"]).any():
+    counters = [progress[field] for field in _BOARD_FIELDS] + [players[field] for field in _PLAYER_FIELDS]
+    if any((counter < 0).any() for counter in counters) or (out_of_balls > progress["over"]).any():
         raise UserError("its counters are impossible")
     wear = wear_table(rows)
     for field in _WEAR_FIELDS:

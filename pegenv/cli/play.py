@@ -79,7 +79,10 @@ def _rehearse_all(board: Board, adviser: Callable[[Replay], Shot]) -> None:
 
 def _course(board: str, preset: Preset | None, progress: Path) -> Course:
     if board.lower() != "campaign":
-        return Course([_level(label, preset or Preset.normal) for label in board_labels([board])])
+        levels = [_level(label, preset or Preset.normal) for label in board_labels([board])]
+        if preset not in (None, Preset.normal) and any(isinstance(level, Path) for level in levels):
+            raise UserError("--preset is for generated levels; a board's file is played as it is written")
+        return Course(levels)
     try:
         campaign = Campaign(progress)
     except UserError as error:

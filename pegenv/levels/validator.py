@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from pegenv.boards import Board, Peg, sub_units
-from pegenv.boards.units import SUB_UNITS
+from pegenv.errors import UserError, quote
+from pegenv.kernel.constants import PIXEL
 from pegenv.levels.obstacles import Gap, Obstacles
 
 MIN_PEGS = 30
@@ -19,6 +20,8 @@ def check_board(board: Board) -> list[str]:
 
     Findings do not stop a board from being played. Movers count at their whole swept extent.
     """
+    if not isinstance(board, Board):
+        raise UserError(f"check_board needs a Board, not {quote(board)}; see load_board and make_level")
     obstacles = Obstacles(board)
     return [*_too_few_pegs(board), *_quota_too_high(board), *_blocked(obstacles), *_too_close(obstacles)]
 
@@ -27,7 +30,7 @@ def tightest_gap(board: Board) -> float:
     """The least room, in pixels, between two obstacles or an obstacle and a wall; negative for an overlap."""
     obstacles = Obstacles(board)
     to_wall = min((gap.width for gap in obstacles.wall_gaps()), default=float("inf"))
-    return min((gap.width for gap in obstacles.gaps_under(to_wall)), default=to_wall) / SUB_UNITS
+    return min((gap.width for gap in obstacles.gaps_under(to_wall)), default=to_wall) / PIXEL
 
 
 def payable_coins(board: Board) -> int:
@@ -63,7 +66,7 @@ def _blocked(obstacles: Obstacles) -> Iterator[str]:
     axis = "y" if board.drain in ("north", "south") else "x"
     lines = obstacles.blocked_lines(sub_units(board.ball_spec().radius), spacing)
     for _, neighbours in groupby(enumerate(lines), key=lambda entry: entry[1] - entry[0] * spacing):
-        first, *rest = (line // SUB_UNITS for _, line in neighbours)
+        first, *rest = (line // PIXEL for _, line in neighbours)
         which = f"scanlines {axis} = {first} to {rest[-1]} have" if rest else f"scanline {axis} = {first} has"
         yield f"blocked: {which} no gap that a ball can pass"
 
@@ -77,7 +80,7 @@ def _too_close(obstacles: Obstacles) -> Iterator[str]:
     ):
         first, second = _name(board, gap.first), _name(board, gap.second)
         if gap.width >= 0:
-            room = f"{int(gap.width) / SUB_UNITS:g} px apart, where a ball needs {needed / SUB_UNITS:g}"
+            room = f"{int(gap.width) / PIXEL:g} px apart, where a ball needs {needed / PIXEL:g}"
             yield f"narrow gap: {first} and {second} are {room}"
         elif _is_peril_on_peg(board, gap):
             yield f"peril on a peg: {first} overlaps {second}"

@@ -99,6 +99,7 @@ def test_play_opens_the_campaign_a_level_or_the_sandbox(cli, board, first_frame)
         (["play", "campaign:49"], "48"),
         (["play", "--hint", "exprt"], "expert"),
         (["play", "--preset", "hard"], "your campaign is on easy"),
+        (["play", "trio.toml", "--preset", "hard"], "generated levels"),
         (["play", "--progress", "trio.toml"], "move it away"),
         (["watch", "random", "--speed", "nan"], "--speed"),
         (["watch", "random", "--gamma", "0"], "gamma"),

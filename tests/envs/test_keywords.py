@@ -127,6 +127,7 @@ def test_a_state_that_does_not_fit_changes_nothing():
         before | {"format": 2},
         before | {"hp": np.zeros((2, 1000))},
         before | {"balls_left": [[-5], [0]]},
+        before | {"clock": [-1, 0]},
         None,
     ]
     for state in (*(other.get_state() for other in others), *damaged):

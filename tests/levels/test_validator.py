@@ -135,6 +135,16 @@ def test_a_mover_blocks_all_that_it_sweeps():
     assert blocked(board(bar(50, 700, 80, 10, kind="cart", dx=800, period=1000)))
 
 
+def test_a_slow_mover_blocks_the_same_lines_without_every_pose_being_tried(monkeypatch):
+    tried, spans = [], geometry.spans
+    monkeypatch.setattr(
+        geometry, "spans", lambda shapes, *line: tried.append(len(shapes)) or spans(shapes, *line)
+    )
+    bridge = capsule(10, 500, 890, 500, kind="drawbridge", swing=90, period=30_000)
+    assert blocked(board(bridge)) == ["blocked: scanlines y = 490 to 660 have no gap that a ball can pass"]
+    assert sum(tried) < 10 * 30_000  # There are 121 scanlines.
+
+
 @pytest.mark.parametrize("period", [240, 30_000])
 @pytest.mark.parametrize(
     ("mover", "peg"),
@@ -198,3 +208,8 @@ def test_spans_agree_with_gaps():
         starts, ends = geometry.spans(shape, 50.5, 10)
         inside = ((starts[:, None] < xs) & (xs < ends[:, None])).any(axis=0)
         assert inside.tolist() == (geometry.gaps(balls, shape) < 0).tolist()
+
+
+def test_a_path_in_place_of_a_board_is_refused():
+    with pytest.raises(ValueError, match="needs a Board"):
+        check_board(EXAMPLES[0])
