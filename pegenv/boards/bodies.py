@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import model_validator
 
-from pegenv.boards.units import SUB_UNITS, Offset, Size, Velocity, between, sub_units, tidy
+from pegenv.boards.units import Offset, Size, Velocity, between, sub_units, tidy
 from pegenv.kernel import layout
-from pegenv.kernel.constants import MONEY_VALUE, ORANGE_VALUE
+from pegenv.kernel.constants import MONEY_VALUE, ORANGE_VALUE, PIXEL
 from pegenv.tables import NotTruthValue, Table, Word, as_word
 
 Shape = Literal["circle", "bar", "capsule"]
@@ -154,7 +154,7 @@ class Fixture(Body):
 
     @model_validator(mode="after")
     def _check_speed(self) -> Self:
-        shortest = math.ceil(self._round_trip() / (MAX_MOVER_SPEED * SUB_UNITS))
+        shortest = math.ceil(self._round_trip() / (MAX_MOVER_SPEED * PIXEL))
         if self.period is not None and self.period < shortest:
             raise ValueError(
                 f"the {self.kind} would move more than {MAX_MOVER_SPEED} px a tick; "

@@ -8,8 +8,9 @@ import numpy as np
 from pegenv.boards.board import Board
 from pegenv.boards.bodies import FIXTURE_DEFAULTS, Body, Fixture, Peg
 from pegenv.boards.settings import Settings
-from pegenv.boards.units import SUB_UNITS, sub_units
+from pegenv.boards.units import sub_units
 from pegenv.kernel.building import set_gravity
+from pegenv.kernel.constants import PIXEL
 from pegenv.kernel.entries import start_and_save
 from pegenv.kernel.layout import NO_QUOTA, Array, Kind, Record, Rules, Shape, Side, World
 from pegenv.kernel.storage import load_board, own_bench, row_size
@@ -86,7 +87,7 @@ def world_of(row: Array) -> World:
 def unpack(world: World, **labels: Any) -> Board:
     """The board of a generated world on which no shot has been played. `labels` are its name and biome."""
     rules = world.rules
-    table = {key: int(rules[key]) / SUB_UNITS for key in _LENGTHS} | {key: int(rules[key]) for key in _COUNTS}
+    table = {key: int(rules[key]) / PIXEL for key in _LENGTHS} | {key: int(rules[key]) for key in _COUNTS}
     bodies = [_body_entry(*body) for body in world.bodies[: rules.bodies].tolist()]
     fixtures, pegs = bodies[: rules.fixtures], bodies[rules.fixtures :]
     for entry, record in zip(fixtures, world.fixtures, strict=False):
@@ -109,11 +110,11 @@ def _body_entry(
         )
     entry = {"kind": Kind(kind).name.lower(), "shape": Shape(shape).name.lower()}
     peg_keys = {"orange": bool(worth[0]), "money": worth[1]} if kind <= Kind.VAULT else {}
-    return {**entry, **peg_keys, **{key: length / SUB_UNITS for key, length in lengths.items()}}
+    return {**entry, **peg_keys, **{key: length / PIXEL for key, length in lengths.items()}}
 
 
 def _fixture_keys(kind: str, record: Record) -> dict[str, Any]:
-    keys = {key: int(record[key]) / SUB_UNITS for key in _FIXTURE_LENGTHS}
+    keys = {key: int(record[key]) / PIXEL for key in _FIXTURE_LENGTHS}
     keys |= {key: int(record[key]) for key in _FIXTURE_COUNTS}
     keys |= {"clockwise": bool(record.turn > 0), "swing": int(record.turn)}
     return {key: value for key, value in keys.items() if key in FIXTURE_DEFAULTS[kind]}

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from pegenv.boards.picture import PegStyle
-from pegenv.boards.units import SUB_UNITS, Offset, Size, between, sub_units
+from pegenv.boards.units import Offset, Size, between, sub_units
+from pegenv.kernel.constants import PIXEL
 from pegenv.tables import NotTruthValue, Table, Word
 
 
@@ -24,7 +25,7 @@ class Rail(Table):
         style = {key: value for key, value in self if key not in ("shape", "points", "pieces")}
         xs = _curve([sub_units(x) for x, _ in self.points], self.pieces)
         ys = _curve([sub_units(y) for _, y in self.points], self.pieces)
-        joints = [(x / SUB_UNITS, y / SUB_UNITS) for x, y in zip(xs, ys, strict=True)]
+        joints = [(x / PIXEL, y / PIXEL) for x, y in zip(xs, ys, strict=True)]
         for (x, y), (x2, y2) in pairwise(joints):
             yield {"shape": "capsule", "x": x, "y": y, "x2": x2, "y2": y2, **style}
 

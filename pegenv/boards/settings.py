@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from pegenv.boards.units import MAX_LENGTH, MAX_SPEED, Of256, Offset, Rounded, between
 from pegenv.errors import BoardError, quote, suggest
+from pegenv.kernel.layout import MAX_QUOTA
 from pegenv.tables import NotTruthValue, Table, Word
 
 Side = Literal["north", "east", "south", "west"]
@@ -71,7 +72,7 @@ class Settings(Table):
     volley: Annotated[int, between(1, 64), NotTruthValue] = 1
     arc_rank: Annotated[int, between(0, 100), NotTruthValue] = 0
     objective: Word[Literal["clear", "quota"]] = "clear"
-    quota: Annotated[int, between(0, 10**9), NotTruthValue] = 0
+    quota: Annotated[int, between(0, MAX_QUOTA), NotTruthValue] = 0
     ball_kinds: BallKinds = Field(default_factory=BallKinds)
 
     @property

@@ -4,16 +4,16 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from pegenv.kernel.constants import PIXEL
 from pegenv.tables import NotTruthValue
 
-SUB_UNITS = 100  # to a pixel
 MAX_LENGTH = 4096  # px; with it the kernel's largest product stays within 64 bits
 MAX_SPEED = 40  # px a tick
 
 
 def sub_units(pixels: float) -> int:
     """A length as the kernel holds it."""
-    return round(pixels * SUB_UNITS)
+    return round(pixels * PIXEL)
 
 
 def between(low: float, high: float) -> Any:
@@ -27,7 +27,7 @@ def tidy(value: Any) -> Any:
 
 
 # Rounded on the way in, so that a board holds no finer length than the kernel plays.
-Rounded = AfterValidator(lambda pixels: sub_units(pixels) / SUB_UNITS)
+Rounded = AfterValidator(lambda pixels: sub_units(pixels) / PIXEL)
 
 Offset = Annotated[float, between(-MAX_LENGTH, MAX_LENGTH), NotTruthValue, Rounded]
 Size = Annotated[float, between(0.01, MAX_LENGTH), NotTruthValue, Rounded]

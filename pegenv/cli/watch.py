@@ -15,11 +15,12 @@ from pegenv.cli.showing import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, 
 from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty.play import game_seeds, play_games
 from pegenv.errors import UserError
+from pegenv.levels.classic import SPLIT_SIZE
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.video import check_video_path
 from pegenv.replay import Replay, free_path
 
-UNSEEN_LEVEL = f"classic:{2**30}"  # the first of the test split
+UNSEEN_LEVEL = f"classic:{SPLIT_SIZE}"  # the first of the test split
 
 
 def watch(

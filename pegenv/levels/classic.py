@@ -56,8 +56,8 @@ def build_classic(world: World, number: int) -> None:
     for index in range(PEG_COUNTS[picture]):
         column, row = wide(PEG_CELLS[picture, index, 0]), wide(PEG_CELLS[picture, index, 1])
         dice = draw(looks, index)
-        x = left + PITCH * (COLUMNS - 1 - column if mirrored else column) + _jitter(dice)
-        y = top + PITCH * row + _jitter(dice >> 16)
+        x, y = left + PITCH * (COLUMNS - 1 - column if mirrored else column), top + PITCH * row
+        x, y = jittered(x, y, dice, JITTER)
         peg = add_body(world, _KINDS[dice >> 32 & 31], Shape.CIRCLE.value, (x, y, x, y), PEG_RADIUS)
         peg.money = _MONEY[dice >> 40 & 63]
         peg.orange = PEG_CELLS[picture, index, 2] & (dice >> 48 & 3 != 0)  # Three in four get their wish.
@@ -69,5 +69,7 @@ def build_classic(world: World, number: int) -> None:
 
 
 @inlined
-def _jitter(dice: int) -> int:
-    return ((dice & 65535) * (2 * JITTER + 1) >> 16) - JITTER
+def jittered(x: int, y: int, dice: int, most: int) -> tuple[int, int]:
+    """A point moved by up to `most` along each axis. It uses the low 32 bits of `dice`."""
+    span = 2 * most + 1
+    return x + ((dice & 65535) * span >> 16) - most, y + ((dice >> 16 & 65535) * span >> 16) - most

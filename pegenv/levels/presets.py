@@ -5,9 +5,7 @@ from enum import IntEnum
 from pegenv.boards import Board
 from pegenv.errors import member_named
 from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import NO_QUOTA, Kind, World
-
-MAX_QUOTA = 10**9
+from pegenv.kernel.layout import MAX_QUOTA, NO_QUOTA, Kind, World
 
 
 class Preset(IntEnum):

@@ -11,7 +11,7 @@ from pegenv.kernel.jit import compiled, inlined
 from pegenv.kernel.layout import PEG_BASE_VALUE, PEG_HP, Array, Flight, Kind, Shape, World
 from pegenv.kernel.shapes import Pose
 from pegenv.levels.biomes import PEG_MIX_SIZE, PEG_MIXES
-from pegenv.levels.classic import PEG_RADIUS, PICTURES
+from pegenv.levels.classic import PEG_RADIUS, PICTURES, jittered
 from pegenv.levels.grid import FIELD, PITCH, REACH, Grid, centre_of
 
 _JITTER = REACH - PEG_RADIUS
@@ -56,7 +56,7 @@ def add_pegs(world: World, sketch: Array, grid: Grid, picture: int, key: int) ->
             column, dice = lowest_bit(cells), draw(key, world.rules.bodies)
             cell, join = 1 << column, (dice >> 32) % _JOIN_ONE_IN
             x, y = centre_of(grid, column, row)
-            x, y = x + _jitter(dice), y + _jitter(dice >> 16)
+            x, y = jittered(x, y, dice, _JITTER)
             at: Pose = (x, y, x, y)
             shape, radius = Shape.CIRCLE.value, PEG_RADIUS
             if join == 0 and cells & cell << 1:
@@ -68,11 +68,6 @@ def add_pegs(world: World, sketch: Array, grid: Grid, picture: int, key: int) ->
             peg = add_body(world, Kind.NORMAL.value, shape, at, radius)
             peg.orange = (wishes & cell != 0) & (dice >> 48 & 3 != 0)
             cells ^= cell
-
-
-@inlined
-def _jitter(dice: int) -> int:
-    return ((dice & 65535) * (2 * _JITTER + 1) >> 16) - _JITTER
 
 
 @compiled

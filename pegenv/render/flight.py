@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.boards.units import SUB_UNITS
+from pegenv.kernel.constants import PIXEL
 from pegenv.kernel.layout import Event
 from pegenv.render.scene import RESTING_SHOT, Ball, Scene, Shot, Spark, scene_of
 
@@ -60,7 +60,7 @@ def _shows(event: np.void) -> bool:
 
 
 def _spark(event: np.void, poses: NDArray[np.float64]) -> Spark:
-    x, y = event["x"] / SUB_UNITS, event["y"] / SUB_UNITS
+    x, y = event["x"] / PIXEL, event["y"] / PIXEL
     if event["kind"] in REMOVALS:
         x, y = (poses[event["body"], :2] + poses[event["body"], 2:4]) / 2
     label = f"+{event['value']}" if event["kind"] in PAYMENTS else ""
@@ -78,16 +78,16 @@ def _film(before: Game, after: Game, shot: Shot) -> Iterator[Scene]:
     events, sparks = before.record(*shot), Sparks()
     scene = scene_of(before, shot)
     scene = replace(scene, counters=scene.counters._replace(balls_left=scene.counters.balls_left - 1))
-    path = before.trace(*shot) / SUB_UNITS
+    path = before.trace(*shot) / PIXEL
     angles: dict[int, float] = defaultdict(float)
     for elapsed, clock in enumerate(range(before.clock + 1, after.clock + 1), start=1):
         now = events[slice(*np.searchsorted(events["tick"], [clock, clock + 1]))]
-        poses = before.poses(clock) / SUB_UNITS
+        poses = before.poses(clock) / PIXEL
         scene = replace(
             _after_events(scene, now),
             clock=clock,
             poses=poses,
-            bucket=before.bucket_centre(clock) / SUB_UNITS,
+            bucket=before.bucket_centre(clock) / PIXEL,
             balls=_balls(scene, now, angles),
             trail=path[max(0, elapsed - TAIL_TICKS) : elapsed],
             sparks=sparks.advance(now, poses),
@@ -121,8 +121,8 @@ def _balls(scene: Scene, events: NDArray[np.void], angles: dict[int, float]) -> 
     balls = []
     for event in np.sort(events[events["kind"] == Event.POSITION], order="ball"):
         ball = int(event["ball"])
-        angles[ball] += math.degrees(event["value"] / SUB_UNITS / radius)
-        balls.append(Ball(event["x"] / SUB_UNITS, event["y"] / SUB_UNITS, radius, kind, angles[ball]))
+        angles[ball] += math.degrees(event["value"] / PIXEL / radius)
+        balls.append(Ball(event["x"] / PIXEL, event["y"] / PIXEL, radius, kind, angles[ball]))
     return tuple(balls)
 
 
@@ -131,7 +131,7 @@ def aftermath(before: Game, shot: Shot, after: Game) -> Scene:
     scene = scene_of(after, shot)
     gone = scene.poses[before.present & ~scene.present]
     ghosts = tuple(Spark("ghost", (x + x2) / 2, (y + y2) / 2, 0.0) for x, y, x2, y2, _ in gone.tolist())
-    return replace(scene, trail=before.trace(*shot) / SUB_UNITS, sparks=ghosts)
+    return replace(scene, trail=before.trace(*shot) / PIXEL, sparks=ghosts)
 
 
 def aiming_scenes(game: Game, start: Shot, shot: Shot) -> Iterator[Scene]:

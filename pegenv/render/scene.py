@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.boards.units import SUB_UNITS
-from pegenv.kernel.constants import ONE
+from pegenv.kernel.constants import ONE, PIXEL
 
 if TYPE_CHECKING:
     from pegenv.boards.board import Board
@@ -103,13 +102,13 @@ def scene_of(game: Game, shot: Shot = RESTING_SHOT, *, preview: bool = False) ->
     return Scene(
         board=game.board,
         clock=int(game.clock),
-        poses=game.poses() / SUB_UNITS,
+        poses=game.poses() / PIXEL,
         hp=np.array(game.hp, dtype=np.int64),
         present=np.array(game.present, dtype=np.bool_),
-        bucket=game.bucket_centre() / SUB_UNITS,
-        cannon=Cannon(x / SUB_UNITS, y / SUB_UNITS, INWARD[game.board.launch_side] + aim, power / FULL),
+        bucket=game.bucket_centre() / PIXEL,
+        cannon=Cannon(x / PIXEL, y / PIXEL, INWARD[game.board.launch_side] + aim, power / FULL),
         counters=_counters(game),
-        preview=game.preview(*shot) / SUB_UNITS if preview and not game.terminated else no_points(),
+        preview=game.preview(*shot) / PIXEL if preview and not game.terminated else no_points(),
     )
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from pegenv.boards import Board
-from pegenv.boards.units import SUB_UNITS
 from pegenv.game import Game
+from pegenv.kernel.constants import PIXEL
 from pegenv.render.flight import shot_scenes
 from pegenv.render.scene import FULL, INWARD, RESTING_SHOT, Scene, scene_of
 from pegenv.replay import Replay, Shot
@@ -105,7 +105,7 @@ class Session:
 
     def _muzzle(self, rail_t: int) -> tuple[float, float]:
         x, y = self.game.muzzle(rail_t)
-        return x / SUB_UNITS, y / SUB_UNITS
+        return x / PIXEL, y / PIXEL
 
 
 def _clamp(value: int, low: int, high: int) -> int:

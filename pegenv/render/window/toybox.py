@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.boards.units import SUB_UNITS
+from pegenv.kernel.constants import PIXEL
 from pegenv.kernel.layout import MAX_BALLS
 from pegenv.render.flight import Sparks
 from pegenv.render.scene import FULL, Ball, Points, Scene, no_points, scene_of
@@ -35,7 +35,7 @@ class Toybox:
         board = self.scene.board
         radius = board.ball_spec(kind).radius
         x, y = min(max(x, radius), board.width - radius), min(max(y, radius), board.height - radius)
-        ball = self.sandbox.drop(round(x * SUB_UNITS), round(y * SUB_UNITS), kind)
+        ball = self.sandbox.drop(round(x * PIXEL), round(y * PIXEL), kind)
         self._looks[ball] = Ball(x, y, radius, kind)
         return ball
 
@@ -43,7 +43,7 @@ class Toybox:
         """Drop a row of balls along the rail."""
         for rail_t in np.linspace(0, FULL, SHOWER + 2)[1:-1]:
             x, y = self.sandbox.game.muzzle(round(rail_t))
-            self.drop(x / SUB_UNITS, y / SUB_UNITS)
+            self.drop(x / PIXEL, y / PIXEL)
 
     def grab(self, x: float, y: float, kind: str = "normal") -> None:
         """Take hold of the ball at a point, or of a new one if there is none."""
@@ -82,8 +82,8 @@ class Toybox:
         stiffness = STIFFNESS / ball["mass"]
         drag = 2 * DAMPING * math.sqrt(stiffness)
         return (
-            round(stiffness * (self.hand[0] * SUB_UNITS - ball["x"]) - drag * ball["vx"]),
-            round(stiffness * (self.hand[1] * SUB_UNITS - ball["y"]) - drag * ball["vy"]),
+            round(stiffness * (self.hand[0] * PIXEL - ball["x"]) - drag * ball["vx"]),
+            round(stiffness * (self.hand[1] * PIXEL - ball["y"]) - drag * ball["vy"]),
         )
 
     def _tether(self) -> Points:
@@ -92,7 +92,7 @@ class Toybox:
 
 def _moved(look: Ball, ball: np.void) -> Ball:
     turn = math.degrees(ball["spin"] / ball["radius"])
-    return look._replace(x=ball["x"] / SUB_UNITS, y=ball["y"] / SUB_UNITS, angle=look.angle + turn)
+    return look._replace(x=ball["x"] / PIXEL, y=ball["y"] / PIXEL, angle=look.angle + turn)
 
 
 def _with_heft(board: Board) -> Board:
