@@ -93,7 +93,7 @@ def footprint(options: argparse.Namespace) -> None:
 
 
 def ball_pairs(options: argparse.Namespace) -> None:
-    rows = [(str(balls), f"{pairs.grid_speedup(balls):.2f}") for balls in (16, 32, 48, 64, 96, 128, 256, 512)]
+    rows = [(str(balls), f"{pairs.grid_speedup(balls):.2f}") for balls in (16, 32, 64, 80, 96, 128, 256, 512)]
     show("Ball pairs", ["balls", "speed of the grid against all pairs"], rows)
 
 

@@ -7,7 +7,7 @@ from .events import NO_BALL, NO_BODY, note
 from .jit import compiled, inlined
 from .layout import GRID_SIDE, Ball, Event, Flight, Rules
 
-GRID_FROM = 64  # Live balls. `scripts/benchmark.py --only pairs` shows where the grid starts to pay.
+GRID_FROM = 80  # Live balls. `scripts/benchmark.py --only pairs` shows where the grid starts to pay.
 
 
 @compiled
