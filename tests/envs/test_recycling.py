@@ -1,7 +1,6 @@
 import gymnasium as gym
 import numpy as np
 import pytest
-import torch
 
 from pegenv.envs.recycling import Recycler
 
@@ -10,8 +9,8 @@ HOLDS = {
     "a view of a view": lambda array: array[3:][0].reshape(2, -1).T,
     "another type's view": lambda array: array.view(np.int32),
     "a memoryview": memoryview,
-    "a tensor": torch.from_numpy,
-    "a DLPack tensor": torch.from_dlpack,
+    "a tensor": lambda array: pytest.importorskip("torch").from_numpy(array),
+    "a DLPack array": np.from_dlpack,
 }
 
 
