@@ -139,6 +139,27 @@ def short_games():
     return hashes
 
 
+def games_on_full_pages():
+    """The last body of a page is a word's sign bit, which Python's integers do not have."""
+    aside = [{"x": 10 + i, "y": 1100, "radius": 1} for i in range(63)]
+    blocks = [body | {"kind": "block"} for body in aside]
+    orange, above = {"x": 800, "y": 600, "orange": True}, {"x": 455, "y": 300}
+    bar = above | {"shape": "bar", "width": 20, "height": 20}
+    tables = [{"pegs": [*aside, last | {"orange": True}, orange]} for last in (above, bar)]
+    tables.append({"pegs": [orange], "fixtures": [*blocks, above | {"kind": "barrel"}]})
+    lines = []
+    for table in tables:
+        env = gym.make("pegenv:pegenv/Classic-v0", board=table, action_mode="integer")
+        first, second = env.reset(seed=0)[0], env.step((32768, 0, 0))[0]
+        lines += [str(env.unwrapped.game.hash()), str(first.sum()), str(second.sum())]
+    return lines
+
+
+def test_full_pages_of_bodies_agree_with_the_jit_off():
+    program = "from tests.test_processes import games_on_full_pages; print(*games_on_full_pages())"
+    assert in_another_process(program, NUMBA_DISABLE_JIT="1") == games_on_full_pages()
+
+
 def test_hashes_agree_with_the_jit_off():
     program = "from tests.test_processes import short_games; print(*short_games())"
     assert in_another_process(program, NUMBA_DISABLE_JIT="1") == short_games()

@@ -10,6 +10,7 @@ from gymnasium.error import ResetNeeded
 from pegenv.envs.actions import ActionMode, Actions
 from pegenv.envs.observations import ObsMode, bytes_per_observation, canvas_makers
 from pegenv.envs.options import Options
+from pegenv.envs.recycling import Recycler
 from pegenv.envs.source import Source
 from pegenv.envs.step import DEAL, LOOK, SHOOT, SHOOT_OR_DEAL, SKIP, advance
 from pegenv.envs.streams import SLOT, branch_seeds
@@ -47,7 +48,7 @@ class Batch:
         self.last_shots = np.zeros((self.size, self.source.players, 3), np.int64)
         self.started = False
         self._rewards_wins, self._reward_scale = options.reward_mode == "win", options.reward_scale
-        self._canvas_makers = {mode: canvas_makers(mode, self.size * self.source.players) for mode in ObsMode}
+        self._canvas_makers = self._new_canvas_makers(self.obs_mode)
         self._shoot, self._shoot_or_deal = (
             np.full(self.size, order, np.int64) for order in (SHOOT, SHOOT_OR_DEAL)
         )
@@ -100,11 +101,9 @@ class Batch:
         self, orders: Array, canvas: tuple[Array, Array] | None = None, mode: ObsMode | None = None
     ) -> Outcome:
         source, mode = self.source, self.obs_mode if mode is None else mode
-        floats, pixels = self._canvas_makers[mode]
-        canvas, results = (
-            canvas or (floats.fresh(), pixels.fresh()),
-            np.empty(self.size * source.players, RESULT),
-        )
+        floats, pixels = self._canvas_makers if mode is self.obs_mode else self._new_canvas_makers(mode)
+        canvas = canvas or (floats.fresh(), pixels.fresh())
+        results = np.empty(self.size * source.players, RESULT)
         self.crew.run(
             advance, self.size, source.setup, source.library, self.rows, self.slots, self.arcs,
             orders, self.last_shots, results, int(mode), *canvas,
@@ -152,6 +151,14 @@ class Batch:
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise UserError(f"this state does not fit: {error}") from None
         self.rows, self.slots, self.arcs, self.started = twin.rows, twin.slots, twin.arcs, True
+
+    def close(self) -> None:
+        """Lets go of threads and spare memory. The batch can still be played."""
+        self.crew.close()
+        self._canvas_makers = self._new_canvas_makers(self.obs_mode)
+
+    def _new_canvas_makers(self, mode: ObsMode) -> tuple[Recycler, Recycler]:
+        return canvas_makers(mode, self.size * self.source.players)
 
     def _read_seeds(self, seeds: Any) -> tuple[Array, Array]:
         """Which boards are given a seed, and the seeds' 64 bits."""

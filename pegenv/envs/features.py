@@ -89,7 +89,7 @@ def _nearest_fixtures(world: World, cannon: Record, lanes: Lanes, far: int) -> t
 @inlined
 def _fixture_bits(world: World, page: int) -> int:
     """The fixtures all lie in the first page, and may fill it."""
-    fixtures = world.rules.fixtures if page == 0 else 0
+    fixtures = wide(world.rules.fixtures) if page == 0 else 0
     return -1 if fixtures == PAGE else ~(-1 << fixtures)
 
 

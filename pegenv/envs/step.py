@@ -68,7 +68,7 @@ def advance(
                     _aim(world, flight, slots[board], setup[0].noise, shots[board])
                     fire(bench, seat, TO_THE_END)
             board = next_job(cursor, board)
-            if board < len(rows) and SKIP < orders[board] < DEAL:
+            if board < len(rows) and orders[board] != SKIP:
                 fetch_ahead(rows[board])
         for seat in members(finished_seats(bench, busy)):
             world, flight, done = bench[seat].world, bench[seat].flight, bench[seat].board

@@ -87,7 +87,7 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
 
     def close_extras(self, **kwargs: Any) -> None:
         if hasattr(self, "_batch"):
-            self._batch.crew.close()
+            self._batch.close()
             self._display.close()
 
     @property

@@ -9,9 +9,9 @@ from .flock import among, clear_of_edges, each, update
 from .jit import inlined
 from .lanes import EXACT, Lanes, bits, double, least, most, root, single, store, truncated, where
 from .layout import Flock
+from .sweep import NEVER
 
-_NEVER = 1000  # Later than any sample.
-# Outweighs three roundings of float32, yet cannot lift a sample's fraction of a sub-unit to a whole one.
+# Outweighs three roundings of float32. A sample lies on a whole sub-unit, or at least 1/27 short of one.
 _OVERSHOOT = 1 + 2**-20
 
 
@@ -50,7 +50,7 @@ def _sweep(dx: Lanes, dy: Lanes, vx: Lanes, vy: Lanes, reach: Lanes) -> tuple[La
     speed = truncated(root(vx * vx + vy * vy))
     samples = most(truncated((speed + (SAMPLE_SPACING - 1)) / SAMPLE_SPACING), 1)
     share, wanted = _OVERSHOOT / samples, where(reach > 0, samples, 0)
-    step_x, step_y, first, sample = vx * share, vy * share, samples + _NEVER, samples * 0 + 1
+    step_x, step_y, first, sample = vx * share, vy * share, samples + NEVER, samples * 0 + 1
     while bits(wanted >= sample):
         x, y = dx + truncated(step_x * sample), dy + truncated(step_y * sample)
         first = where(x * x + y * y < reach * reach, least(first, sample), first)

@@ -17,7 +17,7 @@ from .events import NO_BODY
 from .flock import each, put_back, set_clock, take_out
 from .jit import compiled, inlined
 from .lanes import Lanes, bits, store, where
-from .layout import MAX_BODIES, STRIDE, Array, Flight, Flock, World
+from .layout import STRIDE, Array, Flight, Flock, World
 from .lookout import look_out
 from .motion import move
 from .stalls import handle_stall, watch_perch
@@ -106,12 +106,12 @@ def _stalled(flock: Flock) -> int:
 
 @inlined
 def _strike(world: World, flight: Flight, flock: Flock, seat: int) -> bool:
-    index, impact = int(flock.suspect[seat]) % MAX_BODIES, int(flock.impact[seat])
+    index, impact = int(flock.suspect[seat]), int(flock.impact[seat])
     set_clock(flock, seat, world, flight)
     count_contact(flight, index, 1)
     if impact > 0:
         strike_peg(world, flight, flight.balls[0], index, impact)
-    return _has_landed(flight)
+    return has_landed(flight)
 
 
 @inlined
@@ -119,7 +119,7 @@ def _play_general_tick(world: World, flight: Flight, flock: Flock, seat: int) ->
     ball = take_out(flock, seat, world, flight)
     move(world, flight, ball, int(flock.suspect[seat]))
     put_back(flock, seat, ball)
-    return _has_landed(flight)
+    return has_landed(flight)
 
 
 @compiled
@@ -128,11 +128,12 @@ def _stall(world: World, flight: Flight, flock: Flock, seat: int) -> bool:
     if ball.live:
         handle_stall(world.rules, flight, ball)
     put_back(flock, seat, ball)
-    return _has_landed(flight)
+    return has_landed(flight)
 
 
 @inlined
-def _has_landed(flight: Flight) -> bool:
+def has_landed(flight: Flight) -> bool:
+    """Whether the first ball's flight is over, or its preview."""
     return (flight.balls[0].live == 0) | (flight.contacts >= flight.contact_limit)
 
 

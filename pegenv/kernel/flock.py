@@ -1,8 +1,8 @@
 """The lone balls in the air over a bench, one in each lane.
 
 While a ball is in the flock, its motion and its board's clock are kept there, and its own record is out of
-date. These numbers are whole and below 2^24, which float32 holds exactly. Empty lanes are worked on too, and
-what comes of them is never read.
+date. Places, speeds and ages are whole and below 2^24, which float32 holds exactly. Empty lanes are worked on
+too, and what comes of them is never read.
 """
 
 import numpy as np

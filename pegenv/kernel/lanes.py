@@ -1,9 +1,9 @@
 """A few numbers worked on at once by vector instructions.
 
 In Python, lanes are a small numpy array. In compiled code they are an LLVM vector, which becomes
-whatever instructions the CPU has. Either way they support `+ - * /`, comparisons, `& |` and `abs`,
-with each other and with scalars. A product and a sum may be fused, which rounds differently: where
-the last bit matters, keep to whole numbers or call `fused`.
+whatever instructions the CPU has. Either way floats have `+ - * /` and `abs`, integers and masks have `& |`,
+and all have `< <= == >= >` (integers as unsigned), with each other and with scalars. A product and a sum
+may be fused, which rounds differently: where the last bit matters, keep to whole numbers or call `fused`.
 """
 
 import operator

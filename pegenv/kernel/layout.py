@@ -161,7 +161,7 @@ FLIGHT = lined_up(
 # The fast path's: a lane for each seat, or in MEETINGS for each seat and body near it.
 _LANES = (np.float32, SEATS)
 POINT = record(("x y inverse", _LANES))  # `inverse` is 1 over the squared length of the step to the next.
-GROUP = record(("bodies", np.int64), ("seat first", np.int32))  # A bit for each body from the `first`.
+GROUP = record(("bodies", np.uint64), ("seat first", np.int32))  # A bit for each body from the `first`.
 QUEUE = record(("waiting", np.int64), ("groups", (GROUP, SEATS * MAX_BODIES // PAGE + 1)))
 MEETINGS = record(("seat body x y x2 y2 radius", (np.int32, SEATS)), ("ticks", _LANES))
 FLOCK = lined_up(
@@ -182,7 +182,7 @@ SEAT = lined_up(
     ("world", WORLD),
     ("flight", FLIGHT),
     ("flock", FLOCK),
-    ("board job", np.int64),  # The row that was loaded, and what for.
+    ("board job", np.int64),  # The row that was loaded, and the entry's own note of what for.
 )
 
 RESULT = record(

@@ -40,9 +40,9 @@ def next_meetings(queue: Record, meetings: Record) -> int:
     waiting, lane = queue.waiting, 0
     while waiting and lane < SEATS:
         group = queue.groups[waiting - 1]
-        bodies = group.bodies
-        meetings.seat[lane], meetings.body[lane] = group.seat, wide(group.first) + lowest_bit(bodies)
-        group.bodies = rest = bodies & bodies - 1
+        slot = lowest_bit(wide(group.bodies))
+        meetings.seat[lane], meetings.body[lane] = group.seat, wide(group.first) + slot
+        group.bodies = rest = wide(group.bodies) ^ 1 << slot
         waiting, lane = waiting - (rest == 0), lane + 1
     queue.waiting = waiting
     return (1 << lane) - 1

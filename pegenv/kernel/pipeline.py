@@ -26,7 +26,7 @@ class PartCompiler(compiler.CompilerBase):
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
 class _IndexFromTheStart(compiler_machinery.FunctionPass):
-    """No part indexes from the end. Unsigned, an index loses the four instructions that allow for it."""
+    """No part indexes from the end. Unsigned, a lone index loses the instructions that allow for it."""
 
     _name = "pegenv_unsigned_indices"
 

@@ -2,7 +2,7 @@
 
 from .arithmetic import div, heading, mul
 from .bitsets import members
-from .coast import fly
+from .coast import fly, has_landed
 from .constants import ONE, VOLLEY_INTERVAL, VOLLEY_SPREAD
 from .contact import UNLIMITED
 from .events import NO_BODY, note
@@ -34,8 +34,9 @@ def fire(bench: Array, seat: int, contact_limit: int) -> None:
         launch(world, flight, 0, 0)
         join(bench[0].flock, seat, world, flight.balls[0])
     else:
-        while shot_tick(world, flight) and flight.contacts < contact_limit:
-            pass
+        while shot_tick(world, flight):
+            if contact_limit != TO_THE_END and has_landed(flight):
+                break
         end_shot(world, flight)
 
 

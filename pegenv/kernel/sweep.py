@@ -18,9 +18,9 @@ from .shapes import Pose, extent, offset_from, pose
 ANY_BODY = -2
 SLACK = 4  # Sub-units. Truncation moves a sample and a capsule's nearest point under 1.5 each, float32 less.
 
-_MOST_SAMPLES = 32
+_MOST_SAMPLES = 32  # The highest speed limit that a board may have, 40 px, takes 27.
 _SAMPLE_NUMBERS = np.arange(1, _MOST_SAMPLES + 1, dtype=np.float32)
-_NEVER = 1000  # Later than any sample.
+NEVER = 1000  # Later than any sample.
 
 Step: TypeAlias = tuple[int, int, int, int]  # Where a tick's sweep starts, and its velocity.
 
@@ -50,7 +50,7 @@ def sample_count(vx: int, vy: int) -> int:
 def _first_of_all(world: World, flight: Flight, ball: Ball, samples: int) -> tuple[int, int]:
     """The body that stops the ball and the sample at which it does. Pickups on the way are collected."""
     cells = coarse(world.rules, extent((ball.x, ball.y, ball.x + ball.vx, ball.y + ball.vy), ball.radius))
-    touched, stop, passes_pickup = NO_BODY, _NEVER, False
+    touched, stop, passes_pickup = NO_BODY, NEVER, False
     for page in members(pages(world.rules)):
         for slot in members(bodies_meeting(world, page, cells)):
             index = page * PAGE + slot
@@ -93,7 +93,7 @@ def _first_touch(world: World, index: int, ball: Ball, samples: int) -> int:
         dx, dy = offset_from(wide(body.form), at, x, y)
         if dx * dx + dy * dy < reach * reach:
             return sample
-    return _NEVER
+    return NEVER
 
 
 @inlined

@@ -62,3 +62,14 @@ def test_an_illegal_what_if_shot_is_named(envs):
         envs.simulate(shots)
     with pytest.raises(ValueError, match=r"shape \(6, k, 3\)"):
         envs.simulate(shots[0])
+
+
+def test_a_volleys_preview_ends_with_its_first_ball():
+    """The second ball collects the pickup six ticks later."""
+    pickup = {"kind": "pickup", "x": 415, "y": 1190}
+    board = {"volley": 3, "pegs": [{"x": 50, "y": 600, "orange": True}], "fixtures": [pickup]}
+    envs = gym.make_vec(IDS[0], 1, board=board)
+    envs.reset(seed=0)
+    shots = [[(32768, 0, 65536)]]
+    assert envs.simulate(shots).pickups.item() == 1
+    assert (envs.preview(shots).ticks.item(), envs.preview(shots).pickups.item()) == (71, 0)

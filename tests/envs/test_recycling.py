@@ -1,3 +1,5 @@
+import weakref
+
 import gymnasium as gym
 import numpy as np
 import pytest
@@ -39,3 +41,12 @@ def test_observations_that_are_kept_never_change():
     envs.close()
     assert all(np.array_equal(kept, copy) for kept, copy in rows)
     assert not np.array_equal(rows[0][0], rows[-1][0])
+
+
+def test_spare_memory_goes_on_closing_and_none_is_kept_for_another_mode():
+    envs = gym.make_vec("pegenv/Classic-v0", 600)
+    own = weakref.ref(envs.reset(seed=0)[0].base.base.obj)
+    other = weakref.ref(envs.observe("image").base.base.obj)
+    assert own() is not None and other() is None
+    envs.close()
+    assert own() is None
