@@ -2,15 +2,20 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test benchmark
+.PHONY: demo test lint pytest benchmark
+MAKEFLAGS += --jobs=2  # mypy has one thread, so it runs beside the tests.
 
 demo: $(VENV)/installed
 	$(BIN)/python scripts/demo.py
 
-test: $(VENV)/installed
+test: lint pytest
+
+lint: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+pytest: $(VENV)/installed
 	$(BIN)/pytest -q -n 2
 
 benchmark: $(VENV)/installed
