@@ -1,6 +1,7 @@
 """A resizable window, and a plain one that shows finished frames for `render_mode="human"`."""
 
 import os
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -64,8 +65,17 @@ def to_surface(picture: Image.Image) -> pygame.Surface:
     return pygame.image.frombytes(picture.convert("RGB").tobytes(), picture.size, "RGB")
 
 
+def _is_alive(window: pygame.Window) -> bool:
+    """False after `pygame.display.quit`, which tells nobody."""
+    try:
+        window.get_surface()
+    except pygame.error:
+        return False
+    return True
+
+
 class Display:
-    """Shows frames, scaled to fit. The window opens with the first one."""
+    """Shows frames, scaled to fit. The window opens with the first one, and again if pygame is quit."""
 
     def __init__(self) -> None:
         self.closed = False
@@ -77,9 +87,10 @@ class Display:
         if self.closed:
             return
         surface = to_surface(frame)
+        if self._window is not None and not _is_alive(self._window):
+            self._drop_window()
         if self._window is None:
-            start_video()
-            self._window = pygame.Window("pegenv", within_desktop(surface.size), resizable=True)
+            self._window = self._open_window(surface.size)
         screen = self._window.get_surface()
         place = fit(surface.size, screen.size)
         screen.fill("black")
@@ -90,6 +101,17 @@ class Display:
 
     def close(self) -> None:
         self.closed = True
+        self._drop_window()
+
+    def _open_window(self, size: Size) -> pygame.Window:
+        start_video()
+        # `pygame.quit` frees every window, whoever calls it. Ours must go first, or a later use of it could
+        # reach another window that has been given its memory.
+        drop = weakref.WeakMethod(self._drop_window)
+        pygame.register_quit(lambda: (method := drop()) and method())
+        return pygame.Window("pegenv", within_desktop(size), resizable=True)
+
+    def _drop_window(self) -> None:
         if self._window is not None:
             self._window.destroy()
             self._window = None
