@@ -19,6 +19,14 @@ class BoardError(UserError):
     """A board that cannot be read or played. The message names the file, the key and the mend."""
 
 
+class UnknownKeyword(UserError, TypeError):
+    """Also a `TypeError`, which libraries catch to learn whether an environment takes a keyword."""
+
+
+class CannotSet(UserError, AttributeError):
+    """An assignment to an environment that could have no effect."""
+
+
 def require_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say how to install the extra that brings it."""
     try:

@@ -16,14 +16,16 @@ from pegenv.kernel.storage import heads, own_bench, wear_table
 from pegenv.kernel.threads import Crew
 from pegenv.saving import export_progress, hash_game, import_progress, refuse_other_format
 from pegenv.shots import ShotResult, as_arrays, as_integers, refuse_illegal
+from pegenv.tables import plain
 
 _THIS_THREAD = Crew(1)  # So that a shot's trail and outcome are on this thread's bench.
 
 
 def ball_kinds(players: int | Sequence[str], default: str) -> tuple[str, ...]:
     """Each player's kind of ball, from a number of players or a list of kinds."""
-    if isinstance(players, int | np.integer) and 1 <= players <= MAX_PLAYERS:
-        return (default,) * int(players)
+    players = plain(players)
+    if isinstance(players, int) and 1 <= players <= MAX_PLAYERS:
+        return (default,) * players
     if isinstance(players, list | tuple) and 1 <= len(players) <= MAX_PLAYERS:
         return tuple(players)
     raise UserError(
@@ -106,19 +108,23 @@ class Game:
     def poses(self, clock: int | None = None) -> Array:
         """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time. A bar gives corners."""
         poses = np.zeros((self._rules("bodies"), 5), np.int64)
-        entries.find_poses(own_bench(), self._rows[0], self.clock if clock is None else int(clock), poses)
+        entries.find_poses(
+            own_bench(), self._rows[0], self.clock if clock is None else int(plain(clock)), poses
+        )
         return poses
 
     def bucket_centre(self, clock: int | None = None) -> int:
         """Where the bucket is along the drain, in sub-units, now or at another time."""
         return int(
-            sides.bucket_centre(heads(self._rows)[0].rules, self.clock if clock is None else int(clock))
+            sides.bucket_centre(
+                heads(self._rows)[0].rules, self.clock if clock is None else int(plain(clock))
+            )
         )
 
     def muzzle(self, rail_t: int) -> tuple[int, int]:
         """Where a ball starts, in sub-units."""
         rules = heads(self._rows)[0].rules
-        x, y = sides.muzzle(rules, rules.cannons[0].side, int(rail_t))
+        x, y = sides.muzzle(rules, rules.cannons[0].side, int(plain(rail_t)))
         return int(x), int(y)
 
     @property

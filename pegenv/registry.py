@@ -18,18 +18,40 @@ def register(env_id: str, board: Any = None, **defaults: Any) -> None:
 
         # Read now and kept as plain data, so that the id outlives the files and its spec fits in JSON.
         defaults["board"] = [each.to_dict() for each in read_boards(board)]
-    gym.register(env_id, _ENTRY_POINT, vector_entry_point="pegenv.envs.vector:PegVectorEnv", kwargs=defaults)
+    limit = defaults.pop("max_episode_steps", None)
+    if limit is not None:
+        from pegenv.envs.options import read_step_limit
+
+        limit = read_step_limit(limit)
+    gym.register(
+        env_id,
+        _ENTRY_POINT,
+        vector_entry_point="pegenv.envs.vector:PegVectorEnv",
+        max_episode_steps=limit,
+        kwargs=defaults,
+    )
 
 
-def keywords_of(env_id: str) -> dict[str, Any]:
-    """The defaults that one of this package's ids was registered with."""
+def spec_of(env_id: str) -> gym.envs.registration.EnvSpec:
     try:
         spec = gym.spec(env_id.removeprefix("pegenv:"))
     except gym.error.Error as error:
         raise UserError(str(error)) from None
     if spec.entry_point != _ENTRY_POINT:
         raise UserError(f"{env_id} is not a pegenv environment")
-    return dict(spec.kwargs)
+    return spec
+
+
+def keywords_of(env_id: str, /, **changes: Any) -> dict[str, Any]:
+    """The defaults that one of this package's ids was registered with, under some changes.
+
+    As in `gymnasium.make`, a `max_episode_steps` of None leaves the id's own limit.
+    """
+    spec = spec_of(env_id)
+    keywords = spec.kwargs | changes
+    if keywords.get("max_episode_steps") is None and spec.max_episode_steps is not None:
+        keywords["max_episode_steps"] = spec.max_episode_steps
+    return keywords
 
 
 def parallel_env(env_id: str = CLASSIC, players: int | Sequence[str] = 2, **keywords: Any) -> Any:
@@ -37,4 +59,4 @@ def parallel_env(env_id: str = CLASSIC, players: int | Sequence[str] = 2, **keyw
     require_extra("pettingzoo", "multi")
     from pegenv.envs.parallel import PegParallelEnv
 
-    return PegParallelEnv(players, **keywords_of(env_id) | keywords)
+    return PegParallelEnv(players, **keywords_of(env_id, **keywords))

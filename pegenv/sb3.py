@@ -1,5 +1,6 @@
 """Many boards as a native stable-baselines3 `VecEnv`: one kernel call a step."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from pegenv.envs.infos import info_of, sb3_infos
 from pegenv.envs.observations import as_observations, one_by_one
+from pegenv.envs.options import read_reset_options
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import require_extra
 from pegenv.kernel.layout import Array
-from pegenv.registry import CLASSIC, keywords_of
+from pegenv.registry import CLASSIC, keywords_of, spec_of
+from pegenv.tables import plain
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv
@@ -24,7 +27,14 @@ def make_vec_env(
     env_id: str = CLASSIC, n_envs: int = 1, seed: int | None = None, **keywords: Any
 ) -> "PegVecEnv":
     """`n_envs` boards for stable-baselines3. `keywords` are the environment's, and `num_threads`."""
-    venv = PegVecEnv(PegVectorEnv(n_envs, autoreset_mode="same_step", **keywords_of(env_id) | keywords))
+    keywords = keywords_of(env_id, **keywords)
+    envs = PegVectorEnv(n_envs, autoreset_mode="same_step", **keywords)
+    # As under DummyVecEnv, it is the spec of a single environment.
+    single = {
+        key: value for key, value in keywords.items() if key not in ("num_threads", "max_episode_steps")
+    }
+    envs.spec = dataclasses.replace(spec_of(env_id), kwargs=single, max_episode_steps=envs.max_episode_steps)
+    venv = PegVecEnv(envs)
     if seed is not None:
         venv.seed(seed)
     return venv
@@ -42,62 +52,71 @@ class PegVecEnv(VecEnv):
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
         self.metadata = {key: envs.metadata[key] for key in ("render_modes", "render_fps")}
 
+    @property
+    def spec(self) -> Any:
+        return self.envs.spec
+
+    @spec.setter
+    def spec(self, spec: Any) -> None:
+        self.envs.spec = spec
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        return super().seed(plain(seed))
+
     def reset(self) -> Any:
-        batch = self.envs._batch
-        outcome = batch.reset(list(self._seeds), [options.get("level") for options in self._options])
+        seeds, levels = list(self._seeds), [read_reset_options(each).get("level") for each in self._options]
+        outcome = self.envs._batch.reset(seeds, levels)
+        self.envs._note_seed(seeds)
         self._reset_seeds()
         self._reset_options()
-        self.envs._display.forget()
         self._note_new_games(np.arange(self.num_envs), outcome.results)
-        return as_observations(batch.obs_mode, outcome.canvas)
+        return self.envs._shown(outcome)
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
 
     def step_wait(self) -> tuple[Any, Array, Array, list[dict[str, Any]]]:
         batch = self.envs._batch
-        (canvas, results), rewards, terminated, truncated = self.envs._play(self._actions)
+        outcome, rewards, terminated, truncated = self.envs._play(self._actions)
+        canvas, results = outcome
         dones, infos = terminated | truncated, sb3_infos(batch.slots["level"], results)
         for board in np.flatnonzero(truncated & ~terminated).tolist():
             infos[board]["TimeLimit.truncated"] = True
         if len(finished := np.flatnonzero(dones)):
+            self.envs._display.show_last_shot(batch, dones)
             last_seen = one_by_one(as_observations(batch.obs_mode, canvas, finished))
             for board, observation in zip(finished.tolist(), last_seen, strict=True):
                 infos[board]["terminal_observation"] = observation
             self._note_new_games(finished, batch.deal(dones, canvas))
-        return as_observations(batch.obs_mode, canvas), rewards.astype(np.float32), dones, infos
+        return self.envs._shown(outcome), rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
         self.envs.close()
 
     def get_images(self) -> Sequence[Array | None]:
-        return self.envs._display.frames(self.envs._batch.in_play())
+        return list(self.envs.call("render"))
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[Any]:
-        """An attribute of the boards, which they all share but for `game`."""
-        if attr_name == "game":
-            return [self.envs.game(index) for index in self._get_indices(indices)]
-        name = f"single_{attr_name}" if attr_name.endswith("_space") else attr_name
-        return [getattr(self.envs, name) for _ in self._get_indices(indices)]
+        return self.envs._attribute_of(self._boards(indices), attr_name)
 
     def set_attr(self, attr_name: str, value: Any, indices: Any = None) -> None:
-        self._refuse_some(indices)
-        setattr(self.envs, attr_name, value)
+        """Takes effect or raises `AttributeError`."""
+        self.envs._set_attribute_of(self._boards(indices), attr_name, value)
+        self.render_mode = self.envs.render_mode
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
         """Calls a method of the whole batch once. Each board is given its result."""
         if method_name == "render":
             frames = self.get_images()
-            return [frames[index] for index in self._get_indices(indices)]
-        self._refuse_some(indices)
+            return [frames[index] for index in self._boards(indices)]
+        self.envs._refuse_some(self._boards(indices))
         return [getattr(self.envs, method_name)(*args, **kwargs)] * self.num_envs
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
-        return [False for _ in self._get_indices(indices)]
+        return [False for _ in self._boards(indices)]
 
-    def _refuse_some(self, indices: Any) -> None:
-        if len(set(self._get_indices(indices))) < self.num_envs:
-            raise ValueError("the boards are one batch, so this applies to all or none; leave out indices")
+    def _boards(self, indices: Any) -> list[int]:
+        return list(self._get_indices(plain(indices)))
 
     def _note_new_games(self, boards: Array, results: Array) -> None:
         levels = self.envs._batch.slots["level"][boards].tolist()

@@ -11,6 +11,7 @@ from pegenv.kernel.layout import PREVIEW, RESULT, Array
 from pegenv.kernel.shot import TO_THE_END
 from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import Crew
+from pegenv.tables import as_array, checked_integer
 
 KNOBS = ("rail_t", "aim", "power")
 MAX_PREVIEW_CONTACTS = 1000
@@ -54,7 +55,7 @@ class Previews(NamedTuple):
 def as_integers(shots: Any, shape: tuple[int | str, ...]) -> Array:
     """`shots` as an array that the kernel can take. A name in `shape` stands for any size."""
     try:
-        array = np.asarray(shots)
+        array = as_array(shots)
     except ValueError:
         raise UserError("shots must all be (rail_t, aim, power), and these differ in length") from None
     if array.ndim != len(shape) or any(
@@ -88,12 +89,11 @@ def play(crew: Crew, rows: Array, shots: Array) -> Array:
 
 def preview(crew: Crew, rows: Array, shots: Array, contacts: int) -> Previews:
     """Previews of (boards, k, 3) shots."""
-    if not isinstance(contacts, int | np.integer) or not 1 <= contacts <= MAX_PREVIEW_CONTACTS:
-        raise UserError(f"contacts must be a whole number from 1 to {MAX_PREVIEW_CONTACTS}, not {contacts!r}")
+    contacts = checked_integer("contacts", contacts, 1, MAX_PREVIEW_CONTACTS)
     refuse_illegal(rows, shots)
     previews = np.zeros(shots.shape[:2], PREVIEW)
     previews["body"] = -1
-    crew.run(try_shots, previews.size, rows, shots[:, :, None], int(contacts), _NO_RESULTS, previews)
+    crew.run(try_shots, previews.size, rows, shots[:, :, None], contacts, _NO_RESULTS, previews)
     return Previews(*(previews[field] for field in Previews._fields))
 
 

@@ -40,8 +40,33 @@ def as_word(value: Any) -> Any:
     return unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
 
 
+def plain(value: Any) -> Any:
+    """The value with its numpy numbers, arrays and tensors as Python's own numbers and lists."""
+    if isinstance(value, list | tuple):
+        items = [plain(item) for item in value]
+        return items if isinstance(value, list) else tuple(items)
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def as_array(value: Any) -> np.ndarray[Any, Any]:
+    """`numpy.asarray`, which also takes tensors that need a gradient or are on a GPU."""
+    try:
+        return np.asarray(value)
+    except (RuntimeError, TypeError):
+        return np.asarray(plain(value))
+
+
+def checked_integer(name: str, value: Any, low: int, high: int) -> int:
+    number = plain(value)
+    if isinstance(number, bool) or not isinstance(number, int) or not low <= number <= high:
+        raise UserError(f"{name} must be a whole number from {low} to {high}, not {quote(number)}")
+    return number
+
+
 def _refuse_truth_value(value: Any) -> Any:
-    if isinstance(value, bool | np.bool_):
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, bool):
         raise ValueError(f"must be a number, not {str(value).lower()}")
     return value
 

@@ -68,7 +68,7 @@ def test_the_calls_that_rllib_makes():
     for _ in range(30):
         _, rewards, terminated, _, infos = envs.step(np.zeros((3, 3), np.float32))
         # RLlib relies on the step after a game's last being the next game's reset.
-        assert ["ticks" not in info for info in infos] == ended.tolist()
+        assert [info["ticks"] == 0 for info in infos] == ended.tolist()
         assert not rewards[ended].any()
         ended, games = terminated, games + terminated.sum()
     assert games >= 6

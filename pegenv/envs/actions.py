@@ -13,6 +13,7 @@ from pegenv.kernel.constants import ONE
 from pegenv.kernel.jit import inlined
 from pegenv.kernel.layout import Array
 from pegenv.shots import KNOBS
+from pegenv.tables import as_array
 
 
 class ActionMode(IntEnum):
@@ -46,7 +47,7 @@ class Actions:
     def decode(self, actions: Any, arcs: Array, leading: tuple[int, ...]) -> Array:
         """Shots (boards, k, 3) from actions whose shape is `leading` and then the space's."""
         try:
-            given = np.asarray(actions)
+            given = as_array(actions)
         except ValueError:
             raise UserError("actions must all have the same shape") from None
         if given.dtype.kind not in "fiu":

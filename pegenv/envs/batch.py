@@ -1,6 +1,7 @@
 """A batch of boards in play. Every environment is a thin adapter over one."""
 
 import functools
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -19,6 +20,7 @@ from pegenv.game import Game
 from pegenv.kernel.layout import RESULT, Array
 from pegenv.kernel.threads import Crew, usable_cores
 from pegenv.saving import export_progress, import_progress, refuse_other_format
+from pegenv.tables import checked_integer, plain
 
 MAX_BATCH_BYTES = 8 * 2**30  # For the boards and one set of observations.
 MAX_THREADS = 1024
@@ -36,22 +38,42 @@ class Batch:
     def __init__(
         self, options: Options, size: int, threads: int | None = 1, source: Source | None = None
     ) -> None:
-        self.options, self.source = options, source or Source(options)
+        self.source = source or Source(options)
+        self.adopt(options)
         self.obs_mode = ObsMode[options.obs_mode.upper()]
         most = MAX_BATCH_BYTES // (self.source.row_size + bytes_per_observation(self.obs_mode))
-        self.size = counted("num_envs", size, most)
-        self.crew = Crew(usable_cores() if threads is None else counted("num_threads", threads, MAX_THREADS))
+        self.size = checked_integer("num_envs", size, 1, most)
+        self.crew = Crew(
+            usable_cores() if threads is None else checked_integer("num_threads", threads, 1, MAX_THREADS)
+        )
         self.actions = Actions(ActionMode[options.action_mode.upper()], options.action_bins, self.source.arc)
         self.rows = np.zeros((self.size, self.source.row_size), np.uint8)
         self.slots = np.zeros(self.size, SLOT)
         self.arcs = np.full(self.size, self.source.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.source.players, 3), np.int64)
-        self.started = False
-        self._rewards_wins, self._reward_scale = options.reward_mode == "win", options.reward_scale
+        self.started = self._seeded = False
         self._canvas_makers = self._new_canvas_makers(self.obs_mode)
         self._shoot, self._shoot_or_deal = (
             np.full(self.size, order, np.int64) for order in (SHOOT, SHOOT_OR_DEAL)
         )
+
+    def adopt(self, options: Options) -> None:
+        """Takes on options that differ from the present ones in reward, noise or rendering."""
+        self.options, self._setup = options, self.source.setup.copy()
+        self._setup["noise"] = options.shot_noise
+        self._rewards_wins, self._reward_scale = options.reward_mode == "win", options.reward_scale
+
+    def seeds(self) -> Array:
+        """Each board's seed. Until there are any, they are drawn as if from one seed."""
+        if not self._seeded:
+            self.slots["seed"] = np.random.default_rng().integers(2**62) + np.arange(self.size)
+            self._seeded = True
+        return self.slots["seed"].astype(np.uint64)
+
+    def reseed(self, boards: Any, seeds: Array) -> None:
+        """Starts some boards' random streams again. Their games go on."""
+        self.seeds()
+        self.slots["seed"][boards], self.slots["games"][boards] = seeds, 0
 
     def reset(self, seeds: Any = None, levels: Any = None, mask: Array | None = None) -> Outcome:
         """Starts games. `seeds` is one seed (board i gets `seed + i`) or one a board; so is `levels`."""
@@ -60,10 +82,7 @@ class Batch:
         chosen = np.ones(self.size, bool) if mask is None else mask
         given, values = self._read_seeds(seeds)
         orders = np.where(chosen, self._read_levels(levels), LOOK)
-        if not self.started:
-            self.slots["seed"] = np.random.default_rng().integers(2**63, size=self.size)
-        reseeded = given & chosen
-        self.slots["seed"][reseeded], self.slots["games"][reseeded] = values[reseeded], 0
+        self.reseed(given & chosen, values[given & chosen])
         self.started = True
         return self.carry_out(orders)
 
@@ -105,7 +124,7 @@ class Batch:
         canvas = canvas or (floats.fresh(), pixels.fresh())
         results = np.empty(self.size * source.players, RESULT)
         self.crew.run(
-            advance, self.size, source.setup, source.library, self.rows, self.slots, self.arcs,
+            advance, self.size, self._setup, source.library, self.rows, self.slots, self.arcs,
             orders, self.last_shots, results, int(mode), *canvas,
         )  # fmt: skip
         return Outcome(canvas, results)
@@ -114,10 +133,9 @@ class Batch:
         """From the `reward` and `won` of shots that were just played: arrays, or plain numbers."""
         return (won if self._rewards_wins else scores) * self._reward_scale
 
-    def game(self, board: int, row: Array | None = None) -> Game:
-        """A `Game` that plays on a board's own row, or on another of the same level."""
-        level = int(self.slots["level"][board])
-        row = self.rows[board] if row is None else row
+    def game(self, board: int) -> Game:
+        """A `Game` that plays on a board's own row."""
+        level, row = int(self.slots["level"][board]), self.rows[board]
         return Game._playing_on(row, functools.partial(self.source.board, level), self.source.kinds(level))
 
     def fork(self, boards: Array, options: Options) -> "Batch":
@@ -126,14 +144,27 @@ class Batch:
         twin.rows, twin.slots, twin.arcs = self.rows[boards], self.slots[boards], self.arcs[boards]
         seeds = np.empty(len(boards), np.int64)
         branch_seeds(self.slots, boards, np.zeros(self.size, np.int64), seeds)
-        twin.slots["seed"], twin.started = seeds, True
+        twin.slots["seed"], twin.last_shots = seeds, self.last_shots[boards]
+        twin.started = twin._seeded = True
+        return twin
+
+    def snapshot(self) -> "Batch":
+        """A copy of the boards as they stand, to look at. It shares everything else."""
+        twin = Batch.__new__(Batch)
+        vars(twin).update(vars(self), rows=self.rows.copy(), slots=self.slots.copy())
         return twin
 
     def get_state(self) -> dict[str, Any]:
         slots = {field: self.slots[field].copy() for field in _SLOT_FIELDS}
-        return {**export_progress(self.rows), **slots, "levels_from": self.source.identity}
+        return {
+            **export_progress(self.rows),
+            **slots,
+            "last_shots": self.last_shots.copy(),
+            "levels_from": self.source.identity,
+            "level_pool": _describe(self.source.pool),
+        }
 
-    def set_state(self, state: Mapping[str, Any]) -> None:
+    def set_state(self, state: Mapping[str, Any], check_pool: bool = True) -> None:
         refuse_other_format(state)
         if state.get("levels_from") != self.source.identity:
             raise UserError(
@@ -148,9 +179,13 @@ class Batch:
             import_progress(twin.rows, state)
             for field in _SLOT_FIELDS:
                 twin.slots[field] = state[field]
+            twin.last_shots[:] = state.get("last_shots", 0)  # Release 0.1 stored none.
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise UserError(f"this state does not fit: {error}") from None
-        self.rows, self.slots, self.arcs, self.started = twin.rows, twin.slots, twin.arcs, True
+        if check_pool:
+            self._refuse_stray_levels(twin.slots["level"], state.get("level_pool"))
+        self.rows, self.slots, self.arcs, self.last_shots = twin.rows, twin.slots, twin.arcs, twin.last_shots
+        self.started = self._seeded = True
 
     def close(self) -> None:
         """Lets go of threads and spare memory. The batch can still be played."""
@@ -160,11 +195,25 @@ class Batch:
     def _new_canvas_makers(self, mode: ObsMode) -> tuple[Recycler, Recycler]:
         return canvas_makers(mode, self.size * self.source.players)
 
+    def _refuse_stray_levels(self, levels: Array, their_pool: Any) -> None:
+        """A state of this same pool may be on any level, since `reset` can pick one outside it."""
+        pool = self.source.pool
+        stray = levels[(levels < pool.start) | (levels >= pool.stop)]
+        if not len(stray) or str(their_pool) == _describe(pool):
+            return
+        message = (
+            f"this state is on level {stray[0]}, and the environment plays {_describe(pool)}; "
+            "give it the split, start_level and num_levels that the state was saved with"
+        )
+        if their_pool is not None:
+            raise UserError(message)
+        warnings.warn(message, stacklevel=4)  # Release 0.1 stored no pool, so the state may be right.
+
     def _read_seeds(self, seeds: Any) -> tuple[Array, Array]:
         """Which boards are given a seed, and the seeds' 64 bits."""
         if seeds is None:
             return np.zeros(self.size, bool), np.zeros(self.size, np.int64)
-        if not isinstance(seeds, Sequence | np.ndarray):
+        if not isinstance(seeds, Sequence):
             values = np.arange(self.size, dtype=np.uint64) + np.uint64(checked_seed(seeds))
             return np.ones(self.size, bool), values.view(np.int64)
         if len(seeds) != self.size:
@@ -175,38 +224,42 @@ class Batch:
         return np.array([seed is not None for seed in seeds]), values.view(np.int64)
 
     def _read_levels(self, levels: Any) -> Array:
-        if not isinstance(levels, Sequence | np.ndarray) or np.ndim(levels) == 0:
+        levels = plain(levels)
+        if not isinstance(levels, Sequence) or isinstance(levels, str):
             return np.full(self.size, DEAL if levels is None else self.source.checked_level(levels), np.int64)
         if len(levels) != self.size:
             raise UserError(
                 f"level must be one number, or one for each of the {self.size} boards, not {len(levels)}"
             )
-        numbers = levels.tolist() if isinstance(levels, np.ndarray) else levels
         return np.array(
-            [DEAL if level is None else self.source.checked_level(level) for level in numbers], np.int64
+            [DEAL if level is None else self.source.checked_level(level) for level in levels], np.int64
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         options = dict(self.options) | {"board": [board.to_dict() for board in self.source.given] or None}
         state = self.get_state() if self.started else None
-        return _revive, (options, self.source.given_players, self.size, self.crew.threads, state)
+        seeds = self.slots["seed"].tolist() if self._seeded and not self.started else None
+        return _revive, (options, self.source.given_players, self.size, self.crew.threads, state, seeds)
 
 
-def _revive(keywords: dict[str, Any], players: Any, size: int, threads: int, state: Any) -> Batch:
-    options = Options(**keywords)
+def _revive(
+    keywords: dict[str, Any], players: Any, size: int, threads: int, state: Any, seeds: Any = None
+) -> Batch:
+    options = Options.model_construct(**keywords)  # They were checked when the first batch was made.
     batch = Batch(options, size, threads, Source(options, players))
     if state is not None:
-        batch.set_state(state)
+        batch.set_state(state, check_pool=False)
+    if seeds is not None:
+        batch.reseed(slice(None), seeds)
     return batch
 
 
-def checked_seed(seed: Any) -> int:
-    if isinstance(seed, bool) or not isinstance(seed, int | np.integer) or not 0 <= int(seed) < 2**64:
+def _describe(pool: range) -> str:
+    return f"levels {pool[0]} to {pool[-1]}"
+
+
+def checked_seed(given: Any) -> int:
+    seed = plain(given)
+    if isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed < 2**64:
         raise UserError(f"a seed is a whole number from 0 to 2^64 - 1, not {quote(seed)}")
-    return int(seed)
-
-
-def counted(name: str, count: Any, most: int) -> int:
-    if isinstance(count, bool) or not isinstance(count, int | np.integer) or not 1 <= count <= most:
-        raise UserError(f"{name} must be a whole number from 1 to {most:,}, not {quote(count)}")
-    return int(count)
+    return seed

@@ -7,39 +7,36 @@ import numpy as np
 from pegenv.kernel.layout import Array
 
 # Each key of `info`, with its field in a RESULT record.
-_STANDING = {"score": "score", "coins": "coins", "balls_left": "balls_left", "streak": "streak"}
-_SHOT = {"ticks": "ticks", "pegs_cleared": "pegs_cleared", "caught": "caught", "is_success": "won"}
+_FIELDS = {
+    "score": "score", "coins": "coins", "balls_left": "balls_left", "streak": "streak",
+    "ticks": "ticks", "pegs_cleared": "pegs_cleared", "caught": "caught", "is_success": "won",
+}  # fmt: skip
 
 
 def info_of(level: int, result: tuple[Any, ...]) -> dict[str, Any]:
     """One board's, from a RESULT record as a tuple."""
     _, ticks, pegs_cleared, caught, balls_left, streak, coins, _, _, score, _, won = result
-    info = {"level": level, "score": score, "coins": coins, "balls_left": balls_left, "streak": streak}
-    if ticks:
-        info["ticks"], info["pegs_cleared"], info["caught"], info["is_success"] = (
-            ticks,
-            pegs_cleared,
-            caught,
-            won,
-        )
-    return info
+    return {
+        "level": level, "score": score, "coins": coins, "balls_left": balls_left, "streak": streak,
+        "ticks": ticks, "pegs_cleared": pegs_cleared, "caught": caught, "is_success": won,
+    }  # fmt: skip
 
 
 def vector_info(levels: Array, results: Array, shown: Array) -> dict[str, Any]:
     """Gymnasium's: an array for each key, zero where the mask `_key` says that a board has none."""
     info = {"level": levels * shown, "_level": shown.copy()}
-    for keys, mask in ((_STANDING, shown), (_SHOT, shown & (results["ticks"] > 0))):
-        hidden = np.flatnonzero(~mask)
-        if len(hidden) < len(mask):
-            for key, field in keys.items():
-                info[key], info["_" + key] = results[field].copy(), mask.copy()
-                info[key][hidden] = 0
+    hidden = np.flatnonzero(~shown)
+    for key, field in _FIELDS.items():
+        info[key], info["_" + key] = results[field].copy(), shown.copy()
+        if len(hidden):
+            info[key][hidden] = 0
+    info["is_success"] &= info["ticks"] > 0  # A board that stays finished does not win again.
     return info
 
 
 def sb3_infos(levels: Array, results: Array) -> list[dict[str, Any]]:
     """A dict for each board, after a step. Spelt out, since this is most of what SB3's interface costs."""
-    columns = [results[field].tolist() for field in (_STANDING | _SHOT).values()]
+    columns = [results[field].tolist() for field in _FIELDS.values()]
     return [
         {
             "level": level, "score": score, "coins": coins, "balls_left": balls_left, "streak": streak,

@@ -1,15 +1,32 @@
-"""The keywords that every environment takes."""
+"""The keywords that every environment takes, and the options of `reset`."""
 
+import dataclasses
+import warnings
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from pegenv.tables import NotTruthValue, Table, Word, validate
+from pegenv.errors import UnknownKeyword, UserError, quote, suggest
+from pegenv.tables import NotTruthValue, Table, Word, checked_integer, plain, validate
 
 MAX_NOISE = 1000
 RENDER_MODES = ("rgb_array", "human", "ansi")
 
 _BinCount = Annotated[int, Field(ge=1, le=65537)]
+
+
+def _as_ascii_settings(given: Any) -> Any:
+    if given is None:
+        return None
+    from pegenv.render.terminal.settings import AsciiSettings
+
+    fields = {field.name for field in dataclasses.fields(AsciiSettings)}
+    if isinstance(given, Mapping) and given.keys() <= fields:  # As a spec's JSON has them.
+        return AsciiSettings(**given)
+    if not isinstance(given, AsciiSettings):
+        raise UserError(f"must be a pegenv.AsciiSettings or a table of its fields, not {quote(given)}")
+    return given
 
 
 class Options(Table):
@@ -22,14 +39,45 @@ class Options(Table):
     start_level: Annotated[int, Field(ge=0), NotTruthValue] = 0
     preset: Word[Literal["easy", "normal", "hard"]] = "normal"
     action_mode: Word[Literal["continuous", "bins", "discrete", "integer"]] = "continuous"
-    action_bins: tuple[_BinCount, _BinCount, _BinCount] | None = None
+    action_bins: Annotated[tuple[_BinCount, _BinCount, _BinCount] | None, BeforeValidator(plain)] = None
     obs_mode: Word[Literal["features", "pegs", "image"]] = "features"
     reward_mode: Word[Literal["score", "win"]] = "score"
     reward_scale: Annotated[float, Field(allow_inf_nan=False), NotTruthValue] = 1.0
     shot_noise: Annotated[float, Field(ge=0, le=MAX_NOISE), NotTruthValue] = 0.0
-    render_mode: Literal["rgb_array", "human", "ansi"] | None = None
-    ascii_settings: Any = None
+    render_mode: Literal["rgb_array", "human", "ansi", "rgb_array_list", "ansi_list"] | None = None
+    ascii_settings: Annotated[Any, BeforeValidator(_as_ascii_settings)] = None
 
 
 def read_options(keywords: dict[str, Any]) -> Options:
     return validate(Options, keywords)
+
+
+def read_keywords(keywords: dict[str, Any], own: Sequence[str] = ()) -> Options:
+    """The options for a new environment, whose class takes the keywords `own` as well."""
+    known = [*Options.model_fields, *own]
+    for key in keywords:
+        if key not in known:  # In Python's words, which libraries look for.
+            raise UnknownKeyword(f"got an unexpected keyword argument {quote(key)}; {suggest(key, known)}")
+    options = read_options(keywords)
+    if options.action_bins and options.action_mode not in ("bins", "discrete"):
+        warnings.warn("action_bins has no effect unless action_mode is 'bins' or 'discrete'", stacklevel=3)
+    if options.ascii_settings and options.render_mode not in ("ansi", "ansi_list"):
+        warnings.warn("ascii_settings has no effect unless render_mode is 'ansi'", stacklevel=3)
+    return options
+
+
+def read_step_limit(limit: Any) -> int | None:
+    """`max_episode_steps`, for which -1 is Gymnasium's other way to say none."""
+    return None if plain(limit) in (None, -1) else checked_integer("max_episode_steps", limit, 1, 2**62)
+
+
+def read_reset_options(options: Any, known: Sequence[str] = ("level",)) -> Mapping[str, Any]:
+    """An unknown option only warns, since wrappers pass their own on."""
+    if not options:
+        return {}
+    if not isinstance(options, Mapping):
+        raise UserError(f"options must be a dict such as {{'level': 3}}, not {quote(options)}")
+    for key in options:
+        if key not in known:
+            warnings.warn(f"reset ignores the option {quote(key)}; {suggest(key, known)}", stacklevel=3)
+    return options

@@ -9,17 +9,18 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import ParallelEnv
 
+from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.batch import Batch, Outcome, checked_seed
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import info_of
 from pegenv.envs.observations import as_observations, observation_space
-from pegenv.envs.options import read_options
+from pegenv.envs.options import read_keywords, read_reset_options
 from pegenv.envs.source import Source
 from pegenv.errors import UserError
 from pegenv.game import Game
 
 
-class PegParallelEnv(ParallelEnv):
+class PegParallelEnv(TruncatingAdapter, ParallelEnv):
     """All players fire together, each from its own side, and each sees the board from there.
 
     A peg pays the player that marked it. The game ends for all at once, and the highest score wins;
@@ -28,13 +29,15 @@ class PegParallelEnv(ParallelEnv):
 
     metadata = {**METADATA, "name": "pegenv_v0", "is_parallelizable": True}  # noqa: RUF012
 
-    def __init__(self, players: int | Sequence[str] = 2, **keywords: Any) -> None:
-        options = read_options(keywords)
+    def __init__(
+        self, players: int | Sequence[str] = 2, max_episode_steps: int | None = None, **keywords: Any
+    ) -> None:
+        options = read_keywords(keywords, ("players", "max_episode_steps"))
+        self.max_episode_steps = max_episode_steps
         self._batch = batch = Batch(options, 1, source=Source(options, players))
         if batch.source.players < 2:
             raise UserError("players must be 2 or 3; for one player, use gymnasium.make")
         self._display = Display(options)
-        self.render_mode = options.render_mode
         self.possible_agents = [f"player_{number}" for number in range(batch.source.players)]
         self.agents: list[str] = []
         self.observation_spaces = {agent: observation_space(batch.obs_mode) for agent in self.possible_agents}
@@ -47,11 +50,13 @@ class PegParallelEnv(ParallelEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, Any]:
-        level = options.get("level") if options else None
+        # PettingZoo's own check passes these options, to see that they do no harm.
+        level = read_reset_options(None if options == {"options": 1} else options).get("level")
+        seed = None if seed is None else checked_seed(seed)
         outcome = self._batch.reset_alone(
-            None if seed is None else checked_seed(seed),
-            None if level is None else self._batch.source.checked_level(level),
+            seed, None if level is None else self._batch.source.checked_level(level)
         )
+        self._note_seed(seed)
         self.agents = list(self.possible_agents)
         return self._seen(outcome)
 
@@ -66,11 +71,11 @@ class PegParallelEnv(ParallelEnv):
         )
         outcome = batch.shoot(shots)
         rewards = batch.rewards(outcome.results["reward"], outcome.results["won"]).tolist()
-        over = bool(outcome.results["terminated"][0])
-        self.agents = [] if over else agents
+        over, cut_short = bool(outcome.results["terminated"][0]), bool(self._truncated()[0])
+        self.agents = [] if over or cut_short else agents
         observations, infos = self._seen(outcome)
         by_agent = dict(zip(agents, rewards, strict=True))
-        return observations, by_agent, dict.fromkeys(agents, over), dict.fromkeys(agents, False), infos
+        return observations, by_agent, dict.fromkeys(agents, over), dict.fromkeys(agents, cut_short), infos
 
     def render(self) -> Any:
         return self._display.frames(self._batch.in_play())[0]
@@ -84,8 +89,7 @@ class PegParallelEnv(ParallelEnv):
         return self._batch.in_play().game(0).copy()
 
     def _seen(self, outcome: Outcome) -> tuple[dict[str, Any], dict[str, Any]]:
-        if self.render_mode == "human":
-            self.render()
+        self._display.update(self._batch)
         batch, seats = self._batch, list(enumerate(self.possible_agents))
         level = int(batch.slots["level"][0])
         observations = {agent: as_observations(batch.obs_mode, outcome.canvas, seat) for seat, agent in seats}

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pegenv import shots as kernel_shots
-from pegenv.envs.batch import Batch
+from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.observations import ObsMode, as_observations
 from pegenv.envs.options import read_options
 from pegenv.envs.streams import fill_shots, fill_uniform, shake_all
@@ -13,6 +13,7 @@ from pegenv.game import Game
 from pegenv.kernel.layout import Array
 from pegenv.kernel.storage import heads, wear_table
 from pegenv.shots import Previews, ShotResult, as_arrays, as_integers, refuse_illegal
+from pegenv.tables import as_array, plain
 
 
 class Status(NamedTuple):
@@ -30,10 +31,8 @@ class Status(NamedTuple):
     won: Array
 
 
-class Planning:
-    """`shots` are integers of shape (num_envs, k, 3). Results for a finished board are zeros."""
-
-    _batch: Batch
+class Planning(TruncatingAdapter):
+    """`shots` are integers of shape (num_envs, k, 3). Results for a terminated game are zeros."""
 
     def simulate(self, shots: Any) -> ShotResult:
         """What each shot would do if played exactly, as (num_envs, k) arrays."""
@@ -49,23 +48,23 @@ class Planning:
 
     def decode(self, actions: Any) -> Array:
         """The shots that actions stand for: one action a board, or k."""
-        batch = self._batch
-        many = np.ndim(actions) == 2 + len(batch.actions.space.shape or ())
+        batch, actions = self._batch, as_array(actions)
+        many = actions.ndim == 2 + len(batch.actions.space.shape or ())
         shots = batch.actions.decode(
-            actions, batch.arcs, (batch.size, np.shape(actions)[1]) if many else (batch.size,)
+            actions, batch.arcs, (batch.size, actions.shape[1]) if many else (batch.size,)
         )
         return shots if many else shots[:, 0]
 
     def random(self, k: int, stream: int = 0) -> Array:
         """(num_envs, k) numbers in [0, 1), fixed by each board's seed and its turn. Each `stream` differs."""
-        numbers = np.empty((self._batch.size, k))
+        numbers = np.empty((self._batch.size, plain(k)))
         fill_uniform(self._batch.in_play().slots, _stream(stream), numbers)
         return numbers
 
     def random_shots(self, k: int, stream: int = 0) -> Array:
         """k uniformly random shots for each board, fixed as `random` is."""
         batch = self._batch.in_play()
-        shots = np.empty((batch.size, k, 3), np.int64)
+        shots = np.empty((batch.size, plain(k), 3), np.int64)
         fill_shots(batch.slots, _stream(stream), batch.arcs, shots)
         return shots
 
@@ -108,7 +107,7 @@ class Planning:
 
     def game(self, index: int) -> Game:
         """A copy of one board's game."""
-        return self._batch.in_play().game(index).copy()
+        return self._batch.in_play().game(plain(index)).copy()
 
     @property
     def arcs(self) -> Array:
@@ -116,24 +115,17 @@ class Planning:
 
     @property
     def finished(self) -> Array:
-        return heads(self._batch.in_play().rows)["progress"]["over"] != 0
+        """Which boards' games have terminated, or have been truncated."""
+        return (heads(self._batch.in_play().rows)["progress"]["over"] != 0) | self._truncated()
 
     @property
     def last_shots(self) -> Array:
         """(num_envs, 3): the last step's shots as they were really played, noise included."""
         return self._batch.last_shots[:, 0].copy()
 
-    @property
-    def obs_mode(self) -> str:
-        return self._batch.options.obs_mode
-
-    @property
-    def shot_noise(self) -> float:
-        return self._batch.options.shot_noise
-
     def _per_board(self, shots: Any) -> Array:
         return as_integers(shots, (self._batch.size, "k", 3))
 
 
 def _stream(stream: int) -> int:
-    return int(stream) % 2**60  # Never negative, which would reach the environment's own streams.
+    return int(plain(stream)) % 2**60  # Never negative, which would reach the environment's own streams.

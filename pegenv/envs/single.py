@@ -5,34 +5,36 @@ from typing import Any
 
 import gymnasium as gym
 
+from pegenv.envs.adapter import Adapter
 from pegenv.envs.batch import Batch, Outcome, checked_seed
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import info_of
 from pegenv.envs.observations import as_observations, observation_space
-from pegenv.envs.options import read_options
+from pegenv.envs.options import read_keywords, read_reset_options
+from pegenv.envs.specs import PlainSpec
 from pegenv.game import Game
 
 
-class PegEnv(gym.Env[Any, Any]):
+class PegEnv(Adapter, gym.Env[Any, Any]):
     """A Peggle-like game in which one step is one shot.
 
     - **Action:** `(rail_t, aim, power)`: where the cannon stands, where it points, how hard it fires.
     - **Observation:** by default, what lies along 48 lanes under the rail, and the game's counters.
     - **Reward:** the shot's score: the cleared pegs' values, times their number, times the streak's bonus.
     - **End:** `terminated` when the last orange peg is cleared or no ball is left. It never truncates.
-    - **Info:** `level`, `score`, `coins`, `balls_left` and `streak`; after a step also `ticks`,
-      `pegs_cleared`, `caught` and `is_success`.
+    - **Info:** `level`, `score`, `coins`, `balls_left` and `streak`, and the last shot's `ticks`,
+      `pegs_cleared`, `caught` and `is_success`, which are zero after a reset.
 
     `docs/environment.md` lists the keywords. `reset(options={"level": n})` picks the level.
     """
 
     metadata = METADATA
+    spec: Any = PlainSpec()
 
     def __init__(self, **keywords: Any) -> None:
-        options = read_options(keywords)
+        options = read_keywords(keywords)
         self._batch = Batch(options, 1)
         self._display = Display(options)
-        self.render_mode = options.render_mode
         self.action_space = self._batch.actions.space
         self.observation_space = observation_space(self._batch.obs_mode)
 
@@ -41,10 +43,9 @@ class PegEnv(gym.Env[Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         batch = self._batch
         seed = None if seed is None else checked_seed(seed)
-        level = options.get("level") if options else None
+        level = read_reset_options(options).get("level")
         outcome = batch.reset_alone(seed, None if level is None else batch.source.checked_level(level))
-        super().reset(seed=seed)
-        self._display.forget()
+        self._note_seed(seed)
         return self._shown(outcome), info_of(batch.slots.item(0)[-1], outcome.results.item(0))
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -84,6 +85,6 @@ class PegEnv(gym.Env[Any, Any]):
         self._display.forget()
 
     def _shown(self, outcome: Outcome) -> Any:
-        if self.render_mode == "human":
-            self.render()
+        if self._display.mode is not None:
+            self._display.update(self._batch)
         return as_observations(self._batch.obs_mode, outcome.canvas, 0)

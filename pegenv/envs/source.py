@@ -21,6 +21,7 @@ from pegenv.levels.build import NUMBERS, ROW_SIZES, Family, family_named, make_l
 from pegenv.levels.classic import SPLIT_SIZE, SPLITS
 from pegenv.levels.presets import preset_named, with_preset
 from pegenv.saving import hash_game
+from pegenv.tables import checked_integer, plain
 
 MAX_BOARDS = 100_000
 
@@ -29,7 +30,7 @@ class Source:
     """The levels that an environment can play. It never changes, so forks share it."""
 
     def __init__(self, options: Options, players: Any = 1) -> None:
-        self._options, self.given_players = options, players
+        self._options, self.given_players = options, plain(players)
         self.given = read_boards(options.board)
         self.boards = [with_preset(board, options.preset) for board in self.given]
         family = family_named(options.family)
@@ -41,6 +42,7 @@ class Source:
         for shelf, row in zip(self.library, packed, strict=True):
             shelf[: len(row)] = row
         self.players = len(self.kinds(0))
+        self.pool = self._pool(family)
         self.setup = self._setup(family)
 
     def board(self, level: int) -> Board:
@@ -54,14 +56,7 @@ class Source:
         return ball_kinds(self.given_players, self.boards[level].ball if self.boards else Settings().ball)
 
     def checked_level(self, level: Any) -> int:
-        if (
-            isinstance(level, bool)
-            or not isinstance(level, int | np.integer)
-            or int(level) not in self.numbers
-        ):
-            first, last = self.numbers[0], self.numbers[-1]
-            raise UserError(f"level must be a whole number from {first} to {last}, not {quote(level)}")
-        return int(level)
+        return checked_integer("level", level, self.numbers[0], self.numbers[-1])
 
     @functools.cached_property
     def identity(self) -> str:
@@ -71,13 +66,17 @@ class Source:
         hashes = np.array([hash_game(row) for row in self.library], "<u8")
         return f"boards {hashlib.blake2b(hashes.tobytes(), digest_size=8).hexdigest()}"
 
-    def _setup(self, family: Family) -> Array:
+    def _pool(self, family: Family) -> range:
+        """The levels that are drawn from. `reset` can ask for any of `numbers`."""
         options, pool = self._options, self.numbers
         if not self.boards and family != Family.CAMPAIGN:
             pool = pool[SPLITS.index(options.split) * SPLIT_SIZE :][:SPLIT_SIZE]
         if options.start_level + max(1, options.num_levels) > len(pool):
             raise UserError(f"start_level and num_levels reach past the {len(pool):,} levels that there are")
-        pool = pool[options.start_level :][: options.num_levels or None]
+        return pool[options.start_level :][: options.num_levels or None]
+
+    def _setup(self, family: Family) -> Array:
+        options, pool = self._options, self.pool
         rules = np.zeros(1, RULES)[0]
         put_settings(rules, Settings(), self.kinds(0))
         chosen = FROM_LIBRARY if self.boards else family

@@ -7,17 +7,21 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from pegenv.envs.batch import Batch, Outcome, checked_seed, counted
+from pegenv.envs.attributes import Attributes
+from pegenv.envs.batch import Batch, Outcome
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import object_array, vector_info
 from pegenv.envs.observations import as_observations, observation_space, one_by_one
-from pegenv.envs.options import read_options
-from pegenv.envs.planning import Planning
+from pegenv.envs.options import RENDER_MODES, read_keywords, read_reset_options
+from pegenv.envs.specs import PlainSpec
 from pegenv.errors import UserError, quote
 from pegenv.kernel.layout import Array
+from pegenv.tables import as_array, plain
+
+_OWN_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "max_episode_steps")
 
 
-class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
+class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
     """`num_envs` copies of `PegEnv`, with the results that `SyncVectorEnv` would give.
 
     `num_threads` defaults to the cores that the process may use. With `autoreset_mode="disabled"`,
@@ -26,8 +30,7 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
     """
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
-
-    _max_steps: int | None = None
+    spec: Any = PlainSpec()
 
     def __init__(
         self,
@@ -38,18 +41,14 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
         **keywords: Any,
     ) -> None:
         mode = _autoreset_mode(autoreset_mode)
-        self._attach(Batch(read_options(keywords), num_envs, num_threads), mode)
-        if max_episode_steps not in (None, -1):  # -1 is Gymnasium's other way to say none.
-            self._max_steps = counted("max_episode_steps", max_episode_steps, 2**62)
+        self._attach(Batch(read_keywords(keywords, _OWN_KEYWORDS), num_envs, num_threads), mode)
+        self.max_episode_steps = max_episode_steps
 
     def _attach(self, batch: Batch, autoreset_mode: AutoresetMode) -> None:
         self._batch, self._display = batch, Display(batch.options)
-        self.num_envs, self.render_mode, self.autoreset_mode = (
-            batch.size,
-            batch.options.render_mode,
-            autoreset_mode,
-        )
-        self.metadata = {**METADATA, "autoreset_mode": autoreset_mode}
+        self.num_envs, self.autoreset_mode = batch.size, autoreset_mode
+        if self._display.collects:
+            self.metadata["render_modes"] = [*RENDER_MODES, self.render_mode]
         self.single_action_space = batch.actions.space
         self.single_observation_space = observation_space(batch.obs_mode)
 
@@ -61,14 +60,12 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
         return getattr(self, name)
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        options = options or {}
-        mask = self._checked_mask(options["reset_mask"]) if "reset_mask" in options else None
-        outcome = self._batch.reset(seed, options.get("level"), mask)
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=checked_seed(seed))
+        given, seed = read_reset_options(options, ("level", "reset_mask")), plain(seed)
+        mask = self._checked_mask(given["reset_mask"]) if "reset_mask" in given else None
+        outcome = self._batch.reset(seed, given.get("level"), mask)
+        self._note_seed(seed)
         shown = np.ones(self.num_envs, bool) if mask is None else mask
-        self._display.forget()
-        return self._shown(outcome), vector_info(self._batch.slots["level"], outcome.results, shown)
+        return self._shown(outcome, mask), vector_info(self._batch.slots["level"], outcome.results, shown)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
@@ -94,6 +91,14 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
     def num_threads(self) -> int:
         return self._batch.crew.threads
 
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        return self.metadata["autoreset_mode"]
+
+    @autoreset_mode.setter
+    def autoreset_mode(self, mode: AutoresetMode | str) -> None:
+        self.metadata = {**self.metadata, "autoreset_mode": _autoreset_mode(mode)}
+
     def get_state(self) -> dict[str, Any]:
         """Named arrays from which `set_state` continues exactly, random streams included."""
         return self._batch.in_play().get_state()
@@ -112,6 +117,7 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
         twin = type(self).__new__(type(self))
         batch = self._batch.in_play().fork(boards, self._batch.options.model_copy(update=changes))
         twin._attach(batch, AutoresetMode.DISABLED)
+        twin.max_episode_steps = self.max_episode_steps
         return twin
 
     def _play(self, actions: Any) -> tuple[Outcome, Array, Array, Array]:
@@ -125,14 +131,10 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
         rewards = batch.rewards(results["reward"], results["won"] & (results["ticks"] > 0))
         return outcome, rewards, results["terminated"].copy(), self._truncated()
 
-    def _truncated(self) -> Array:
-        if self._max_steps is None:
-            return np.zeros(self.num_envs, bool)
-        return self._batch.slots["turns"] >= self._max_steps
-
     def _restart(self, outcome: Outcome, finished: Array) -> dict[str, Any]:
         """Starts new games in the step that ended the old ones, which go into the info."""
         batch = self._batch
+        self._display.show_last_shot(batch, finished)
         last_seen = one_by_one(as_observations(batch.obs_mode, outcome.canvas, finished))
         final_info = vector_info(batch.slots["level"], outcome.results, finished)
         outcome.results[finished] = batch.deal(finished, outcome.canvas)[finished]
@@ -144,16 +146,16 @@ class PegVectorEnv(Planning, VectorEnv[Any, Any, Array]):
         }
 
     def _checked_mask(self, mask: Any) -> Array:
-        mask = np.asarray(mask)
+        mask = as_array(mask)
         if mask.shape != (self.num_envs,) or mask.dtype != bool:
             raise UserError(
                 f"reset_mask must be {self.num_envs} booleans, not {mask.dtype} of shape {mask.shape}"
             )
         return mask
 
-    def _shown(self, outcome: Outcome) -> Any:
-        if self.render_mode == "human":
-            self.render()
+    def _shown(self, outcome: Outcome, boards: Array | None = None) -> Any:
+        if self._display.mode is not None:
+            self._display.update(self._batch, boards)
         return as_observations(self._batch.obs_mode, outcome.canvas)
 
 

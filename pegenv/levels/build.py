@@ -18,6 +18,7 @@ from pegenv.levels.pickups import MOST_PICKUPS
 from pegenv.levels.presets import apply_preset, preset_named
 from pegenv.levels.siege import build_siege, siege_recipe
 from pegenv.levels.stretch import UNSTRETCHED, stretch_board
+from pegenv.tables import plain
 
 
 class Family(IntEnum):
@@ -64,13 +65,14 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
     `preset` is `"easy"`, `"normal"` or `"hard"`. `stretch`, from 1.0 to 1.5, widens the board.
     """
     kind = family_named(family)
-    numbers = NUMBERS[kind]
+    numbers, number = NUMBERS[kind], plain(number)
+    factor: float = plain(stretch)
     if isinstance(number, bool) or not isinstance(number, Integral) or int(number) not in numbers:
         raise UserError(f"{family} levels are numbered {numbers[0]} to {numbers[-1]}, not {quote(number)}")
-    if not isinstance(stretch, Real) or not 1 <= stretch <= 1.5:
+    if not isinstance(factor, Real) or not 1 <= factor <= 1.5:
         raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
     bench = own_bench()
-    _build_on_bench(bench, kind.value, int(number), preset_named(preset).value, round(stretch * UNSTRETCHED))
+    _build_on_bench(bench, kind.value, int(number), preset_named(preset).value, round(factor * UNSTRETCHED))
     return unpack(bench[0].world, **_labels(kind, int(number)))
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.errors import UserError, quote
 from pegenv.render.flight import aftermath, shot_scenes
 from pegenv.render.pictures import Camera
 from pegenv.render.scene import TICKS_A_SECOND, Scene, Shot, scene_of
@@ -32,8 +31,6 @@ class Renderer:
     """Draws the frames of one environment. It holds caches and perhaps a window, and nothing of the game."""
 
     def __init__(self, mode: str, ascii_settings: AsciiSettings | None = None) -> None:
-        if not isinstance(ascii_settings, AsciiSettings | None):
-            raise UserError(f"ascii_settings must be a pegenv.AsciiSettings, not {quote(ascii_settings)}")
         self.mode = mode
         self._ascii_settings = ascii_settings or DEFAULTS
         self._camera = Camera(WINDOW_SIZE if mode == "human" else FRAME_SIZE)

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from pegenv.boards.board import Board
-from pegenv.errors import UserError, quote, require_extra
+from pegenv.errors import UserError, require_extra
 from pegenv.files import StrPath, atomic_path
 from pegenv.game import Game
 from pegenv.render.banner import Banner
@@ -21,6 +21,7 @@ from pegenv.render.flight import game_scenes
 from pegenv.render.gif import GifWriter
 from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, Camera, frame_size
 from pegenv.render.scene import TICKS_A_SECOND, Ball, Scene, Shot
+from pegenv.tables import checked_integer, plain
 
 MAX_FPS = {".gif": 50, ".mp4": TICKS_A_SECOND}  # Browsers slow a GIF down if it asks for more.
 
@@ -33,7 +34,7 @@ def record_video(
     They are played on a new game of a board, or on from a copy of a game.
     """
     game = start if isinstance(start, Game) else Game(start)
-    write_video(path, game_scenes(game, shots), width, fps)
+    write_video(path, game_scenes(game, map(plain, shots)), width, fps)
 
 
 def check_video_path(path: StrPath) -> str:
@@ -51,9 +52,8 @@ def write_video(
 ) -> None:
     """Write scenes, a tick each, at the speed of play. The first one's board decides the height."""
     suffix = check_video_path(path)
-    for name, value, low, high in (("width", width, MIN_WIDTH, MAX_WIDTH), ("fps", fps, 1, MAX_FPS[suffix])):
-        if not isinstance(value, int | np.integer) or not low <= value <= high:
-            raise UserError(f"{name} must be a whole number from {low} to {high}, not {quote(value)}")
+    width = checked_integer("width", width, MIN_WIDTH, MAX_WIDTH)
+    fps = checked_integer("fps", fps, 1, MAX_FPS[suffix])
     kept = _thinned(scenes, fps)
     first = next(kept, None)
     if first is None:

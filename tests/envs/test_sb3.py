@@ -46,5 +46,8 @@ def test_attributes_are_the_boards():
     assert venv.get_attr("action_space", [0]) == [venv.action_space]
     assert [game.balls_left for game in venv.get_attr("game")] == [10, 10, 10]
     assert not venv.has_attr("action_masks")
-    with pytest.raises(ValueError, match="all or none"):
-        venv.set_attr("label", 1, indices=0)
+    for error in (ValueError, AttributeError):
+        with pytest.raises(error, match="all or none"):
+            venv.set_attr("label", 1, indices=0)
+    assert venv.get_attr("spec", np.int64(1)) == [venv.spec]
+    assert venv.get_attr("np_random_seed", [2, 0]) == [2, 0]

@@ -1,4 +1,5 @@
 import copy
+import operator
 import pickle
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import pegenv
 from pegenv.errors import UserError
 from pegenv.render.frames import WINDOW_SIZE
 from pegenv.render.window.display import Display
+from tests.envs.helpers import assert_same
 from tests.render.gallery import gallery
 
 MODES = ("rgb_array", "ansi", "human")
@@ -133,10 +135,71 @@ def test_ansi_frames_follow_their_settings():
     *picture, status = env.render().split("\n")
     assert (len(picture), set("".join(picture))) == (49, set(" xO"))
     assert "balls 3" in status
-    env = make("ansi", ascii_settings={"ramp": "x"})
+    again = gym.make(gym.envs.registration.EnvSpec.from_json(env.spec.to_json()))
+    again.reset(seed=0)
+    assert again.render() == env.render()
+    for wrong in ("x", {"rmap": "x"}):
+        with pytest.raises(UserError, match="AsciiSettings"):
+            make("ansi", ascii_settings=wrong)
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+@pytest.mark.parametrize("render_mode", ["rgb_array_list", "ansi_list"])
+def test_lists_of_frames_are_those_of_sync_vector_env(render_mode, mode):
+    keywords = {"render_mode": render_mode, "max_episode_steps": 2, "board": gallery()}
+    native = gym.make_vec("pegenv/Classic-v0", 2, autoreset_mode=mode, **keywords)
+    sync = gym.make_vec("pegenv/Classic-v0", 2, "sync", {"autoreset_mode": mode}, **keywords)
+    seen = []
+    for envs in (native, sync):
+        envs.reset(seed=0)
+        envs.step(np.zeros((2, 3)))
+        envs.reset(options={"reset_mask": np.array([False, True])})
+        early, empty = envs.render(), envs.render()
+        for _ in range(2):
+            envs.step(np.zeros((2, 3)))
+        seen.append((early, empty, envs.call("render")))
+    assert [len(frames) for frames in seen[0][0] + seen[0][1]] == [2, 1, 0, 0]
+    assert_same(*seen)
+
+
+def test_a_copy_draws_the_last_shot_too():
+    env = make("rgb_array")
     env.reset(seed=0)
-    with pytest.raises(UserError, match="AsciiSettings"):
-        env.render()
+    env.step(SHOTS[0])
+    assert np.array_equal(pickle.loads(pickle.dumps(env)).render(), env.render())
+
+
+def test_the_render_mode_can_be_changed():
+    env = make("ansi").unwrapped
+    env.reset(seed=0)
+    env.render_mode = "rgb_array"
+    assert env.render().shape == (672, 480, 3)
+
+
+def test_a_vec_env_shows_every_flight_with_a_game_s_last(shown):
+    keywords = {"render_mode": "human", "action_mode": "integer", "board": gallery(), "max_episode_steps": 1}
+    venv = pegenv.sb3.make_vec_env(n_envs=2, seed=0, **keywords)
+    venv.reset()
+    assert len(shown) == 1
+    ticks = venv.step(np.array([(2000, 0, 65536)] * 2))[3][0]["ticks"]
+    assert len(shown) > 2 + ticks / 2
+    venv.close()
+
+
+@pytest.mark.parametrize(
+    "calls", ["quit", "quit init", "display.quit", "display.quit display.init", "display.quit quit init"]
+)
+def test_the_window_outlives_another_environment_s_quit(calls):
+    pygame = pytest.importorskip("pygame")
+    env, closed_later = make("human"), make("human")
+    for each in (env, closed_later):
+        each.reset(seed=0)
+    for name in calls.split():
+        operator.attrgetter(name)(pygame)()
+    env.reset(seed=1)
+    closed_later.close()
+    assert pygame.surfarray.array3d(env.unwrapped._display._renderer._display._window.get_surface()).any()
+    env.close()
 
 
 def test_gymnasium_records_a_frame_a_shot(tmp_path):

@@ -7,6 +7,7 @@ from numbers import Real
 
 from pegenv.errors import UserError, quote
 from pegenv.render.terminal.ink import GLYPHS
+from pegenv.tables import plain
 
 RAMPS = {
     "classic": " .:-=+*#%@",
@@ -36,7 +37,8 @@ class AsciiSettings:
 
     def __post_init__(self) -> None:
         for name, (low, high) in RANGES.items():
-            value = getattr(self, name)
+            value = plain(getattr(self, name))
+            object.__setattr__(self, name, value)
             if not isinstance(value, Real) or not low <= float(value) <= high:
                 raise UserError(f"{name} must be a number from {low:g} to {high:g}, not {quote(value)}")
         advice = f"give printable ASCII characters or {RAMPS['blocks'][1:]}, or one of: {', '.join(RAMPS)}"
