@@ -11,7 +11,7 @@ import pegenv
 ENV_ID, DATASET = "pegenv/Classic-v0", "pegenv/classic/search-v0"
 
 agent = pegenv.load_agent("search")
-env = minari.DataCollector(gym.make(ENV_ID, **agent.env_kwargs))
+env = minari.DataCollector(gym.make(ENV_ID, **agent.env_kwargs), record_infos=True)
 # Minari records a single environment and agents plan on a vector one, so a batch of one plays along.
 twin = gym.make_vec(ENV_ID, num_envs=1, **agent.env_kwargs).unwrapped
 
@@ -32,6 +32,7 @@ game = dataset[0]
 again = dataset.recover_environment()
 again.reset(seed=0)
 assert [again.step(action)[1] for action in game.actions] == game.rewards.tolist()
+assert game.infos["score"][-1] == game.rewards.sum()
 print(
     f"{dataset.total_episodes} games, {dataset.total_steps} shots; the first scored {game.rewards.sum():,.0f}"
 )
