@@ -8,10 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import Field, Strict
+import numpy as np
+from pydantic import BeforeValidator, Field, Strict
 
 from pegenv.boards import Board
 from pegenv.boards.settings import MAX_NAME_LENGTH, as_name
+from pegenv.boards.units import tidy
 from pegenv.errors import UserError
 from pegenv.files import StrPath, read_table, refuse_newer_format, write_atomically
 from pegenv.game import Game
@@ -115,21 +117,24 @@ def _shoot(game: Game, shot: Sequence[int], number: int) -> None:
     if game.terminated:
         raise ReplayError(f"shot {number} comes after the end of the game")
     try:
-        game.shoot(*shot)
+        game.shoot(*(tidy(float(knob)) if isinstance(knob, float | np.floating) else knob for knob in shot))
     except (TypeError, ValueError) as error:
         raise ReplayError(f"shot {number} cannot be played: {error}") from None
 
 
+_Whole = BeforeValidator(tidy)  # JSON has one kind of number, and other programs write 3893 as 3893.0.
+
+
 class _StoredShot(Table):
-    rail_t: Annotated[int, Strict(), Field(ge=0, le=65536)]
-    aim: Annotated[int, Strict(), Field(ge=-84, le=84)]
-    power: Annotated[int, Strict(), Field(ge=0, le=65536)]
+    rail_t: Annotated[int, Strict(), Field(ge=0, le=65536), _Whole]
+    aim: Annotated[int, Strict(), Field(ge=-84, le=84), _Whole]
+    power: Annotated[int, Strict(), Field(ge=0, le=65536), _Whole]
     # Text, because JavaScript's JSON reader rounds integers above 2^53.
     hash: Annotated[str, Field(pattern="^[0-9a-fA-F]{16}$")]
 
 
 class _ReplayFile(Table):
-    format: Annotated[int, Strict(), Field(ge=1)]
+    format: Annotated[int, Strict(), Field(ge=1), _Whole]
     player: Annotated[str, Field(max_length=MAX_NAME_LENGTH)] = ""
     stretch: Annotated[float, Strict(), Field(ge=1, le=1.5)] = 1.0
     shots: Annotated[list[_StoredShot], Field(max_length=MAX_SHOTS)]

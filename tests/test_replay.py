@@ -32,6 +32,14 @@ def test_a_replay_survives_its_file(replay, tmp_path):
     assert load_replay(tmp_path / "game.json") == replay
 
 
+def test_whole_numbers_may_be_written_with_a_point(replay, tmp_path):
+    (tmp_path / "game.json").write_text(json.dumps(json.loads(replay.to_json(), parse_int=float)))
+    assert load_replay(tmp_path / "game.json").to_json() == replay.to_json()
+    assert Replay.of(replay.board, np.float32(SHOTS)).hashes == replay.hashes
+    with pytest.raises(ReplayError, match="shot 1 cannot be played"):
+        Replay.of(replay.board, [(0.5, 0, 0)])
+
+
 def test_it_holds_the_hash_after_each_shot(replay):
     game = Game(replay.board)
     for shot, recorded in zip(SHOTS, replay.hashes, strict=True):
@@ -85,6 +93,7 @@ def test_shots_that_cannot_be_played_are_named(replay):
         (lambda table: table.update(strech=1), "did you mean 'stretch'"),
         (lambda table: table["shots"][1].update(aim=True), r"shots\[1\].aim: must be a whole number"),
         (lambda table: table["shots"][0].update(power=65537), r"shots\[0\].power: must be at most 65,536"),
+        (lambda table: table["shots"][1].update(aim=1.5), r"shots\[1\].aim: must be a whole number"),
         (lambda table: table["shots"][0].update(hash="12"), r"shots\[0\].hash"),
         (lambda table: table.update(shots=table["shots"][:1] * (MAX_SHOTS + 1)), "limit of 2,000"),
         (lambda table: table["board"].update(width=5), "board: width: must be at least 100"),

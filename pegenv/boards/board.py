@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
+from pegenv.boards.backslashes import ADVICE, refuse_joined_rows
 from pegenv.boards.bodies import Fixture, Peg
 from pegenv.boards.document import Document, refuse_if_crowded, refuse_if_off_board
 from pegenv.boards.settings import Settings, as_name
@@ -99,9 +100,12 @@ def load_board(path: StrPath) -> Board:
     try:
         table = {"picture": read_text(path)} if suffix == ".txt" else read_table(path)
     except UserError as error:
-        raise BoardError(str(error)) from None
+        advice = f"; if that is a row of pegs, {ADVICE}" if "Unescaped" in str(error) else ""
+        raise BoardError(f"{error}{advice}") from None
     table.pop("$schema", None)  # How a JSON file tells an editor where its schema is.
     try:
+        if suffix == ".toml":
+            refuse_joined_rows(read_text(path), table)
         return Board.from_dict({"name": as_name(Path(path).stem)} | table)
     except BoardError as error:
         raise BoardError(within(path, error)) from None
