@@ -7,7 +7,7 @@ import inspect
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
@@ -34,6 +34,16 @@ class Agent(Protocol):
 
     def act(self, obs: Any, envs: PegVectorEnv) -> Any:
         """Return a batch of actions. `envs` is the unwrapped vector environment, to plan with."""
+
+
+def env_kwargs_of(agent: Agent) -> dict[str, Any]:
+    """The keywords that an agent wants its environment made with."""
+    keywords = getattr(agent, "env_kwargs", None)
+    if keywords is None:
+        return {}
+    if not isinstance(keywords, Mapping) or not all(isinstance(key, str) for key in keywords):
+        raise UserError(f"the agent's env_kwargs must be a dictionary of keywords, not {quote(keywords)}")
+    return dict(keywords)
 
 
 @cache  # A look reads every installed package's metadata.
@@ -77,6 +87,8 @@ def _parse_options(name: str, text: str, factory: Callable[..., Agent]) -> dict[
         if key not in parameters or not equals:
             known = ", ".join(f"{key}=..." for key in parameters) or "no options"
             raise UserError(f"cannot read the option {quote(option)}: the agent {name} takes {known}")
+        if key in options:
+            raise UserError(f"agent {name}: the option {key} is given twice; keep one")
         annotation = parameters[key].annotation
         kind = Any if annotation is inspect.Parameter.empty else annotation
         try:

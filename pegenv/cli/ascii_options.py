@@ -1,14 +1,19 @@
 """The terminal renderer's settings, as options for the commands that draw with it."""
 
+from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
 
-from pegenv.render.terminal.settings import DEFAULTS, RAMPS, RANGES
+from pegenv.render.terminal.settings import DEFAULTS, RAMPS, RANGES, AsciiSettings
 
-__all__ = ["DEFAULTS", "Cutoff", "Dither", "Exposure", "Gamma", "Ramp", "ToneSplit"]
+__all__ = ["DEFAULTS", "Cutoff", "Dither", "Exposure", "Gamma", "Ramp", "ToneSplit", "changed_settings"]
 
 PANEL = "Drawing with characters"
+
+
+def changed_settings(settings: AsciiSettings) -> dict[str, bool]:
+    return {name: value != getattr(DEFAULTS, name) for name, value in asdict(settings).items()}
 
 
 def _number(name: str, meaning: str) -> Any:

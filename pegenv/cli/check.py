@@ -13,6 +13,7 @@ from pegenv.cli.sources import (
     PresetOption,
     StretchOption,
     board_labels,
+    refuse_idle_stretch,
     resolve_board,
 )
 from pegenv.errors import BoardError
@@ -38,6 +39,7 @@ def check(
     The exit status is 0 if there are none, 1 if there are findings, and 2 if a board cannot be loaded.
     """
     labels = board_labels(boards)
+    refuse_idle_stretch(labels, stretch)
     verdicts = []
     with progress_bar("Checking", len(labels)) as advance:
         for label in labels:

@@ -2,8 +2,9 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -50,6 +51,27 @@ def refuse_unwritable(files: Iterable[Path | None] = (), folder: Path | None = N
             )
         if not os.access(nearest, os.W_OK):
             raise UserError(f"{path}: cannot be written: permission denied")
+
+
+def refuse_unused(reason: str, **given: object) -> None:
+    """Refuse the first of these options that was given, as it would have no effect."""
+    for name in filter(given.get, given):
+        raise UserError(f"--{name.replace('_', '-')} has no effect {reason}; leave it out")
+
+
+@contextmanager
+def agents_output_to_stderr() -> Iterator[None]:
+    """Keep what agents print out of the results, even if it comes from a C library or a child process."""
+    with ExitStack() as stack:
+        if sys.__stdout__ and sys.__stderr__:  # Either is None if it was closed at the start.
+            sys.__stdout__.flush()
+            results = os.dup(1)
+            stack.callback(os.close, results)
+            stack.callback(os.dup2, results, 1)
+            stack.callback(sys.__stdout__.flush)
+            os.dup2(2, 1)
+        stack.enter_context(redirect_stdout(sys.stderr))
+        yield
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.common import JsonFlag, out, print_json, progress_bar, say
+from pegenv.cli.common import JsonFlag, agents_output_to_stderr, out, print_json, progress_bar, say
 from pegenv.cli.playing import (
     AgentsOption,
     AllowPickleFlag,
@@ -12,6 +12,7 @@ from pegenv.cli.playing import (
     SeedOption,
     ThreadsOption,
     print_table,
+    tell_of_repeats,
 )
 from pegenv.cli.sources import Preset, PresetOption, resolve_board
 from pegenv.difficulty import comparison
@@ -25,7 +26,7 @@ def compare(
     after: Annotated[str, typer.Argument(metavar="B", help="The board after it.")],
     agents: AgentsOption = None,
     games: Annotated[int, typer.Option(help="For each agent, on each board.")] = comparison.GAMES,
-    noise: NoiseOption = 1.0,
+    noise: NoiseOption = None,
     preset: PresetOption = Preset.normal,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
@@ -34,11 +35,20 @@ def compare(
 ) -> None:
     """Say whether board B is easier or harder than board A, and by how much."""
     first, second = resolve_board(before, preset), resolve_board(after, preset)
-    players = gather_players(agents or WHOLE_LADDER, allow_pickle)
-    with progress_bar("Playing", 2 * games * len(players)) as advance:
-        result = comparison.compare(
-            first, second, players, games=games, noise=noise, seed=seed, num_threads=threads, progress=advance
-        )
+    with agents_output_to_stderr():
+        players = gather_players(agents or WHOLE_LADDER, allow_pickle)
+        with progress_bar("Playing", 2 * games * len(players)) as advance:
+            result = comparison.compare(
+                first,
+                second,
+                players,
+                games=games,
+                noise=noise,
+                seed=seed,
+                num_threads=threads,
+                progress=advance,
+            )
+    tell_of_repeats(name for name, change in result.players.items() if change.all_alike)
     if as_json:
         print_json({"a": before, "b": after, **result.to_dict()})
     else:

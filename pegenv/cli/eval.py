@@ -9,7 +9,16 @@ from typing import Annotated, Any
 import typer
 
 from pegenv.agent import Agent, load_agent
-from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, tell
+from pegenv.cli.common import (
+    JsonFlag,
+    agents_output_to_stderr,
+    print_json,
+    progress_bar,
+    refuse_unused,
+    refuse_unwritable,
+    tell,
+)
+from pegenv.cli.outputs import agents_files, json_output, refuse_clashes
 from pegenv.cli.playing import (
     AGENT_HELP,
     AllowPickleFlag,
@@ -17,13 +26,16 @@ from pegenv.cli.playing import (
     SeedOption,
     ThreadsOption,
     print_table,
+    tell_of_repeats,
 )
-from pegenv.cli.sources import Preset, PresetOption, resolve_boards
-from pegenv.difficulty.evaluation import Evaluation, env_id_for, evaluate
-from pegenv.difficulty.play import BATCH_SIZE, Games, make_envs, shot_noise_of
+from pegenv.cli.sources import PRESET_HELP, Preset, board_labels, resolve_boards
+from pegenv.difficulty.evaluation import SPLIT, Evaluation, env_id_for, evaluate
+from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, env_keywords, make_envs, shot_noise_of
 from pegenv.difficulty.reasons import percent
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.replay import Replay
+
+MAX_REPLAYS = 100
 
 
 class Split(StrEnum):
@@ -40,33 +52,58 @@ def eval(
     ] = None,
     games: Annotated[int, typer.Option(help="Exactly so many are played.")] = 1000,
     seed: SeedOption = 0,
-    split: Annotated[Split, typer.Option(case_sensitive=False, help="Where levels come from.")] = Split.test,
-    preset: PresetOption = Preset.normal,
+    split: Annotated[
+        Split | None,
+        typer.Option(case_sensitive=False, help="Where levels come from.", show_default="the id's, or test"),
+    ] = None,
+    preset: Annotated[
+        Preset | None,
+        typer.Option(case_sensitive=False, help=PRESET_HELP, show_default="the id's, or normal"),
+    ] = None,
     board: Annotated[
-        list[str] | None, typer.Option(metavar="BOARD", help="Play these boards instead of a split.")
+        list[str] | None, typer.Option(metavar="BOARD", help="Play these boards in turn, instead of a split.")
     ] = None,
     noise: Annotated[
         float | None,
-        typer.Option(help="How much its hand trembles.", show_default="0, or a ladder player's own"),
+        typer.Option(help="How much its hand trembles.", show_default="the agent's or the id's, or 0"),
     ] = None,
     as_json: JsonFlag = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each game.")] = None,
     replays: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save the first games as replays.")
     ] = None,
-    max_replays: Annotated[int, typer.Option(min=1, help="How many games --replays saves.")] = 100,
+    max_replays: Annotated[
+        int | None, typer.Option(min=1, help="How many games --replays saves.", show_default=str(MAX_REPLAYS))
+    ] = None,
     allow_pickle: AllowPickleFlag = False,
     threads: ThreadsOption = None,
     batch_size: BatchSizeOption = BATCH_SIZE,
 ) -> None:
     """Measure an agent's score and win rate on the test split."""
     refuse_unwritable([csv], replays)
-    player = load_agent(agent, allow_pickle)
+    if not replays:
+        refuse_unused("without --replays", max_replays=max_replays)
+    with agents_output_to_stderr(), agents_files([agent]) as files:
+        player = load_agent(agent, allow_pickle)
     env_id = env_id_for(player, env)
-    levels: dict[str, Any] = {"split": split.value, "preset": preset.value}
-    if board:
-        levels = {"board": [named.board for named in resolve_boards(board, preset)]}
-    with progress_bar("Playing", games) as advance:
+    keywords = env_keywords(player, env_id, board=board, preset=preset and preset.value, num_threads=threads)
+    has_splits = keywords.get("board") is None and keywords.get("family") != "campaign"
+    if not has_splits:
+        refuse_unused("on the campaign or on your own boards", split=split)
+    saved = _replay_files(replays, min(games, MAX_GAMES, max_replays or MAX_REPLAYS)) if replays else []
+    outputs = [("--csv", csv), ("--replays", replays), *(("--replays", path) for path in saved)]
+    refuse_clashes([*outputs, json_output(as_json)], [*board_labels(board or ()), *files])
+    played_preset = keywords.get("preset", Preset.normal.value)
+    levels: dict[str, Any] = {
+        "split": split.value if split else keywords.get("split", SPLIT),
+        "preset": played_preset,
+    }
+    if board:  # The boards come with the preset in them.
+        levels = {
+            "board": [named.board for named in resolve_boards(board, played_preset)],
+            "preset": "normal",
+        }
+    with agents_output_to_stderr(), progress_bar("Playing", games) as advance:
         result = evaluate(
             player,
             env_id,
@@ -74,23 +111,30 @@ def eval(
             seed,
             noise=noise,
             progress=advance,
-            num_threads=threads,
+            num_threads=keywords.get("num_threads"),
             batch_size=batch_size,
             **levels,
         )
+    if result.distinct_games < games:
+        tell_of_repeats([agent])
+    played_split = levels["split"] if has_splits else None
     if as_json:
-        setting = {"env": env_id, "split": levels.get("split"), "preset": preset.value, "seed": seed}
-        print_json({"agent": agent, **setting, "noise": shot_noise_of(player, noise), **result.to_dict()})
+        setting = {"env": env_id, "split": played_split, "preset": played_preset, "seed": seed}
+        setting["noise"] = shot_noise_of(player, noise, env_id)
+        print_json({"agent": agent, **setting, **result.to_dict(), "distinct_games": result.distinct_games})
     else:
-        _print(agent, ", ".join(board) if board else f"{env_id} {split}", result)
+        _print(agent, ", ".join(board) if board else f"{env_id} {played_split or ''}".strip(), result)
     if csv:
         write_csv(csv, _rows(result.games))
         tell(f"Wrote {csv}")
     if replays:
-        count = min(games, max_replays)
-        for number, replay in enumerate(_replays(player, agent, env_id, levels, result.games, count)):
-            replay.save(replays / f"game-{number:0{len(str(count - 1))}}.replay.json")
-        tell(f"Wrote {count} of {games:,} games to {replays}")
+        for path, replay in zip(saved, _replays(player, agent, env_id, levels, result.games), strict=False):
+            replay.save(path)
+        tell(f"Wrote {len(saved)} of {games:,} games to {replays}")
+
+
+def _replay_files(folder: Path, count: int) -> list[Path]:
+    return [folder / f"game-{number:0{len(str(count - 1))}}.replay.json" for number in range(count)]
 
 
 def _print(agent: str, levels: str, result: Evaluation) -> None:
@@ -106,10 +150,8 @@ def _rows(games: Games) -> Iterator[dict[str, int]]:
         yield {"game": number, **{name: int(column[number]) for name, column in columns.items()}}
 
 
-def _replays(
-    agent: Agent, name: str, env_id: str, levels: dict[str, Any], games: Games, count: int
-) -> Iterator[Replay]:
+def _replays(agent: Agent, name: str, env_id: str, levels: dict[str, Any], games: Games) -> Iterator[Replay]:
     with closing(make_envs(agent, 1, env_id, **levels)) as envs:
-        for number in range(count):
-            envs.reset(seed=[int(games.seed[number])])
+        for number, level in enumerate(games.level):
+            envs.reset(seed=0, options={"level": int(level)})
             yield Replay.of(envs.game(0).board, games.shots_of(number).tolist(), player=name)

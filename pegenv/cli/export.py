@@ -6,7 +6,16 @@ from typing import Annotated
 import typer
 
 from pegenv.cli.common import tell
-from pegenv.cli.sources import BoardArgument, Preset, PresetOption, StretchOption, resolve_board
+from pegenv.cli.outputs import refuse_clashes
+from pegenv.cli.sources import (
+    BoardArgument,
+    Preset,
+    PresetOption,
+    StretchOption,
+    board_labels,
+    refuse_idle_stretch,
+    resolve_board,
+)
 
 
 def export(
@@ -16,5 +25,8 @@ def export(
     stretch: StretchOption = 1.0,
 ) -> None:
     """Write a generated level, or any other board, as a file to edit."""
+    labels = board_labels([board])
+    refuse_idle_stretch(labels, stretch)
+    refuse_clashes([("export", file)], labels)
     resolve_board(board, preset, stretch).save(file)
     tell(f"Wrote {file}")

@@ -9,8 +9,9 @@ import typer
 
 from pegenv.cli import common
 from pegenv.cli.common import refuse_unwritable, say, tell
-from pegenv.cli.playing import NoiseOption, SeedOption, ThreadsOption
-from pegenv.cli.sources import BoardArgument, Preset, PresetOption, resolve_board
+from pegenv.cli.outputs import json_output, refuse_clashes
+from pegenv.cli.playing import SeedOption, ThreadsOption
+from pegenv.cli.sources import BoardArgument, Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty import shot_map
 from pegenv.difficulty.shot_map import ShotMap
 from pegenv.difficulty.spreadsheet import write_csv
@@ -25,7 +26,7 @@ def map(
     board: BoardArgument,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as .png, .svg or .csv.")] = None,
     power: Annotated[float, typer.Option(help="Of every shot, from 0 to 1.")] = 1.0,
-    noise: NoiseOption = 1.0,
+    noise: Annotated[float, typer.Option(help="How much the hand trembles.")] = 1.0,
     rail_steps: Annotated[int, typer.Option(help="Places on the rail, ends included.")] = shot_map.RAIL_STEPS,
     samples: Annotated[int, typer.Option(help="Trembling tries of each shot.")] = shot_map.SAMPLES,
     preset: PresetOption = Preset.normal,
@@ -38,6 +39,7 @@ def map(
     if kind not in (None, "png", "svg", "csv"):
         raise UserError(f"{out}: a map is saved as .png, .svg or .csv; end the name with one of them")
     refuse_unwritable([out])
+    refuse_clashes([("--out", out), json_output(as_json)], board_labels([board]))
     if kind in ("png", "svg"):
         require_extra("matplotlib", "report")
     shots = shot_map.map_shots(

@@ -11,6 +11,8 @@ import typer
 from pegenv.agent import Agent, load_agent
 from pegenv.boards import Board
 from pegenv.cli.ascii_options import DEFAULTS
+from pegenv.cli.common import refuse_unused, refuse_unwritable
+from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.showing import MuteFlag, ReplaysOption, open_viewer, rehearse
 from pegenv.cli.sources import FAMILIES, Preset, board_labels
 from pegenv.difficulty.play import make_envs
@@ -37,6 +39,10 @@ def play(
     mute: MuteFlag = False,
 ) -> None:
     """Play the campaign, or any board. A board's file is reloaded whenever it is saved."""
+    if board.lower() != "campaign":
+        refuse_unused("outside the campaign", progress=progress)
+    refuse_unwritable(folder=replays)
+    refuse_clashes([("--progress", progress), ("--replays", replays)])
     course = _course(board, preset, progress or default_path())
     adviser = partial(advise, load_agent(hint))
     with closing(open_viewer(DEFAULTS, mute)) as viewer:

@@ -7,7 +7,7 @@ import typer
 from rich import box
 from rich.table import Table
 
-from pegenv.cli.common import out, plain
+from pegenv.cli.common import out, plain, tell
 
 AGENT_HELP = "A built-in name, a trained model's file or run folder, or module:attribute."
 
@@ -16,7 +16,8 @@ AgentsOption = Annotated[
     typer.Option("--agent", metavar="AGENT", help=f"{AGENT_HELP} Repeat for more.", show_default="ladder"),
 ]
 NoiseOption = Annotated[
-    float, typer.Option(help="How much hands tremble. It multiplies a ladder player's own.")
+    float | None,
+    typer.Option(help="How much hands tremble. It multiplies a ladder player's own.", show_default="1"),
 ]
 SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same results.")]
 ThreadsOption = Annotated[
@@ -26,6 +27,15 @@ BatchSizeOption = Annotated[int, typer.Option(min=1, help="Games played at once.
 AllowPickleFlag = Annotated[
     bool, typer.Option("--allow-pickle", help="Accept a plain SB3 .zip, which can run code as it loads.")
 ]
+
+
+def tell_of_repeats(agents: Iterable[str]) -> None:
+    """Explain the wide intervals of agents that left nothing to chance."""
+    if names := ", ".join(dict.fromkeys(agents)):
+        tell(
+            f"{names}: every game on a board was the same, shot for shot, so the intervals count it once. "
+            "For games that differ, give --noise 1."
+        )
 
 
 def print_table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> None:

@@ -1,15 +1,25 @@
 """`pegenv rate`: how hard boards are, for whom, and why."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pegenv.boards import Board
-from pegenv.cli.common import JsonFlag, out, print_json, progress_bar, refuse_unwritable, say, tell
+from pegenv.cli.common import (
+    JsonFlag,
+    agents_output_to_stderr,
+    out,
+    print_json,
+    progress_bar,
+    refuse_unwritable,
+    say,
+    tell,
+)
 from pegenv.cli.endings import MISTAKE, print_error
+from pegenv.cli.outputs import agents_files, json_output, refuse_clashes
 from pegenv.cli.playing import (
     AgentsOption,
     AllowPickleFlag,
@@ -18,6 +28,7 @@ from pegenv.cli.playing import (
     SeedOption,
     ThreadsOption,
     print_table,
+    tell_of_repeats,
 )
 from pegenv.cli.sources import (
     BoardsArgument,
@@ -25,15 +36,19 @@ from pegenv.cli.sources import (
     PresetOption,
     StretchOption,
     board_labels,
+    refuse_idle_stretch,
     resolve_board,
 )
 from pegenv.difficulty.play import BATCH_SIZE
 from pegenv.difficulty.players import WHOLE_LADDER, gather_players
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.reasons import CAVEAT, percent, points, reasons, standing
+from pegenv.difficulty.sampling import DEFAULT_NOISE
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.difficulty.sweeps import sweep
 from pegenv.errors import BoardError
+
+REUSED_NAMED = 10
 
 
 def rate(
@@ -45,7 +60,7 @@ def rate(
     precision: Annotated[
         float | None, typer.Option(help="Play until each win rate is known to ± this.", show_default="0.03")
     ] = None,
-    noise: NoiseOption = 1.0,
+    noise: NoiseOption = None,
     preset: PresetOption = Preset.normal,
     stretch: StretchOption = 1.0,
     seed: SeedOption = 0,
@@ -74,12 +89,20 @@ def rate(
         from pegenv.difficulty.report import require_report_extra, write_report
 
         require_report_extra()
-    players = gather_players(agents or WHOLE_LADDER, allow_pickle)
+    with agents_output_to_stderr(), agents_files(agents or ()) as files:
+        players = gather_players(agents or WHOLE_LADDER, allow_pickle)
     labels = list(dict.fromkeys(board_labels(boards)))
+    refuse_idle_stretch(labels, stretch)
+    wins = _replay_files(labels, replays) if replays else {}
+    outputs = [("--csv", csv), ("--report", report), ("--journal", journal), ("--replays", replays)]
+    refuse_clashes(
+        [*outputs, json_output(as_json), *(("--replays", path) for path in wins.values())], [*labels, *files]
+    )
+    resumed = journal and journal.exists()
     loaded = _load_what_loads(labels, preset, stretch)
     if not loaded:
         raise typer.Exit(MISTAKE)
-    with progress_bar("Rating", len(loaded)) as advance:
+    with agents_output_to_stderr(), progress_bar("Rating", len(loaded)) as advance:
         ratings = sweep(
             loaded,
             players,
@@ -93,10 +116,19 @@ def rate(
             batch_size=batch_size,
             num_threads=threads,
         )
-    _give_results(ratings, as_json, csv, _save_wins(ratings, replays) if replays else {})
+    if resumed:
+        _tell_of_reuse(ratings, journal)
+    tell_of_repeats(
+        name
+        for rating in ratings.values()
+        for name, tally in rating.players.items()
+        if tally.distinct_games < tally.games
+    )
+    _give_results(ratings, as_json, csv, _save_wins(ratings, wins) if replays else {})
     if report:
         with progress_bar("Drawing", len(ratings)) as advance:
-            write_report(report, ratings, advance)
+            map_noise = DEFAULT_NOISE if noise is None else noise
+            write_report(report, ratings, advance, noise=map_noise, seed=seed, num_threads=threads)
         tell(f"Wrote {report}")
     if len(loaded) < len(labels):
         tell(f"Rated {len(loaded)} of {len(labels)} boards; the rest could not be loaded.")
@@ -115,17 +147,30 @@ def _load_what_loads(labels: list[str], preset: str, stretch: float) -> dict[str
     return boards
 
 
-def _save_wins(ratings: Mapping[str, Rating], folder: Path) -> dict[str, str | None]:
-    """For each board, the file of its winning replay; None if no win was found."""
-    saved: dict[str, str | None] = dict.fromkeys(ratings)
-    taken = set()
-    for number, (label, rating) in enumerate(ratings.items(), 1):
+def _tell_of_reuse(ratings: Mapping[str, Rating], journal: Path | None) -> None:
+    reused = [label for label, rating in ratings.items() if rating.reused]
+    more = f" and {len(reused) - REUSED_NAMED:,} more" if len(reused) > REUSED_NAMED else ""
+    which = f": {', '.join(reused[:REUSED_NAMED])}{more}" if reused else ""
+    tell(f"Reused {len(reused):,} of {len(ratings):,} results from {journal}{which}.")
+
+
+def _replay_files(labels: Iterable[str], folder: Path) -> dict[str, Path]:
+    files, taken = {}, set()
+    for number, label in enumerate(labels, 1):
         name = re.sub(r"[^\w-]+", "-", Path(label).stem)[:50]
         name = f"{name}.{number}" if name.lower() in taken else name
         taken.add(name.lower())
+        files[label] = folder / f"{name}.replay.json"
+    return files
+
+
+def _save_wins(ratings: Mapping[str, Rating], files: Mapping[str, Path]) -> dict[str, str | None]:
+    """For each board, the file of its winning replay; None if no win was found."""
+    saved: dict[str, str | None] = dict.fromkeys(ratings)
+    for label, rating in ratings.items():
         if rating.winning_replay:
-            rating.winning_replay.save(path := folder / f"{name}.replay.json")
-            saved[label] = str(path)
+            rating.winning_replay.save(files[label])
+            saved[label] = str(files[label])
     return saved
 
 

@@ -6,8 +6,18 @@ from typing import Annotated
 import typer
 
 from pegenv.cli import showing
-from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
-from pegenv.cli.common import say, tell
+from pegenv.cli.ascii_options import (
+    DEFAULTS,
+    Cutoff,
+    Dither,
+    Exposure,
+    Gamma,
+    Ramp,
+    ToneSplit,
+    changed_settings,
+)
+from pegenv.cli.common import refuse_unused, refuse_unwritable, say, tell
+from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.showing import AsciiFlag, MuteFlag, SpeedOption, VideoOption
 from pegenv.errors import UserError
 from pegenv.render.terminal.settings import AsciiSettings
@@ -33,6 +43,12 @@ def replay(
     if verify + in_terminal + (video is not None) > 1:
         raise UserError("give only one of --verify, --ascii and --out")
     settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
+    if verify or video:
+        refuse_unused(
+            "with --verify" if verify else "with --out", speed=speed != 1, **changed_settings(settings)
+        )
+    refuse_unwritable([video])
+    refuse_clashes([("--out", video)], [file])
     recorded = load_replay(file)
     try:
         game = recorded.verify()

@@ -5,8 +5,18 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
-from pegenv.cli.common import progress_bar, refuse_unwritable, tell
+from pegenv.cli.ascii_options import (
+    DEFAULTS,
+    Cutoff,
+    Dither,
+    Exposure,
+    Gamma,
+    Ramp,
+    ToneSplit,
+    changed_settings,
+)
+from pegenv.cli.common import progress_bar, refuse_unused, refuse_unwritable, tell
+from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.sources import (
     BoardsArgument,
     NamedBoard,
@@ -14,6 +24,7 @@ from pegenv.cli.sources import (
     PresetOption,
     StretchOption,
     board_labels,
+    refuse_idle_stretch,
     resolve_boards,
 )
 from pegenv.errors import UserError, printable
@@ -47,10 +58,15 @@ def show(
 ) -> None:
     """Draw boards in the terminal, or as a picture with --out."""
     settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
+    labels = board_labels(boards)
+    refuse_idle_stretch(labels, stretch)
     if out is None:
+        refuse_unused("without --out", width=width)
         _print(resolve_boards(boards, preset, stretch), settings)
         return
-    count = len(board_labels(boards))
+    refuse_unused("with --out", **changed_settings(settings))
+    refuse_clashes([("--out", out)], labels)
+    count = len(labels)
     width = width or (BOARD_WIDTH if count == 1 else THUMBNAIL_WIDTH)
     _check_picture(out, count, width)
     _save(resolve_boards(boards, preset, stretch), out, width)

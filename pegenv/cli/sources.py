@@ -10,11 +10,13 @@ import typer
 
 import pegenv
 from pegenv.boards import Board, board_files, load_board
+from pegenv.cli.common import refuse_unused
 from pegenv.errors import UserError, quote, suggest
 
 MAX_BOARDS = 10_000  # to one command
 FAMILIES = ("classic", "siege", "campaign")
 WHOLE_CAMPAIGN = "campaign:1-48"
+PRESET_HELP = "easy: no caltrops and a lower quota. hard: a ball fewer and a higher quota."
 
 _LEVELS = re.compile(r"([a-z]{2,}):(\d{1,20})(?:-(\d{1,20}))?", re.ASCII | re.IGNORECASE)
 
@@ -32,13 +34,7 @@ BoardsArgument = Annotated[
     list[str],
     typer.Argument(metavar="BOARD", help="Files, folders of files, classic:7, siege:0-99 or campaign."),
 ]
-PresetOption = Annotated[
-    Preset,
-    typer.Option(
-        case_sensitive=False,
-        help="easy: no caltrops and a lower quota. hard: a ball fewer and a higher quota.",
-    ),
-]
+PresetOption = Annotated[Preset, typer.Option(case_sensitive=False, help=PRESET_HELP)]
 StretchOption = Annotated[float, typer.Option(help="How much wider generated levels are, from 1.0 to 1.5.")]
 
 
@@ -72,6 +68,11 @@ def board_labels(arguments: Iterable[str]) -> list[str]:
                 f"{argument}: that is more than the limit of {MAX_BOARDS:,} boards to one command"
             )
     return labels
+
+
+def refuse_idle_stretch(labels: Iterable[str], stretch: float) -> None:
+    if not any(map(_LEVELS.fullmatch, labels)):
+        refuse_unused("on a board's file, only on generated levels", stretch=stretch != 1)
 
 
 def _labels(argument: str) -> Sequence[str]:

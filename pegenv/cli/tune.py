@@ -5,8 +5,24 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, say, tell
-from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, NoiseOption, SeedOption, ThreadsOption
+from pegenv.cli.common import (
+    JsonFlag,
+    agents_output_to_stderr,
+    print_json,
+    progress_bar,
+    refuse_unwritable,
+    say,
+    tell,
+)
+from pegenv.cli.outputs import agents_files, json_output, refuse_clashes
+from pegenv.cli.playing import (
+    AGENT_HELP,
+    AllowPickleFlag,
+    NoiseOption,
+    SeedOption,
+    ThreadsOption,
+    tell_of_repeats,
+)
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, resolve_board
 from pegenv.difficulty import tuning
 from pegenv.difficulty.players import gather_players
@@ -24,7 +40,7 @@ def tune(
     adjust: Annotated[str, typer.Option(help="What may change.")] = ",".join(tuning.KNOBS),
     max_balls: Annotated[int, typer.Option(help="The most balls that it may give.")] = tuning.MAX_BALLS,
     games: Annotated[int, typer.Option(help="For each close candidate, and to confirm.")] = tuning.GAMES,
-    noise: NoiseOption = 1.0,
+    noise: NoiseOption = None,
     preset: PresetOption = Preset.normal,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
@@ -38,8 +54,12 @@ def tune(
     if out.suffix.lower() not in (".toml", ".json"):
         raise UserError(f"{out}: a board is saved as .toml or .json; end the name with one of them")
     refuse_unwritable([out])
-    original, players = resolve_board(board, preset), gather_players(agent, allow_pickle)
-    with progress_bar("Tuning", None) as advance:
+    original = resolve_board(board, preset)
+    with agents_output_to_stderr(), agents_files([agent]) as files:
+        players = gather_players(agent, allow_pickle)
+    # The board may be written over, since editing it is this command's job.
+    refuse_clashes([("--out", out), json_output(as_json)], files)
+    with agents_output_to_stderr(), progress_bar("Tuning", None) as advance:
         result = tuning.tune(
             original,
             win_rate,
@@ -52,6 +72,7 @@ def tune(
             num_threads=threads,
             progress=advance,
         )
+    tell_of_repeats(result.all_alike)
     if as_json:
         print_json({"board": board, "agent": agent, "games": games, **result.to_dict()})
     else:

@@ -8,8 +8,18 @@ import typer
 
 from pegenv.agent import load_agent
 from pegenv.cli import showing
-from pegenv.cli.ascii_options import DEFAULTS, Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit
-from pegenv.cli.common import say
+from pegenv.cli.ascii_options import (
+    DEFAULTS,
+    Cutoff,
+    Dither,
+    Exposure,
+    Gamma,
+    Ramp,
+    ToneSplit,
+    changed_settings,
+)
+from pegenv.cli.common import refuse_unused, refuse_unwritable, say
+from pegenv.cli.outputs import agents_files, refuse_clashes
 from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, SeedOption
 from pegenv.cli.showing import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, VideoOption
 from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
@@ -51,7 +61,11 @@ def watch(
         raise UserError("--out writes one game and shows nothing: name one board, and leave out --ascii")
     if video:
         check_video_path(video)
-    player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
+        refuse_unused("with --out", speed=speed != 1, **changed_settings(settings))
+    refuse_unwritable([video], replays)
+    with agents_files([agent]) as files:
+        player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
+    refuse_clashes([("--out", video), ("--replays", replays)], [*labels, *files])
     results = []
 
     def play_each() -> Iterator[Replay]:

@@ -4,14 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
-
-from pegenv.agent import Agent
 from pegenv.boards import Board
 from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate, average, paired_difference, wilson
 from pegenv.difficulty.play import Progress
-from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, gather_players, has_ladder
+from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, gather_players, has_ladder, mean_over_players
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.files import StrPath
 
@@ -25,6 +22,8 @@ class Change:
     before: Estimate
     after: Estimate
     difference: Estimate
+    all_alike: bool = False
+    """Whether the agent played one game over and over on each board, which the intervals count once."""
 
     def to_dict(self) -> dict[str, float]:
         return {
@@ -38,11 +37,13 @@ class Change:
 class Comparison:
     games: int
     players: Mapping[str, Change]
+    joint_difference: Estimate | None = None
+    """The average change, worked out seed by seed. Without it the players count as independent."""
 
     @property
     def difference(self) -> Estimate:
         """The change in win rate, averaged over the players."""
-        return average([change.difference for change in self.players.values()])
+        return self.joint_difference or average([change.difference for change in self.players.values()])
 
     @property
     def verdict(self) -> Literal["easier", "harder", "no clear change"]:
@@ -77,7 +78,7 @@ def compare(
     agents: AgentSpecs = WHOLE_LADDER,
     *,
     games: int = GAMES,
-    noise: float = 1.0,
+    noise: float | None = None,
     seed: int = 0,
     num_threads: int | None = None,
     progress: Progress | None = None,
@@ -85,27 +86,12 @@ def compare(
     """Let each agent play both boards from the same seeds, so that the luck they share cancels out."""
     first, second = as_board(before), as_board(after)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
-
-    def games_won(board: Board, name: str, agent: Agent) -> np.ndarray:
-        won = []
-        for batch, _ in sampling.batches(board, name, agent, range(games)):
-            won.append(batch.won)
-            if progress:
-                progress(len(batch))
-        return np.concatenate(won)
-
-    changes = {
-        name: _change(games_won(first, name, agent), games_won(second, name, agent))
-        for name, agent in gather_players(agents).items()
-    }
-    return Comparison(games, changes)
-
-
-def _change(before: np.ndarray, after: np.ndarray) -> Change:
-    games = len(before)
-    gained, lost = int((after & ~before).sum()), int((before & ~after).sum())
-    return Change(
-        wilson(int(before.sum()), games),
-        wilson(int(after.sum()), games),
-        paired_difference(gained, lost, games),
-    )
+    changes, by_seed = {}, {}
+    for name, agent in gather_players(agents).items():
+        won = [sampling.games_won(board, name, agent, range(games), progress) for board in (first, second)]
+        by_seed[name] = won[1] - won[0]
+        rate_before, rate_after = (wilson(int(each.sum()), len(each)) for each in won)
+        changes[name] = Change(
+            rate_before, rate_after, paired_difference(by_seed[name]), len(by_seed[name]) < games
+        )
+    return Comparison(games, changes, mean_over_players(by_seed, paired_difference))

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
+import numpy as np
+
 Z = NormalDist().inv_cdf(0.975)
 FIRST_LOOK_RATE = 0.1  # play at least the games that this win rate would need
 FEWEST_GAMES = 64
@@ -27,38 +29,56 @@ class Estimate(NamedTuple):
         return {name: self.value, f"{interval}_low": self.low, f"{interval}_high": self.high}
 
 
-def wilson(wins: float, games: int) -> Estimate:
-    """A win rate with Wilson's score interval, which stays honest near 0 and 1."""
+def wilson(wins: float, games: int, distinct: int | None = None) -> Estimate:
+    """A win rate with Wilson's score interval, which stays honest near 0 and 1.
+
+    If the games repeat one another, the interval is as wide as that of the `distinct` ones.
+    """
+    if distinct and distinct < games:
+        return wilson(wins / games * distinct, distinct)._replace(value=wins / games)
+    return _wilson(wins, games, wins * (games - wins) / games)
+
+
+def mean_share(shares: np.ndarray) -> Estimate:
+    """The mean of values from 0 to 1: Wilson's interval, with their own variance in place of a coin's."""
+    total, count = float(shares.sum()), len(shares)
+    return _wilson(total, count, max(count * float(np.square(shares).sum()) - total**2, 0) / count)
+
+
+def _wilson(wins: float, games: int, squared_deviations: float) -> Estimate:
     centre = (wins + Z**2 / 2) / (games + Z**2)
-    half = Z * math.sqrt(wins * (games - wins) / games + Z**2 / 4) / (games + Z**2)
-    return Estimate(wins / games, centre - half if wins else 0.0, centre + half if wins < games else 1.0)
+    half = Z * math.sqrt(squared_deviations + Z**2 / 4) / (games + Z**2)
+    low, high = max(centre - half, 0.0) if wins else 0.0, min(centre + half, 1.0) if wins < games else 1.0
+    return Estimate(wins / games, low, high)
 
 
-def mean_of_sums(count: int, total: float, squares: float) -> Estimate:
-    """The mean of `count` values, given their sum and the sum of their squares."""
-    variance = max(count * squares - total**2, 0) / (count * max(count - 1, 1))
-    half = Z * math.sqrt(variance / count)
+def mean_of_sums(count: int, total: float, squares: float, distinct: int | None = None) -> Estimate:
+    """The mean of `count` values, given their sum and the sum of their squares. `distinct` is as above."""
+    distinct = distinct or count
+    variance = max(count * squares - total**2, 0) * distinct / (count**2 * max(distinct - 1, 1))
+    half = Z * math.sqrt(variance / distinct)
     return Estimate(total / count, total / count - half, total / count + half)
 
 
-def average(estimates: Sequence[Estimate]) -> Estimate:
+def average(estimates: Sequence[Estimate], weights: Sequence[int] | None = None) -> Estimate:
     """The mean of independent estimates. Each side is combined apart, so lopsided intervals stay so."""
-    count = len(estimates)
-    value = sum(each.value for each in estimates) / count
-    below = math.hypot(*(each.value - each.low for each in estimates)) / count
-    above = math.hypot(*(each.high - each.value for each in estimates)) / count
+    weighted = list(zip(estimates, weights or [1] * len(estimates), strict=True))
+    count = sum(weight for _, weight in weighted)
+    value = sum(weight * each.value for each, weight in weighted) / count
+    below = math.hypot(*(weight * (each.value - each.low) for each, weight in weighted)) / count
+    above = math.hypot(*(weight * (each.high - each.value) for each, weight in weighted)) / count
     return Estimate(value, value - below, value + above)
 
 
-def paired_difference(gained: int, lost: int, pairs: int) -> Estimate:
+def paired_difference(changes: np.ndarray) -> Estimate:
     """The change in a win rate when each game is played twice from one seed (Agresti and Min's interval).
 
-    `gained` pairs were won only the second time, and `lost` pairs only the first.
+    A pair's change is 1 if it was won only the second time, and -1 if only the first; or a mean of such.
     """
-    padded = pairs + 2
-    centre = (gained - lost) / padded
-    half = Z * math.sqrt(gained + lost + 1 - (gained - lost) ** 2 / padded) / padded
-    return Estimate((gained - lost) / pairs, max(centre - half, -1.0), min(centre + half, 1.0))
+    total, squares, padded = float(changes.sum()), float(np.square(changes).sum()), len(changes) + 2
+    centre = total / padded
+    half = Z * math.sqrt(squares + 1 - total**2 / padded) / padded
+    return Estimate(total / len(changes), max(centre - half, -1.0), min(centre + half, 1.0))
 
 
 def games_for_precision(wins: int, games: int, precision: float) -> int:

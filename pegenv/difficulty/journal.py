@@ -2,25 +2,17 @@
 
 The file is JSON lines: a header, then one line for each rated board. A line's key is a hash of everything
 that decides its results, so a board that was edited since, or is asked about differently, is rated afresh.
+Of two lines with one key, the later counts.
 """
 
-import hashlib
 import json
 import os
-import pickle
-import sys
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 from typing import BinaryIO
 
 from pydantic import BaseModel
 
-from pegenv.agent import Agent, built_in_agents
-from pegenv.boards import Board
-from pegenv.difficulty import scale
-from pegenv.difficulty.players import Players
-from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from pegenv.files import StrPath, refuse_newer_format, write_atomically
@@ -76,39 +68,9 @@ class Journal:
             if not line.endswith(b"\n"):  # The sweep was killed while it wrote this.
                 file.truncate(file.tell() - len(line))
                 return
+            if line.isspace():
+                continue
             try:
                 yield Entry.model_validate(json.loads(line))
             except ValueError:
                 raise UserError(f"{self.path}: line {number} is damaged; delete that line to go on") from None
-
-
-def fingerprint(players: Players, sampling: Sampling) -> str:
-    """A hash of the question put to every board: who plays, how, and under which release."""
-    question = (sampling.games, sampling.precision, float(sampling.noise), sampling.seed, list(players))
-    digest = hashlib.sha256(json.dumps([version("pegenv"), scale.VERSION, *question]).encode())
-    for name, agent in players.items():
-        digest.update(hashlib.sha256(_identity(name, agent)).digest())
-    return digest.hexdigest()
-
-
-def _identity(name: str, agent: Agent) -> bytes:
-    """What may have changed under an agent's name: its model, its module, or the object itself."""
-    if files := _files_named(name):
-        return b"".join(file.read_bytes() for file in files)
-    try:
-        return pickle.dumps(agent)
-    except (pickle.PicklingError, TypeError, AttributeError):
-        return os.urandom(16)  # Nothing shows that it is the same agent, so it plays again.
-
-
-def _files_named(name: str) -> list[Path]:
-    """The models or the module that a name stands for. A dictionary's key may be any text, even `ppo`."""
-    module, colon, _ = name.partition(":")
-    if module in built_in_agents():
-        return []
-    path = Path((colon and getattr(sys.modules.get(module), "__file__", None)) or name)
-    return [path] if path.is_file() else sorted(path.glob("*.npz"))
-
-
-def key_of(board: Board, question: str) -> str:
-    return hashlib.sha256(json.dumps([question, board.to_dict()]).encode()).hexdigest()[:32]

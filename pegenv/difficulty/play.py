@@ -11,15 +11,17 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
+from itertools import groupby
+from numbers import Real
 from typing import TYPE_CHECKING, Any, cast
 
 import gymnasium as gym
 import numpy as np
 
-from pegenv.agent import Agent
+from pegenv.agent import Agent, env_kwargs_of
 from pegenv.envs.options import MAX_NOISE
-from pegenv.errors import UserError
-from pegenv.registry import CLASSIC
+from pegenv.errors import UserError, quote
+from pegenv.registry import CLASSIC, keywords_of
 
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
@@ -54,6 +56,15 @@ class Games:
         start = self.turns[:game].sum()
         return self.shots[start : start + self.turns[game]]
 
+    def repeat_on_each_level(self) -> bool:
+        """Whether all games on one level are the same, shot for shot, as when nothing is left to chance."""
+        first: dict[int, bytes] = {}
+        for level, end, turns in zip(self.level.tolist(), self.turns.cumsum(), self.turns, strict=True):
+            shots = self.shots[end - turns : end].tobytes()
+            if first.setdefault(level, shots) != shots:
+                return False
+        return True
+
     @classmethod
     def join(cls, parts: Sequence[Games]) -> Games:
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
@@ -72,33 +83,59 @@ def game_seeds(seed: int, games: int, *, start: int = 0, stream: int = 0) -> np.
     return np.concatenate(blocks)[start % SEED_BLOCK :][:games]
 
 
-def shot_noise_of(agent: Agent, noise: float | None) -> float:
-    """`noise` times the agent's own tremor. Without `noise`: that tremor, or a steady hand if it has none."""
+def env_keywords(agent: Agent, env_id: str, **given: Any) -> dict[str, Any]:
+    """The id's keywords, then the agent's, then those given. One that is given as None is left unsaid."""
+    said = {key: value for key, value in given.items() if value is not None}
+    return keywords_of(env_id) | env_kwargs_of(agent) | said
+
+
+def shot_noise_of(agent: Agent, noise: float | None, env_id: str = CLASSIC) -> float:
+    """The agent's own tremor, times `noise` or else the `shot_noise` of its `env_kwargs` or of the id.
+
+    With none of these, an agent that has no tremor has a steady hand.
+    """
+    tremor = getattr(agent, "tremor", None)
+    noise = env_keywords(agent, env_id, shot_noise=noise).get("shot_noise")
     if noise is None:
-        return getattr(agent, "tremor", 0.0)
-    if not 0 <= noise <= MAX_NOISE:
-        raise UserError(f"the noise must be from 0 to {MAX_NOISE:,}, not {noise}")
-    return noise * getattr(agent, "tremor", 1.0)
+        noise = 0.0 if tremor is None else 1.0
+    return _checked("the noise", noise) * (1.0 if tremor is None else _checked("the agent's tremor", tremor))
+
+
+def _checked(what: str, noise: Any) -> float:
+    if not isinstance(np.asarray(noise)[()], Real) or not 0 <= noise <= MAX_NOISE:
+        raise UserError(f"{what} must be from 0 to {MAX_NOISE:,}, not {quote(noise)}")
+    return noise
 
 
 def make_envs(
     agent: Agent, count: int, env_id: str = CLASSIC, noise: float | None = None, **env_kwargs: Any
 ) -> PegVectorEnv:
     """`count` boards in the modes that `agent` wants, where a finished game stays finished."""
-    keywords = {**getattr(agent, "env_kwargs", {}), **env_kwargs}
-    keywords.update(shot_noise=shot_noise_of(agent, noise), autoreset_mode="disabled")
-    return cast("PegVectorEnv", gym.make_vec(env_id, num_envs=count, **keywords).unwrapped)
+    shot_noise = env_kwargs.pop("shot_noise", None)
+    if None not in (noise, shot_noise) and noise != shot_noise:
+        raise UserError(f"noise={noise} and shot_noise={shot_noise} set the same thing; give one of them")
+    keywords = env_kwargs_of(agent) | {"autoreset_mode": "disabled"} | env_kwargs
+    keywords["shot_noise"] = shot_noise_of(agent, shot_noise if noise is None else noise, env_id)
+    envs = cast("PegVectorEnv", gym.make_vec(env_id, num_envs=count, **keywords).unwrapped)
+    if envs.autoreset_mode != gym.vector.AutoresetMode.DISABLED:
+        envs.close()
+        raise UserError("each game is played once, to its end; leave out autoreset_mode")
+    return envs
 
 
-def play_batch(agent: Agent, envs: PegVectorEnv, seeds: np.ndarray) -> Games:
-    """Play one game on each board, and leave `envs` as those games ended."""
-    obs, info = envs.reset(seed=seeds.tolist())
+def play_batch(
+    agent: Agent, envs: PegVectorEnv, seeds: np.ndarray, levels: np.ndarray | None = None
+) -> Games:
+    """Play one game on each board, and leave `envs` as those games ended. Without `levels`, seeds pick."""
+    obs, info = envs.reset(seed=seeds.tolist(), options=None if levels is None else {"level": levels})
     playing, undecided, shots = [], [], []
-    while not envs.finished.all():
-        playing.append(~envs.finished)
+    over = envs.finished
+    while not over.all():
+        playing.append(~over)
         undecided.append(playing[-1] & ~_quota_met(envs))
-        obs = _take_turn(agent, obs, envs)
+        obs, truncated = _take_turn(agent, obs, envs)
         shots.append(envs.last_shots.astype(np.int32))
+        over = envs.finished | truncated
     end = envs.status()
     won = end.won.astype(bool)
     return Games(
@@ -118,7 +155,8 @@ def _quota_met(envs: PegVectorEnv) -> np.ndarray:
     return (now.quota > 0) & (now.coins >= now.quota) & (now.pickups_left == 0)
 
 
-def _take_turn(agent: Agent, obs: Any, envs: PegVectorEnv) -> Any:
+def _take_turn(agent: Agent, obs: Any, envs: PegVectorEnv) -> tuple[Any, np.ndarray]:
+    """The next observations, and which games a step limit has cut short."""
     try:
         actions = agent.act(obs, envs)
     except Exception as error:
@@ -126,33 +164,45 @@ def _take_turn(agent: Agent, obs: Any, envs: PegVectorEnv) -> Any:
         where = f"{frame.filename}, line {frame.lineno}"
         raise UserError(f"the agent failed at {where}: {type(error).__name__}: {error}") from error
     try:
-        return envs.step(actions)[0]
+        obs, _, _, truncated, _ = envs.step(actions)
     except ValueError as error:
         raise UserError(f"the agent's actions cannot be played: {error}") from error
+    return obs, truncated
 
 
 def play_batches(
-    agent: Agent, seeds: np.ndarray, env_id: str = CLASSIC, *, batch_size: int = BATCH_SIZE, **env_kwargs: Any
+    agent: Agent,
+    seeds: np.ndarray,
+    env_id: str = CLASSIC,
+    levels: np.ndarray | None = None,
+    *,
+    batch_size: int = BATCH_SIZE,
+    **env_kwargs: Any,
 ) -> Iterator[tuple[Games, PegVectorEnv]]:
     """Play a game for each seed, yielding each batch with the boards as it left them."""
     if batch_size < 1:
         raise UserError(f"the batch size must be at least 1, not {batch_size}")
-    for batch in np.array_split(seeds, math.ceil(len(seeds) / batch_size)):
-        with closing(make_envs(agent, len(batch), env_id, **env_kwargs)) as envs:
-            yield play_batch(agent, envs, batch), envs
+    # Making an environment packs all its boards, so batches of one size share it. There are two at most.
+    for size, batches in groupby(
+        np.array_split(np.arange(len(seeds)), math.ceil(len(seeds) / batch_size)), len
+    ):
+        with closing(make_envs(agent, size, env_id, **env_kwargs)) as envs:
+            for batch in batches:
+                yield play_batch(agent, envs, seeds[batch], None if levels is None else levels[batch]), envs
 
 
 def play_games(
     agent: Agent,
     seeds: np.ndarray,
     env_id: str = CLASSIC,
+    levels: np.ndarray | None = None,
     *,
     progress: Progress | None = None,
     **options: Any,
 ) -> Games:
     """Play a game for each seed. `options` are `noise`, `batch_size` and the environment's keywords."""
     parts = []
-    for games, _ in play_batches(agent, seeds, env_id, **options):
+    for games, _ in play_batches(agent, seeds, env_id, levels, **options):
         parts.append(games)
         if progress:
             progress(len(games))

@@ -1,9 +1,13 @@
 """Who plays a board: agents, under the names that their results are listed by."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+import numpy as np
+
 from pegenv.agent import Agent, load_agent
+from pegenv.difficulty.intervals import Estimate, average
 from pegenv.difficulty.scale import LADDER
 from pegenv.errors import UserError
 
@@ -46,3 +50,17 @@ def has_ladder(names: Iterable[str]) -> bool:
 def seed_stream(name: str) -> int:
     """The ladder's players share no games, as the difficulty's interval assumes. All other agents do."""
     return LADDER.index(name) + 1 if name in LADDER else 0
+
+
+def mean_over_players(
+    results: Mapping[str, np.ndarray], estimate: Callable[[np.ndarray], Estimate]
+) -> Estimate:
+    """The mean of the players' results, which are given game by game.
+
+    Players who share seeds share their luck. So they are averaged seed by seed, and count as one sample.
+    """
+    samples = defaultdict(list)
+    for name, games in results.items():
+        samples[seed_stream(name), len(games)].append(games)
+    estimates = [estimate(np.mean(sample, axis=0)) for sample in samples.values()]
+    return average(estimates, [len(sample) for sample in samples.values()])

@@ -1,7 +1,7 @@
 """How hard a board is, for whom, and why."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +27,8 @@ class Rating:
 
     board: Board
     players: Mapping[str, Tally]
+    reused: bool = field(default=False, compare=False)
+    """Whether the results were read from a journal."""
 
     @cached_property
     def difficulty(self) -> Estimate | None:
@@ -51,7 +53,8 @@ class Rating:
         """A ladder player's fixed skill; for another agent, the skill that its wins here suggest."""
         if name in scale.SKILLS or self.difficulty is None:
             return scale.SKILLS.get(name)
-        return scale.skill_of(self.players[name].wins, self.players[name].games, self.difficulty.value)
+        games = self.players[name].distinct_games
+        return scale.skill_of(min(self.players[name].wins, games), games, self.difficulty.value)
 
     @cached_property
     def winning_replay(self) -> Replay | None:

@@ -31,8 +31,13 @@ def require_report_extra() -> None:
     require_extra("matplotlib", "report")
 
 
-def write_report(path: StrPath, ratings: Mapping[str, Rating], progress: Progress | None = None) -> None:
-    """Write a page with a sortable table of the labelled ratings, and a section on each board."""
+def write_report(
+    path: StrPath, ratings: Mapping[str, Rating], progress: Progress | None = None, **map_options: Any
+) -> None:
+    """Write a page with a sortable table of the labelled ratings, and a section on each board.
+
+    `map_options` are keywords of `map_shots`, such as `noise`, `seed` and `num_threads`.
+    """
     require_report_extra()
     import jinja2
 
@@ -40,7 +45,7 @@ def write_report(path: StrPath, ratings: Mapping[str, Rating], progress: Progres
 
     sections = []
     for label, rating in ratings.items():
-        sections.append(_section(label, rating))
+        sections.append(_section(label, rating, map_options))
         if progress:
             progress(1)
     difficulties = [rating.difficulty for rating in ratings.values() if rating.difficulty]
@@ -61,10 +66,10 @@ def write_report(path: StrPath, ratings: Mapping[str, Rating], progress: Progres
     write_atomically(path, page)
 
 
-def _section(label: str, rating: Rating) -> dict[str, Any]:
+def _section(label: str, rating: Rating, map_options: dict[str, Any]) -> dict[str, Any]:
     from pegenv.difficulty import charts
 
-    shots = map_shots(rating.board, rail_steps=MAP_RAIL_STEPS, samples=MAP_SAMPLES)
+    shots = map_shots(rating.board, **{"rail_steps": MAP_RAIL_STEPS, "samples": MAP_SAMPLES} | map_options)
     replay = rating.winning_replay
     return {
         "label": label,

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pegenv.agent import Agent
+import numpy as np
+
+from pegenv.agent import Agent, env_kwargs_of
 from pegenv.boards import Board, load_board
 from pegenv.difficulty.intervals import games_for_precision
 from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, Progress, game_seeds, play_batches
@@ -16,6 +18,7 @@ from pegenv.files import StrPath
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
 
+DEFAULT_NOISE = 1.0
 DEFAULT_PRECISION = 0.03
 FINEST_PRECISION = 0.001  # about a million games
 
@@ -28,12 +31,13 @@ def as_board(board: Board | StrPath) -> Board:
 class Sampling:
     """Play `games` games, or until each win rate is known to ±`precision`; given both, whichever is sooner.
 
+    Without `noise`, an agent plays with the `shot_noise` of its `env_kwargs`, or else with 1.
     `batch_size` and `num_threads` change the speed and never a result.
     """
 
     games: int | None = None
     precision: float | None = None
-    noise: float = 1.0
+    noise: float | None = None
     seed: int = 0
     batch_size: int = BATCH_SIZE
     num_threads: int | None = None
@@ -46,6 +50,9 @@ class Sampling:
                 f"precision must be from {FINEST_PRECISION} to 0.5, not {self.precision}: 3 points is 0.03"
             )
 
+    def noise_for(self, agent: Agent) -> float:
+        return env_kwargs_of(agent).get("shot_noise", DEFAULT_NOISE) if self.noise is None else self.noise
+
     def batches(
         self, board: Board, name: str, agent: Agent, games: range
     ) -> Iterator[tuple[Games, "PegVectorEnv"]]:
@@ -55,9 +62,11 @@ class Sampling:
             agent,
             seeds,
             board=board,
-            noise=self.noise,
+            noise=self.noise_for(agent),
             batch_size=self.batch_size,
-            num_threads=self.num_threads,
+            num_threads=env_kwargs_of(agent).get("num_threads")
+            if self.num_threads is None
+            else self.num_threads,
         )
 
     def tally(
@@ -69,6 +78,18 @@ class Sampling:
             if progress:
                 progress(len(batch))
         return total
+
+    def games_won(
+        self, board: Board, name: str, agent: Agent, games: range, progress: Progress | None = None
+    ) -> np.ndarray:
+        """For each game 1 or 0. If all were the same, shot for shot, there is only one."""
+        won, total = [], Tally()
+        for batch, envs in self.batches(board, name, agent, games):
+            won.append(batch.won)
+            total += Tally.of(board, batch, envs)
+            if progress:
+                progress(len(batch))
+        return np.concatenate(won)[: total.distinct_games].astype(int)
 
     def play(self, board: Board, name: str, agent: Agent, progress: Progress | None = None) -> Tally:
         """Play until there are enough games."""

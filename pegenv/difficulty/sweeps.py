@@ -8,10 +8,11 @@ from typing import Any
 
 from pegenv.boards import Board
 from pegenv.difficulty.cluster import map_on_cluster
-from pegenv.difficulty.journal import Journal, fingerprint, key_of
+from pegenv.difficulty.journal import Journal
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, Players, gather_players
 from pegenv.difficulty.rating import Rating, play_each
+from pegenv.difficulty.reuse import Question
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
@@ -32,21 +33,27 @@ def sweep(
     """Rate each board exactly as `rate` would, which takes the other keywords too.
 
     The ratings come under the boards' labels: their keys, their paths, or their places in the list.
-    Each result is appended to the file `journal`, and boards that it already holds are not played again.
+    Each result is appended to the file `journal`, and boards that it already holds are not played again:
+    their ratings' `reused` is true.
     With `scheduler`, the address of a Dask cluster, the boards are played there.
     """
     labelled = _labelled(boards)
     players, plan = gather_players(agents), Sampling(**sampling)
-    record, question = Journal(journal), fingerprint(players, plan)
-    keys = {label: key_of(board, question) for label, board in labelled.items()}
-    to_do = {key: label for label, key in keys.items() if key not in record.results}
+    # Within one sweep the players cannot change, so without a journal they need not be identified.
+    record, question = Journal(journal), Question({} if journal is None else players, plan)
+    keys = {label: question.key(board) for label, board in labelled.items()}
     advance = progress or (lambda _: None)
+    reused = {label: question.answer(board, record.results) for label, board in labelled.items()}
+    to_do = {key: label for label, key in keys.items() if not reused[label]}
     advance(len(labelled) - len(to_do))
     jobs = {key: labelled[label] for key, label in to_do.items()}
     for key, tallies in _play(jobs, players, plan, scheduler):
         record.add(key, to_do[key], tallies)
         advance(1)
-    return {label: Rating(board, record.results[keys[label]]) for label, board in labelled.items()}
+    return {
+        label: Rating(board, reused[label] or record.results[keys[label]], reused=bool(reused[label]))
+        for label, board in labelled.items()
+    }
 
 
 def _labelled(boards: Boards) -> dict[str, Board]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ Counts = tuple[int, ...]
 Shots = tuple[tuple[int, int, int], ...]
 
 BEST_GAMES = 0.05
+FIRST_GAMES = 16
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Tally:
     pickup_missed: int = 0
     """Lost games that ended under the quota, and those that left a pickup. A game can be both."""
     quickest_win: Shots = ()
+    first_games: Counts = field(default=(), compare=False)
+    """A checksum of the shots of each of the first games, by which the agent's play is known again."""
+    all_alike: bool = field(default=False, compare=False)
+    """Whether every game was the same, shot for shot."""
 
     @classmethod
     def of(cls, board: Board, games: Games, envs: PegVectorEnv) -> Tally:
@@ -55,9 +61,16 @@ class Tally:
             short_of_quota=int((lost & (end.coins < end.quota)).sum()),
             pickup_missed=int((lost & (end.quota > 0) & (end.pickups_left > 0)).sum()),
             quickest_win=tuple(map(tuple, games.shots_of(quickest).tolist())) if games.won.any() else (),
+            first_games=tuple(
+                zlib.crc32(games.shots_of(game).astype("<i4").tobytes())
+                for game in range(min(len(games), FIRST_GAMES))
+            ),
+            all_alike=games.repeat_on_each_level(),
         )
 
     def __add__(self, later: Tally) -> Tally:
+        if not self.games:
+            return later
         return Tally(
             games=self.games + later.games,
             score=self.score + later.score,
@@ -68,6 +81,8 @@ class Tally:
             short_of_quota=self.short_of_quota + later.short_of_quota,
             pickup_missed=self.pickup_missed + later.pickup_missed,
             quickest_win=min(self, later, key=lambda tally: tally.shots_to_win(1) or math.inf).quickest_win,
+            first_games=(self.first_games + later.first_games)[:FIRST_GAMES],
+            all_alike=self.all_alike and later.all_alike and self.first_games[0] == later.first_games[0],
         )
 
     @property
@@ -79,8 +94,13 @@ class Tally:
         return self.games - self.wins
 
     @property
+    def distinct_games(self) -> int:
+        """The games that the intervals count."""
+        return 1 if self.all_alike else self.games
+
+    @property
     def win_rate(self) -> Estimate:
-        return wilson(self.wins, self.games)
+        return wilson(self.wins, self.games, self.distinct_games)
 
     @property
     def mean_score(self) -> Estimate:

@@ -1,14 +1,16 @@
 """Adjusting a board until it is won as often as its designer wants."""
 
+import math
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from pegenv.boards import Board
 from pegenv.difficulty.dials import Dial, balls_dial, orange_dial, quota_dial
-from pegenv.difficulty.intervals import Estimate, average
+from pegenv.difficulty.intervals import Estimate, average, mean_share
 from pegenv.difficulty.play import MAX_GAMES, Progress
-from pegenv.difficulty.players import AgentSpecs, Players, gather_players
+from pegenv.difficulty.players import AgentSpecs, Players, gather_players, mean_over_players, seed_stream
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError, quote, suggest
@@ -34,6 +36,8 @@ class Tuning:
     target: float
     before: Estimate
     after: Estimate
+    all_alike: tuple[str, ...] = ()
+    """The players who played one game over and over on `board`, which the interval counts once."""
 
     @property
     def reached(self) -> bool:
@@ -137,14 +141,19 @@ class Search:
             numbers = range(FIRST_SEARCH_GAME, FIRST_SEARCH_GAME + self.games)
             first = self.games // GLANCE + 1
             tallies = self.play(board, numbers[:first])
-            rough = mean_win_rate(tallies)
-            if numbers[first:] and abs(rough.value - self.target) < 1.5 * rough.margin + self.close_enough:
+            if numbers[first:] and self._may_be_near(tallies):
                 tallies = [
                     sum(pair, Tally())
                     for pair in zip(tallies, self.play(board, numbers[first:]), strict=True)
                 ]
             self.tried[board] = tallies
         return mean_win_rate(self.tried[board]).value
+
+    def _may_be_near(self, tallies: list[Tally]) -> bool:
+        rough = mean_win_rate(tallies)
+        # At worst, players who share seeds tell no more than one of them.
+        sharing = max(Counter(map(seed_stream, self.players)).values())
+        return abs(rough.value - self.target) < 1.5 * rough.margin * math.sqrt(sharing) + self.close_enough
 
     def play(self, board: Board, games: range) -> list[Tally]:
         return [self.sampling.tally(board, *player, games, self.progress) for player in self.players.items()]
@@ -162,7 +171,7 @@ def tune(
     adjust: Collection[str] = KNOBS,
     max_balls: int = MAX_BALLS,
     games: int = GAMES,
-    noise: float = 1.0,
+    noise: float | None = None,
     seed: int = 0,
     num_threads: int | None = None,
     progress: Progress | None = None,
@@ -177,8 +186,22 @@ def tune(
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
     search = Search(gather_players(agent), win_rate, sampling, games, progress=progress)
     tuned = search.nearest(board, knobs, max_balls)
-    fresh = {each: mean_win_rate(search.play(each, range(games))) for each in {board, tuned}}
-    return Tuning(board, tuned, win_rate, fresh[board], fresh[tuned])
+    fresh = {
+        each: {
+            name: sampling.games_won(each, name, player, range(games), progress)
+            for name, player in search.players.items()
+        }
+        for each in {board, tuned}
+    }
+    before, after = (mean_over_players(fresh[each], mean_share) for each in (board, tuned))
+    return Tuning(
+        board,
+        tuned,
+        win_rate,
+        before,
+        after,
+        tuple(name for name, won in fresh[tuned].items() if len(won) < games),
+    )
 
 
 def _check_request(board: Board, win_rate: float, knobs: Collection[str], max_balls: int) -> None:

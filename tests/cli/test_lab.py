@@ -8,10 +8,13 @@ import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
+import gymnasium as gym
 import pytest
 from PIL import Image
 
 import pegenv
+from pegenv.cli import main
+from pegenv.difficulty import report
 from pegenv.replay import load_replay
 from tests.difficulty.specimens import CHANCY, QUOTA, SEALED
 
@@ -51,7 +54,87 @@ def test_eval_gives_json_a_row_a_game_and_replays(cli):
 
 def test_eval_prints_a_table_for_a_users_agent_on_a_users_board(cli):
     outcome = cli("eval", "tests.difficulty.specimens:Centred", "--board", "boards/sealed.toml", *QUICK)
-    assert re.search(r"specimens:Centred +boards/sealed.toml +20 +0.0% \(0.0 to 16.1\)", outcome.out)
+    assert re.search(r"specimens:Centred +boards/sealed.toml +20 +0.0% \(0.0 to 79.3\)", outcome.out)
+    assert "Centred: every game on a board was the same" in outcome.err
+    shaken = cli(
+        "eval", "tests.difficulty.specimens:Centred", "--board", "boards/sealed.toml", *QUICK, "--noise", 1
+    )
+    assert ("0.0% (0.0 to 16.1)" in shaken.out, shaken.err) == (True, "")
+
+
+def test_eval_saves_replays_of_the_boards_that_were_played(cli):
+    cli(
+        "eval",
+        "random",
+        "--board",
+        "boards",
+        "--preset",
+        "hard",
+        "--games",
+        6,
+        "--csv",
+        "games.csv",
+        "--replays",
+        "games",
+    )
+    replays = [load_replay(path) for path in sorted(Path("games").iterdir())]
+    assert [replay.verify().score for replay in replays] == [
+        int(game["score"]) for game in read_csv("games.csv")
+    ]
+    assert sorted((replay.board.name, replay.board.balls) for replay in replays) == sorted(
+        [("chancy", 2), ("quota", 1), ("sealed", 2)] * 2
+    )
+
+
+def test_eval_keeps_and_reports_the_settings_of_an_id(cli, monkeypatch):
+    monkeypatch.setattr("gymnasium.envs.registration.registry", ids := dict(gym.registry))
+    monkeypatch.setattr("gymnasium.registry", ids)
+    settings = {"preset": "hard", "split": "validation"}
+    pegenv.register("mine/Own-v0", shot_noise=2, **settings)
+    result = json.loads(cli("eval", "aimer", "--env", "mine/Own-v0", *QUICK, "--json").out)
+    expected = pegenv.evaluate("aimer", games=20, noise=2, **settings).to_dict() | settings | {"noise": 2}
+    assert result.items() >= expected.items()
+
+
+TALKER = """
+import os
+from tests.difficulty.specimens import Plumb
+
+print("imported")
+
+class Talker(Plumb):
+    def act(self, obs, envs):
+        print("thinking")
+        os.write(1, b"from below Python")
+        return super().act(obs, envs)
+"""
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "eval",
+        "rate boards/chancy.toml --agent",
+        "compare boards/chancy.toml boards/quota.toml --agent",
+        "tune boards/sealed.toml --win-rate 0 --out tuned.toml --agent",
+    ],
+)
+def test_what_an_agent_prints_stays_out_of_the_json(capfd, monkeypatch, tmp_path, args):
+    Path("talker.py").write_text(TALKER)
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(SystemExit):
+        main([*args.split(), "talker:Talker", "--games", "2", "--json"])
+    del sys.modules["talker"]
+    out, err = capfd.readouterr()
+    assert json.loads(out)
+    assert all(words in err for words in ("imported", "thinking", "from below Python"))
+
+
+def test_rate_says_what_it_reused(cli):
+    args = ("--agent", "random", *QUICK, "--journal", "sweep.jsonl")
+    assert cli("rate", "classic:1", *args).err == ""
+    assert cli("rate", "classic:1-2", *args).err == "Reused 1 of 2 results from sweep.jsonl: classic:1.\n"
+    assert cli("rate", "classic:1-2", *args, "--seed", 1).err == "Reused 0 of 2 results from sweep.jsonl.\n"
 
 
 def test_rate_lists_each_board_and_agent_with_the_boards_difficulty(cli):
@@ -126,6 +209,31 @@ def test_names_stay_text_in_a_report_that_needs_no_other_file(cli):
     (download,) = [link for link in page.links if link.startswith("data:application/json")]
     Path("download.json").write_bytes(base64.b64decode(download.partition(",")[2]))
     assert load_replay("download.json").verify().won
+
+
+def test_the_reports_shot_map_follows_the_options(cli, monkeypatch):
+    maps = []
+    monkeypatch.setattr(
+        report,
+        "map_shots",
+        lambda *args, **options: maps.append(options) or pegenv.map_shots(*args, **options),
+    )
+    cli(
+        "rate",
+        "boards/sealed.toml",
+        "--agent",
+        "random",
+        *QUICK,
+        "--report",
+        "page.html",
+        "--noise",
+        3,
+        "--seed",
+        4,
+        "--threads",
+        1,
+    )
+    assert [(each["noise"], each["seed"], each["num_threads"]) for each in maps] == [(3, 4, 1)]
 
 
 def test_a_report_without_the_ladder(cli):
@@ -219,6 +327,19 @@ def test_map_as_text_json_csv_and_picture(cli):
         ("map classic:1 --out boards/chancy.toml/map.csv", "chancy.toml is a file"),
         ("show classic:0-1 --out boards/chancy.toml/sheet.png", "chancy.toml is a file"),
         ("map classic:1 --power 2", "power must"),
+        ("eval search:shots=2,shots=4", "given twice"),
+        ("eval random --board boards --split train", "--split has no effect"),
+        ("eval random --env campaign --split train", "--split has no effect"),
+        ("eval random --max-replays 3", "--max-replays has no effect"),
+        ("rate boards --stretch 1.2", "--stretch has no effect"),
+        ("check boards --stretch 1.2", "--stretch has no effect"),
+        ("show boards --stretch 1.2", "--stretch has no effect"),
+        ("export boards/chancy.toml wide.toml --stretch 1.2", "--stretch has no effect"),
+        ("show boards --width 100", "--width has no effect"),
+        ("show boards --out sheet.png --tone-split 1", "--tone-split has no effect"),
+        ("watch random --out game.gif --speed 2", "--speed has no effect"),
+        ("replay game.json --verify --gamma 1", "--gamma has no effect"),
+        ("play classic:1 --progress mine.json", "--progress has no effect"),
     ],
 )
 def test_a_mistake_is_one_message(cli, args, message):

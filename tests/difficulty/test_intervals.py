@@ -1,8 +1,17 @@
 import numpy as np
 import pytest
 
+import pegenv
 from pegenv.difficulty import scale
-from pegenv.difficulty.intervals import games_for_precision, mean_of_sums, paired_difference, wilson
+from pegenv.difficulty.intervals import (
+    games_for_precision,
+    mean_of_sums,
+    mean_share,
+    paired_difference,
+    wilson,
+)
+from pegenv.difficulty.players import mean_over_players
+from tests.difficulty.specimens import CHANCY, QUOTA
 
 TRIALS = 2000
 
@@ -37,8 +46,30 @@ def test_stopping_at_a_precision_keeps_the_coverage(rate):
 @pytest.mark.parametrize(("gain", "loss"), [(0.25, 0.2), (0.1, 0.0), (0.03, 0.03)])
 def test_a_paired_difference_covers_the_truth(gain, loss):
     draws = np.random.default_rng(0).multinomial(400, [gain, loss, 1 - gain - loss], TRIALS)
-    intervals = [paired_difference(gained, lost, 400) for gained, lost, _ in draws.tolist()]
+    intervals = [paired_difference(np.repeat([1, -1, 0], counts)) for counts in draws]
     assert 0.93 <= coverage(intervals, gain - loss) <= 0.97
+
+
+@pytest.mark.parametrize("shared", [0, 0.7, 1])
+def test_the_mean_of_players_who_share_luck_covers_the_truth(shared):
+    random, names = np.random.default_rng(0), ["a", "b", "c", "novice"]
+    rates, changes = [], []
+    for _ in range(TRIALS):
+        luck = random.random((2, 4, 200))
+        luck[:, :3] = np.where(random.random(200) < shared, luck[:, :1], luck[:, :3])
+        before, after = (luck[0] < 0.3).astype(int), (luck[1] < 0.4).astype(int)
+        rates.append(mean_over_players(dict(zip(names, before, strict=True)), mean_share))
+        changes.append(mean_over_players(dict(zip(names, after - before, strict=True)), paired_difference))
+    assert 0.93 <= coverage(rates, 0.3) <= 0.97
+    assert 0.93 <= coverage(changes, 0.1) <= 0.97
+
+
+def test_copies_of_an_agent_tell_no_more_than_one():
+    one, copies = "random", dict.fromkeys("abc", "random")
+    differences = [pegenv.compare(CHANCY, QUOTA, agents, games=100).difference for agents in (one, copies)]
+    rates = [pegenv.tune(QUOTA, 0.3, agents, adjust="quota", games=100).before for agents in (one, copies)]
+    assert differences[1] == pytest.approx(differences[0])
+    assert rates[1] == pytest.approx(rates[0])
 
 
 def ladder_rates(wins, games):

@@ -4,22 +4,27 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 from pegenv_agents.search import Search
 
 import pegenv
 from pegenv.agent import built_in_agents
 from pegenv.difficulty import sweeps
-from pegenv.difficulty.journal import Journal, fingerprint
+from pegenv.difficulty.identity import identity_of
+from pegenv.difficulty.journal import Journal
 from pegenv.difficulty.players import gather_players
+from pegenv.difficulty.reuse import fingerprint
 from pegenv.difficulty.sampling import Sampling
 from pegenv.errors import UserError
-from tests.difficulty.specimens import CHANCY
+from tests.difficulty.specimens import CHANCY, QUOTA, Plumb
 
 BOARDS = {f"{balls} balls": CHANCY.replace(balls=balls) for balls in range(1, 7)}
 REQUEST = {"agents": ["novice", "random"], "games": 40}
+PLUMB = "tests.difficulty.specimens:Plumb"
 SAMPLE = Path(__file__).parents[1] / "data/formats/v1/journal.jsonl"
 
 
@@ -80,6 +85,80 @@ def test_an_edited_board_or_agent_is_rated_again(tmp_path, played, monkeypatch):
     assert [board.balls for board in played] == [3, 9, 3]
 
 
+WEIGHTED = """
+import functools
+from pathlib import Path
+import numpy as np
+
+{top}
+
+class Agent:
+    env_kwargs = {{"action_mode": "integer"}}
+
+    def __init__(self):
+        {made}
+
+    def act(self, obs, envs):
+        return np.tile([{weights}[0], 0, 65536], (envs.num_envs, 1))
+"""
+
+
+@pytest.mark.parametrize(
+    ("top", "made", "weights", "changed"),
+    [
+        # A change that the first games do not show is known from the agent itself.
+        ("", "self.weights = np.load('w.npy')", "self.weights", [9000, 1]),
+        ("WEIGHTS = np.load('w.npy')", "pass", "WEIGHTS", [9000, 1]),
+        ("FILE = Path('w.npy')", "pass", "np.load(FILE)", [9000, 1]),
+        ("@functools.cache\ndef read(): return np.load('w' + '.npy')", "pass", "read()", [30000, 0]),
+    ],
+)
+def test_an_agent_whose_weights_changed_plays_again(tmp_path, monkeypatch, top, made, weights, changed):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    Path("weighted.py").write_text(WEIGHTED.format(top=top, made=made, weights=weights))
+    reused = []
+    for values in ([9000, 0], [9000, 0], changed, changed):
+        np.save("w.npy", values)
+        (rating,) = pegenv.sweep([CHANCY], "weighted:Agent", games=20, journal="sweep.jsonl").values()
+        assert rating == pegenv.rate(CHANCY, "weighted:Agent", games=20)
+        reused.append(rating.reused)
+        del sys.modules["weighted"]
+    assert reused == [False, True, False, True]
+
+
+def test_an_agent_that_cannot_be_identified_always_plays_again(tmp_path, played):
+    agent = Plumb()
+    agent.lock = threading.Lock()
+    for _ in range(2):
+        pegenv.sweep([CHANCY], agent, games=2, journal=tmp_path / "sweep.jsonl")
+    assert len(played) == 2
+
+
+def test_an_identity_is_the_same_under_every_python():
+    assert identity_of(Search(8)) == "5ed1be9619da0abb25d1558c5b6b5840154022cbadfa86f3574c4707dae4be2d"
+
+
+@pytest.mark.parametrize("blank", ["\n", "\r\n", "  \n\n", " "])
+def test_blank_lines_are_no_damage(tmp_path, blank):
+    journal, reused = tmp_path / "sweep.jsonl", []
+    for boards in ([CHANCY], [CHANCY, QUOTA], [CHANCY, QUOTA]):
+        reused.append([each.reused for each in pegenv.sweep(boards, journal=journal, **REQUEST).values()])
+        journal.write_bytes(journal.read_bytes() + blank.encode())
+    assert reused == [[False], [True, False], [True, True]]
+
+
+@pytest.mark.parametrize(
+    ("agents", "noise", "reused"),
+    [("ladder", 1, True), (["random", "search:shots=4"], 1, True), (PLUMB, 1, False), ("ppo", 0, False)],
+)
+def test_results_of_release_0_1_are_reused_where_they_are_known_to_hold(tmp_path, agents, noise, reused):
+    journal = shutil.copy(SAMPLE.with_name("journal-agents.jsonl"), tmp_path)
+    (rating,) = pegenv.sweep([CHANCY], agents, games=20, noise=noise, journal=journal).values()
+    assert rating.reused == reused
+    assert rating.rows() == pegenv.rate(CHANCY, agents, games=20, noise=noise).rows()
+
+
 def test_agents_of_one_class_are_not_mistaken_for_each_other(tmp_path, played):
     for shots in (2, 2, 3):
         pegenv.sweep([CHANCY], Search(shots), games=2, journal=tmp_path / "sweep.jsonl")
@@ -99,7 +178,7 @@ def test_agents_under_one_name_are_not_mistaken_for_each_other(tmp_path, played,
 def test_every_built_in_agent_is_known_again_by_another_process():
     code = (
         "from pegenv.agent import built_in_agents\n"
-        "from pegenv.difficulty.journal import fingerprint\n"
+        "from pegenv.difficulty.reuse import fingerprint\n"
         "from pegenv.difficulty.players import gather_players\n"
         "from pegenv.difficulty.sampling import Sampling\n"
         "print(fingerprint(gather_players(built_in_agents()), Sampling()))"
