@@ -17,7 +17,9 @@ import typer
 import pegenv
 from pegenv.boards import Board
 from pegenv.difficulty import scale
-from pegenv.difficulty.intervals import Estimate, games_for_precision, wilson
+from pegenv.difficulty.intervals import Estimate, games_for_precision, mean_share, wilson
+from pegenv.difficulty.players import gather_players, mean_over_players
+from pegenv.difficulty.sampling import Sampling
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
@@ -117,6 +119,25 @@ def coverage(
                     )
     for (what, how, amount), held in sorted(checks.items()):
         print(f"{what}, --{how} {amount}: {sum(held)} of {len(held)} hold, {statistics.fmean(held):.1%}")
+
+
+@app.command()
+def sharing(seeds: int = 1000, games: int = 100, long_run: int = 20_000) -> None:
+    """Count how often the intervals of `compare` and `tune` hold, for like agents that share seeds."""
+    before, after = (pegenv.make_level("classic", 2**31).replace(balls=balls) for balls in (9, 11))
+    agents = [f"search:shots={shots},objective=win" for shots in (4, 5, 6)]
+
+    def measure(games: int, seed: int) -> tuple[Estimate, Estimate]:
+        sampling, players = Sampling(noise=0, seed=seed), gather_players(agents)
+        won = {name: sampling.games_won(after, name, agent, range(games)) for name, agent in players.items()}
+        change = pegenv.compare(before, after, players, games=games, noise=0, seed=seed).difference
+        return change, mean_over_players(won, mean_share)
+
+    truths, runs = measure(long_run, 0), [measure(games, seed) for seed in range(1, seeds + 1)]
+    for what, truth, intervals in zip(("compare", "tune"), truths, zip(*runs, strict=True), strict=True):
+        print(
+            f"{what}: {sum(holds(each, truth.value) for each in intervals)} of {seeds} hold {truth.value:.3f}"
+        )
 
 
 @app.command()

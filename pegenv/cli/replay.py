@@ -43,10 +43,10 @@ def replay(
     if verify + in_terminal + (video is not None) > 1:
         raise UserError("give only one of --verify, --ascii and --out")
     settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
+    if verify:
+        refuse_unused("with --verify", speed=speed != 1)
     if verify or video:
-        refuse_unused(
-            "with --verify" if verify else "with --out", speed=speed != 1, **changed_settings(settings)
-        )
+        refuse_unused("with --verify" if verify else "with --out", **changed_settings(settings))
     refuse_unwritable([video])
     refuse_clashes([("--out", video)], [file])
     recorded = load_replay(file)
@@ -60,7 +60,7 @@ def replay(
 
     showing.rehearse(recorded.board)
     if video:
-        showing.export(recorded, video)
+        showing.export(recorded, video, speed)
     elif in_terminal:
         showing.show_in_terminal([recorded], settings, speed)
     else:

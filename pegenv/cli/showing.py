@@ -68,7 +68,9 @@ def show_in_terminal(replays: Iterable[Replay], settings: AsciiSettings, speed: 
     animate(chain.from_iterable(map(replay_scenes, replays)), settings, speed)
 
 
-def export(replay: Replay, path: Path) -> None:
+def export(replay: Replay, path: Path, speed: float) -> None:
+    if speed != 1:
+        tell("A film plays in real time, whatever --speed is.")
     write_video(path, replay_scenes(replay))
     tell(f"Wrote {path}")
 

@@ -61,7 +61,7 @@ def watch(
         raise UserError("--out writes one game and shows nothing: name one board, and leave out --ascii")
     if video:
         check_video_path(video)
-        refuse_unused("with --out", speed=speed != 1, **changed_settings(settings))
+        refuse_unused("with --out", **changed_settings(settings))
     refuse_unwritable([video], replays)
     with agents_files([agent]) as files:
         player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
@@ -82,7 +82,7 @@ def watch(
     first = next(games)  # Mistakes come to light before the screen is taken over.
     showing.rehearse(first.board)
     if video:
-        showing.export(first, video)
+        showing.export(first, video, speed)
     elif in_terminal:
         showing.show_in_terminal(chain([first], games), settings, speed)
     else:

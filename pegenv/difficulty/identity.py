@@ -6,6 +6,7 @@ A pickle will not do. It holds code and globals by name alone, and its bytes var
 import hashlib
 import inspect
 import os
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -16,6 +17,8 @@ from typing import Any
 import numpy as np
 
 PEGENVS_PACKAGES = ("pegenv", "pegenv_agents")
+
+_PYTHONS_OWN = re.compile(r"_.*_|_abc_impl")
 
 
 def identity_of(agent: object) -> str | None:
@@ -76,12 +79,10 @@ class _Hasher:
             case dict():
                 return [type(value), *value.items(), getattr(value, "__dict__", None)]
             case type() | FunctionType() | ModuleType():
-                name = f"{_module(value)}:{getattr(value, '__qualname__', '')}".encode()
-                return (
-                    [name, *_code_parts(value)]
-                    if self._is_users(value)
-                    else [_package(value).encode(), value.__name__.encode()]
-                )
+                if self._is_users(value):
+                    return [f"{_module(value)}:{value.__name__}".encode(), *_code_parts(value)]
+                # Names move about within a library: `_collections` and `pathlib._local` come and go.
+                return [_package(value).lstrip("_").encode(), value.__name__.encode()]
             case MethodType():
                 return [value.__func__, value.__self__]
             case property():
@@ -117,26 +118,23 @@ def _contents(name: str | os.PathLike[str]) -> bytes:
 
 
 def _code_parts(code: type | FunctionType | ModuleType) -> list[Any]:
-    if isinstance(code, FunctionType):
-        used = {name: code.__globals__[name] for name in _names(code.__code__) if name in code.__globals__}
-        cells = [cell.cell_contents for cell in code.__closure__ or ()]
-        return [
-            inspect.getsource(code).encode(),
-            _members(used),
-            cells,
-            code.__defaults__,
-            code.__kwdefaults__,
-        ]
-    return [_members(vars(code)), getattr(code, "__bases__", None)]
+    if not isinstance(code, FunctionType):
+        return [_members(vars(code)), getattr(code, "__bases__", None)]
+    words = sorted(_words(code.__code__))
+    used = _members({word: code.__globals__[word] for word in words if word in code.__globals__})
+    cells = [cell.cell_contents for cell in code.__closure__ or ()]
+    folders = Path(), Path(code.__code__.co_filename).parent
+    files = b"".join(_contents(folder / word) for word in words for folder in folders)
+    return [inspect.getsource(code).encode(), used, cells, files, code.__defaults__, code.__kwdefaults__]
 
 
 def _members(namespace: Mapping[str, Any]) -> list[tuple[bytes, Any]]:
     """Without what Python puts there itself, which varies with its version."""
-    names = (name for name in namespace if name == "__call__" or not name.startswith(("__", "_abc_")))
+    names = (name for name in namespace if name == "__call__" or not _PYTHONS_OWN.fullmatch(name))
     return [(name.encode(), namespace[name]) for name in sorted(names)]
 
 
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(
-        *(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
-    )
+def _words(code: CodeType) -> set[str]:
+    """The names and the strings that a function uses."""
+    inner = (_words(each) for each in code.co_consts if isinstance(each, CodeType))
+    return {*code.co_names, *(each for each in code.co_consts if isinstance(each, str))}.union(*inner)

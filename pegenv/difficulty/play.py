@@ -114,7 +114,7 @@ def make_envs(
     shot_noise = env_kwargs.pop("shot_noise", None)
     if None not in (noise, shot_noise) and noise != shot_noise:
         raise UserError(f"noise={noise} and shot_noise={shot_noise} set the same thing; give one of them")
-    keywords = env_kwargs_of(agent) | {"autoreset_mode": "disabled"} | env_kwargs
+    keywords: dict[str, Any] = env_kwargs_of(agent) | {"autoreset_mode": "disabled"} | env_kwargs
     keywords["shot_noise"] = shot_noise_of(agent, shot_noise if noise is None else noise, env_id)
     envs = cast("PegVectorEnv", gym.make_vec(env_id, num_envs=count, **keywords).unwrapped)
     if envs.autoreset_mode != gym.vector.AutoresetMode.DISABLED:

@@ -110,7 +110,13 @@ class Agent:
         ("", "self.weights = np.load('w.npy')", "self.weights", [9000, 1]),
         ("WEIGHTS = np.load('w.npy')", "pass", "WEIGHTS", [9000, 1]),
         ("FILE = Path('w.npy')", "pass", "np.load(FILE)", [9000, 1]),
-        ("@functools.cache\ndef read(): return np.load('w' + '.npy')", "pass", "read()", [30000, 0]),
+        ("", "pass", "np.load(Path(__file__).with_name('w.npy'))", [9000, 1]),
+        (
+            "@functools.cache\ndef read(): return np.load('.'.join(['w', 'npy']))",
+            "pass",
+            "read()",
+            [30000, 0],
+        ),
     ],
 )
 def test_an_agent_whose_weights_changed_plays_again(tmp_path, monkeypatch, top, made, weights, changed):
