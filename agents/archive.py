@@ -6,12 +6,12 @@ import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 from tokenize import TokenError
-from typing import Any
 
 import numpy as np
 
 from pegenv.errors import UserError
 from pegenv.files import atomic_path, refuse_newer_format
+from pegenv.interrupts import saving
 from pegenv.tables import within
 
 from .recipe import Recipe
@@ -21,10 +21,10 @@ FORMAT = 1
 MAX_BYTES = 2**32  # Unpacked. Only a replay buffer comes anywhere near.
 
 Arrays = dict[str, np.ndarray]
-Row = dict[str, Any]
+Row = dict[str, float | str]
 
 _PARTS = ("weights", "optimizer", "memory")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, TokenError, RuntimeError, MemoryError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, TokenError, RuntimeError)
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,10 @@ class Archive:
     cpu_seconds: float = 0.0
     history: tuple[Row, ...] = ()
 
+    @property
+    def just_evaluated(self) -> bool:
+        return bool(self.history) and self.history[-1]["steps"] == self.steps
+
     def agent_only(self) -> "Archive":
         return Archive(self.recipe, self.steps, self.weights)
 
@@ -51,7 +55,7 @@ class Archive:
             "history": self.history,
         }
         arrays = {f"{part}/{name}": array for part in _PARTS for name, array in getattr(self, part).items()}
-        with atomic_path(path) as draft:
+        with saving(), atomic_path(path) as draft:
             np.savez(draft, header=np.bytes_(json.dumps(header)), **arrays)
 
 
@@ -62,6 +66,8 @@ def load_archive(path: Path) -> Archive:
         raise UserError(within(path, error)) from None
     except OSError as error:
         raise UserError(f"{path}: cannot be read: {error.strerror}") from None
+    except MemoryError:
+        raise UserError(f"{path}: there is not enough memory to read it, or it is damaged") from None
     except (ValueError, KeyError, TypeError, AttributeError, *_DAMAGE):
         raise UserError(f"{path}: this file is damaged, or was not written by `pegenv train`") from None
 

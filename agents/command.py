@@ -1,6 +1,6 @@
 """`pegenv train`: train an agent from a recipe."""
 
-import shlex
+import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,14 +10,22 @@ from typing import Annotated
 import typer
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-from pegenv.cli import common
-from pegenv.cli.common import JsonFlag, err, plain, print_json
+from pegenv.cli.common import JsonFlag, err, print_json, say, tell
 from pegenv.errors import UserError, require_extra
+from pegenv.files import command_line
 
 from .archive import Archive, Row, load_archive
 from .recipe import Recipe
-from .recipe_files import built_in_recipes, load_recipe, overridden
-from .trained import AGENT_FILE, CHECKPOINT_FILE, RECIPE_FILE
+from .recipe_files import built_in_recipes, load_recipe, overridden, recipe_path
+from .run_folder import (
+    AGENT_FILE,
+    CHECKPOINT_FILE,
+    RECIPE_FILE,
+    check_inputs_are_safe,
+    check_unused,
+    locked,
+    same_file,
+)
 
 DEFAULT_RECIPE = "ppo-lanes"
 CONFIG_HELP = f"A recipe's file, or one of {', '.join(built_in_recipes())}. By default {DEFAULT_RECIPE}."
@@ -38,32 +46,28 @@ def train(
     """Train an agent. Ctrl-C saves the run, and --resume goes on with it."""
     flags = {"steps": steps, "seed": seed}
     overrides = [*(settings or []), *(f"{key}={value}" for key, value in flags.items() if value is not None)]
-    checkpoint = _checkpoint_in(out, resume)
-    if checkpoint:
-        recipe = _resumed_recipe(checkpoint.recipe, config, overrides)
-    else:
-        recipe = load_recipe(config or DEFAULT_RECIPE, overrides)
-    final = train_in_view(recipe, out, checkpoint)
+    out = Path(os.path.expanduser(out))
+    recipe_file = recipe_path(config) if config else None
+    with locked(out):
+        checkpoint = _checkpoint_in(out) if resume else None
+        if checkpoint:
+            recipe = _resumed_recipe(checkpoint.recipe, config, overrides)
+        else:
+            recipe = load_recipe(config or DEFAULT_RECIPE, overrides)
+            check_unused(out, recipe)
+        check_inputs_are_safe(out, recipe, recipe_file)
+        final = train_in_view(recipe, out, checkpoint, same_file(recipe_file, out / RECIPE_FILE))
     result = {"agent": str(out / AGENT_FILE), **final.history[-1]} if final.history else {}
     if as_json:
         print_json(result)
     else:
-        common.out.print(
-            f"Trained for {final.steps:,} steps. Next: pegenv eval {_typed(out)}", soft_wrap=True
-        )
+        say(f"Trained for {final.steps:,} steps. Next: {command_line(['pegenv', 'eval', _typed(out)])}")
 
 
-def _checkpoint_in(folder: Path, resume: bool) -> Archive | None:
-    path = folder / CHECKPOINT_FILE
-    if resume and not path.exists():
+def _checkpoint_in(folder: Path) -> Archive:
+    if not (folder / CHECKPOINT_FILE).exists():
         raise UserError(f"{folder}: there is no run to resume; leave out --resume to start one")
-    if not resume and (path.exists() or (folder / AGENT_FILE).exists()):
-        raise UserError(
-            f"{folder} already holds a run; add --resume to go on with it, or choose another --out"
-        )
-    if not resume and (folder / RECIPE_FILE).exists():
-        raise UserError(f"{folder} holds a {RECIPE_FILE}, which the run would replace; choose another --out")
-    return load_archive(path) if resume else None
+    return load_archive(folder / CHECKPOINT_FILE)
 
 
 def _resumed_recipe(saved: Recipe, config: str | None, overrides: list[str]) -> Recipe:
@@ -77,7 +81,9 @@ def _resumed_recipe(saved: Recipe, config: str | None, overrides: list[str]) -> 
     return asked
 
 
-def train_in_view(recipe: Recipe, folder: Path, checkpoint: Archive | None = None) -> Archive:
+def train_in_view(
+    recipe: Recipe, folder: Path, checkpoint: Archive | None = None, keep_recipe_file: bool = False
+) -> Archive:
     """Train with a progress bar and a line for each evaluation."""
     for module in ("stable_baselines3", "tensorboard", "matplotlib"):
         require_extra(module, "train")
@@ -85,10 +91,11 @@ def train_in_view(recipe: Recipe, folder: Path, checkpoint: Archive | None = Non
 
     try:
         with _ending_like_ctrl_c(), _progress(recipe, checkpoint) as show:
-            return run.train(recipe, folder, checkpoint, show)
+            return run.train(recipe, folder, checkpoint, show, keep_recipe_file)
     except KeyboardInterrupt:
         if (folder / CHECKPOINT_FILE).exists():
-            err.print(f"Stopped. To go on: pegenv train --out {_typed(folder)} --resume", soft_wrap=True)
+            words = ["pegenv", "train", "--out", _typed(folder), "--resume"]
+            tell(f"Stopped. To go on: {command_line(words)}")
         raise
 
 
@@ -111,7 +118,7 @@ def _progress(recipe: Recipe, checkpoint: Archive | None) -> Iterator[Callable[[
         def show(state: Archive) -> None:
             stage, _ = recipe.stage_at(state.steps)
             bar.update(task, description=f"Training ({stage})", completed=state.steps)
-            if state.history and state.history[-1]["steps"] == state.steps:
+            if state.just_evaluated:
                 err.print(_describe(state.history[-1]), soft_wrap=True)
 
         yield show
@@ -126,5 +133,4 @@ def _describe(row: Row) -> str:
 
 def _typed(folder: Path) -> str:
     """The folder as the user would type it. With a slash, `ppo` is not taken for the built-in agent."""
-    text = str(folder)
-    return plain(shlex.quote(text if len(folder.parts) > 1 else f"./{text}"))
+    return str(folder) if len(folder.parts) > 1 else f".{os.sep}{folder}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from pydantic import Field
@@ -23,6 +23,6 @@ class Guided(ShotAgent):
     shots: Annotated[int, Field(ge=1, le=256)] = 8
     objective: Objective = "score"
 
-    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
         shots = shipped().propose(envs, self.shots)
         return best_shots(shots, shot_values(envs, shots, self.objective))

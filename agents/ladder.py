@@ -6,11 +6,11 @@ The difficulty scale is fitted to exactly these players. Changing one makes a ne
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .knockout import steadiest
+from .halving import successive_halving
 from .search import shot_values
 from .simple import ShotAgent
 
@@ -20,13 +20,13 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Player(ShotAgent):
-    """Plays to win, knowing that its hand shakes by `tremor`: `rounds` are those of `steadiest`."""
+    """Plays to win by successive halving over `rounds`, allowing for its own shot noise, `tremor`."""
 
     rounds: tuple[int, ...]
     tremor: float
 
-    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
-        return steadiest(envs, self.rounds, lambda shots: shot_values(envs, shots, "win"))
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
+        return successive_halving(envs, self.rounds, lambda shots: shot_values(envs, shots, "win"))
 
 
 def novice() -> Player:

@@ -3,24 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .mirror import mirror_aims, mirrored_boards
+from .modes import bins_of, check_actions, refuse, shots_in_bins
+from .recipe import Recipe
+from .shapes import CHANNELS, FEATURES, HALF, LANES, SCALARS, Observations
 
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
-
-    from .recipe import Recipe
-
-# The environment's shapes, repeated so that reading a recipe does not import numba.
-LANES = 48
-CHANNELS = 10
-SCALARS = 8
-FEATURES = CHANNELS * LANES + SCALARS
-DEFAULT_BINS = (LANES, 15, 4)
-HALF = 32768  # The middle of the rail, and half power.
 
 
 class LaneAgent:
@@ -32,15 +25,20 @@ class LaneAgent:
     def __init__(self, recipe: Recipe, weights: Mapping[str, np.ndarray]) -> None:
         self.env_id = recipe.env.id
         self.env_kwargs = recipe.env.modes()
-        self._bins = recipe.env.action_bins or DEFAULT_BINS
+        self._bins = bins_of(self.env_kwargs)
         self._dilations = recipe.policy.dilations
         self._weights = weights
         self._from_north = recipe.env.from_north
 
-    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
-        actions = np.zeros((len(obs), 3), np.int64)
+    def act(self, obs: Observations, envs: PegVectorEnv) -> np.ndarray:
+        """An action for each board. Raises a `ValueError` if `envs` is not in the modes of `env_kwargs`."""
+        check_actions(self.env_kwargs, envs)
+        features = np.asarray(obs)
+        if features.shape != (envs.num_envs, FEATURES):
+            refuse(self.env_kwargs, "these are not such observations, one for each board")
+        actions = np.zeros((envs.num_envs, 3), np.int64)
         playing = ~envs.finished
-        actions[playing] = self.favourite(obs[playing])
+        actions[playing] = self.favourite(features[playing])
         return mirror_aims(actions, envs, self._bins) if self._from_north else actions
 
     def favourite(self, features: np.ndarray) -> np.ndarray:
@@ -60,14 +58,11 @@ class LaneAgent:
         pair = _draw(self._pair_logits(hidden, lane), draws[..., 1])
         bins = self._action(lane, pair) + draws[..., 2:] - 0.5
         bins[:, 0] = self._favourite(hidden)
-        knobs = np.zeros((envs.num_envs, k, 3))
-        last = np.subtract(self._bins, 1)
-        knobs[playing] = np.clip((2 * bins - last) / np.maximum(last, 1), -1, 1)
+        shots = np.tile([HALF, 0, HALF], (envs.num_envs, k, 1))
+        shots[playing] = shots_in_bins(bins, self._bins, envs.arcs[playing])
         if self._from_north:
-            knobs[mirrored_boards(envs), :, 1] *= -1
-        rail, aim, power = np.moveaxis(knobs, -1, 0)
-        shots = np.stack([(rail + 1) * HALF, aim * envs.arcs[:, None], (power + 1) * HALF], axis=-1)
-        return np.rint(shots).astype(np.int64)
+            shots[mirrored_boards(envs), :, 1] *= -1
+        return shots
 
     def _favourite(self, hidden: np.ndarray) -> np.ndarray:
         lane = self._linear("lane", hidden).argmax(axis=1)

@@ -11,6 +11,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from gymnasium import spaces
 
+from .modes import bins_of
+from .shapes import Bins
+
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
 
@@ -22,15 +25,13 @@ def mirrored_boards(envs: PegVectorEnv) -> np.ndarray:
     return envs.observe("pegs")["settings"][:, list(SETTINGS).index("aim_sense")] > 0
 
 
-def mirror_aims(actions: np.ndarray, envs: PegVectorEnv, bins: tuple[int, int, int] | None) -> np.ndarray:
+def mirror_aims(actions: np.ndarray, envs: PegVectorEnv, bins: Bins | None) -> np.ndarray:
     """The actions with their aims reversed on mirrored boards. `bins` is the `action_bins` keyword."""
-    from pegenv.envs.actions import DEFAULT_BINS, ActionMode
-
     actions, boards, space = actions.copy(), mirrored_boards(envs), envs.single_action_space
     if isinstance(space, spaces.MultiDiscrete):
         actions[boards, 1] = space.nvec[1] - 1 - actions[boards, 1]
     elif isinstance(space, spaces.Discrete):
-        grid = np.arange(space.n).reshape(bins or DEFAULT_BINS[ActionMode.DISCRETE])
+        grid = np.arange(space.n).reshape(bins or bins_of({"action_mode": "discrete"}))
         actions[boards] = grid[:, ::-1].flat[actions[boards]]
     else:
         actions[boards, 1] *= -1

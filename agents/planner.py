@@ -6,13 +6,13 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from pydantic import Field
 
-from .knockout import keep_best, steadiest
-from .outlook import Outlook
+from .halving import keep_best, successive_halving
+from .heuristic import ScoreHeuristic
 from .search import Objective, shot_values
 from .simple import ShotAgent, best_shots
 
@@ -28,7 +28,7 @@ NEARBY = 0.5  # as `shot_noise`: near enough to hit the same first peg, far enou
 class Planner(ShotAgent):
     """Simulates `shots` shots a turn in all, and values each with what it leaves for later.
 
-    With a steady hand it tries random shots, then neighbours of the best, and then plays the finalists on
+    Without noise it tries random shots, then neighbours of the best, and then plays the finalists on
     copies of the board to see what they leave for the next shot. With `shot_noise` no such plan would
     hold, so the same budget goes on finding a shot whose neighbours are good too.
     """
@@ -36,30 +36,34 @@ class Planner(ShotAgent):
     shots: Annotated[int, Field(ge=32, le=4096)] = 256
     objective: Objective = "score"
 
-    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
-        judge = self._judge(envs)
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
+        value_of = self._value_function(envs)
         if envs.shot_noise:
             halving = [self.shots >> n for n in range(1, self.shots.bit_length() - 1)]
-            return steadiest(envs, halving, judge)
+            return successive_halving(envs, halving, value_of)
         eighth = self.shots // 8
         shots = envs.random_shots(3 * eighth)
-        shots, values = keep_best(shots, judge(shots), PARENTS)
+        shots, values = keep_best(shots, value_of(shots), PARENTS)
         nearby = envs.tremble(shots[:, np.arange(3 * eighth) % PARENTS], noise=NEARBY)
-        shots, values = keep_best(np.hstack([shots, nearby]), np.hstack([values, judge(nearby)]), FINALISTS)
-        ahead = self._one_shot_on(envs, shots, values, tries=2 * eighth // FINALISTS - 1)
+        shots, values = keep_best(
+            np.hstack([shots, nearby]), np.hstack([values, value_of(nearby)]), FINALISTS
+        )
+        ahead = self._look_ahead(envs, shots, values, tries=2 * eighth // FINALISTS - 1)
         return best_shots(shots, values + ahead)
 
-    def _judge(self, envs: PegVectorEnv) -> Callable[[np.ndarray], np.ndarray]:
-        return Outlook(envs) if self.objective == "score" else partial(shot_values, envs, objective="win")
+    def _value_function(self, envs: PegVectorEnv) -> Callable[[np.ndarray], np.ndarray]:
+        return (
+            ScoreHeuristic(envs) if self.objective == "score" else partial(shot_values, envs, objective="win")
+        )
 
-    def _one_shot_on(
+    def _look_ahead(
         self, envs: PegVectorEnv, shots: np.ndarray, values: np.ndarray, tries: int
     ) -> np.ndarray:
-        """A second opinion on each shot: play it on a copy, and take the best of `tries` next shots."""
+        """A second estimate for each shot: play it on a copy, and take the best of `tries` next shots."""
         with closing(envs.fork(np.arange(envs.num_envs).repeat(FINALISTS))) as later:
             score = later.status().score
             later.step(shots.reshape(-1, 3))
-            ahead = self._judge(later)(later.random_shots(tries)).max(axis=1)
+            ahead = self._value_function(later)(later.random_shots(tries)).max(axis=1)
             if self.objective == "score":
                 ahead += later.status().score - score
             return np.where(later.finished, values.ravel(), ahead).reshape(values.shape)

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
 from pegenv.tables import NotTruthValue, Table, Word
 
-from .lanes import LANES
+from .modes import Modes
+from .shapes import LANES
 
 MAX_ACTIONS = 2**17
 
@@ -45,9 +46,9 @@ class Env(Table):
     def keywords(self) -> dict[str, Any]:
         return self.model_dump(exclude={"id", "more_ids", "num_envs"}, exclude_none=True)
 
-    def modes(self) -> dict[str, Any]:
+    def modes(self) -> Modes:
         """The keywords that a trained agent needs in order to play."""
-        return self.model_dump(include={"obs_mode", "action_mode", "action_bins"}, exclude_none=True)
+        return cast(Modes, self.model_dump(include=set(Modes.__annotations__), exclude_none=True))
 
 
 class Policy(Table):
@@ -151,7 +152,7 @@ class Recipe(Table):
         """A number that grows by one with each round of a stage."""
         return steps // (self.stages[self.stage_at(steps)[0]].n_steps * self.env.num_envs)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         return self.model_dump(mode="json", exclude_none=True)
 
     @model_validator(mode="after")

@@ -1,10 +1,10 @@
 """Finding a recipe, reading it, and changing its settings from the command line."""
 
+import os
 import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import read_table, refuse_newer_format
@@ -19,19 +19,25 @@ def built_in_recipes() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
+def recipe_path(config: str | Path) -> Path:
+    """The file of a recipe that is given by its path, or by a built-in name."""
+    path, built_in = Path(os.path.expanduser(str(config))), built_in_recipes()
+    if not path.is_file() and str(config) in built_in:
+        return built_in[str(config)]
+    if not path.exists():
+        raise UserError(f"there is no recipe or file {quote(str(config))}; {suggest(path.stem, built_in)}")
+    return path
+
+
 def load_recipe(config: str | Path, overrides: Iterable[str] = ()) -> Recipe:
     """Read a recipe's file or a built-in recipe, then apply overrides such as `ppo.gamma=0.5`."""
-    path, built_in = Path(config), built_in_recipes()
-    if not path.is_file() and str(config) in built_in:
-        path = built_in[str(config)]
-    elif not path.exists():
-        raise UserError(f"there is no recipe or file {quote(str(config))}; {suggest(path.stem, built_in)}")
+    path = recipe_path(config)
     table = read_table(path)
-    _anchor_boards(table, path.parent)
+    _resolve_paths(table, path.parent)
     return overridden(recipe_from(table, path), overrides)
 
 
-def recipe_from(table: dict[str, Any], source: object) -> Recipe:
+def recipe_from(table: dict[str, object], source: object) -> Recipe:
     try:
         refuse_newer_format(table)
     except UserError as error:
@@ -49,11 +55,11 @@ def overridden(recipe: Recipe, overrides: Iterable[str]) -> Recipe:
         if not equals or not isinstance(keys, dict):
             raise UserError(f"cannot read the setting {quote(override)}; write it like ppo.gamma=0.5")
         keys[key] = _value_of(text)
-    _anchor_boards(table, Path.cwd())
+    _resolve_paths(table, Path.cwd())
     return recipe_from(table, "on the command line")
 
 
-def _value_of(text: str) -> Any:
+def _value_of(text: str) -> object:
     """A TOML value, or else the text itself, so that words need no quotes."""
     try:
         return tomllib.loads(f"value = {text}")["value"]
@@ -61,11 +67,13 @@ def _value_of(text: str) -> Any:
         return text.strip()
 
 
-def _anchor_boards(table: dict[str, Any], folder: Path) -> None:
-    """Make `env.board` a list of absolute paths, so that a run resumes from any working folder."""
-    env = table.get("env")
+def _resolve_paths(table: dict[str, object], folder: Path) -> None:
+    """Expand `~`, and make `env.board` a list of absolute paths, so that a run resumes from any folder."""
+    env, distil = table.get("env"), table.get("distil")
+    if isinstance(distil, dict) and isinstance(distil.get("teacher"), str):
+        distil["teacher"] = os.path.expanduser(distil["teacher"])
     if isinstance(env, dict) and isinstance(boards := env.get("board"), str | list):
         env["board"] = [
-            str((folder / board).absolute()) if isinstance(board, str) else board
+            str((folder / os.path.expanduser(board)).absolute()) if isinstance(board, str) else board
             for board in ([boards] if isinstance(boards, str) else boards)
         ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
 from pydantic import Field
@@ -55,7 +55,7 @@ class Search(ShotAgent):
     shots: Annotated[int, Field(ge=1, le=65536)] = 32
     objective: Objective = "score"
 
-    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
         finalists, worth = [], []
         for stream, tried in enumerate(range(0, self.shots, SHOTS_AT_ONCE)):
             shots = envs.random_shots(min(SHOTS_AT_ONCE, self.shots - tried), stream)

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
+
+from .modes import Modes, check_actions
 
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
@@ -15,7 +17,16 @@ if TYPE_CHECKING:
 class ShotAgent:
     """An agent whose actions are the rules' own three integers."""
 
-    env_kwargs: ClassVar[dict[str, Any]] = {"action_mode": "integer"}
+    env_kwargs: ClassVar[Modes] = {"action_mode": "integer"}
+
+    def act(self, obs: object, envs: PegVectorEnv) -> np.ndarray:
+        """A shot for each board. Raises a `ValueError` if `envs` takes another kind of action."""
+        check_actions(ShotAgent.env_kwargs, envs)
+        return self.choose(envs)
+
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
+        """(boards, 3) integer shots, whatever the modes of `envs`."""
+        raise NotImplementedError
 
 
 def best_shots(shots: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -26,7 +37,7 @@ def best_shots(shots: np.ndarray, values: np.ndarray) -> np.ndarray:
 class RandomAgent(ShotAgent):
     """Any legal shot, each as likely as the next."""
 
-    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
         return envs.random_shots(1)[:, 0]
 
 
@@ -36,6 +47,6 @@ class Aimer(ShotAgent):
 
     shots: Annotated[int, Field(ge=1, le=2048)] = 128
 
-    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
         shots = envs.random_shots(self.shots)
         return best_shots(shots, envs.preview(shots, contacts=1).orange)

@@ -9,11 +9,10 @@ from pegenv.agent import Agent
 from pegenv.errors import UserError, require_extra
 
 from .archive import Archive, load_archive
-from .lanes import FEATURES, LaneAgent
+from .lanes import LaneAgent
+from .run_folder import AGENT_FILE
+from .shapes import FEATURES
 
-AGENT_FILE = "agent.npz"
-CHECKPOINT_FILE = "checkpoint.npz"
-RECIPE_FILE = "recipe.toml"
 SHIPPED = Path(__file__).with_name("ppo.npz")
 
 

@@ -6,19 +6,25 @@ import json
 import os
 import re
 import secrets
+import shlex
 import shutil
+import subprocess
+import sys
+import time
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from pegenv.errors import UserError, quote
+from pegenv.interrupts import saving
 
 StrPath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2**20  # The largest board, indented and in UTF-16, is a quarter of this.
 MAX_NESTING = 16  # Tables and lists within one another; a board needs five.
+REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # Seconds to wait for a reader to close a file.
 
 # UTF-32 comes first: its little-endian mark begins with UTF-16's.
 _BYTE_ORDER_MARKS = {
@@ -130,8 +136,11 @@ def refuse_newer_format(table: Mapping[str, Any], known: int = 1) -> None:
 
 
 def write_atomically(path: StrPath, data: bytes | str) -> None:
-    """Write bytes, or text as UTF-8. If it fails or is killed, what was at `path` is still there."""
-    with atomic_path(path) as draft:
+    """Write bytes, or text as UTF-8. If it fails or is killed, what was at `path` is still there.
+
+    Ctrl-C waits for it.
+    """
+    with saving(), atomic_path(path) as draft:
         draft.write_bytes(data.encode() if isinstance(data, str) else data)
 
 
@@ -149,7 +158,8 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
     try:
         _prepare(target)
         yield draft
-        _put_in_place(draft, target)
+        with saving():
+            _put_in_place(draft, target)
     except OSError as error:
         if error.errno and str(error.filename) in ("None", str(draft), str(target)):
             raise OSError(error.errno, error.strerror, os.fspath(path)) from None
@@ -173,4 +183,19 @@ def _put_in_place(draft: Path, target: Path) -> None:
         os.fsync(file.fileno())  # Otherwise a power cut could keep the rename and lose the contents.
     if target.exists():
         shutil.copymode(target, draft)
-    draft.replace(target)
+    # Windows cannot replace a file that is open. A reader or a virus scanner soon closes it.
+    for pause in (0, *REPLACE_PAUSES):
+        time.sleep(pause)
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+    raise OSError(errno.EACCES, "it cannot be replaced; close any program that has it open")
+
+
+def command_line(words: Iterable[str]) -> str:
+    """The words as one command, quoted for the user to paste into this system's shell."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    # list2cmdline quotes only for spaces, but cmd and PowerShell also split or redirect at these signs.
+    quoted = (subprocess.list2cmdline([word]) for word in words)
+    return " ".join(re.sub(r"""^([^"]*[&|<>^(){},;'][^"]*?)(\\*)$""", r'"\1\2\2"', word) for word in quoted)

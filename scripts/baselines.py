@@ -12,20 +12,20 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from pegenv_agents.archive import Archive, load_archive
 from pegenv_agents.command import train_in_view
 from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.run_folder import CHECKPOINT_FILE, locked
 from pegenv_agents.search import shot_values
 from pegenv_agents.simple import ShotAgent
-from pegenv_agents.trained import CHECKPOINT_FILE
 
 from pegenv.cli.common import err
 from pegenv.cli.endings import clean_endings
 from pegenv.difficulty.evaluation import evaluate
 from pegenv.difficulty.play import game_seeds, make_envs
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 from pegenv.files import write_atomically
 
@@ -93,7 +93,7 @@ class BoardBlind(ShotAgent):
 
     def __init__(self, env_id: str) -> None:
         self.plan: list[np.ndarray] = []
-        self.batch: Any = None
+        self.batch: PegVectorEnv | None = None
         self.shots: Iterator[np.ndarray] = iter(())
         with closing(make_envs(self, self.BOARDS, env_id, split="train")) as envs:
             envs.reset(seed=game_seeds(0, self.BOARDS).tolist())
@@ -101,17 +101,17 @@ class BoardBlind(ShotAgent):
                 self.plan.append(self._best_for_all(envs))
                 envs.step(self._on_each_board(self.plan[-1], envs))
 
-    def _best_for_all(self, envs: Any) -> np.ndarray:
+    def _best_for_all(self, envs: PegVectorEnv) -> np.ndarray:
         rng = np.random.default_rng(len(self.plan))
         arc = envs.arcs.min()
         shots = rng.integers([0, -arc, 0], [65536, arc, 65536], (self.CANDIDATES, 3), endpoint=True)
         values = shot_values(envs, np.tile(shots, (envs.num_envs, 1, 1)), "win")
         return shots[values[~envs.finished].mean(axis=0).argmax()]
 
-    def _on_each_board(self, shot: np.ndarray, envs: Any) -> np.ndarray:
+    def _on_each_board(self, shot: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
         return np.tile(shot, (envs.num_envs, 1))
 
-    def act(self, obs: Any, envs: Any) -> np.ndarray:
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
         if envs is not self.batch:  # Each batch of games has an environment of its own.
             self.batch, self.shots = envs, itertools.cycle(self.plan)
         return self._on_each_board(next(self.shots), envs)
@@ -126,7 +126,10 @@ def finished_run(name: str, seed: int, folder: Path, may_train: bool) -> Archive
     if state and state.steps >= recipe.steps:
         return state
     err.print(f"{'Training' if may_train else 'Leaving out'} {name}, seed {seed}")
-    return train_in_view(recipe, folder, state) if may_train else None
+    if not may_train:
+        return None
+    with locked(folder):
+        return train_in_view(recipe, folder, state)
 
 
 def cells(agent: str | None, record: Path) -> Iterator[str]:

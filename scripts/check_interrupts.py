@@ -1,4 +1,6 @@
-"""Press Ctrl-C during each long command, at several moments, and see that it stops at once and in silence.
+"""Press Ctrl-C during each long command, at several moments, and see that it stops at once and cleanly.
+
+A run with a large replay buffer must finish its save after one Ctrl-C, and drop it after two.
 
     python scripts/check_interrupts.py
 
@@ -13,8 +15,11 @@ import tempfile
 import time
 from pathlib import Path
 
+from pegenv_agents.archive import load_archive
+
 ALLOWED_SECONDS = 2.0
 MOMENTS = (0.5, 2.0, 8.0)  # seconds after the start: while importing, while starting, and at work
+LARGE_RUN = "train dqn --set dqn.buffer_size=200000 --steps 20000000"
 COMMANDS = (
     "train --out run --steps 1000000000",
     "eval search:shots=4096 --games 100000",
@@ -58,6 +63,31 @@ def interrupt(command: str, after: float, cold: bool = False) -> bool:
     return good
 
 
+def interrupt_large_save(twice: bool) -> bool:
+    """Stop a run between two evaluations. Its checkpoint of 800 MB takes seconds to write."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "pegenv", *LARGE_RUN.split(), "--out", folder]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+            assert process.stderr
+            while process.poll() is None and not Path(folder, "tensorboard").exists():
+                time.sleep(0.1)
+            time.sleep(MOMENTS[-1])
+            process.send_signal(signal.SIGINT)
+            announced = any("Saving" in line for line in process.stderr)
+            if twice:
+                time.sleep(0.1)
+                process.send_signal(signal.SIGINT)
+            said = process.stderr.read()
+        steps, drafts = (
+            load_archive(Path(folder, "checkpoint.npz")).steps,
+            list(Path(folder).glob(".draft-*")),
+        )
+    clean = process.returncode == 130 and announced and "Traceback" not in said and not drafts
+    good = clean and (steps == 0) == twice
+    print(f"{'ok    ' if good else 'FAILED'} {steps:,} steps saved: {LARGE_RUN} ({1 + twice} Ctrl-C)")
+    return good
+
+
 def _stop(process: subprocess.Popen[bytes]) -> float:
     start = time.monotonic()
     os.killpg(process.pid, signal.SIGINT)  # A terminal signals the command's children too.
@@ -76,6 +106,7 @@ def main() -> None:
     outcomes += [
         interrupt("rate campaign --games 100000", after, cold=True) for after in (3.0, 5.0, 7.0, 9.0)
     ]
+    outcomes += [interrupt_large_save(twice) for twice in (False, True)]
     sys.exit(0 if all(outcomes) else 1)
 
 

@@ -12,6 +12,7 @@ from pegenv.cli import main as pegenv
 from pegenv.cli.common import err, out, plain, progress_bar
 from pegenv.cli.endings import clean_endings
 from pegenv.difficulty.evaluation import evaluate
+from pegenv.files import command_line
 
 STEPS = 1_300_000
 BOARDS = Path(__file__).resolve().parents[1] / "configs" / "boards"
@@ -25,7 +26,7 @@ BASELINES = {
 def command(*arguments: object) -> None:
     """Show a pegenv command and run it."""
     words = [str(argument) for argument in arguments]
-    err.print(f"[dim]$ pegenv {plain(' '.join(words))}", soft_wrap=True)
+    err.print(f"[dim]$ pegenv {plain(command_line(words))}", soft_wrap=True)
     try:
         pegenv(words)
     except SystemExit as ending:

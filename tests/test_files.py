@@ -1,13 +1,16 @@
 import errno
 import os
+import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
+from pegenv import files
 from pegenv.errors import UserError, printable, require_extra
-from pegenv.files import MAX_FILE_BYTES, atomic_path, read_table, read_text, write_atomically
+from pegenv.files import MAX_FILE_BYTES, atomic_path, command_line, read_table, read_text, write_atomically
 
 TEXT = 'name = "Château"\nballs = 3\n'
 
@@ -76,6 +79,55 @@ def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(good, mishap):
     assert good.read_text() == "good"
     assert list(good.parent.iterdir()) == [good]
     assert getattr(raised.value, "filename", str(good)) == str(good)
+
+
+@pytest.mark.parametrize(("presses", "kept"), [(1, "better"), (2, "good")])
+def test_ctrl_c_waits_for_a_write_unless_pressed_again(good, monkeypatch, capfd, ctrl_c, presses, kept):
+    monkeypatch.setattr(os, "fsync", lambda _: [ctrl_c() for _ in range(presses)])
+    with pytest.raises(KeyboardInterrupt):
+        write_atomically(good, "better")
+    assert [file.read_text() for file in good.parent.iterdir()] == [kept]
+    assert capfd.readouterr().err == "Saving; press Ctrl-C again to quit without saving.\n"
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
+def test_any_thread_can_write(good):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(write_atomically, good, "better").result()
+    assert good.read_text() == "better"
+
+
+def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(good, monkeypatch):
+    refusals, replace = [1, 2], Path.replace
+
+    def replace_unless_open(draft, target):
+        if refusals and refusals.pop():
+            raise PermissionError(errno.EACCES, "Access is denied", str(draft))
+        replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", replace_unless_open)
+    monkeypatch.setattr(files, "REPLACE_PAUSES", (0, 0))
+    write_atomically(good, "better")
+    refusals += [1, 2, 3]
+    with pytest.raises(PermissionError, match=r"close any program that has it open.*good\.txt"):
+        write_atomically(good, "best")
+    assert [file.read_text() for file in good.parent.iterdir()] == ["better"]
+
+
+@pytest.mark.parametrize(
+    ("platform", "word", "typed"),
+    [
+        ("linux", "my run", "'my run'"),
+        ("linux", "runs/a", "runs/a"),
+        ("win32", r"runs\a", r"runs\a"),
+        ("win32", r"C:\my runs\a", r'"C:\my runs\a"'),
+        ("win32", "R&D", '"R&D"'),
+        ("win32", "a,b\\", r'"a,b\\"'),
+    ],
+)
+def test_a_command_is_quoted_for_the_systems_shell(monkeypatch, platform, word, typed):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert command_line(["pegenv", "eval", word]) == f"pegenv eval {typed}"
 
 
 def test_a_killed_write_keeps_the_old_file(good):

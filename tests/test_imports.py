@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 # From the bottom up. A module may import from its own floor and from those below.
 FLOORS = [
-    {"errors", "files", "tables"},
+    {"errors", "files", "interrupts", "tables"},
     {"kernel"},
     {"boards"},
     {"levels"},

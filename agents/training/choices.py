@@ -9,7 +9,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from ..lanes import LANES
+from ..shapes import LANES
 
 
 class BinnedChoice:

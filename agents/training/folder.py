@@ -1,35 +1,41 @@
-"""A run's folder: its recipe, its agent, its checkpoint and its logs."""
+"""Saving a run: its checkpoint, its agent and its logs."""
 
 import csv
 import io
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import tomli_w
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from pegenv.files import atomic_path, write_atomically
+from pegenv.errors import printable
+from pegenv.files import write_atomically
+from pegenv.interrupts import saving
 
 from ..archive import Archive, Row
-from ..trained import AGENT_FILE, CHECKPOINT_FILE, RECIPE_FILE
+from ..run_folder import AGENT_FILE, CHECKPOINT_FILE, CURVE_FILE, PROGRESS_FILE
 
 
 def save_checkpoint(folder: Path, state: Archive) -> None:
-    state.save(folder / CHECKPOINT_FILE)
-    state.agent_only().save(folder / AGENT_FILE)
-
-
-def save_recipe(folder: Path, state: Archive) -> None:
-    write_atomically(folder / RECIPE_FILE, tomli_w.dumps(state.recipe.to_dict()))
+    """The checkpoint comes first: with it a run can be resumed, and without it started again."""
+    with saving():
+        state.save(folder / CHECKPOINT_FILE)
+        state.agent_only().save(folder / AGENT_FILE)
 
 
 def save_logs(folder: Path, state: Archive) -> None:
-    """The agent as it was at the latest evaluation, and all evaluations as a table and a picture."""
+    """After an evaluation: the agent as it is, and all evaluations as a table and a picture."""
+    if not state.just_evaluated:
+        return
     state.agent_only().save(folder / "snapshots" / f"{state.steps:09}.npz")
-    write_atomically(folder / "progress.csv", _as_csv(state.history))
-    with atomic_path(folder / "curve.png") as draft:
-        _learning_curve(state.history).savefig(draft, dpi=100)
+    picture = io.BytesIO()
+    _learning_curve(state.history).savefig(picture, format="png", dpi=100)
+    for name, data in ((PROGRESS_FILE, _as_csv(state.history)), (CURVE_FILE, picture.getvalue())):
+        try:
+            write_atomically(folder / name, data)
+        except PermissionError as error:  # On Windows, looking at a log must not end the run.
+            print(printable(f"warning: {error.filename} is not updated: {error.strerror}"), file=sys.stderr)
 
 
 def _as_csv(rows: Sequence[Row]) -> str:

@@ -1,13 +1,16 @@
 """The stable-baselines3 model that a recipe describes, and its state as plain arrays."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import stable_baselines3 as sb3
 import torch
 from gymnasium import spaces
 from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 
 from pegenv.errors import UserError
@@ -21,6 +24,19 @@ Model = sb3.PPO | sb3.DQN
 
 STOCK_POLICIES = {"features": "MlpPolicy", "pegs": "MultiInputPolicy", "image": "CnnPolicy"}
 MEMORY_FIELDS = ("observations", "next_observations", "actions", "rewards", "dones", "pos", "full")
+# On a CPU, torch raises a plain RuntimeError: its allocator's, C++'s, or that of its convolution library.
+OUT_OF_MEMORY = re.compile("DefaultCPUAllocator|bad.alloc|out of memory|could not create a primitive$")
+
+
+@contextmanager
+def explaining_memory(advice: str) -> Iterator[None]:
+    """Turn a lack of memory, in torch or in numpy, into a `UserError` that gives this advice."""
+    try:
+        yield
+    except (MemoryError, RuntimeError) as error:
+        if isinstance(error, RuntimeError) and not OUT_OF_MEMORY.search(str(error)):
+            raise
+        raise UserError(f"out of memory; {advice}") from error
 
 
 def training_env(env: Env, env_id: str) -> VecEnv:
@@ -29,7 +45,7 @@ def training_env(env: Env, env_id: str) -> VecEnv:
 
 def build_model(recipe: Recipe, env: VecEnv) -> Model:
     """A model with fresh weights. Stages other than DQN all train the policy of one PPO model."""
-    policy: Any = LanePolicy
+    policy: type[BasePolicy] | str = LanePolicy
     policy_kwargs = recipe.policy.model_dump(exclude={"network"})
     if recipe.policy.network == "stock":
         policy, policy_kwargs = STOCK_POLICIES[recipe.env.obs_mode], {"net_arch": [recipe.policy.width] * 2}
@@ -41,10 +57,10 @@ def build_model(recipe: Recipe, env: VecEnv) -> Model:
     if recipe.dqn:
         _check_fits(2 * recipe.dqn.buffer_size, env.observation_space, "dqn.buffer_size")
         settings.update(train_freq=stage.n_steps, target_update_interval=round_size, learning_starts=0)
-        model = sb3.DQN(policy, env, **settings)
+        model = sb3.DQN(STOCK_POLICIES[recipe.env.obs_mode], env, **settings)
     else:
         _check_fits(round_size, env.observation_space, "ppo.n_steps or env.num_envs")
-        model = sb3.PPO(policy, env, n_steps=stage.n_steps, **settings)
+        model = sb3.PPO(policy, env, n_steps=stage.n_steps, **settings)  # type: ignore[arg-type]
     model.set_logger(Logger(None, []))
     return model
 

@@ -1,9 +1,11 @@
 """stable-baselines3 policies as agents."""
 
+from __future__ import annotations
+
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from gymnasium import spaces
@@ -16,7 +18,12 @@ from pegenv.sb3 import make_vec_env
 
 from ..archive import Archive
 from ..mirror import mirror_aims
-from .models import build_model, restore
+from ..modes import Modes, check_actions, refuse
+from ..shapes import Observations
+from .models import build_model, explaining_memory, restore
+
+if TYPE_CHECKING:
+    from pegenv.envs.vector import PegVectorEnv
 
 
 @dataclass(frozen=True)
@@ -24,15 +31,22 @@ class PolicyAgent:
     """Plays a policy's likeliest action."""
 
     policy: BasePolicy
-    env_kwargs: dict[str, Any]
+    env_kwargs: Modes
     env_id: str = CLASSIC
     from_north: bool = False
 
-    def act(self, obs: Any, envs: Any) -> np.ndarray:
-        actions = self.policy.predict(obs, deterministic=True)[0]
+    @explaining_memory("play fewer games at a time")
+    def act(self, obs: Observations, envs: PegVectorEnv) -> np.ndarray:
+        """An action for each board. Raises a `ValueError` if `envs` is not in the modes of `env_kwargs`."""
+        check_actions(self.env_kwargs, envs)
+        try:
+            actions = self.policy.predict(obs, deterministic=True)[0]
+        except (ValueError, LookupError, AssertionError):  # The ways in which `predict` rejects a shape.
+            refuse(self.env_kwargs, "these are not such observations")
         return mirror_aims(actions, envs, self.env_kwargs.get("action_bins")) if self.from_north else actions
 
 
+@explaining_memory("the agent's network does not fit")
 def rebuilt(archive: Archive) -> PolicyAgent:
     """The network that the archive's recipe describes, with the archive's weights."""
     env = archive.recipe.env
@@ -46,8 +60,8 @@ def rebuilt(archive: Archive) -> PolicyAgent:
 def unpickled(path: Path) -> PolicyAgent:
     """The policy in a .zip that any of stable-baselines3's algorithms saved."""
     try:
-        data: Any
         data, parameters, _ = load_from_zip_file(path, device="cpu")
+        assert data is not None, "it holds no settings"
         observations, actions = data["observation_space"], data["action_space"]
         options = {**data["policy_kwargs"], **({"use_sde": True} if data.get("use_sde") else {})}
         policy = data["policy_class"](observations, actions, lambda _: 0.0, **options)
@@ -57,7 +71,7 @@ def unpickled(path: Path) -> PolicyAgent:
     agent = PolicyAgent(policy, _modes_of(observations, actions))
     with closing(make_vec_env(CLASSIC, n_envs=1, **agent.env_kwargs)) as env:
         try:
-            env.step(agent.act(env.reset(), env))
+            env.step(policy.predict(env.reset(), deterministic=True)[0])
         except (ValueError, KeyError, AssertionError) as error:
             raise UserError(f"{path}: its spaces are not those of any mode of pegenv") from error
         if actions != env.action_space:
@@ -68,7 +82,7 @@ def unpickled(path: Path) -> PolicyAgent:
     return agent
 
 
-def _modes_of(observations: spaces.Space, actions: spaces.Space) -> dict[str, Any]:
+def _modes_of(observations: spaces.Space, actions: spaces.Space) -> Modes:
     obs_mode = {0: "pegs", 3: "image"}.get(len(observations.shape or ()), "features")
     if isinstance(actions, spaces.MultiDiscrete):
         return {"obs_mode": obs_mode, "action_mode": "bins", "action_bins": tuple(actions.nvec.tolist())}

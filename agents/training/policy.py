@@ -1,7 +1,6 @@
 """The lane network as a policy for stable-baselines3's PPO."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from gymnasium import spaces
@@ -26,7 +25,7 @@ class LanePolicy(BasePolicy):
         lr_schedule: Schedule,
         width: int,
         dilations: Sequence[int],
-        **unused: Any,
+        **unused: object,
     ) -> None:
         super().__init__(observation_space, action_space)
         self.reader = reader_for(observation_space)

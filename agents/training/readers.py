@@ -3,15 +3,13 @@
 A reader returns `(lanes, scalars)`, shaped (boards, LANES, channels) and (boards, scalars).
 """
 
-from typing import Any
-
 import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
 from pegenv.envs.features import CHANNELS
 
-from ..lanes import LANES, SCALARS
+from ..shapes import LANES, SCALARS
 
 # The usual value of a channel of `features`, and a gain that brings its spread near 1. Left as they are,
 # the faint channels are learnt several times as slowly.
@@ -46,9 +44,9 @@ class FeatureReader(nn.Module):
 class ImageReader(nn.Module):
     """The image is LANES pixels wide, so each column of pixels becomes a lane."""
 
-    def __init__(self, space: Any) -> None:
+    def __init__(self, shape: tuple[int, ...]) -> None:
         super().__init__()
-        colours, rows, _ = space.shape  # stable-baselines3 has moved the colours to the front.
+        colours, rows, _ = shape  # stable-baselines3 has moved the colours to the front.
         self.channels = 16
         self.scalars = 0
         self.column = nn.Linear(colours * rows, self.channels)
@@ -61,11 +59,11 @@ class ImageReader(nn.Module):
 class PegReader(nn.Module):
     """Encodes each row of the table, and adds it to the lane that it stands in."""
 
-    def __init__(self, space: Any) -> None:
+    def __init__(self, columns: int, scalars: int) -> None:
         super().__init__()
         self.channels = 16
-        self.scalars = space["scalars"].shape[0]
-        self.body = nn.Sequential(nn.Linear(space["table"].shape[1], self.channels), nn.ReLU())
+        self.scalars = scalars
+        self.body = nn.Sequential(nn.Linear(columns, self.channels), nn.ReLU())
 
     def forward(self, obs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
         boards = len(obs["mask"])
@@ -79,5 +77,9 @@ class PegReader(nn.Module):
 
 def reader_for(space: spaces.Space) -> FeatureReader | ImageReader | PegReader:
     if isinstance(space, spaces.Dict):
-        return PegReader(space)
-    return ImageReader(space) if len(space.shape or ()) == 3 else FeatureReader()
+        return PegReader(_shape(space["table"])[1], _shape(space["scalars"])[0])
+    return ImageReader(_shape(space)) if len(_shape(space)) == 3 else FeatureReader()
+
+
+def _shape(space: spaces.Space) -> tuple[int, ...]:
+    return space.shape or ()

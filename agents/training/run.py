@@ -12,26 +12,32 @@ from torch.utils.tensorboard import SummaryWriter
 
 from pegenv.difficulty.evaluation import evaluate
 from pegenv.errors import UserError
+from pegenv.files import write_atomically
+from pegenv.interrupts import saving
 
-from ..archive import Archive
+from ..archive import Archive, Row
 from ..recipe import Recipe
+from ..run_folder import RECIPE_FILE, recipe_text
 from ..trained import agent_of
-from .folder import save_checkpoint, save_logs, save_recipe
-from .models import build_model, captured, restore, training_env
+from .folder import save_checkpoint, save_logs
+from .models import build_model, captured, explaining_memory, restore, training_env
 from .stages import Stages, Statistics
 
 MEASURES = ("win_rate", "ci_low", "ci_high", "mean_score", "score_low", "score_high")
 
 
+@explaining_memory("lower env.num_envs, policy.width, or the stage's batch_size, n_steps or buffer_size")
 def train(
     recipe: Recipe,
     folder: Path,
     checkpoint: Archive | None = None,
     on_round: Callable[[Archive], None] = lambda state: None,
+    keep_recipe_file: bool = False,
 ) -> Archive:
     """Train to `recipe.steps`, from the start or from a checkpoint, and return the final state.
 
-    However the run stops, `folder` is left holding its last whole round.
+    However the run stops, `folder` is left holding its last whole round. Its recipe.toml is written
+    unless `keep_recipe_file` is set. To keep other runs out, call this inside `run_folder.locked`.
     """
     with ExitStack() as cleanup:
         cleanup.callback(torch.set_num_threads, torch.get_num_threads())
@@ -44,21 +50,32 @@ def train(
         if checkpoint:
             restore(model, checkpoint)
         state = captured(model, replace(checkpoint, recipe=recipe) if checkpoint else Archive(recipe, 0, {}))
-        save_recipe(folder, state)
-        save_checkpoint(folder, state)
+        with saving():
+            save_checkpoint(folder, state)
+            if not keep_recipe_file:
+                write_atomically(folder / RECIPE_FILE, recipe_text(recipe))
+            if checkpoint:
+                save_logs(folder, checkpoint)  # A kill may have come between the checkpoint and its logs.
         log = cleanup.enter_context(SummaryWriter(folder / "tensorboard", purge_step=state.steps + 1))
         began = time.process_time() - state.cpu_seconds
+        saved = state
         try:
             while state.steps < recipe.steps:
                 stages = turns[recipe.round_at(state.steps) % len(turns)]
-                state = _after_round(state, stages, log, began, folder)
+                state = _after_round(state, stages, log, began)
+                if state.just_evaluated:
+                    with saving():
+                        saved = state  # Set first, so that a save which the user quits is not begun again.
+                        save_checkpoint(folder, state)
+                        save_logs(folder, state)
                 on_round(state)
         finally:
-            save_checkpoint(folder, state)
+            if state is not saved:
+                save_checkpoint(folder, state)
     return state
 
 
-def _after_round(before: Archive, stages: Stages, log: SummaryWriter, began: float, folder: Path) -> Archive:
+def _after_round(before: Archive, stages: Stages, log: SummaryWriter, began: float) -> Archive:
     recipe = before.recipe
     steps, statistics = stages.train_round(before.steps)
     state = captured(stages.model, replace(before, steps=steps, cpu_seconds=time.process_time() - began))
@@ -70,8 +87,6 @@ def _after_round(before: Archive, stages: Stages, log: SummaryWriter, began: flo
         state = _evaluated(state, recipe.stage_at(before.steps)[0], statistics)
         for name in ("win_rate", "mean_score"):
             log.add_scalar(f"validation/{name}", state.history[-1][name], steps)
-        save_logs(folder, state)
-        save_checkpoint(folder, state)
     return state
 
 
@@ -87,5 +102,9 @@ def _evaluated(state: Archive, stage: str, statistics: Statistics) -> Archive:
     result = evaluate(agent_of(state), env.id, games, split="validation", noise=env.shot_noise, **options)
     measures = {name: value for name, value in result.to_dict().items() if name in MEASURES}
     figures = {"cpu_seconds": state.cpu_seconds, **measures, **statistics}
-    row = {"steps": state.steps, "stage": stage, **{name: float(f"{x:.6g}") for name, x in figures.items()}}
+    row: Row = {
+        "steps": state.steps,
+        "stage": stage,
+        **{name: float(f"{x:.6g}") for name, x in figures.items()},
+    }
     return replace(state, history=(*state.history, row))

@@ -19,15 +19,15 @@ from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 from pegenv.sb3 import PegVecEnv
 
-from ..lanes import HALF
 from ..recipe import DQN, Distil, Recipe, Rehearse, Stage
 from ..search import shot_values
+from ..shapes import HALF
 from .choices import Choice
 from .models import Model
 from .policy import LanePolicy
 
 Statistics = dict[str, float]
-Lesson = Callable[[Choice, float], tuple[torch.Tensor, torch.Tensor]]
+LossFunction = Callable[[Choice, float], tuple[torch.Tensor, torch.Tensor]]
 """From the policy's distribution and the stage's progress to a loss, and the actions to play on with."""
 
 MAX_GRAD_NORM = 1.0
@@ -41,11 +41,11 @@ class Stages:
     def __init__(self, recipe: Recipe, model: Model, env: VecEnv) -> None:
         self.recipe, self.model, self.env = recipe, model, env
         self.envs = cast(PegVecEnv, env.unwrapped).envs
-        self.lessons: dict[str, Lesson] = {}
+        self.losses: dict[str, LossFunction] = {}
         if recipe.distil:
-            self.lessons["distil"] = _imitation(recipe.distil, self.envs)
+            self.losses["distil"] = _imitation(recipe.distil, self.envs)
         if recipe.rehearse:
-            self.lessons["rehearse"] = _rehearsal(recipe.rehearse, self.envs)
+            self.losses["rehearse"] = _rehearsal(recipe.rehearse, self.envs)
 
     def train_round(self, steps: int) -> tuple[int, Statistics]:
         """Train the round that begins at `steps`. Returns the steps done after it, and its statistics."""
@@ -54,14 +54,14 @@ class Stages:
         # Each round has a stream of seeds to itself; stream 0 is evaluation's.
         seeds = game_seeds(self.recipe.seed, self.envs.num_envs, stream=1 + steps)
         set_random_seed(int(seeds[0]) % 2**32)
-        if name in self.lessons:
-            statistics = self._study(self.lessons[name], stage, progress, seeds)
+        if name in self.losses:
+            statistics = self._minimise(self.losses[name], stage, progress, seeds)
         else:
-            statistics = self._reinforce(stage, progress, seeds)
+            statistics = self._learn_from_rewards(stage, progress, seeds)
         return steps + stage.n_steps * len(seeds), statistics
 
-    def _reinforce(self, stage: Stage, progress: float, seeds: np.ndarray) -> Statistics:
-        model: Any = self.model
+    def _learn_from_rewards(self, stage: Stage, progress: float, seeds: np.ndarray) -> Statistics:
+        model: Any = self.model  # stable-baselines3 types as optional what `set_env` and `learn` fill in.
         model.lr_schedule = lambda _: stage.rate_at(progress)
         if isinstance(stage, DQN):
             rate = np.interp(progress, [0, stage.exploration_fraction], [1, stage.exploration_final_eps])
@@ -75,14 +75,16 @@ class Stages:
             logged["episode_reward"] = float(np.mean(returns))
         return {name: value for name, value in logged.items() if name not in ("n_updates", "clip_range")}
 
-    def _study(self, lesson: Lesson, stage: Stage, progress: float, seeds: np.ndarray) -> Statistics:
+    def _minimise(
+        self, loss_of: LossFunction, stage: Stage, progress: float, seeds: np.ndarray
+    ) -> Statistics:
         policy = cast(LanePolicy, self.model.policy)
         learning_rate = stage.rate_at(progress)
         update_learning_rate(policy.optimizer, learning_rate)
         obs, _ = self.envs.reset(seed=seeds.tolist())
         losses = []
         for _ in range(stage.n_steps):
-            loss, actions = lesson(policy.choice(policy.obs_to_tensor(obs)[0]), progress)
+            loss, actions = loss_of(policy.choice(policy.obs_to_tensor(obs)[0]), progress)
             policy.optimizer.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(policy.parameters(), MAX_GRAD_NORM, foreach=True)
@@ -92,18 +94,31 @@ class Stages:
         return {"learning_rate": learning_rate, "loss": float(np.mean(losses))}
 
 
-def _imitation(settings: Distil, envs: PegVectorEnv) -> Lesson:
+def _imitation(settings: Distil, envs: PegVectorEnv) -> LossFunction:
     teacher = load_agent(settings.teacher)
     modes = getattr(teacher, "env_kwargs", {})
     if modes.get("action_mode") != "integer":
         raise UserError("distil.teacher: it must be an agent that plays integer shots, as `search` does")
+    teachers_envs = cast(PegVectorEnv, _WithIntegerActions(envs))
 
-    def lesson(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
-        shots = teacher.act(envs.observe(modes.get("obs_mode", "features")), envs)
+    def loss_of(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
+        shots = teacher.act(envs.observe(modes.get("obs_mode", "features")), teachers_envs)
         actions = torch.as_tensor(_nearest_actions(shots, envs))
         return -choice.log_prob(actions[:, None]).mean(), choice.sample(1)[:, 0]
 
-    return lesson
+    return loss_of
+
+
+class _WithIntegerActions:
+    """The student's boards, as a teacher sees them. Its shots are never given to their `step`."""
+
+    def __init__(self, envs: PegVectorEnv) -> None:
+        self._envs, arc = envs, envs.arcs.min()
+        low, high = np.array([[0, -arc, 0], [2 * HALF, arc, 2 * HALF]])
+        self.single_action_space = gym.spaces.Box(low, high, dtype=np.int64)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._envs, name)
 
 
 def _nearest_actions(shots: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
@@ -115,10 +130,10 @@ def _nearest_actions(shots: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
     return knobs.astype(np.float32)
 
 
-def _rehearsal(settings: Rehearse, envs: PegVectorEnv) -> Lesson:
+def _rehearsal(settings: Rehearse, envs: PegVectorEnv) -> LossFunction:
     """A policy gradient in which a board's other shots are each shot's baseline."""
 
-    def lesson(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
+    def loss_of(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
         actions = choice.sample(settings.shots)
         shots = envs.tremble(envs.decode(actions.numpy()))
         values = torch.as_tensor(shot_values(envs, shots, settings.objective), dtype=torch.float32)
@@ -132,4 +147,4 @@ def _rehearsal(settings: Rehearse, envs: PegVectorEnv) -> Lesson:
         advantages /= advantages.std(1, keepdim=True) + LEAST_SPREAD
         return -(advantages * log_probs).mean(), actions[:, 0]
 
-    return lesson
+    return loss_of

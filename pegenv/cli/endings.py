@@ -1,14 +1,14 @@
 """How a command ends when it cannot finish: one message and a status, never a traceback."""
 
+import _thread
 import atexit
+import errno
 import gc
 import io
 import os
 import signal
-import socket
 import sys
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
@@ -18,7 +18,7 @@ from pegenv.errors import UserError, printable
 MISTAKE = 2
 INTERRUPTED = 128 + signal.SIGINT
 CLOSED_PIPE = 1  # as typer and rich have it
-GRACE_SECONDS = 1.5  # after Ctrl-C, for a command to save its work and restore the terminal
+RETRY_SECONDS = 0.05  # until a Ctrl-C that Python dropped is raised again
 
 
 @contextmanager
@@ -36,14 +36,14 @@ def clean_endings(own_process: bool) -> Iterator[None]:
         sys.exit(INTERRUPTED)
     except Exception as error:
         # Compiled code and half-done imports dress a KeyboardInterrupt up as some other error.
-        if interrupted.is_set():
+        # But a file that could not be saved on the way out must be reported.
+        if interrupted.is_set() and not (isinstance(error, OSError) and error.filename):
             sys.exit(INTERRUPTED)
         _end_with(error)
 
 
 def _take_over_process(interrupted: threading.Event) -> None:
     _notice_ctrl_c(interrupted)
-    _enforce_ctrl_c()
     _escape_what_cannot_be_encoded()
     atexit.register(gc.freeze)  # Collecting the compiler's objects would add half a second to the exit.
 
@@ -51,6 +51,8 @@ def _take_over_process(interrupted: threading.Event) -> None:
 def _end_with(error: Exception) -> NoReturn:
     match error:
         case BrokenPipeError():
+            sys.exit(CLOSED_PIPE)
+        case OSError(errno=errno.EINVAL, filename=None) if sys.platform == "win32":  # Its broken pipe.
             sys.exit(CLOSED_PIPE)
         case UserError():
             message = str(error)
@@ -93,35 +95,19 @@ def _notice_ctrl_c(interrupted: threading.Event) -> None:
         interrupted.set()
         raise KeyboardInterrupt
 
-    def report_unless_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
-        if lost.exc_type is not KeyboardInterrupt:
+    def report_or_retry(lost: "sys.UnraisableHookArgs") -> None:
+        # Python drops an exception raised in a finalizer or a callback from C, and the compiler has many.
+        if lost.exc_type is KeyboardInterrupt:
+            threading.Timer(RETRY_SECONDS, _thread.interrupt_main).start()
+        else:
             sys.__unraisablehook__(lost)
 
     def skip_teardown() -> None:
-        # It can be slow, and by then no other thread can run to cut it short.
+        # Freeing every object can be slow, and the work is saved by then.
         if interrupted.is_set():
             os._exit(INTERRUPTED)
 
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores it.
         signal.signal(signal.SIGINT, handle)
-    sys.unraisablehook = report_unless_ctrl_c
+    sys.unraisablehook = report_or_retry
     atexit.register(skip_teardown)  # Registered early, so it runs after the libraries' own.
-
-
-def _enforce_ctrl_c() -> None:
-    """End the process soon after Ctrl-C, even if it is deep in the compiler or the exception gets lost.
-
-    Python runs a signal's handler only between the main thread's bytecodes, but it writes to the wake-up
-    socket at once, and another thread can be waiting there.
-    """
-    receiver, sender = socket.socketpair()
-    sender.setblocking(False)
-    signal.set_wakeup_fd(sender.detach(), warn_on_full_buffer=False)
-
-    def watch() -> None:
-        while received := receiver.recv(1):
-            if received[0] == signal.SIGINT:
-                time.sleep(GRACE_SECONDS)
-                os._exit(INTERRUPTED)
-
-    threading.Thread(target=watch, name="ctrl-c", daemon=True).start()

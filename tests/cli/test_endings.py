@@ -1,5 +1,6 @@
 """However a command's own process ends, there is no traceback."""
 
+import errno
 import os
 import signal
 import subprocess
@@ -9,6 +10,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+
+from pegenv.cli.endings import clean_endings
 
 HEART = Path(__file__).parents[2] / "configs/boards/heart.txt"
 PATIENCE = 60  # seconds; each of these would otherwise run for ever
@@ -30,7 +33,7 @@ def test_ctrl_c_while_its_own_handling_is_set_up():
     program = (
         "from pegenv.cli import endings, main\n"
         "def interrupted(): raise KeyboardInterrupt\n"
-        "endings._enforce_ctrl_c = interrupted\n"
+        "endings._escape_what_cannot_be_encoded = interrupted\n"
         "main()"
     )
     run = subprocess.run([sys.executable, "-c", program, "--version"], capture_output=True, text=True)
@@ -63,18 +66,37 @@ def test_results_to_a_closed_pipe():
     assert (run.returncode, run.stderr) == (1, "")
 
 
+@pytest.mark.parametrize(("platform", "status"), [("win32", 1), ("linux", 2)])
+def test_an_invalid_argument_is_a_closed_pipe_on_windows(monkeypatch, platform, status):
+    monkeypatch.setattr(sys, "platform", platform)
+    with pytest.raises(SystemExit) as ending, clean_endings(own_process=False):
+        raise OSError(errno.EINVAL, "Invalid argument")
+    assert ending.value.code == status
+
+
+def test_a_save_that_fails_after_ctrl_c_is_reported(tmp_path):
+    program = (
+        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "from pegenv.cli.endings import clean_endings; from pegenv.files import write_atomically\n"
+        "with clean_endings(own_process=True):\n"
+        "    try: signal.raise_signal(signal.SIGINT)\n"
+        "    finally: write_atomically(sys.argv[1], 'work')"
+    )
+    run = subprocess.run([sys.executable, "-c", program, tmp_path], capture_output=True, text=True)
+    assert (run.returncode, run.stderr.splitlines()[-1]) == (130, f"error: {tmp_path}: Is a directory")
+
+
 STUBBORN = {
     "waits": "time.sleep(1000)",
-    "loses the exception": "\n        with contextlib.suppress(KeyboardInterrupt): time.sleep(1000)",
+    "loses the exception in a finalizer": "Heavy(); [time.sleep(0.01) for _ in range(10**5)]",
     "is slow to be torn down": "kept = Heavy(); time.sleep(1000)",
-    "is in native code": "hashlib.pbkdf2_hmac('sha256', b'', b'', 2**31 - 1)",
 }
 
 
 @pytest.mark.parametrize("how", STUBBORN)
 def test_ctrl_c_stops_a_command_that(how):
     program = (
-        "import contextlib, hashlib, signal, time\n"
+        "import signal, time\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # Tests may run as a background job.
         "from pegenv.cli.endings import clean_endings\n"
         "class Heavy:\n    def __del__(self, wait=time.sleep): wait(1000)\n"

@@ -1,4 +1,5 @@
 import codecs
+from pathlib import Path
 
 import pytest
 from pegenv_agents.recipe_files import built_in_recipes, load_recipe
@@ -64,6 +65,16 @@ def test_a_recipe_from_notepad_reads_the_same(tiny_file):
 
 def test_boards_are_found_beside_the_recipe(tiny_file, tmp_path):
     assert load_recipe(tiny_file("ppo")).env.board == (str(tmp_path / "one-peg.toml"),)
+
+
+def test_a_path_may_begin_at_home(tiny_file, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    path = tiny_file("distil")
+    path.write_text(path.read_text().replace("one-peg", "~/boards/a") + 'teacher = "~/run"')
+    recipe = load_recipe("~/tiny.toml")
+    assert (recipe.env.board, recipe.distil.teacher) == ((f"{tmp_path}/boards/a.toml",), f"{tmp_path}/run")
+    boards = load_recipe(path, ['env.board=["~/b", "~no-such-user.toml"]']).env.board
+    assert boards == (f"{tmp_path}/b", f"{Path.cwd()}/~no-such-user.toml")
 
 
 def test_stages_take_their_shares_in_order(tiny):

@@ -15,7 +15,8 @@ from pegenv_agents.mirror import mirror_aims
 from pegenv_agents.recipe_files import load_recipe
 from pegenv_agents.trained import SHIPPED, shipped
 from pegenv_agents.training import network
-from pegenv_agents.training.players import rebuilt
+from pegenv_agents.training.models import build_model, training_env
+from pegenv_agents.training.players import PolicyAgent, rebuilt
 
 from pegenv import make_level
 from pegenv.agent import load_agent
@@ -199,3 +200,20 @@ def test_a_newer_format_is_refused(tmp_path):
     np.savez(tmp_path / "agent.npz", header=np.bytes_(json.dumps({"format": 2})))
     with pytest.raises(UserError, match="upgrade pegenv"):
         load_agent(tmp_path)
+
+
+@pytest.mark.parametrize("network", ["lanes", "stock"])
+@pytest.mark.parametrize("obs_mode", ["features", "pegs", "image"])
+def test_a_torch_agent_refuses_other_modes(network, obs_mode):
+    recipe = load_recipe(
+        "continuous", [f"policy.network={network}", f"env.obs_mode={obs_mode}", "env.num_envs=8"]
+    )
+    with closing(training_env(recipe.env, recipe.env.id)) as env:
+        agent = PolicyAgent(build_model(recipe, env).policy, recipe.env.modes())
+    others = [{"obs_mode": other} for other in ("features", "pegs", "image") if other != obs_mode]
+    for change in (*others, {"action_mode": "integer"}, {"action_mode": "bins"}):
+        with (
+            closing(make_envs(agent, 2, **change)) as envs,
+            pytest.raises(ValueError, match="the agent needs"),
+        ):
+            agent.act(envs.reset(seed=0)[0], envs)

@@ -1,4 +1,4 @@
-"""Choosing a shot with a hand that shakes."""
+"""Successive halving: choosing a shot that stays good under shot noise."""
 
 from __future__ import annotations
 
@@ -17,16 +17,16 @@ def keep_best(shots: np.ndarray, values: np.ndarray, count: int) -> tuple[np.nda
     return shots[boards, best], values[boards, best]
 
 
-def steadiest(
-    envs: PegVectorEnv, rounds: Sequence[int], judge: Callable[[np.ndarray], np.ndarray]
+def successive_halving(
+    envs: PegVectorEnv, rounds: Sequence[int], value_of: Callable[[np.ndarray], np.ndarray]
 ) -> np.ndarray:
-    """Each board's winner among `rounds[0]` random shots, after `sum(rounds)` have been judged.
+    """Each board's winner among `rounds[0]` random shots, after `sum(rounds)` have been simulated.
 
-    In each round the shots still in the running are imagined as the hand might play them, and the best so
-    far go on to the next. A shot that only works when it is played perfectly does not last.
+    In each round the remaining shots are simulated with fresh noise, and those with the best totals go on
+    to the next. A shot that only works when it is played perfectly does not last.
     """
     shots = envs.random_shots(rounds[0])
     totals = np.zeros(shots.shape[:2])
     for stream, kept in enumerate((*rounds[1:], 1)):
-        shots, totals = keep_best(shots, totals + judge(envs.tremble(shots, stream)), kept)
+        shots, totals = keep_best(shots, totals + value_of(envs.tremble(shots, stream)), kept)
     return shots[:, 0]

@@ -17,10 +17,10 @@ from pegenv.kernel.layout import Kind
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
 
-# Tuned on the train split of Classic. Each pair is for a very shaky hand, and for a steady one.
+# Tuned on the train split of Classic. Each pair is for very noisy shots, and for exact ones.
 PACE = (0.6, 3.0)  # orange pegs for each ball left, at which the board is as likely won as lost
 STREAK_KEPT = (0.5, 1.0)  # the part of a planned streak that comes true
-HALF_STEADY = 0.1  # the `shot_noise` that lies midway between the two hands
+MIDWAY_NOISE = 0.1  # the `shot_noise` that lies midway between the two
 STEEPNESS = 5  # how fast the chance of winning falls behind the pace
 COINS_LOST_A_SHOT = 80  # what a shot that only keeps the streak takes out of the last sweep
 ORANGE_A_SHOT = 4  # what a shot can clear when the streak is full and it is time to finish
@@ -28,7 +28,7 @@ ORANGE_A_SHOT = 4  # what a shot can clear when the streak is full and it is tim
 _KIND, _VALUE = (list(COLUMNS).index(name) for name in ("kind", "value"))
 
 
-class Outlook:
+class ScoreHeuristic:
     """Values shots on the boards as they stand now: the reward, plus the last sweep that it leaves."""
 
     def __init__(self, envs: PegVectorEnv) -> None:
@@ -37,8 +37,8 @@ class Outlook:
         coins = np.rint(100 * seen["table"][..., _VALUE] * is_peg).sum(axis=1, dtype=np.float64)[:, None]
         self._pegs, self._orange = is_peg.sum(axis=1)[:, None], envs.status().orange_left[:, None]
         self._plain_value = (coins - ORANGE_VALUE * self._orange) / np.maximum(self._pegs, 1)
-        steadiness = 1 / (1 + envs.shot_noise / HALF_STEADY)
-        self._pace, self._kept = (np.interp(steadiness, (0, 1), pair) for pair in (PACE, STREAK_KEPT))
+        exactness = 1 / (1 + envs.shot_noise / MIDWAY_NOISE)
+        self._pace, self._kept = (np.interp(exactness, (0, 1), pair) for pair in (PACE, STREAK_KEPT))
 
     def __call__(self, shots: np.ndarray) -> np.ndarray:
         after = self._envs.simulate(shots)
