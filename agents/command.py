@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -90,7 +91,7 @@ def train_in_view(
     from .training import run
 
     try:
-        with _ending_like_ctrl_c(), _progress(recipe, checkpoint) as show:
+        with _ending_like_ctrl_c(), _without_log_tracebacks(), _progress(recipe, checkpoint) as show:
             return run.train(recipe, folder, checkpoint, show, keep_recipe_file)
     except KeyboardInterrupt:
         if (folder / CHECKPOINT_FILE).exists():
@@ -107,6 +108,17 @@ def _ending_like_ctrl_c() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
+def _without_log_tracebacks() -> Iterator[None]:
+    """On a full disk TensorBoard's thread prints its error, and then raises it again in ours."""
+    before = threading.excepthook
+    threading.excepthook = lambda failure: isinstance(failure.exc_value, OSError) or before(failure)
+    try:
+        yield
+    finally:
+        threading.excepthook = before
 
 
 @contextmanager

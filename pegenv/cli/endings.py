@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NoReturn
@@ -18,32 +19,33 @@ from pegenv.errors import UserError, printable
 MISTAKE = 2
 INTERRUPTED = 128 + signal.SIGINT
 CLOSED_PIPE = 1  # as typer and rich have it
-RETRY_SECONDS = 0.05  # until a Ctrl-C that Python dropped is raised again
+RETRY_SECONDS = 0.05  # until a Ctrl-C that was dropped is raised again
 
 
 @contextmanager
 def clean_endings(own_process: bool) -> Iterator[None]:
     """Turn what is not a bug into a message. Only a process that is ours has its signals and streams set."""
-    interrupted = threading.Event()
+    ctrl_c = _CtrlC()
     try:
         try:
             if own_process:
-                _take_over_process(interrupted)
+                _take_over_process(ctrl_c)
             yield
         finally:
+            ctrl_c.command_ended = True
             _flush_results()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
         # Compiled code and half-done imports dress a KeyboardInterrupt up as some other error.
         # But a file that could not be saved on the way out must be reported.
-        if interrupted.is_set() and not (isinstance(error, OSError) and error.filename):
+        if ctrl_c.pressed and not (isinstance(error, OSError) and error.filename):
             sys.exit(INTERRUPTED)
         _end_with(error)
 
 
-def _take_over_process(interrupted: threading.Event) -> None:
-    _notice_ctrl_c(interrupted)
+def _take_over_process(ctrl_c: "_CtrlC") -> None:
+    ctrl_c.install()
     _escape_what_cannot_be_encoded()
     atexit.register(gc.freeze)  # Collecting the compiler's objects would add half a second to the exit.
 
@@ -90,24 +92,43 @@ def _escape_what_cannot_be_encoded() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def _notice_ctrl_c(interrupted: threading.Event) -> None:
-    def handle(*_: object) -> NoReturn:
-        interrupted.set()
-        raise KeyboardInterrupt
+class _Interrupt(KeyboardInterrupt):
+    """Unlike its base class, it can have a weak reference."""
 
-    def report_or_retry(lost: "sys.UnraisableHookArgs") -> None:
-        # Python drops an exception raised in a finalizer or a callback from C, and the compiler has many.
-        if lost.exc_type is KeyboardInterrupt:
+
+class _CtrlC:
+    """Raises `KeyboardInterrupt` as Python does, and again if that one is dropped.
+
+    Python drops an exception in a finalizer or a callback from C, and some libraries do as they load.
+    """
+
+    pressed = False
+    command_ended = False
+
+    def install(self) -> None:
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores it.
+            signal.signal(signal.SIGINT, self._handle)
+        sys.unraisablehook = self._report_unless_ctrl_c
+        atexit.register(self._skip_teardown)  # Registered early, so it runs after the libraries' own.
+
+    def _handle(self, *_: object) -> NoReturn:
+        self.pressed = True
+        if self.command_ended:
+            os._exit(INTERRUPTED)
+        raise self._watched(_Interrupt())  # A variable would keep it alive through its own traceback.
+
+    def _watched(self, interrupt: _Interrupt) -> _Interrupt:
+        weakref.finalize(interrupt, self._raise_again)
+        return interrupt
+
+    def _raise_again(self) -> None:
+        if not self.command_ended:
             threading.Timer(RETRY_SECONDS, _thread.interrupt_main).start()
-        else:
+
+    def _report_unless_ctrl_c(self, lost: "sys.UnraisableHookArgs") -> None:
+        if not issubclass(lost.exc_type, KeyboardInterrupt):
             sys.__unraisablehook__(lost)
 
-    def skip_teardown() -> None:
-        # Freeing every object can be slow, and the work is saved by then.
-        if interrupted.is_set():
+    def _skip_teardown(self) -> None:
+        if self.pressed:  # Freeing every object can be slow, and the work is saved by now.
             os._exit(INTERRUPTED)
-
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores it.
-        signal.signal(signal.SIGINT, handle)
-    sys.unraisablehook = report_or_retry
-    atexit.register(skip_teardown)  # Registered early, so it runs after the libraries' own.

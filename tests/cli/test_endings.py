@@ -86,9 +86,11 @@ def test_a_save_that_fails_after_ctrl_c_is_reported(tmp_path):
     assert (run.returncode, run.stderr.splitlines()[-1]) == (130, f"error: {tmp_path}: Is a directory")
 
 
+BUSY = "[time.sleep(0.01) for _ in range(10**5)]"
 STUBBORN = {
     "waits": "time.sleep(1000)",
-    "loses the exception in a finalizer": "Heavy(); [time.sleep(0.01) for _ in range(10**5)]",
+    "loses the exception": f"\n        with suppress(BaseException): time.sleep(1000)\n        {BUSY}",
+    "loses the exception in a finalizer": f"Heavy(); {BUSY}",
     "is slow to be torn down": "kept = Heavy(); time.sleep(1000)",
 }
 
@@ -96,7 +98,7 @@ STUBBORN = {
 @pytest.mark.parametrize("how", STUBBORN)
 def test_ctrl_c_stops_a_command_that(how):
     program = (
-        "import signal, time\n"
+        "import signal, time; from contextlib import suppress\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # Tests may run as a background job.
         "from pegenv.cli.endings import clean_endings\n"
         "class Heavy:\n    def __del__(self, wait=time.sleep): wait(1000)\n"
