@@ -41,7 +41,7 @@ def shots_in_bins(indices: np.ndarray, bins: Bins, arcs: np.ndarray) -> np.ndarr
 
 def check_actions(modes: Modes, envs: PegVectorEnv) -> None:
     """Raise a `UserError` unless `envs` reads actions as an agent with these modes means them."""
-    mode, space = modes["action_mode"], envs.single_action_space
+    mode, space = modes.get("action_mode", "continuous"), envs.single_action_space
     if isinstance(space, spaces.MultiDiscrete):
         fits = mode == "bins" and space.nvec.tolist() == list(bins_of(modes))
     elif isinstance(space, spaces.Discrete):
