@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from pegenv.envs.table import COLUMNS
-from pegenv.kernel.constants import MAX_COMBO, MAX_STREAK, ORANGE_VALUE
-from pegenv.kernel.layout import Kind
+from pegenv.kernel.rules.constants import MAX_COMBO, MAX_STREAK, ORANGE_VALUE
+from pegenv.kernel.rules.kinds import TRAITS
 
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
@@ -25,6 +25,7 @@ STEEPNESS = 5  # how fast the chance of winning falls behind the pace
 COINS_LOST_A_SHOT = 80  # what a shot that only keeps the streak takes out of the last sweep
 ORANGE_A_SHOT = 4  # what a shot can clear when the streak is full and it is time to finish
 
+_IS_PEG = TRAITS["is_peg"]
 _KIND, _VALUE = (list(COLUMNS).index(name) for name in ("kind", "value"))
 
 
@@ -33,7 +34,7 @@ class ScoreHeuristic:
 
     def __init__(self, envs: PegVectorEnv) -> None:
         self._envs, seen = envs, envs.observe("pegs")
-        is_peg = (seen["mask"] > 0) & (seen["table"][..., _KIND] < Kind.BLOCK)
+        is_peg = (seen["mask"] > 0) & _IS_PEG[seen["table"][..., _KIND].astype(int)]
         coins = np.rint(100 * seen["table"][..., _VALUE] * is_peg).sum(axis=1, dtype=np.float64)[:, None]
         self._pegs, self._orange = is_peg.sum(axis=1)[:, None], envs.status().orange_left[:, None]
         self._plain_value = (coins - ORANGE_VALUE * self._orange) / np.maximum(self._pegs, 1)

@@ -9,16 +9,22 @@ from pegenv import shots as kernel_shots
 from pegenv.boards import Board
 from pegenv.boards.packing import pack
 from pegenv.errors import UserError, quote
-from pegenv.kernel import entries, sides
-from pegenv.kernel.constants import MAX_AGE
-from pegenv.kernel.layout import EVENT, MAX_PLAYERS, Array
-from pegenv.kernel.storage import heads, own_bench, wear_table
-from pegenv.kernel.threads import Crew
+from pegenv.kernel import entries
+from pegenv.kernel.results import RESULT
+from pegenv.kernel.rules import sides
+from pegenv.kernel.rules.constants import MAX_AGE
+from pegenv.kernel.rules.preview import NO_LIMIT
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.state import EVENT, MAX_PLAYERS, RECORDED_SHOT
+from pegenv.kernel.simd.workspace import own_workspace
+from pegenv.kernel.storage import bodies_present, body_states, heads
+from pegenv.kernel.threads import ThreadPool
 from pegenv.saving import export_progress, hash_game, import_progress, refuse_other_format
-from pegenv.shots import ShotResult, as_arrays, as_integers, refuse_illegal
+from pegenv.shots import ShotResult, as_arrays, as_integers, checked_contacts, refuse_illegal
 from pegenv.tables import plain
 
-_THIS_THREAD = Crew(1)  # So that a shot's trail and outcome are on this thread's bench.
+_THIS_THREAD = ThreadPool(1)
+_NO_TRAIL = np.zeros((0, 2), np.int64)
 
 
 def ball_kinds(players: int | Sequence[str], default: str) -> tuple[str, ...]:
@@ -61,8 +67,10 @@ class Game:
 
     def shoot_together(self, shots: Any) -> list[ShotResult]:
         """Plays one shot for each player, all at once."""
-        results = self._try(shots)
-        entries.keep_progress(own_bench(), self._rows[0])
+        results = np.empty(len(self._kinds), RESULT)
+        entries.play_alone(
+            own_workspace(), self._rows[0], self._legal(shots), NO_LIMIT, True, results, _NO_TRAIL
+        )
         return [ShotResult(*result) for result in results.tolist()]
 
     def simulate(self, shots: Any) -> ShotResult:
@@ -75,26 +83,21 @@ class Game:
     def trace(self, rail_t: int, aim: int, power: int) -> Array:
         """The first ball's (x, y) after each tick of its life, in sub-units. The game is unchanged."""
         self._refuse_if_shared("trace")
-        self._try([(rail_t, aim, power)])
-        return entries.trail(own_bench()[0].flight)
+        return self._trail((rail_t, aim, power), NO_LIMIT)
 
     def preview(self, rail_t: int, aim: int, power: int, contacts: int = 2) -> Array:
         """The start of `trace`, up to so many contacts or the first with an unpredictable fixture."""
         self._refuse_if_shared("preview")
-        self._refuse_if_over()
-        kernel_shots.preview(
-            _THIS_THREAD, self._rows, as_integers([(rail_t, aim, power)], (1, 3))[None], contacts
-        )
-        return entries.trail(own_bench()[0].flight)
+        return self._trail((rail_t, aim, power), checked_contacts(contacts))
 
     def record(self, rail_t: int, aim: int, power: int) -> Array:
         """Every ball's position after every tick, and every event, in time order. The game is unchanged."""
         self._refuse_if_shared("record")
-        self._refuse_if_over()
-        shots = as_integers([(rail_t, aim, power)], (1, 3))
-        refuse_illegal(self._rows, shots[None])
+        shots, recorded = self._legal([(rail_t, aim, power)]), np.zeros(1, RECORDED_SHOT)
         log = np.zeros(2 * MAX_AGE * self._rules("volley"), EVENT)
-        while (events := entries.record_shot(own_bench(), self._rows[0], shots, log)) > len(log):
+        while (events := entries.record_shot(own_workspace(), recorded, self._rows[0], shots, log)) > len(
+            log
+        ):
             log = np.zeros(events, EVENT)
         return log[:events]
 
@@ -109,7 +112,7 @@ class Game:
         """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time. A bar gives corners."""
         poses = np.zeros((self._rules("bodies"), 5), np.int64)
         entries.find_poses(
-            own_bench(), self._rows[0], self.clock if clock is None else int(plain(clock)), poses
+            own_workspace(), self._rows[0], self.clock if clock is None else int(plain(clock)), poses
         )
         return poses
 
@@ -181,12 +184,12 @@ class Game:
     @property
     def hp(self) -> Array:
         """The hp left to each of `board.bodies`."""
-        return wear_table(self._rows)["hp"][0].astype(np.int64)
+        return body_states(self._rows)["hp"][0].astype(np.int64)
 
     @property
     def present(self) -> Array:
         """Whether each of `board.bodies` is still on the board."""
-        return wear_table(self._rows)["gone"][0] == 0
+        return bodies_present(self._rows)[0]
 
     def _rules(self, field: str) -> int:
         return int(heads(self._rows)["rules"][field][0])
@@ -197,10 +200,19 @@ class Game:
     def _player(self, field: str) -> int:
         return int(heads(self._rows)["progress"]["players"][field][0, 0])
 
-    def _try(self, shots: Any) -> Array:
+    def _legal(self, shots: Any) -> Array:
+        """One shot for each player, as the kernel takes them."""
         self._refuse_if_over()
-        together = as_integers(shots, (len(self._kinds), 3))[None, None]
-        return kernel_shots.play(_THIS_THREAD, self._rows, together)[0, 0]
+        checked = as_integers(shots, (len(self._kinds), 3))
+        refuse_illegal(self._rows, checked[None])
+        return checked
+
+    def _trail(self, shot: tuple[int, int, int], contacts: int) -> Array:
+        trail, results = np.empty((MAX_AGE, 2), np.int64), np.empty(1, RESULT)
+        ticks = entries.play_alone(
+            own_workspace(), self._rows[0], self._legal([shot]), contacts, False, results, trail
+        )
+        return trail[:ticks].copy()
 
     def _refuse_if_over(self) -> None:
         if self.terminated:

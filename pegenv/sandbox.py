@@ -7,10 +7,12 @@ from pegenv.boards.packing import ball_columns
 from pegenv.errors import UserError
 from pegenv.game import Game
 from pegenv.kernel.entries import record_tick
-from pegenv.kernel.layout import CANNON, EVENT, MAX_BALLS, MAX_TICK_EVENTS, Array
-from pegenv.kernel.motion import place_ball
-from pegenv.kernel.storage import new_bench
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.shot import place_ball
+from pegenv.kernel.rules.state import BALL, CANNON, EVENT, MAX_TICK_EVENTS, RECORDED_SHOT
+from pegenv.kernel.simd.workspace import own_workspace
 
+MAX_BALLS = 512  # In play at once.
 _FASTEST = 1_000_000  # Sub-units a tick: far above the speed limit, and far below an overflow.
 
 
@@ -19,14 +21,13 @@ class Sandbox:
 
     def __init__(self, board: Board) -> None:
         self.game = Game(board)
-        self._bench = new_bench()
-        self._flight = self._bench[0].flight
+        self._shot, self._balls, self._balls_used = np.zeros(1, RECORDED_SHOT), np.zeros(MAX_BALLS, BALL), 0
         self._log = np.zeros(MAX_TICK_EVENTS, EVENT)
 
     @property
     def balls(self) -> Array:
         """The kernel's records of the balls, dead ones too."""
-        return self._flight.balls[: self._flight.balls_used]
+        return self._balls[: self._balls_used]
 
     def drop(self, x: int, y: int, kind: str = "normal", vx: int = 0, vy: int = 0) -> int:
         """Adds a ball, and returns its index. A dead ball's index is used again."""
@@ -36,10 +37,10 @@ class Sandbox:
             raise UserError(f"at most {MAX_BALLS} balls can be in play")
         board = self.game.board
         columns = np.array([(0, *ball_columns(board, kind))], CANNON)[0]
-        ball = self._flight.balls[index]
+        ball = self._balls[index]
         place_ball(ball, index, 0, columns, _within(x), _within(y))
         ball.vx, ball.vy, ball.strength = _within(vx), _within(vy), columns.punch
-        self._flight.balls_used = max(len(self.balls), index + 1)
+        self._balls_used = max(len(self.balls), index + 1)
         return index
 
     def hold(self, ball: int, ax: int, ay: int) -> None:
@@ -52,7 +53,7 @@ class Sandbox:
 
     def tick(self) -> Array:
         """Plays one tick, and returns its events as `Game.record` does."""
-        events = record_tick(self._bench, self.game._rows[0], self._log)
+        events = record_tick(own_workspace(), self._shot, self.balls, self.game._rows[0], self._log)
         return self._log[:events].copy()
 
 

@@ -9,16 +9,15 @@ import numpy as np
 
 from pegenv.boards.packing import world_of
 from pegenv.errors import UserError
-from pegenv.kernel.constants import COOLDOWN
-from pegenv.kernel.entries import restore_wear
-from pegenv.kernel.layout import Array
-from pegenv.kernel.storage import heads, own_bench, wear_table
+from pegenv.kernel.rules.constants import COOLDOWN
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.storage import bodies_present, body_states, heads, set_bodies
 
 FORMAT = 1
 
 _BOARD_FIELDS = ("clock", "orange_left", "pickups_left", "clean", "over")
 _PLAYER_FIELDS = ("score", "coins", "balls_left", "free_balls", "streak", "won")
-_WEAR_FIELDS = ("hp", "gone", "damaged_at", "marked_by")
+_BODY_FIELDS = ("hp", "damaged_at", "marked_by")
 
 _HASHED_RULES = (
     "width", "height", "drain", "gravity_x", "gravity_y", "max_speed", "wall_restitution", "grip",
@@ -31,13 +30,14 @@ _HASHED_FIXTURE = ("coins", "kick_x", "kick_y", "dx", "dy", "orbit", "turn", "pe
 
 def export_progress(rows: Array) -> dict[str, Any]:
     """All that play has changed, an array element for each row."""
-    head, wear = heads(rows), wear_table(rows)
+    head, states = heads(rows), body_states(rows)
     players = head["progress"]["players"][:, : head["rules"]["players"].max()]
     return {
         "format": FORMAT,
         **{field: head["progress"][field].copy() for field in _BOARD_FIELDS},
         **{field: players[field].copy() for field in _PLAYER_FIELDS},
-        **{field: wear[field].copy() for field in _WEAR_FIELDS},
+        **{field: states[field].copy() for field in _BODY_FIELDS},
+        "gone": (~bodies_present(rows)).astype(np.int8),
     }
 
 
@@ -63,18 +63,18 @@ def import_progress(rows: Array, state: Mapping[str, Any]) -> None:
     counters = [progress[field] for field in _BOARD_FIELDS] + [players[field] for field in _PLAYER_FIELDS]
     if any((counter < 0).any() for counter in counters) or (out_of_balls > progress["over"]).any():
         raise UserError("its counters are impossible")
-    wear = wear_table(rows)
-    for field in _WEAR_FIELDS:
-        wear[field] = state[field]
-    restore_wear(own_bench(), rows, wear)
+    states = body_states(rows)
+    for field in _BODY_FIELDS:
+        states[field] = state[field]
+    set_bodies(rows, states, np.broadcast_to(np.equal(state["gone"], 0), states.shape))
 
 
 def hash_game(row: Array) -> int:
     world = world_of(row)
     rules, progress = world.rules, world.progress
-    wear = world.wear[: rules.bodies]
-    present = wear["gone"] == 0
-    cooldown = np.maximum(0, wear["damaged_at"] + COOLDOWN - progress.clock)
+    states = world.states[: rules.bodies]
+    present = bodies_present(row[None])[0]
+    cooldown = np.maximum(0, states["damaged_at"] + COOLDOWN - progress.clock)
     columns = [
         [rules[field] for field in _HASHED_RULES],
         *(rules.cannons[field][: rules.players] for field in _HASHED_CANNON),
@@ -83,7 +83,7 @@ def hash_game(row: Array) -> int:
         [progress.clock],
         *(progress.players[field][: rules.players] for field in _PLAYER_FIELDS),
         present,
-        wear["hp"] * present,
+        states["hp"] * present,
         cooldown * present,
     ]
     numbers = np.concatenate(columns).astype("<i8")

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pegenv.envs.infos import info_of, sb3_infos
-from pegenv.envs.observations import as_observations, one_by_one
+from pegenv.envs.observations import one_by_one
 from pegenv.envs.options import read_reset_options
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import require_extra
-from pegenv.kernel.layout import Array
+from pegenv.kernel.rules.records import Array
 from pegenv.registry import CLASSIC, keywords_of, spec_of
 from pegenv.tables import plain
 
@@ -79,12 +79,12 @@ class PegVecEnv(VecEnv):
         batch = self.envs._batch
         outcome, rewards, terminated, truncated = self.envs._play(self._actions)
         canvas, results = outcome
-        dones, infos = terminated | truncated, sb3_infos(batch.slots["level"], results)
+        dones, infos = terminated | truncated, sb3_infos(batch.counters["level"], results)
         for board in np.flatnonzero(truncated & ~terminated).tolist():
             infos[board]["TimeLimit.truncated"] = True
         if len(finished := np.flatnonzero(dones)):
             self.envs._display.show_last_shot(batch, dones)
-            last_seen = one_by_one(as_observations(batch.obs_mode, canvas, finished))
+            last_seen = one_by_one(batch.observation.layout.arrays(canvas, finished))
             for board, observation in zip(finished.tolist(), last_seen, strict=True):
                 infos[board]["terminal_observation"] = observation
             self._note_new_games(finished, batch.deal(dones, canvas))
@@ -119,6 +119,6 @@ class PegVecEnv(VecEnv):
         return list(self._get_indices(plain(indices)))
 
     def _note_new_games(self, boards: Array, results: Array) -> None:
-        levels = self.envs._batch.slots["level"][boards].tolist()
+        levels = self.envs._batch.counters["level"][boards].tolist()
         for board, level, result in zip(boards.tolist(), levels, results[boards].tolist(), strict=True):
             self.reset_infos[board] = info_of(level, result)

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pegenv.errors import UserError
-from pegenv.kernel.constants import ONE
 from pegenv.kernel.entries import find_illegal_shot, try_shots
-from pegenv.kernel.layout import PREVIEW, RESULT, Array
-from pegenv.kernel.shot import TO_THE_END
+from pegenv.kernel.results import PREVIEW, RESULT
+from pegenv.kernel.rules.constants import ONE
+from pegenv.kernel.rules.preview import NO_LIMIT
+from pegenv.kernel.rules.records import Array
 from pegenv.kernel.storage import heads
-from pegenv.kernel.threads import Crew
+from pegenv.kernel.threads import ThreadPool
 from pegenv.tables import as_array, checked_integer
 
 KNOBS = ("rail_t", "aim", "power")
@@ -78,22 +79,26 @@ def refuse_illegal(rows: Array, shots: Array) -> None:
         raise UserError(f"{KNOBS[knob]} must be from {low} to {high}, not {shots.flat[at]}")
 
 
-def play(crew: Crew, rows: Array, shots: Array) -> Array:
+def play(threads: ThreadPool, rows: Array, shots: Array) -> Array:
     """RESULT records for (boards, k, players, 3) shots. The rows are unchanged."""
     boards, tries, players, _ = shots.shape
     refuse_illegal(rows, shots.reshape(boards, tries * players, 3))
     results = np.zeros((boards, tries, players), RESULT)
-    crew.run(try_shots, boards * tries, rows, shots, TO_THE_END, results, _NO_PREVIEWS)
+    threads.run(try_shots, boards * tries, rows, shots, NO_LIMIT, results, _NO_PREVIEWS)
     return results
 
 
-def preview(crew: Crew, rows: Array, shots: Array, contacts: int) -> Previews:
+def checked_contacts(contacts: int) -> int:
+    return checked_integer("contacts", contacts, 1, MAX_PREVIEW_CONTACTS)
+
+
+def preview(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Previews:
     """Previews of (boards, k, 3) shots."""
-    contacts = checked_integer("contacts", contacts, 1, MAX_PREVIEW_CONTACTS)
+    contacts = checked_contacts(contacts)
     refuse_illegal(rows, shots)
     previews = np.zeros(shots.shape[:2], PREVIEW)
     previews["body"] = -1
-    crew.run(try_shots, previews.size, rows, shots[:, :, None], contacts, _NO_RESULTS, previews)
+    threads.run(try_shots, previews.size, rows, shots[:, :, None], contacts, _NO_RESULTS, previews)
     return Previews(*(previews[field] for field in Previews._fields))
 
 

@@ -11,7 +11,7 @@ import typer
 
 import pegenv
 from pegenv.boards.packing import unpack
-from pegenv.kernel.storage import new_bench
+from pegenv.kernel.simd.workspace import new_workspace
 from pegenv.levels.campaign import STAGES, Stage
 from pegenv.levels.siege import build_siege
 from pegenv.levels.stretch import UNSTRETCHED
@@ -27,9 +27,9 @@ def candidates(number: int, count: int) -> list[Stage]:
 
 
 def difficulty(stage: Stage, number: int, games: int) -> float:
-    bench = new_bench()[0]
-    build_siege(bench.world, bench.flight, stage.recipe(number), UNSTRETCHED)
-    estimate = pegenv.rate(unpack(bench.world), games=games, seed=stage.seed, num_threads=1).difficulty
+    slot = new_workspace()[0].slots[0]
+    build_siege(slot, stage.recipe(number), UNSTRETCHED)
+    estimate = pegenv.rate(unpack(slot.world), games=games, seed=stage.seed, num_threads=1).difficulty
     assert estimate is not None  # The whole ladder played.
     return estimate.value
 

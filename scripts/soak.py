@@ -20,7 +20,7 @@ import numpy as np
 import typer
 
 from pegenv import Board, Game
-from pegenv.kernel.constants import MAX_AGE, VOLLEY_INTERVAL
+from pegenv.kernel.rules.constants import MAX_AGE, VOLLEY_INTERVAL
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 from tests import agreement, nasty

@@ -4,7 +4,7 @@ import numpy as np
 
 from pegenv import Game
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.kernel.layout import Event
+from pegenv.kernel.rules.events import Event
 from tests.nasty import Dice
 from tests.reference import ReferenceGame
 

@@ -14,7 +14,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from pegenv.kernel.threads import usable_cores
+from pegenv.kernel.cores import usable_cores
 
 ENV_ID = "pegenv:pegenv/Siege-v0"
 MANY = 512  # Enough boards for a batch to be shared between threads.

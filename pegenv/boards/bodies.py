@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import model_validator
 
 from pegenv.boards.units import Offset, Size, Velocity, between, sub_units, tidy
-from pegenv.kernel import layout
-from pegenv.kernel.constants import MONEY_VALUE, ORANGE_VALUE, PIXEL
+from pegenv.kernel.rules.constants import MONEY_VALUE, ORANGE_VALUE, PIXEL
+from pegenv.kernel.rules.kinds import Kind
 from pegenv.tables import NotTruthValue, Table, Word, as_word
 
 Shape = Literal["circle", "bar", "capsule"]
@@ -22,7 +22,7 @@ MoneyTier = Annotated[int, between(0, 3), NotTruthValue]
 DEFAULT_RADIUS = 14.0
 SHAPE_KEYS = {"circle": ("radius",), "bar": ("width", "height"), "capsule": ("x2", "y2", "radius")}
 
-PEG_HP = {kind: int(layout.PEG_HP[layout.Kind[kind.upper()]]) for kind in get_args(PegKind)}
+PEG_HP = {kind: Kind[kind.upper()].traits.hp for kind in get_args(PegKind)}
 
 MAX_MOVER_SPEED = 2  # px a tick: a faster mover could sink far enough into a free ball to crush it
 _CYCLE = {"period": 240, "phase": 0}
@@ -117,7 +117,7 @@ class Peg(Body):
     @property
     def value(self) -> int:
         """The coins that it pays when cleared."""
-        base = int(layout.PEG_BASE_VALUE[layout.Kind[self.kind.upper()]])
+        base = Kind[self.kind.upper()].traits.value
         return base + ORANGE_VALUE * self.orange + MONEY_VALUE * self.money
 
     @classmethod

@@ -11,7 +11,7 @@ from pegenv.boards.picture import PegStyle, Picture, Symbol, draw
 from pegenv.boards.rails import BlockRail, PegRail, Rail
 from pegenv.boards.settings import Settings
 from pegenv.errors import BoardError
-from pegenv.kernel.layout import MAX_BODIES, MAX_FIXTURES
+from pegenv.kernel.rules.state import MAX_BODIES, MAX_FIXTURES
 from pegenv.tables import as_word, validate
 
 B = TypeVar("B", bound=Body)

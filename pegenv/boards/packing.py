@@ -9,11 +9,14 @@ from pegenv.boards.board import Board
 from pegenv.boards.bodies import FIXTURE_DEFAULTS, Body, Fixture, Peg
 from pegenv.boards.settings import Settings
 from pegenv.boards.units import sub_units
-from pegenv.kernel.building import set_gravity
-from pegenv.kernel.constants import PIXEL
 from pegenv.kernel.entries import start_and_save
-from pegenv.kernel.layout import NO_QUOTA, Array, Kind, Record, Rules, Shape, Side, World
-from pegenv.kernel.storage import load_board, own_bench, row_size
+from pegenv.kernel.rules.building import set_gravity
+from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.records import Array, Record
+from pegenv.kernel.rules.state import NO_QUOTA, Rules, Shape, Side, World
+from pegenv.kernel.simd.workspace import own_workspace
+from pegenv.kernel.storage import load_board, row_size
 
 _LENGTHS = ("width", "height", "max_speed", "bucket_width", "bucket_speed")
 _COUNTS = ("wall_restitution", "grip", "balls", "free_balls", "volley")
@@ -23,10 +26,10 @@ _FIXTURE_COUNTS = ("coins", "period", "phase")
 
 def pack(board: Board, balls: Sequence[str] = ()) -> Array:
     """The row of a new game. `balls` gives each player's kind; by default one player has the board's."""
-    bench = own_bench()
-    put_board(bench[0].world, board, balls)
+    workspace = own_workspace()
+    put_board(workspace[0].slots[0].world, board, balls)
     row = np.zeros(row_size(len(board.bodies), len(board.fixtures)), np.uint8)
-    start_and_save(bench, row)
+    start_and_save(workspace, row)
     return row
 
 
@@ -35,7 +38,7 @@ def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> None:
     bodies, fixtures = board.bodies, board.fixtures
     world.rules.bodies, world.rules.fixtures = len(bodies), len(fixtures)
     world.bodies[: len(bodies)] = [_body_record(body) for body in bodies]
-    world.wear["hp"][len(fixtures) : len(bodies)] = [peg.hp for peg in board.pegs]
+    world.states["hp"][len(fixtures) : len(bodies)] = [peg.hp for peg in board.pegs]
     for record, fixture in zip(world.fixtures, fixtures, strict=False):
         _put_fixture(record, fixture)
 
@@ -78,10 +81,10 @@ def _put_fixture(record: Record, fixture: Fixture) -> None:
 
 
 def world_of(row: Array) -> World:
-    """A row, spread out on this thread's bench."""
-    world = own_bench()[0].world
-    load_board(world, row)
-    return world
+    """A row, spread out in this thread's workspace."""
+    slot = own_workspace()[0].slots[0]
+    load_board(slot, row)
+    return slot.world
 
 
 def unpack(world: World, **labels: Any) -> Board:
@@ -92,7 +95,7 @@ def unpack(world: World, **labels: Any) -> Board:
     fixtures, pegs = bodies[: rules.fixtures], bodies[rules.fixtures :]
     for entry, record in zip(fixtures, world.fixtures, strict=False):
         entry |= _fixture_keys(entry["kind"], record)
-    for entry, hp in zip(pegs, world.wear["hp"][rules.fixtures :].tolist(), strict=False):
+    for entry, hp in zip(pegs, world.states["hp"][rules.fixtures :].tolist(), strict=False):
         entry["hp"] = hp
     objective = {} if rules.quota == NO_QUOTA else {"objective": "quota", "quota": int(rules.quota)}
     # Generators keep the default sides, gravity, arc and ball.
@@ -109,7 +112,7 @@ def _body_entry(
             {"x2": x2, "y2": y2} if shape == Shape.CAPSULE else {}
         )
     entry = {"kind": Kind(kind).name.lower(), "shape": Shape(shape).name.lower()}
-    peg_keys = {"orange": bool(worth[0]), "money": worth[1]} if kind <= Kind.VAULT else {}
+    peg_keys = {"orange": bool(worth[0]), "money": worth[1]} if Kind(kind).traits.is_peg else {}
     return {**entry, **peg_keys, **{key: length / PIXEL for key, length in lengths.items()}}
 
 

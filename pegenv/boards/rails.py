@@ -8,7 +8,7 @@ from pydantic import Field
 
 from pegenv.boards.picture import PegStyle
 from pegenv.boards.units import Offset, Size, between, sub_units
-from pegenv.kernel.constants import PIXEL
+from pegenv.kernel.rules.constants import PIXEL
 from pegenv.tables import NotTruthValue, Table, Word
 
 

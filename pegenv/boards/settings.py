@@ -6,7 +6,7 @@ from pydantic import Field, model_validator
 
 from pegenv.boards.units import MAX_LENGTH, MAX_SPEED, Of256, Offset, Rounded, between
 from pegenv.errors import BoardError, quote, suggest
-from pegenv.kernel.layout import MAX_QUOTA
+from pegenv.kernel.rules.state import MAX_QUOTA
 from pegenv.tables import NotTruthValue, Table, Word
 
 Side = Literal["north", "east", "south", "west"]

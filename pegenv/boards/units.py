@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from pegenv.kernel.constants import PIXEL
+from pegenv.kernel.rules.constants import PIXEL
 from pegenv.tables import NotTruthValue
 
 MAX_LENGTH = 4096  # px; with it the kernel's largest product stays within 64 bits

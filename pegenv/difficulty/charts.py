@@ -16,7 +16,7 @@ from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.shot_map import ShotMap
-from pegenv.kernel.constants import ONE
+from pegenv.kernel.rules.constants import ONE
 
 INK, MUTED, FAINT, ACCENT = "#1f2933", "#6b7785", "#e6e9ed", "#d9600f"
 STYLE: dict[Any, Any] = {

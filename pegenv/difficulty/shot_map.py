@@ -14,7 +14,7 @@ from pegenv.difficulty.sampling import as_board
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 from pegenv.files import StrPath
-from pegenv.kernel.constants import ONE
+from pegenv.kernel.rules.constants import ONE
 
 RAIL_STEPS, MAX_RAIL_STEPS = 257, 4097
 SAMPLES, MAX_SAMPLES = 48, 10_000

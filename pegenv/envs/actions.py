@@ -8,10 +8,9 @@ import numpy as np
 from gymnasium import spaces
 
 from pegenv.errors import UserError
-from pegenv.kernel.cache import entry
-from pegenv.kernel.constants import ONE
-from pegenv.kernel.jit import inlined
-from pegenv.kernel.layout import Array
+from pegenv.kernel.compiler import entry, inlined
+from pegenv.kernel.rules.constants import ONE
+from pegenv.kernel.rules.records import Array
 from pegenv.shots import KNOBS
 from pegenv.tables import as_array
 

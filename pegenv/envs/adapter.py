@@ -8,7 +8,7 @@ from pegenv.envs.batch import Batch
 from pegenv.envs.display import Display
 from pegenv.envs.options import read_options, read_step_limit
 from pegenv.errors import CannotSet
-from pegenv.kernel.layout import Array
+from pegenv.kernel.rules.records import Array
 
 T = TypeVar("T")
 UNKNOWN_SEED = -1  # What Gymnasium reports for a generator that was assigned.
@@ -111,4 +111,4 @@ class TruncatingAdapter(Adapter):
     def _truncated(self) -> Array:
         if self._max_steps is None:
             return np.zeros(self._batch.size, bool)
-        return self._batch.slots["turns"] >= self._max_steps
+        return self._batch.counters["turns"] >= self._max_steps

@@ -9,28 +9,31 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from pegenv.envs.actions import ActionMode, Actions
-from pegenv.envs.observations import ObsMode, bytes_per_observation, canvas_makers
+from pegenv.envs.canvas import views_of
+from pegenv.envs.observations import NUMBERS, OBSERVATIONS, Observation
 from pegenv.envs.options import Options
 from pegenv.envs.recycling import Recycler
 from pegenv.envs.source import Source
 from pegenv.envs.step import DEAL, LOOK, SHOOT, SHOOT_OR_DEAL, SKIP, advance
-from pegenv.envs.streams import SLOT, branch_seeds
+from pegenv.envs.streams import COUNTERS, branch_seeds
 from pegenv.errors import UserError, quote
 from pegenv.game import Game
-from pegenv.kernel.layout import RESULT, Array
-from pegenv.kernel.threads import Crew, usable_cores
+from pegenv.kernel.cores import usable_cores
+from pegenv.kernel.results import RESULT
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.threads import ThreadPool
 from pegenv.saving import export_progress, import_progress, refuse_other_format
 from pegenv.tables import checked_integer, plain
 
 MAX_BATCH_BYTES = 8 * 2**30  # For the boards and one set of observations.
 MAX_THREADS = 1024
-_SLOT_FIELDS = ("seed", "games", "turns", "level")
+_COUNTER_FIELDS = ("seed", "games", "turns", "level")
 
 
 class Outcome(NamedTuple):
     """An observation and a RESULT record for each board and player."""
 
-    canvas: tuple[Array, Array]
+    canvas: Array
     results: Array
 
 
@@ -40,19 +43,19 @@ class Batch:
     ) -> None:
         self.source = source or Source(options)
         self.adopt(options)
-        self.obs_mode = ObsMode[options.obs_mode.upper()]
-        most = MAX_BATCH_BYTES // (self.source.row_size + bytes_per_observation(self.obs_mode))
+        self.observation = OBSERVATIONS[options.obs_mode]
+        most = MAX_BATCH_BYTES // (self.source.row_size + self.observation.layout.size)
         self.size = checked_integer("num_envs", size, 1, most)
-        self.crew = Crew(
+        self.thread_pool = ThreadPool(
             usable_cores() if threads is None else checked_integer("num_threads", threads, 1, MAX_THREADS)
         )
         self.actions = Actions(ActionMode[options.action_mode.upper()], options.action_bins, self.source.arc)
         self.rows = np.zeros((self.size, self.source.row_size), np.uint8)
-        self.slots = np.zeros(self.size, SLOT)
+        self.counters = np.zeros(self.size, COUNTERS)
         self.arcs = np.full(self.size, self.source.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.source.players, 3), np.int64)
         self.started = self._seeded = False
-        self._canvas_makers = self._new_canvas_makers(self.obs_mode)
+        self._canvases = self._new_canvases(self.observation)
         self._shoot, self._shoot_or_deal = (
             np.full(self.size, order, np.int64) for order in (SHOOT, SHOOT_OR_DEAL)
         )
@@ -66,14 +69,14 @@ class Batch:
     def seeds(self) -> Array:
         """Each board's seed. Until there are any, they are drawn as if from one seed."""
         if not self._seeded:
-            self.slots["seed"] = np.random.default_rng().integers(2**62) + np.arange(self.size)
+            self.counters["seed"] = np.random.default_rng().integers(2**62) + np.arange(self.size)
             self._seeded = True
-        return self.slots["seed"].astype(np.uint64)
+        return self.counters["seed"].astype(np.uint64)
 
     def reseed(self, boards: Any, seeds: Array) -> None:
         """Starts some boards' random streams again. Their games go on."""
         self.seeds()
-        self.slots["seed"][boards], self.slots["games"][boards] = seeds, 0
+        self.counters["seed"][boards], self.counters["games"][boards] = seeds, 0
 
     def reset(self, seeds: Any = None, levels: Any = None, mask: Array | None = None) -> Outcome:
         """Starts games. `seeds` is one seed (board i gets `seed + i`) or one a board; so is `levels`."""
@@ -109,23 +112,23 @@ class Batch:
             orders = np.where(cut_short, DEAL if deal_finished else LOOK, orders)
         return self.carry_out(orders)
 
-    def deal(self, finished: Array, canvas: tuple[Array, Array]) -> Array:
+    def deal(self, finished: Array, canvas: Array) -> Array:
         """Starts games on some boards and draws them on `canvas`. Only their results are filled in."""
         return self.carry_out(np.where(finished, DEAL, SKIP), canvas).results
 
-    def look(self, mode: ObsMode | None = None) -> Outcome:
-        return self.carry_out(np.full(self.size, LOOK, np.int64), mode=mode)
+    def look(self, observation: Observation) -> Any:
+        canvas = self._canvases if observation is self.observation else self._new_canvases(observation)
+        outcome = self.carry_out(np.full(self.size, LOOK, np.int64), canvas.fresh(), observation)
+        return observation.layout.arrays(outcome.canvas)
 
     def carry_out(
-        self, orders: Array, canvas: tuple[Array, Array] | None = None, mode: ObsMode | None = None
+        self, orders: Array, canvas: Array | None = None, observation: Observation | None = None
     ) -> Outcome:
-        source, mode = self.source, self.obs_mode if mode is None else mode
-        floats, pixels = self._canvas_makers if mode is self.obs_mode else self._new_canvas_makers(mode)
-        canvas = canvas or (floats.fresh(), pixels.fresh())
+        source, canvas = self.source, self._canvases.fresh() if canvas is None else canvas
         results = np.empty(self.size * source.players, RESULT)
-        self.crew.run(
-            advance, self.size, self._setup, source.library, self.rows, self.slots, self.arcs,
-            orders, self.last_shots, results, int(mode), *canvas,
+        self.thread_pool.run(
+            advance, self.size, self._setup, source.library, self.rows, self.counters, self.arcs,
+            orders, self.last_shots, results, NUMBERS[observation or self.observation], views_of(canvas),
         )  # fmt: skip
         return Outcome(canvas, results)
 
@@ -135,30 +138,30 @@ class Batch:
 
     def game(self, board: int) -> Game:
         """A `Game` that plays on a board's own row."""
-        level, row = int(self.slots["level"][board]), self.rows[board]
+        level, row = int(self.counters["level"][board]), self.rows[board]
         return Game._playing_on(row, functools.partial(self.source.board, level), self.source.kinds(level))
 
     def fork(self, boards: Array, options: Options) -> "Batch":
         """Copies of some boards, each with a random stream of its own."""
-        twin = Batch(options, len(boards), self.crew.threads, self.source)
-        twin.rows, twin.slots, twin.arcs = self.rows[boards], self.slots[boards], self.arcs[boards]
+        twin = Batch(options, len(boards), self.thread_pool.threads, self.source)
+        twin.rows, twin.counters, twin.arcs = self.rows[boards], self.counters[boards], self.arcs[boards]
         seeds = np.empty(len(boards), np.int64)
-        branch_seeds(self.slots, boards, np.zeros(self.size, np.int64), seeds)
-        twin.slots["seed"], twin.last_shots = seeds, self.last_shots[boards]
+        branch_seeds(self.counters, boards, np.zeros(self.size, np.int64), seeds)
+        twin.counters["seed"], twin.last_shots = seeds, self.last_shots[boards]
         twin.started = twin._seeded = True
         return twin
 
     def snapshot(self) -> "Batch":
         """A copy of the boards as they stand, to look at. It shares everything else."""
         twin = Batch.__new__(Batch)
-        vars(twin).update(vars(self), rows=self.rows.copy(), slots=self.slots.copy())
+        vars(twin).update(vars(self), rows=self.rows.copy(), counters=self.counters.copy())
         return twin
 
     def get_state(self) -> dict[str, Any]:
-        slots = {field: self.slots[field].copy() for field in _SLOT_FIELDS}
+        counters = {field: self.counters[field].copy() for field in _COUNTER_FIELDS}
         return {
             **export_progress(self.rows),
-            **slots,
+            **counters,
             "last_shots": self.last_shots.copy(),
             "levels_from": self.source.identity,
             "level_pool": _describe(self.source.pool),
@@ -175,25 +178,30 @@ class Batch:
         try:
             if len(state["level"]) != self.size:
                 raise UserError(f"it has {len(state['level'])} boards, and the environment {self.size}")
-            twin.carry_out(twin._read_levels(state["level"]), mode=ObsMode.FEATURES)
+            twin.carry_out(twin._read_levels(state["level"]))
             import_progress(twin.rows, state)
-            for field in _SLOT_FIELDS:
-                twin.slots[field] = state[field]
+            for field in _COUNTER_FIELDS:
+                twin.counters[field] = state[field]
             twin.last_shots[:] = state.get("last_shots", 0)  # Release 0.1 stored none.
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise UserError(f"this state does not fit: {error}") from None
         if check_pool:
-            self._refuse_stray_levels(twin.slots["level"], state.get("level_pool"))
-        self.rows, self.slots, self.arcs, self.last_shots = twin.rows, twin.slots, twin.arcs, twin.last_shots
+            self._refuse_stray_levels(twin.counters["level"], state.get("level_pool"))
+        self.rows, self.counters, self.arcs, self.last_shots = (
+            twin.rows,
+            twin.counters,
+            twin.arcs,
+            twin.last_shots,
+        )
         self.started = self._seeded = True
 
     def close(self) -> None:
         """Lets go of threads and spare memory. The batch can still be played."""
-        self.crew.close()
-        self._canvas_makers = self._new_canvas_makers(self.obs_mode)
+        self.thread_pool.close()
+        self._canvases = self._new_canvases(self.observation)
 
-    def _new_canvas_makers(self, mode: ObsMode) -> tuple[Recycler, Recycler]:
-        return canvas_makers(mode, self.size * self.source.players)
+    def _new_canvases(self, observation: Observation) -> Recycler:
+        return Recycler(self.size * self.source.players * observation.layout.size)
 
     def _refuse_stray_levels(self, levels: Array, their_pool: Any) -> None:
         """A state of this same pool may be on any level, since `reset` can pick one outside it."""
@@ -238,8 +246,15 @@ class Batch:
     def __reduce__(self) -> tuple[Any, ...]:
         options = dict(self.options) | {"board": [board.to_dict() for board in self.source.given] or None}
         state = self.get_state() if self.started else None
-        seeds = self.slots["seed"].tolist() if self._seeded and not self.started else None
-        return _revive, (options, self.source.given_players, self.size, self.crew.threads, state, seeds)
+        seeds = self.counters["seed"].tolist() if self._seeded and not self.started else None
+        return _revive, (
+            options,
+            self.source.given_players,
+            self.size,
+            self.thread_pool.threads,
+            state,
+            seeds,
+        )
 
 
 def _revive(

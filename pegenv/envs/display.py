@@ -6,7 +6,7 @@ import numpy as np
 
 from pegenv.envs.batch import Batch
 from pegenv.envs.options import RENDER_MODES, Options
-from pegenv.kernel.layout import Array
+from pegenv.kernel.rules.records import Array
 
 METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 2}  # A frame is a whole shot.
 
@@ -38,7 +38,7 @@ class Display:
         elif self.collects:
             for board in range(batch.size) if boards is None else np.flatnonzero(boards).tolist():
                 # A new game starts a new list, as under Gymnasium's RenderCollection.
-                earlier = self._collected.get(board, []) if batch.slots["turns"][board] else []
+                earlier = self._collected.get(board, []) if batch.counters["turns"][board] else []
                 self._collected[board] = [*earlier, self._draw(batch, board)]
 
     def show_last_shot(self, batch: Batch, ended: Array) -> None:
@@ -70,7 +70,7 @@ class Display:
     def _last_shot(self, batch: Batch, board: int) -> Any:
         if self._before is None or batch.source.players > 1:
             return None
-        then, now = self._before.slots[board], batch.slots[board]
+        then, now = self._before.counters[board], batch.counters[board]
         if (then.games, then.turns + 1) != (now.games, now.turns):
             return None
         return self._before.game(board), tuple(batch.last_shots[board, 0].tolist())

@@ -1,16 +1,19 @@
 """The `features` observation: what lies along each of a row of lanes that run straight out from the rail."""
 
 import numpy as np
+from gymnasium import spaces
 
-from pegenv.envs.frame import SCALARS, in_view, phase_of, pose_in_view, view_size, write_scalars
-from pegenv.kernel.arithmetic import wide
-from pegenv.kernel.bitsets import members
-from pegenv.kernel.boxes import EVERYWHERE, bodies_meeting, pages
-from pegenv.kernel.constants import MUZZLE_INSET
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.lanes import Lanes, fused, least, load, most, store, truncated, where
-from pegenv.kernel.layout import PAGE, Array, Kind, Record, Shape, Side, World
-from pegenv.kernel.shapes import Pose, extent, is_mover, resting_pose
+from pegenv.envs.canvas import CanvasLayout, Views
+from pegenv.envs.frame import SCALARS, by_kind, in_view, phase_of, pose_in_view, view_size, write_scalars
+from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.compiler.scalars import members, wide
+from pegenv.kernel.compiler.vectors import Vector, fused, least, load, most, store, truncated, where
+from pegenv.kernel.rules.broad_phase import extent, page_count
+from pegenv.kernel.rules.constants import MUZZLE_INSET
+from pegenv.kernel.rules.kinds import TRAITS, Kind
+from pegenv.kernel.rules.records import Array, Record
+from pegenv.kernel.rules.shapes import is_mover, resting_pose
+from pegenv.kernel.rules.state import PAGE, Points, Side, World
 
 LANES = 48
 BANDS = 4  # They lie at one to four fifths of the board's depth.
@@ -18,64 +21,87 @@ CHANNELS = (
     *("colour", "depth", "offset", "toughness", "pegs_near", "pickup"),
     *(f"orange_band_{band}" for band in range(BANDS)),
 )
-SIZE = len(CHANNELS) * LANES + len(SCALARS)
+SPACE = spaces.Box(-1, 1, (len(CHANNELS) * LANES + len(SCALARS),), np.float32)
 NEAR = 9000  # Sub-units to either side of a lane.
 GLOW = 3600  # Sub-units to either side of an orange peg, over which it fades out of its bands.
 
 _BANDS_AT = CHANNELS.index("orange_band_0") * LANES
 _SCALARS_AT = len(CHANNELS) * LANES
-_NO_PEG = -1  # In place of a peg's traits: twice its hp, and 1 for orange.
 _POSITIONS = np.linspace(0, 1, LANES).astype(np.float32)
-_FIXTURE_TOUGHNESS = np.zeros(len(Kind), np.float32)
-_FIXTURE_TOUGHNESS[Kind.BLOCK : Kind.CART + 1] = 1
-_FIXTURE_TOUGHNESS[[Kind.BARREL, Kind.GARGOYLE, Kind.HOLE, Kind.CALTROP]] = 0.875, -0.25, -0.5, -1
+_FIXTURE_TOUGHNESS = by_kind(
+    {Kind.BARREL: 0.875, Kind.GARGOYLE: -0.25, Kind.HOLE: -0.5, Kind.CALTROP: -1}, 1, np.float32
+)
+_features = CanvasLayout(SPACE).part()
 
 
 @compiled
-def write_features(world: World, player: int, out: Array) -> None:
+def write_features(world: World, player: int, canvas: Views, which: int) -> None:
     """Each body is held against all lanes at once, and each lane keeps the nearest that it meets."""
-    cannon = world.rules.cannons[player]
+    cannon, out = world.rules.cannons[player], _features(canvas, which)
     length, far = view_size(world.rules, cannon.side)
     lanes = truncated(load(_POSITIONS, 0, LANES) * (length - 2 * MUZZLE_INSET)) + MUZZLE_INSET
-    colour, depth, offset, toughness, pickup_depth = _nearest_fixtures(world, cannon, lanes, far)
-    traits, neighbours = lanes * 0 + _NO_PEG, lanes * 0
-    for band in range(BANDS):
-        store(out, _BANDS_AT + band * LANES, lanes * 0)
-    for page in members(pages(world.rules)):
-        orange = 0
-        for slot in members(_pegs_left(world, page)):
-            index = page * PAGE + slot
-            along, half_width, top = _peg_outline(world, cannon.side, index)
-            is_orange = wide(world.bodies[index].orange)
-            orange |= is_orange << slot  # Noted for later: a branch costs more.
-            reach, aside = half_width + cannon.radius, along - lanes
-            nearer = (abs(aside) < reach) & (depth > top)
-            depth = where(nearer, top, depth)
-            traits = where(nearer, 2 * wide(world.wear[index].hp) + is_orange, traits)
-            offset = where(nearer, aside * (np.float32(1) / np.float32(reach)), offset)
-            neighbours = where(abs(aside) < NEAR, neighbours + 1, neighbours)
-        for slot in members(orange):
-            along, _, top = _peg_outline(world, cannon.side, page * PAGE + slot)
-            _add_to_bands(out, abs(along - lanes), top / far)
-    is_peg, hp = traits > _NO_PEG, truncated(traits / 2)
-    store(out, 0, where(is_peg, traits - 2 * hp, colour))
+    _write_pegs(world, cannon, lanes, far, out)
+    _write_bands(world, cannon.side, lanes, far, out)
+    depth, pickup_depth = load(out, LANES, LANES), lanes * 0 + far
+    if world.rules.fixtures:
+        colour, fixture_depth, offset, toughness, pickup_depth = _nearest_fixtures(world, cannon, lanes, far)
+        nearer, depth = fixture_depth <= depth, least(fixture_depth, depth)
+        store(out, 0, where(nearer, colour, load(out, 0, LANES)))
+        store(out, 2 * LANES, where(nearer, offset, load(out, 2 * LANES, LANES)))
+        store(out, 3 * LANES, where(nearer, toughness, load(out, 3 * LANES, LANES)))
     store(out, LANES, _fraction(depth, far))
-    store(out, 2 * LANES, offset)
-    store(out, 3 * LANES, where(is_peg, least(hp, 12) / 16, toughness))
-    store(out, 4 * LANES, _fraction(neighbours, 32))
     store(out, 5 * LANES, 1 - _fraction(pickup_depth, far))
     write_scalars(world, player, out, _SCALARS_AT)
 
 
+@compiled
+def _write_pegs(world: World, cannon: Record, lanes: Vector, far: int, out: Array) -> None:
+    """The first five channels as if there were no fixtures, with the depth still in sub-units."""
+    traits = offset = neighbours = lanes * 0
+    depth, reach = traits + far, traits + 1
+    for page in range(page_count(world.rules)):
+        for bit in members(_pegs_left(world, page)):
+            index = page * PAGE + bit
+            along, half_width, top = _peg_outline(world, cannon.side, index)
+            aside, its_reach = along - lanes, half_width + cannon.radius
+            nearer = (abs(aside) < its_reach) & (depth > top)
+            depth, offset, reach = (
+                where(nearer, top, depth),
+                where(nearer, aside, offset),
+                where(nearer, its_reach, reach),
+            )
+            # Twice its hp, and 1 for orange.
+            traits = where(
+                nearer, 2 * wide(world.states[index].hp) + wide(world.bodies[index].orange), traits
+            )
+            neighbours = where(abs(aside) < NEAR, neighbours + 1, neighbours)
+    hp = truncated(traits / 2)
+    store(out, 0, traits - 2 * hp)
+    store(out, LANES, depth)
+    store(out, 2 * LANES, offset * (1 / reach))
+    store(out, 3 * LANES, least(hp, 12) / 16)
+    store(out, 4 * LANES, _fraction(neighbours, 32))
+
+
+@compiled
+def _write_bands(world: World, side: int, lanes: Vector, far: int, out: Array) -> None:
+    for band in range(BANDS):
+        store(out, _BANDS_AT + band * LANES, lanes * 0)
+    for page in range(page_count(world.rules)):
+        for bit in members(_pegs_left(world, page) & wide(world.rules.orange[page])):
+            along, _, top = _peg_outline(world, side, page * PAGE + bit)
+            _add_to_bands(out, abs(along - lanes), top / far)
+
+
 @inlined
-def _nearest_fixtures(world: World, cannon: Record, lanes: Lanes, far: int) -> tuple[Lanes, ...]:
+def _nearest_fixtures(world: World, cannon: Record, lanes: Vector, far: int) -> tuple[Vector, ...]:
     """The colour, depth, offset and toughness of each lane's, and the depth of its nearest pickup."""
     colour = offset = toughness = lanes * 0
     depth = pickup_depth = colour + far
-    for index in members(bodies_meeting(world, 0, EVERYWHERE) & _fixture_bits(world, 0)):
+    for index in members(wide(world.progress.present[0]) & _fixture_bits(world, 0)):
         body, (along, half_width, top) = world.bodies[index], _outline(world, cannon.side, index)
         reach, aside = half_width + cannon.radius, along - lanes
-        if body.kind == Kind.PICKUP:  # It hides nothing.
+        if not TRAITS[body.kind].stops_sweep:  # It hides nothing.
             pickup_depth = where(abs(aside) < reach, least(pickup_depth, top), pickup_depth)
             continue
         nearer = (abs(aside) < reach) & (depth > top)
@@ -95,11 +121,11 @@ def _fixture_bits(world: World, page: int) -> int:
 
 @inlined
 def _pegs_left(world: World, page: int) -> int:
-    return bodies_meeting(world, page, EVERYWHERE) & ~_fixture_bits(world, page)
+    return wide(world.progress.present[page]) & ~_fixture_bits(world, page)
 
 
 @inlined
-def _add_to_bands(out: Array, distances: Lanes, depth: float) -> None:
+def _add_to_bands(out: Array, distances: Vector, depth: float) -> None:
     """An orange peg is shared between the two bands that it lies between, so that hidden ones show too."""
     place = min(max((BANDS + 1) * depth - 1, 0.0), BANDS - 1.0)
     upper = min(int(place), BANDS - 2)
@@ -112,9 +138,8 @@ def _add_to_bands(out: Array, distances: Lanes, depth: float) -> None:
 @inlined
 def _peg_outline(world: World, side: int, index: int) -> tuple[int, int, int]:
     body = world.bodies[index]
-    if side == Side.NORTH and body.form == Shape.CIRCLE:  # Nearly always.
-        return wide(body.x), wide(body.radius), wide(body.y) - body.radius
-    return _around(in_view(world.rules, side, resting_pose(body)), wide(body.radius))
+    at = resting_pose(body) if side == Side.NORTH else in_view(world.rules, side, resting_pose(body))
+    return _around(at, wide(body.radius))
 
 
 @inlined
@@ -123,12 +148,12 @@ def _outline(world: World, side: int, index: int) -> tuple[int, int, int]:
 
 
 @inlined
-def _around(at: Pose, radius: int) -> tuple[int, int, int]:
+def _around(at: Points, radius: int) -> tuple[int, int, int]:
     """The middle, half width and near edge of the box around a body."""
     left, top, right, _ = extent(at, radius)
     return left + right >> 1, right - left >> 1, top
 
 
 @inlined
-def _fraction(values: Lanes, whole: int) -> Lanes:
+def _fraction(values: Vector, whole: int) -> Vector:
     return least(most(values / whole, 0), 1)

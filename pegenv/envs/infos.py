@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pegenv.kernel.layout import Array
+from pegenv.kernel.rules.records import Array
 
 # Each key of `info`, with its field in a RESULT record.
 _FIELDS = {

@@ -13,7 +13,6 @@ from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.batch import Batch, Outcome, checked_seed
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import info_of
-from pegenv.envs.observations import as_observations, observation_space
 from pegenv.envs.options import read_keywords, read_reset_options
 from pegenv.envs.source import Source
 from pegenv.errors import UserError
@@ -40,7 +39,7 @@ class PegParallelEnv(TruncatingAdapter, ParallelEnv):
         self._display = Display(options)
         self.possible_agents = [f"player_{number}" for number in range(batch.source.players)]
         self.agents: list[str] = []
-        self.observation_spaces = {agent: observation_space(batch.obs_mode) for agent in self.possible_agents}
+        self.observation_spaces = {agent: batch.observation.new_space() for agent in self.possible_agents}
         self.action_spaces = {agent: copy.deepcopy(batch.actions.space) for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -91,6 +90,6 @@ class PegParallelEnv(TruncatingAdapter, ParallelEnv):
     def _seen(self, outcome: Outcome) -> tuple[dict[str, Any], dict[str, Any]]:
         self._display.update(self._batch)
         batch, seats = self._batch, list(enumerate(self.possible_agents))
-        level = int(batch.slots["level"][0])
-        observations = {agent: as_observations(batch.obs_mode, outcome.canvas, seat) for seat, agent in seats}
+        level = int(batch.counters["level"][0])
+        observations = {agent: batch.observation.layout.arrays(outcome.canvas, seat) for seat, agent in seats}
         return observations, {agent: info_of(level, outcome.results.item(seat)) for seat, agent in seats}

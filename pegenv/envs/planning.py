@@ -6,12 +6,12 @@ import numpy as np
 
 from pegenv import shots as kernel_shots
 from pegenv.envs.adapter import TruncatingAdapter
-from pegenv.envs.observations import ObsMode, as_observations
+from pegenv.envs.observations import OBSERVATIONS
 from pegenv.envs.options import read_options
 from pegenv.envs.streams import fill_shots, fill_uniform, shake_all
 from pegenv.game import Game
-from pegenv.kernel.layout import Array
-from pegenv.kernel.storage import heads, wear_table
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.storage import bodies_present, body_states, heads
 from pegenv.shots import Previews, ShotResult, as_arrays, as_integers, refuse_illegal
 from pegenv.tables import as_array, plain
 
@@ -38,13 +38,13 @@ class Planning(TruncatingAdapter):
         """What each shot would do if played exactly, as (num_envs, k) arrays."""
         batch = self._batch.in_play()
         return as_arrays(
-            kernel_shots.play(batch.crew, batch.rows, self._per_board(shots)[:, :, None])[:, :, 0]
+            kernel_shots.play(batch.thread_pool, batch.rows, self._per_board(shots)[:, :, None])[:, :, 0]
         )
 
     def preview(self, shots: Any, contacts: int = 2) -> Previews:
         """Where each shot's aim preview leads, as (num_envs, k) arrays."""
         batch = self._batch.in_play()
-        return kernel_shots.preview(batch.crew, batch.rows, self._per_board(shots), contacts)
+        return kernel_shots.preview(batch.thread_pool, batch.rows, self._per_board(shots), contacts)
 
     def decode(self, actions: Any) -> Array:
         """The shots that actions stand for: one action a board, or k."""
@@ -58,14 +58,14 @@ class Planning(TruncatingAdapter):
     def random(self, k: int, stream: int = 0) -> Array:
         """(num_envs, k) numbers in [0, 1), fixed by each board's seed and its turn. Each `stream` differs."""
         numbers = np.empty((self._batch.size, plain(k)))
-        fill_uniform(self._batch.in_play().slots, _stream(stream), numbers)
+        fill_uniform(self._batch.in_play().counters, _stream(stream), numbers)
         return numbers
 
     def random_shots(self, k: int, stream: int = 0) -> Array:
         """k uniformly random shots for each board, fixed as `random` is."""
         batch = self._batch.in_play()
         shots = np.empty((batch.size, plain(k), 3), np.int64)
-        fill_shots(batch.slots, _stream(stream), batch.arcs, shots)
+        fill_shots(batch.counters, _stream(stream), batch.arcs, shots)
         return shots
 
     def tremble(self, shots: Any, stream: int = 0, noise: float | None = None) -> Array:
@@ -75,14 +75,13 @@ class Planning(TruncatingAdapter):
         noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
         rules = heads(batch.rows)["rules"]
         halves = np.where(rules["cannons"]["side"][:, 0] % 2, rules["height"], rules["width"]) // 2
-        shake_all(batch.slots, _stream(stream), noise, halves, batch.arcs, shaken)
+        shake_all(batch.counters, _stream(stream), noise, halves, batch.arcs, shaken)
         return shaken
 
     def observe(self, obs_mode: str | None = None) -> Any:
         """The present observations, in any mode."""
         batch = self._batch.in_play()
-        mode = ObsMode[read_options({"obs_mode": obs_mode}).obs_mode.upper()] if obs_mode else batch.obs_mode
-        return as_observations(mode, batch.look(mode).canvas)
+        return batch.look(OBSERVATIONS[read_options({"obs_mode": obs_mode or self.obs_mode}).obs_mode])
 
     def status(self) -> Status:
         head = heads(self._batch.in_play().rows)
@@ -99,11 +98,11 @@ class Planning(TruncatingAdapter):
 
     def hp(self) -> Array:
         """(num_envs, bodies): the hp left. A peg that only the last sweep cleared keeps its own."""
-        return wear_table(self._batch.in_play().rows)["hp"].astype(np.int64)
+        return body_states(self._batch.in_play().rows)["hp"].astype(np.int64)
 
     def present(self) -> Array:
         """(num_envs, bodies): which bodies are still there."""
-        return wear_table(self._batch.in_play().rows)["gone"] == 0
+        return bodies_present(self._batch.in_play().rows)
 
     def game(self, index: int) -> Game:
         """A copy of one board's game."""

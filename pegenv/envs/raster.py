@@ -3,35 +3,52 @@
 import math
 
 import numpy as np
+from gymnasium import spaces
 
-from pegenv.envs.frame import phase_of, pose_in_view, view_size
-from pegenv.kernel.arithmetic import wide
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import Array, Kind, Shape, World
-from pegenv.kernel.shapes import extent, is_mover, offset_from
-from pegenv.kernel.sides import bucket_centre, half_length
+from pegenv.envs.canvas import CanvasLayout, Views
+from pegenv.envs.frame import by_kind, phase_of, pose_in_view, scalars_of, view_size
+from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.rules.broad_phase import extent, is_present
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.shapes import is_mover, offset_from
+from pegenv.kernel.rules.sides import bucket_centre, half_length
+from pegenv.kernel.rules.state import Shape, World
 
 ROWS, COLUMNS, PLANES = SHAPE = (64, 48, 3)
-SIZE = ROWS * COLUMNS * PLANES
+SPACE = spaces.Box(0, 255, SHAPE, np.uint8)
 _GAUGES = 6  # The first scalars, as bars side by side in the top row.
 
 # By kind: the brightness in the planes of pegs, prizes and fixtures.
-_INK = np.zeros((len(Kind), PLANES), np.int64)
-_INK[Kind.BLOCK : Kind.CART + 1, 2] = 128, 160, 192, 96, 96, 96, 96
-_INK[Kind.CALTROP], _INK[Kind.HOLE], _INK[Kind.PICKUP] = (0, 0, 255), (0, 128, 32), (0, 255, 0)
+_INK = by_kind(
+    {
+        **{kind: (0, 0, 96) for kind in Kind if kind.traits.moves},
+        Kind.BLOCK: (0, 0, 128),
+        Kind.BARREL: (0, 0, 160),
+        Kind.GARGOYLE: (0, 0, 192),
+        Kind.CALTROP: (0, 0, 255),
+        Kind.HOLE: (0, 128, 32),
+        Kind.PICKUP: (0, 255, 0),
+    },
+    (0, 0, 0),
+    np.int64,
+)
+_image = CanvasLayout(SPACE).part()
 
 
 @compiled
-def write_image(world: World, player: int, scalars: Array, out: Array) -> None:
-    for at in range(SIZE):
+def write_image(world: World, player: int, canvas: Views, which: int) -> None:
+    out, scalars = _image(canvas, which), scalars_of(world, player)
+    for at in range(len(out)):
         out[at] = 0
     for index in range(world.rules.bodies):
-        if not world.wear[index].gone:
+        if is_present(world, index):
             _paint_body(world, world.rules.cannons[player].side, index, out)
     rules = world.rules
     centre, length = bucket_centre(rules, world.progress.clock), 2 * half_length(rules, rules.drain)
     for column in range(COLUMNS):
-        out[column * PLANES] = int(255 * scalars[column * _GAUGES // COLUMNS])
+        out[column * PLANES] = int(255 * np.float64(np.float32(scalars[column * _GAUGES // COLUMNS])))
         if 2 * abs((2 * column + 1) * length // (2 * COLUMNS) - centre) < rules.bucket_width:
             out[((ROWS - 1) * COLUMNS + column) * PLANES + 1] = int(170 + 85 * scalars[7])
 
@@ -40,7 +57,7 @@ def write_image(world: World, player: int, scalars: Array, out: Array) -> None:
 def _ink(world: World, index: int, plane: int) -> float:
     body = world.bodies[index]
     if index >= world.rules.fixtures and plane < 2:
-        return 111.0 + 12 * min(wide(world.wear[index].hp), 12) if plane == 0 else 255.0 * body.orange
+        return 111.0 + 12 * min(wide(world.states[index].hp), 12) if plane == 0 else 255.0 * body.orange
     if is_mover(body) and plane == 1:
         return 127 * phase_of(world, index)
     return float(_INK[body.kind, plane])

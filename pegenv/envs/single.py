@@ -9,7 +9,6 @@ from pegenv.envs.adapter import Adapter
 from pegenv.envs.batch import Batch, Outcome, checked_seed
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import info_of
-from pegenv.envs.observations import as_observations, observation_space
 from pegenv.envs.options import read_keywords, read_reset_options
 from pegenv.envs.specs import PlainSpec
 from pegenv.game import Game
@@ -36,7 +35,7 @@ class PegEnv(Adapter, gym.Env[Any, Any]):
         self._batch = Batch(options, 1)
         self._display = Display(options)
         self.action_space = self._batch.actions.space
-        self.observation_space = observation_space(self._batch.obs_mode)
+        self.observation_space = self._batch.observation.new_space()
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -46,7 +45,7 @@ class PegEnv(Adapter, gym.Env[Any, Any]):
         level = read_reset_options(options).get("level")
         outcome = batch.reset_alone(seed, None if level is None else batch.source.checked_level(level))
         self._note_seed(seed)
-        return self._shown(outcome), info_of(batch.slots.item(0)[-1], outcome.results.item(0))
+        return self._shown(outcome), info_of(batch.counters.item(0)[-1], outcome.results.item(0))
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         batch = self._batch.in_play()
@@ -62,7 +61,7 @@ class PegEnv(Adapter, gym.Env[Any, Any]):
             batch.rewards(reward, won),
             terminated,
             False,
-            info_of(batch.slots.item(0)[-1], result),
+            info_of(batch.counters.item(0)[-1], result),
         )
 
     def render(self) -> Any:
@@ -87,4 +86,4 @@ class PegEnv(Adapter, gym.Env[Any, Any]):
     def _shown(self, outcome: Outcome) -> Any:
         if self._display.mode is not None:
             self._display.update(self._batch)
-        return as_observations(self._batch.obs_mode, outcome.canvas, 0)
+        return self._batch.observation.layout.arrays(outcome.canvas, 0)

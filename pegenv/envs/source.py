@@ -16,7 +16,8 @@ from pegenv.envs.options import Options
 from pegenv.envs.step import FROM_LIBRARY, SETUP
 from pegenv.errors import UserError, quote
 from pegenv.game import ball_kinds
-from pegenv.kernel.layout import RULES, Array
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.state import RULES
 from pegenv.levels.build import NUMBERS, ROW_SIZES, Family, family_named, make_level
 from pegenv.levels.classic import SPLIT_SIZE, SPLITS
 from pegenv.levels.presets import preset_named, with_preset

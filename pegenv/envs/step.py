@@ -2,18 +2,22 @@
 
 import numpy as np
 
+from pegenv.envs.canvas import Views
 from pegenv.envs.observations import observe
 from pegenv.envs.streams import HAND_STREAM, LEVEL_STREAM, shake, stream_key
-from pegenv.kernel.bitsets import members
-from pegenv.kernel.building import start_game
-from pegenv.kernel.cache import entry
-from pegenv.kernel.chance import below, draw
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import ALL_SEATS, CANNON, MAX_PLAYERS, Array, Flight, Record, World, record
-from pegenv.kernel.scoring import report_no_shot, report_shot
-from pegenv.kernel.shot import TO_THE_END, finished_seats, fire, take_aim
-from pegenv.kernel.sides import half_length
-from pegenv.kernel.storage import clear_bench, fetch_ahead, load_board, save_board, save_progress
+from pegenv.kernel.compiler import compiled, entry, inlined
+from pegenv.kernel.compiler.scalars import members
+from pegenv.kernel.results import report_no_shot, report_shot
+from pegenv.kernel.rules.building import start_game
+from pegenv.kernel.rules.preview import NO_LIMIT
+from pegenv.kernel.rules.random import below, draw
+from pegenv.kernel.rules.records import Array, Record, record
+from pegenv.kernel.rules.shot import take_aim
+from pegenv.kernel.rules.sides import half_length
+from pegenv.kernel.rules.state import CANNON, MAX_PLAYERS, World
+from pegenv.kernel.simd.shots import clear_slots, finished_slots, fire, fire_by_rules, has_room, take_slot
+from pegenv.kernel.simd.workspace import Slot, Workspace
+from pegenv.kernel.storage import fetch_ahead, load_board, save_board, save_progress
 from pegenv.kernel.threads import NO_JOB, next_job
 from pegenv.levels.build import UNSTRETCHED, build_level
 
@@ -35,87 +39,100 @@ SETUP = record(
 
 @entry
 def advance(
-    bench: Array,
+    workspace: Array,
     cursor: Array,
     setup: Array,
     library: Array,
     rows: Array,
-    slots: Array,
+    counters: Array,
     arcs: Array,
     orders: Array,
     shots: Array,
     results: Array,
-    obs_mode: int,
-    floats: Array,
-    pixels: Array,
+    observation: int,
+    canvas: Views,
 ) -> None:
-    """Carries out each board's order, then reports on it and observes it, once for each player.
-
-    A seat takes the next board as soon as it is free, so boards finish in no particular order.
-    """
-    board, busy = next_job(cursor, NO_JOB), 0
-    clear_bench(bench)
-    while busy or board < len(rows):
-        for seat in members(ALL_SEATS ^ busy):
-            if board >= len(rows):
-                break
-            world, flight, order = bench[seat].world, bench[seat].flight, orders[board]
-            if order != SKIP:
-                shoots = _is_to_shoot(world, flight, setup[0], library, rows[board], slots[board], order)
-                bench[seat].board, bench[seat].job, busy = board, SHOOT if shoots else LOOK, busy | 1 << seat
-                fetch_ahead(floats[board * world.rules.players])
-                if shoots:
-                    _aim(world, flight, slots[board], setup[0].noise, shots[board])
-                    fire(bench, seat, TO_THE_END)
+    """Carries out each board's order, then reports on it and observes it, once for each player."""
+    space, board = workspace[0], next_job(cursor, NO_JOB)
+    clear_slots(space)
+    while space.busy or board < len(rows):
+        while has_room(space) and board < len(rows):
+            if orders[board] != SKIP:
+                _start(space, setup[0], library, rows, counters[board], orders[board], shots[board], board)
+                fetch_ahead(canvas[0], board, len(rows))
             board = next_job(cursor, board)
-            if board < len(rows) and orders[board] != SKIP:
-                fetch_ahead(rows[board])
-        for seat in members(finished_seats(bench, busy)):
-            world, flight, done = bench[seat].world, bench[seat].flight, bench[seat].board
-            if bench[seat].job == SHOOT:
-                save_progress(world, rows[done])
-            arcs[done] = world.rules.arc
-            for player in range(world.rules.players):
-                at = done * world.rules.players + player
-                if bench[seat].job == SHOOT:
-                    report_shot(world, flight, player, results[at])
-                else:
-                    report_no_shot(world, player, results[at])
-                observe(world, player, obs_mode, floats[at], pixels[at])
-            busy ^= 1 << seat
+            if board + 1 < len(rows) and orders[board + 1] != SKIP:
+                fetch_ahead(rows[board + 1], 0, 1)
+        for number in members(finished_slots(space)):
+            _finish(space.slots[number], rows, arcs, results, observation, canvas)
 
 
 @inlined
-def _is_to_shoot(
-    world: World, flight: Flight, setup: Record, library: Array, row: Array, slot: Record, order: int
-) -> bool:
-    """Puts a board on a seat, in a new game if the order comes to that."""
+def _start(
+    space: Workspace,
+    setup: Record,
+    library: Array,
+    rows: Array,
+    own: Record,
+    order: int,
+    shots: Array,
+    board: int,
+) -> None:
+    number = take_slot(space)
+    slot = space.slots[number]
+    slot.board, slot.job = board, LOOK
     if order < DEAL:
-        load_board(world, row)
-        if not world.progress.over or order != SHOOT_OR_DEAL:
-            return not world.progress.over and order != LOOK
-    slot.games, slot.turns = slot.games + 1, 0
-    drawn = setup.first_level + below(stream_key(slot, LEVEL_STREAM), 0, setup.levels)
-    slot.level = order if order >= 0 else drawn
+        load_board(slot, rows[board])
+    if order >= DEAL or (order == SHOOT_OR_DEAL and slot.world.progress.over):
+        _deal(slot, setup, library, own, order)
+        save_board(slot, rows[board])
+    elif order != LOOK and not slot.world.progress.over:
+        slot.job = SHOOT
+        _aim(slot, own, setup.noise, shots)
+        if len(rows) == 1:  # One ball in sixteen lanes is slower than the rules.
+            fire_by_rules(space, number, NO_LIMIT)
+        else:
+            fire(space, number, NO_LIMIT)
+
+
+@inlined
+def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, observation: int, canvas: Views) -> None:
+    world = slot.world
+    if slot.job == SHOOT:
+        save_progress(slot, rows[slot.board])
+    arcs[slot.board] = world.rules.arc
+    for player in range(world.rules.players):
+        at = slot.board * world.rules.players + player
+        if slot.job == SHOOT:
+            report_shot(world, slot.shot, player, results[at])
+        else:
+            report_no_shot(world, player, results[at])
+        observe(observation, (world, player, canvas, at))
+
+
+@inlined
+def _deal(slot: Slot, setup: Record, library: Array, own: Record, order: int) -> None:
+    own.games, own.turns = own.games + 1, 0
+    drawn = setup.first_level + below(stream_key(own, LEVEL_STREAM), 0, setup.levels)
+    own.level = order if order >= 0 else drawn
     if setup.family == FROM_LIBRARY:
-        load_board(world, library[slot.level])
+        load_board(slot, library[own.level])
     else:
-        build_level(world, flight, setup.family, slot.level, setup.preset, UNSTRETCHED)
-        _add_players(world, setup)
-    save_board(world, row)
-    return False
+        build_level(slot, setup.family, own.level, setup.preset, UNSTRETCHED)
+        _add_players(slot.world, setup)
 
 
 @compiled
-def _aim(world: World, flight: Flight, slot: Record, noise: float, shots: Array) -> None:
+def _aim(slot: Slot, own: Record, noise: float, shots: Array) -> None:
     """Leaves `shots` as they are really played."""
-    for player in range(world.rules.players):
+    rules = slot.world.rules
+    for player in range(rules.players):
         shot = shots[player]
         if noise > 0:
-            half = half_length(world.rules, world.rules.cannons[player].side)
-            shake(shot, draw(stream_key(slot, HAND_STREAM), player), noise, half, world.rules.arc)
-        take_aim(flight, player, shot[0], shot[1], shot[2])
-    slot.turns += 1
+            half = half_length(rules, rules.cannons[player].side)
+            shake(shot, draw(stream_key(own, HAND_STREAM), player), noise, half, rules.arc)
+        take_aim(slot.shot, player, shot[0], shot[1], shot[2])
+    own.turns += 1
 
 
 @inlined

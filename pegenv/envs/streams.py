@@ -5,14 +5,13 @@ So nothing depends on the batch's size or on threads, and three integers are the
 
 import numpy as np
 
-from pegenv.kernel.arithmetic import clamp
-from pegenv.kernel.cache import entry
-from pegenv.kernel.chance import bell, below, between, draw
-from pegenv.kernel.constants import MUZZLE_INSET, ONE, PIXEL
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import Array, Record, record
+from pegenv.kernel.compiler import compiled, entry, inlined
+from pegenv.kernel.rules.arithmetic import clamp
+from pegenv.kernel.rules.constants import MUZZLE_INSET, ONE, PIXEL
+from pegenv.kernel.rules.random import bell, below, between, draw
+from pegenv.kernel.rules.records import Array, Record, record
 
-SLOT = record(("seed games turns level", np.int64))
+COUNTERS = record(("seed games turns level", np.int64))
 
 # A turn's streams. Agents get all from FIRST_FREE_STREAM up, and so cannot see the hand's.
 LEVEL_STREAM, HAND_STREAM, FORK_STREAM, FIRST_FREE_STREAM = range(4)
@@ -24,8 +23,8 @@ POWER_NOISE = 0.02 * ONE
 
 
 @inlined
-def stream_key(slot: Record, stream: int) -> int:
-    return draw(draw(draw(slot.seed, slot.games), slot.turns), stream)
+def stream_key(own: Record, stream: int) -> int:
+    return draw(draw(draw(own.seed, own.games), own.turns), stream)
 
 
 @compiled
@@ -38,17 +37,17 @@ def shake(shot: Array, key: int, noise: float, half: int, arc: int) -> None:
 
 
 @entry
-def fill_uniform(slots: Array, stream: int, out: Array) -> None:
-    for board in range(len(slots)):
-        key = stream_key(slots[board], FIRST_FREE_STREAM + 3 * stream)
+def fill_uniform(counters: Array, stream: int, out: Array) -> None:
+    for board in range(len(counters)):
+        key = stream_key(counters[board], FIRST_FREE_STREAM + 3 * stream)
         for k in range(out.shape[1]):
             out[board, k] = (draw(key, k) >> 10) / 2**53
 
 
 @entry
-def fill_shots(slots: Array, stream: int, arcs: Array, out: Array) -> None:
-    for board in range(len(slots)):
-        key = stream_key(slots[board], FIRST_FREE_STREAM + 3 * stream + 1)
+def fill_shots(counters: Array, stream: int, arcs: Array, out: Array) -> None:
+    for board in range(len(counters)):
+        key = stream_key(counters[board], FIRST_FREE_STREAM + 3 * stream + 1)
         for k in range(out.shape[1]):
             out[board, k, 0] = below(key, 3 * k, ONE + 1)
             out[board, k, 1] = between(key, 3 * k + 1, -arcs[board], arcs[board])
@@ -56,17 +55,17 @@ def fill_shots(slots: Array, stream: int, arcs: Array, out: Array) -> None:
 
 
 @entry
-def shake_all(slots: Array, stream: int, noise: float, halves: Array, arcs: Array, shots: Array) -> None:
-    for board in range(len(slots)):
-        key = stream_key(slots[board], FIRST_FREE_STREAM + 3 * stream + 2)
+def shake_all(counters: Array, stream: int, noise: float, halves: Array, arcs: Array, shots: Array) -> None:
+    for board in range(len(counters)):
+        key = stream_key(counters[board], FIRST_FREE_STREAM + 3 * stream + 2)
         for k in range(shots.shape[1]):
             shake(shots[board, k], draw(key, k), noise, halves[board], arcs[board])
 
 
 @entry
-def branch_seeds(slots: Array, boards: Array, copies_so_far: Array, seeds: Array) -> None:
+def branch_seeds(counters: Array, boards: Array, copies_so_far: Array, seeds: Array) -> None:
     """A new seed for each copy of a board."""
     for index in range(len(boards)):
         board = boards[index]
-        seeds[index] = draw(stream_key(slots[board], FORK_STREAM), copies_so_far[board])
+        seeds[index] = draw(stream_key(counters[board], FORK_STREAM), copies_so_far[board])
         copies_so_far[board] += 1

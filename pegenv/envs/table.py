@@ -1,12 +1,27 @@
 """The `pegs` observation: the complete state, as a padded table."""
 
-from pegenv.envs.frame import SCALARS, phase_of, pose_in_view, turned_to_view, view_size, write_scalars
-from pegenv.kernel.arithmetic import wide
-from pegenv.kernel.constants import COOLDOWN, FULL
-from pegenv.kernel.jit import compiled
-from pegenv.kernel.layout import MAX_BODIES, Array, Side, World
-from pegenv.kernel.scoring import peg_value
-from pegenv.kernel.shapes import is_mover
+import numpy as np
+from gymnasium import spaces
+
+from pegenv.envs.canvas import CanvasLayout, Views
+from pegenv.envs.frame import (
+    SCALARS,
+    SHOWN_KINDS,
+    by_kind,
+    phase_of,
+    pose_in_view,
+    turned_to_view,
+    view_size,
+    write_scalars,
+)
+from pegenv.kernel.compiler import compiled
+from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.rules.broad_phase import is_present
+from pegenv.kernel.rules.constants import COEFFICIENT_ONE, COOLDOWN
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.scoring import peg_value
+from pegenv.kernel.rules.shapes import is_mover
+from pegenv.kernel.rules.state import MAX_BODIES, Side, World
 
 LENGTH_UNIT = 100_000  # Sub-units: 1,000 px.
 SPEED_UNIT = 1000  # Sub-units a tick: 10 px.
@@ -23,39 +38,48 @@ SETTINGS = {
     "ball_radius": 1, "launch_speed": 4, "restitution": 1, "punch": 1000, "mass": 1000,
 }  # fmt: skip
 
+_COLUMN_BOUNDS = np.tile(np.array(list(COLUMNS.values()), np.float32), (MAX_BODIES, 1))
+_SETTING_BOUNDS = np.array(list(SETTINGS.values()), np.float32)
+SPACE = spaces.Dict(
+    mask=spaces.Box(0, 1, (MAX_BODIES,), np.float32),
+    scalars=spaces.Box(-1, 1, (len(SCALARS),), np.float32),
+    settings=spaces.Box(-_SETTING_BOUNDS, _SETTING_BOUNDS),
+    table=spaces.Box(-_COLUMN_BOUNDS, _COLUMN_BOUNDS),
+)
+
 _WIDTH = len(COLUMNS)
-MASK_AT = MAX_BODIES * _WIDTH
-SCALARS_AT = MASK_AT + MAX_BODIES
-SETTINGS_AT = SCALARS_AT + len(SCALARS)
-SIZE = SETTINGS_AT + len(SETTINGS)
+_KINDS = by_kind({kind: kind.value for kind in SHOWN_KINDS}, 0, np.int64)
+_mask, _scalars, _settings, _table = map(CanvasLayout(SPACE).part, ("mask", "scalars", "settings", "table"))
 
 
 @compiled
-def write_table(world: World, player: int, out: Array) -> None:
-    """`out` holds the table, the mask, the scalars and the settings end to end."""
-    for at in range(SCALARS_AT):
-        out[at] = 0
+def write_table(world: World, player: int, canvas: Views, which: int) -> None:
+    table, mask = _table(canvas, which), _mask(canvas, which)
+    for at in range(len(table)):
+        table[at] = 0
+    for index in range(MAX_BODIES):
+        mask[index] = 0
     for index in range(world.rules.bodies):
-        if not world.wear[index].gone:
-            _write_body(world, world.rules.cannons[player].side, index, out, index * _WIDTH)
-            out[MASK_AT + index] = 1
-    write_scalars(world, player, out, SCALARS_AT)
-    _write_settings(world, player, out)
+        if is_present(world, index):
+            _write_body(world, world.rules.cannons[player].side, index, table, index * _WIDTH)
+            mask[index] = 1
+    write_scalars(world, player, _scalars(canvas, which), 0)
+    _write_settings(world, player, _settings(canvas, which))
 
 
 @compiled
 def _write_body(world: World, side: int, index: int, out: Array, at: int) -> None:
-    body, wear, where = world.bodies[index], world.wear[index], pose_in_view(world, side, index)
+    body, state, where = world.bodies[index], world.states[index], pose_in_view(world, side, index)
     for corner in range(4):
         out[at + corner] = where[corner] / LENGTH_UNIT
     out[at + 4], out[at + 5], out[at + 6], out[at + 7] = (
         body.radius / LENGTH_UNIT,
         body.form,
-        body.kind,
+        _KINDS[body.kind],
         body.orange,
     )
-    out[at + 8] = max(0, wide(wear.hp)) / 10
-    out[at + 10] = max(0, wear.damaged_at + COOLDOWN - world.progress.clock) / COOLDOWN
+    out[at + 8] = max(0, wide(state.hp)) / 10
+    out[at + 10] = max(0, state.damaged_at + COOLDOWN - world.progress.clock) / COOLDOWN
     if index >= world.rules.fixtures:
         out[at + 9] = peg_value(body) / 100
         return
@@ -79,13 +103,14 @@ def _write_settings(world: World, player: int, out: Array) -> None:
     rules, cannon = world.rules, world.rules.cannons[player]
     length, depth = view_size(rules, cannon.side)
     gravity_along, gravity_depth = turned_to_view(cannon.side, rules.gravity_x, rules.gravity_y)
+    aim_sense = -1.0 if cannon.side == Side.NORTH or cannon.side == Side.EAST else 1.0
     values = (
         length / LENGTH_UNIT, depth / LENGTH_UNIT, gravity_along / SPEED_UNIT, gravity_depth / SPEED_UNIT,
-        -1.0 if cannon.side <= Side.EAST else 1.0, rules.arc / 90, rules.max_speed / SPEED_UNIT,
-        rules.wall_restitution / FULL, rules.grip / FULL, rules.bucket_width / LENGTH_UNIT,
-        rules.bucket_speed / SPEED_UNIT, float(rules.volley), max(0, rules.quota) / 1000,
-        cannon.radius / LENGTH_UNIT, cannon.launch_speed / SPEED_UNIT, cannon.restitution / FULL,
+        aim_sense, rules.arc / 90, rules.max_speed / SPEED_UNIT, rules.wall_restitution / COEFFICIENT_ONE,
+        rules.grip / COEFFICIENT_ONE, rules.bucket_width / LENGTH_UNIT, rules.bucket_speed / SPEED_UNIT,
+        float(rules.volley), max(0, rules.quota) / 1000,
+        cannon.radius / LENGTH_UNIT, cannon.launch_speed / SPEED_UNIT, cannon.restitution / COEFFICIENT_ONE,
         float(cannon.punch), float(cannon.mass),
     )  # fmt: skip
     for index in range(len(values)):
-        out[SETTINGS_AT + index] = values[index]
+        out[index] = values[index]

@@ -11,11 +11,11 @@ from pegenv.envs.attributes import Attributes
 from pegenv.envs.batch import Batch, Outcome
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import object_array, vector_info
-from pegenv.envs.observations import as_observations, observation_space, one_by_one
+from pegenv.envs.observations import one_by_one
 from pegenv.envs.options import RENDER_MODES, read_keywords, read_reset_options
 from pegenv.envs.specs import PlainSpec
 from pegenv.errors import UserError, quote
-from pegenv.kernel.layout import Array
+from pegenv.kernel.rules.records import Array
 from pegenv.tables import as_array, plain
 
 _OWN_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "max_episode_steps")
@@ -50,7 +50,7 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
         if self._display.collects:
             self.metadata["render_modes"] = [*RENDER_MODES, self.render_mode]
         self.single_action_space = batch.actions.space
-        self.single_observation_space = observation_space(batch.obs_mode)
+        self.single_observation_space = batch.observation.new_space()
 
     # Made on first use: their bounds take more memory than the boards do.
     def __getattr__(self, name: str) -> Any:
@@ -65,7 +65,7 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
         outcome = self._batch.reset(seed, given.get("level"), mask)
         self._note_seed(seed)
         shown = np.ones(self.num_envs, bool) if mask is None else mask
-        return self._shown(outcome, mask), vector_info(self._batch.slots["level"], outcome.results, shown)
+        return self._shown(outcome, mask), vector_info(self._batch.counters["level"], outcome.results, shown)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         batch = self._batch
@@ -74,7 +74,7 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
         if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
             info = self._restart(outcome, ended)
         else:
-            info = vector_info(batch.slots["level"], outcome.results, np.ones(self.num_envs, bool))
+            info = vector_info(batch.counters["level"], outcome.results, np.ones(self.num_envs, bool))
         return self._shown(outcome), rewards, terminated, truncated, info
 
     def render(self) -> Any:
@@ -89,7 +89,7 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
 
     @property
     def num_threads(self) -> int:
-        return self._batch.crew.threads
+        return self._batch.thread_pool.threads
 
     @property
     def autoreset_mode(self) -> AutoresetMode:
@@ -135,10 +135,10 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
         """Starts new games in the step that ended the old ones, which go into the info."""
         batch = self._batch
         self._display.show_last_shot(batch, finished)
-        last_seen = one_by_one(as_observations(batch.obs_mode, outcome.canvas, finished))
-        final_info = vector_info(batch.slots["level"], outcome.results, finished)
+        last_seen = one_by_one(batch.observation.layout.arrays(outcome.canvas, finished))
+        final_info = vector_info(batch.counters["level"], outcome.results, finished)
         outcome.results[finished] = batch.deal(finished, outcome.canvas)[finished]
-        return vector_info(batch.slots["level"], outcome.results, np.ones(self.num_envs, bool)) | {
+        return vector_info(batch.counters["level"], outcome.results, np.ones(self.num_envs, bool)) | {
             "final_obs": object_array(last_seen, finished),
             "_final_obs": finished.copy(),
             "final_info": final_info,
@@ -156,7 +156,7 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
     def _shown(self, outcome: Outcome, boards: Array | None = None) -> Any:
         if self._display.mode is not None:
             self._display.update(self._batch, boards)
-        return as_observations(self._batch.obs_mode, outcome.canvas)
+        return self._batch.observation.layout.arrays(outcome.canvas)
 
 
 def _autoreset_mode(given: Any) -> AutoresetMode:

@@ -1,156 +1,136 @@
-"""The ways into the kernel from Python. Each works on a thread's bench, and on rows that hold boards."""
+"""The ways into the kernel from Python. Each works in a thread's workspace, and on rows that hold boards."""
 
-import numpy as np
-
-from .bitsets import members
-from .boxes import erase_box
-from .building import start_game
-from .cache import entry
-from .constants import ONE
-from .events import NO_BODY
-from .jit import inlined
-from .layout import ALL_SEATS, Array, Flight, Record, World
-from .scoring import end_shot, report_shot
-from .shapes import pose
-from .shot import TO_THE_END, begin_shot, finished_seats, fire, shot_tick, take_aim, tick
-from .storage import clear_bench, load_board, load_progress, save_board, save_progress
+from .compiler import entry, inlined
+from .compiler.scalars import members
+from .results import report_preview, report_shot
+from .rules.building import start_game
+from .rules.constants import MAX_AGE, ONE
+from .rules.preview import NO_LIMIT
+from .rules.records import Array
+from .rules.scoring import end_shot
+from .rules.shapes import pose
+from .rules.shot import begin_shot, play_ticks, take_aim
+from .rules.state import Shot, World
+from .rules.tick import tick
+from .simd.shots import clear_slots, finished_slots, fire, has_room, take_slot
+from .simd.workspace import balls_of
+from .storage import load_board, load_progress, save_board, save_progress
 from .threads import NO_JOB, next_job
 
 
 @inlined
-def _aim_all(flight: Flight, shots: Array) -> None:
-    for player in range(len(shots)):
-        take_aim(flight, player, shots[player, 0], shots[player, 1], shots[player, 2])
+def _aim_all(shot: Shot, knobs: Array) -> None:
+    for player in range(len(knobs)):
+        take_aim(shot, player, knobs[player, 0], knobs[player, 1], knobs[player, 2])
 
 
 @entry
-def start_and_save(bench: Array, row: Array) -> None:
-    """Starts a game on the board that was put on the bench."""
-    start_game(bench[0].world)
-    save_board(bench[0].world, row)
+def start_and_save(workspace: Array, row: Array) -> None:
+    """Starts a game on the board that was put in the first slot."""
+    slot = workspace[0].slots[0]
+    start_game(slot.world)
+    save_board(slot, row)
 
 
 @entry
 def try_shots(
-    bench: Array, cursor: Array, rows: Array, shots: Array, limit: int, results: Array, previews: Array
+    workspace: Array, cursor: Array, rows: Array, shots: Array, limit: int, results: Array, previews: Array
 ) -> None:
     """Plays each of `shots[board, k, player]` from its board's present state, and leaves the rows alone.
 
     Fills `previews[board, k]` if there is a contact `limit`, and otherwise `results[board, k, player]`.
-    After a single shot, its world and trail stay on the first seat.
     """
-    tries, job, busy = shots.shape[1], next_job(cursor, NO_JOB), 0
-    clear_bench(bench)
-    while busy or job < len(rows) * tries:
-        for seat in members(ALL_SEATS ^ busy):
-            if job >= len(rows) * tries:
-                break
-            board, k = divmod(job, tries)
-            if _take_turn(bench[seat], rows, board, shots[board, k]):
-                bench[seat].job, busy = k, busy | 1 << seat
-                fire(bench, seat, limit)
-            job = next_job(cursor, job)
-        for seat in members(finished_seats(bench, busy)):
-            world, flight, board, k = (
-                bench[seat].world,
-                bench[seat].flight,
-                bench[seat].board,
-                bench[seat].job,
-            )
-            if limit == TO_THE_END:
-                for player in range(world.rules.players):
-                    report_shot(world, flight, player, results[board, k, player])
+    space, tries, job = workspace[0], shots.shape[1], next_job(cursor, NO_JOB)
+    clear_slots(space)
+    while space.busy or job < len(rows) * tries:
+        while has_room(space) and job < len(rows) * tries:
+            number, board = take_slot(space), job // tries
+            slot = space.slots[number]
+            if slot.board == board:
+                load_progress(slot, rows[board])
             else:
-                _report_preview(world, flight, previews[board, k])
-            busy ^= 1 << seat
-
-
-@inlined
-def _take_turn(seat: Record, rows: Array, board: int, shots: Array) -> bool:
-    """Puts a board on a seat and aims. Returns whether its game is still on."""
-    if seat.board == board:
-        load_progress(seat.world, rows[board])
-    else:
-        load_board(seat.world, rows[board])
-        seat.board = board
-    _aim_all(seat.flight, shots)
-    return not seat.world.progress.over
-
-
-@inlined
-def _report_preview(world: World, flight: Flight, preview: Record) -> None:
-    preview.ticks, preview.pickups = flight.balls[0].age, flight.turns[0].pickups
-    preview.body = flight.first_contact
-    preview.orange = preview.body != NO_BODY and world.bodies[preview.body].orange != 0
+                load_board(slot, rows[board])
+            slot.board, slot.job = board, NO_JOB if slot.world.progress.over else job - board * tries
+            if slot.job != NO_JOB:
+                _aim_all(slot.shot, shots[board, slot.job])
+                fire(space, number, limit)
+            job = next_job(cursor, job)
+        for number in members(finished_slots(space)):
+            slot = space.slots[number]
+            if slot.job != NO_JOB and limit != NO_LIMIT:
+                report_preview(slot.world, slot.shot, balls_of(space, slot), previews[slot.board, slot.job])
+            elif slot.job != NO_JOB:
+                for player in range(slot.world.rules.players):
+                    report_shot(slot.world, slot.shot, player, results[slot.board, slot.job, player])
 
 
 @entry
-def keep_progress(bench: Array, row: Array) -> None:
-    """Makes the shot that was last tried on this bench count."""
-    save_progress(bench[0].world, row)
+def play_alone(
+    workspace: Array, row: Array, knobs: Array, limit: int, keep: bool, results: Array, trail: Array
+) -> int:
+    """Plays one shot by the rules, and saves its outcome if `keep`. A contact `limit` makes it a preview.
 
-
-@entry
-def restore_wear(bench: Array, rows: Array, wear: Array) -> None:
-    """Puts a `wear_table` back on rows whose games have just started."""
-    world = bench[0].world
-    for board in range(len(rows)):
-        load_board(world, rows[board])
-        for index in range(min(world.rules.bodies, wear.shape[1])):
-            world.wear[index] = wear[board, index]
-            if world.wear[index].gone:
-                erase_box(world, index)
-        save_progress(world, rows[board])
-
-
-def trail(flight: Flight) -> Array:
-    """The first ball's position after each tick of the last shot."""
-    return flight.trail[: flight.balls[0].age].astype(np.int64)
+    Fills `results[player]`, and `trail[tick]` with the first ball's places. Returns how many of those there
+    are.
+    """
+    slot = workspace[0].slots[0]
+    load_board(slot, row)
+    world, shot, balls = slot.world, slot.shot, balls_of(workspace[0], slot)
+    _aim_all(shot, knobs)
+    begin_shot(world, shot, balls, limit)
+    ticks, goes_on, first = 0, True, balls[0]
+    while goes_on:
+        goes_on = play_ticks(world, shot, balls, 1 if len(trail) else MAX_AGE)
+        if ticks < min(first.age, len(trail)):
+            trail[ticks, 0], trail[ticks, 1] = first.x, first.y
+            ticks += 1
+    end_shot(world, shot)
+    for player in range(len(results)):
+        report_shot(world, shot, player, results[player])
+    if keep:
+        save_progress(slot, row)
+    return ticks
 
 
 @inlined
-def _log_tick(world: World, flight: Flight, log: Array, used: int) -> int:
-    for index in range(flight.events_used):
-        if used + index < len(log):
-            flight.events[index].tick = world.progress.clock
-            log[used + index] = flight.events[index]
-    used += flight.events_used
-    flight.events_used = 0
+def _log_tick(world: World, shot: Shot, log: Array, used: int) -> int:
+    for index in range(min(shot.events_used, len(log) - used)):
+        shot.events[index].tick = world.progress.clock
+        log[used + index] = shot.events[index]
+    used += shot.events_used
+    shot.events_used = 0
     return used
 
 
 @entry
-def record_shot(bench: Array, row: Array, shots: Array, log: Array) -> int:
-    """Plays a shot by the general tick. Returns its number of events, of which `log` gets all that fit."""
-    world, flight = bench[0].world, bench[0].flight
-    load_board(world, row)
-    _aim_all(flight, shots)
-    begin_shot(world, flight, TO_THE_END)
-    flight.recording, used, going = 1, 0, True
-    while going:
-        going = shot_tick(world, flight)
-        used = _log_tick(world, flight, log, used)
-    flight.recording = 0
-    end_shot(world, flight)
+def record_shot(workspace: Array, recorded: Array, row: Array, knobs: Array, log: Array) -> int:
+    """Plays a shot in a RECORDED_SHOT. Returns its number of events, of which `log` gets all that fit."""
+    slot, shot = workspace[0].slots[0], recorded[0]
+    load_board(slot, row)
+    world, balls = slot.world, balls_of(workspace[0], slot)
+    _aim_all(shot, knobs)
+    begin_shot(world, shot, balls, NO_LIMIT)
+    used, goes_on = 0, True
+    while goes_on:
+        goes_on = play_ticks(world, shot, balls, 1)
+        used = _log_tick(world, shot, log, used)
     return used
 
 
 @entry
-def record_tick(bench: Array, row: Array, log: Array) -> int:
-    """Plays one tick of whatever balls lie on the bench, and keeps its outcome."""
-    world, flight = bench[0].world, bench[0].flight
-    load_board(world, row)
-    flight.recording = 1
-    tick(world, flight)
-    flight.recording = 0
-    save_progress(world, row)
-    return _log_tick(world, flight, log, 0)
+def record_tick(workspace: Array, recorded: Array, balls: Array, row: Array, log: Array) -> int:
+    """Plays one tick of any balls, and keeps its outcome."""
+    slot = workspace[0].slots[0]
+    load_board(slot, row)
+    tick(slot.world, recorded[0], balls)
+    save_progress(slot, row)
+    return _log_tick(slot.world, recorded[0], log, 0)
 
 
 @entry
-def find_poses(bench: Array, row: Array, clock: int, poses: Array) -> None:
-    world = bench[0].world
-    load_board(world, row)
+def find_poses(workspace: Array, row: Array, clock: int, poses: Array) -> None:
+    load_board(workspace[0].slots[0], row)
+    world = workspace[0].slots[0].world
     for index in range(world.rules.bodies):
         poses[index, 0], poses[index, 1], poses[index, 2], poses[index, 3] = pose(world, index, clock)
         poses[index, 4] = world.bodies[index].radius

@@ -1,163 +1,121 @@
 """Boards at rest. Each is a row of bytes with just the part of a WORLD that it uses.
 
-A thread loads a row onto its bench, plays there and saves what changed. So kernel functions take one
-record with named fields, while a Classic board still takes under 4 KB.
+A thread loads a row into a slot, plays there and saves what changed. So kernel functions take one record with
+named fields, while a Classic board still takes under 4 KB.
 """
 
-import threading
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
 
-from .boxes import page_count
-from .jit import compiled, inlined, primitive
-from .layout import (
-    BODY,
-    BOXES,
-    CACHE_LINE,
-    FIXTURE,
-    HEAD,
-    PAGE,
-    RULES,
-    SEAT,
-    SEATS,
-    WEAR,
-    WORLD,
-    Array,
-    World,
-)
+from .compiler import compiled, inlined
+from .compiler.scalars import copy_bytes, prefetch
+from .rules.broad_phase import page_count
+from .rules.records import CACHE_LINE, Array, record
+from .rules.state import BODY, BODY_STATE, BOXES, FIXTURE, PAGE, PROGRESS, RULES, WORLD
+from .simd.workspace import Slot
 
-_PROGRESS_AT, _WEAR_AT = RULES.itemsize, HEAD.itemsize
-_HEAD_AT, _BOXES_AT, _BODIES_AT, _FIXTURES_AT = (
+# A row is a head, then the states, the boxes, the bodies and the fixtures.
+_HEAD = record(("rules", RULES), ("progress", PROGRESS))
+_MOST_FETCHED = 6144  # Bytes. More would push out what is in use.
+_PROGRESS_AT, _STATES_AT = RULES.itemsize, _HEAD.itemsize
+_STATE, _BOXES, _BODY, _FIXTURE = (kind.itemsize for kind in (BODY_STATE, BOXES, BODY, FIXTURE))
+_HEAD_IN_WORLD, _BOXES_IN_WORLD, _BODIES_IN_WORLD, _FIXTURES_IN_WORLD = (
     WORLD.fields[name][1]  # type: ignore[index]
     for name in ("rules", "boxes", "bodies", "fixtures")
 )
-_WEAR, _BOXES, _BODY, _FIXTURE = (kind.itemsize for kind in (WEAR, BOXES, BODY, FIXTURE))
-_benches = threading.local()
 
 
 def row_size(bodies: int, fixtures: int) -> int:
-    pages = -(-bodies // PAGE)
-    return HEAD.itemsize + bodies * (_WEAR + _BODY) + pages * _BOXES + fixtures * _FIXTURE
+    return _STATES_AT + bodies * (_STATE + _BODY) + -(-bodies // PAGE) * _BOXES + fixtures * _FIXTURE
 
 
 def heads(rows: Array) -> Array:
     """A view of each row's rules and progress."""
-    return np.ndarray(len(rows), HEAD, rows, strides=rows.strides[:1])
+    return np.ndarray(len(rows), _HEAD, rows, strides=rows.strides[:1])
 
 
-def wear_table(rows: Array) -> Array:
-    """A copy of each row's WEAR records. Where a board has fewer bodies than another, the rest are gone."""
+def body_states(rows: Array) -> Array:
+    """A copy of each row's BODY_STATE records, as many as the largest board has. Spare ones are blank."""
+    states, used = _state_bytes(rows)
+    found = states.copy().view(BODY_STATE)
+    found[~used] = (0, 0, -1)
+    return found
+
+
+def bodies_present(rows: Array) -> Array:
+    """Whether each of `body_states` is on its board."""
+    head = heads(rows)
+    words = head["progress"]["present"].astype("<u8").view(np.uint8)
+    return np.unpackbits(words, axis=1, count=head["rules"]["bodies"].max(), bitorder="little").view(bool)
+
+
+def set_bodies(rows: Array, states: Array, present: Array) -> None:
+    """The reverse of `body_states` and `bodies_present`."""
+    target, used = _state_bytes(rows)
+    np.copyto(target, states.view(np.uint8), where=used.repeat(_STATE, axis=1))
+    words = heads(rows)["progress"]["present"]
+    flags = np.zeros((len(rows), words.shape[1] * PAGE), bool)
+    flags[:, : used.shape[1]] = present & used
+    words[:] = np.packbits(flags, axis=1, bitorder="little").view("<u8")
+
+
+def _state_bytes(rows: Array) -> tuple[Array, Array]:
+    """A view of the rows' states, and which of those each board has."""
     counts = heads(rows)["rules"]["bodies"]
     most = int(counts.max())
-    wear = rows[:, _WEAR_AT : _WEAR_AT + most * _WEAR].copy().view(WEAR)
-    wear[np.arange(most) >= counts[:, None]] = (0, 0, -1, 1)
-    return wear
-
-
-def new_bench() -> Array:
-    room = np.zeros(SEATS * SEAT.itemsize + CACHE_LINE, np.uint8)
-    return np.ndarray(SEATS, SEAT, room, -room.ctypes.data % CACHE_LINE)
-
-
-def own_bench() -> Array:
-    """The calling thread's bench. What is on it lasts until that thread's next kernel call."""
-    try:
-        return _benches.bench
-    except AttributeError:
-        _benches.bench = new_bench()
-        return _benches.bench
-
-
-@inlined
-def clear_bench(bench: Array) -> None:
-    bench[0].flock.flying = 0
-    for seat in range(SEATS):
-        bench[seat].board = -1
-
-
-def _copy(world: World, world_at: int, row: Array, row_at: int, size: int, saving: bool) -> None:
-    in_world = np.asarray(world).reshape(1).view(np.uint8)[world_at : world_at + size]
-    in_row = row[row_at : row_at + size]
-    np.copyto(*((in_row, in_world) if saving else (in_world, in_row)))
-
-
-@primitive(
-    _copy,
-    lambda world, a, row, b, size, saving: types.none(
-        world, types.intp, row, types.intp, types.intp, types.boolean
-    ),
-)
-def _compiled_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    world, world_at, row, row_at, size, saving = args
-    row = context.make_array(signature.args[2])(context, builder, row)
-    if context.enable_boundscheck:
-        cgutils.do_boundscheck(
-            context, builder, builder.sub(builder.add(row_at, size), size.type(1)), row.nitems
-        )
-    in_world = builder.gep(builder.bitcast(world, row.data.type), [world_at])
-    in_row = builder.gep(row.data, [row_at])
-    target, source = builder.select(saving, in_row, in_world), builder.select(saving, in_world, in_row)
-    cgutils.raw_memcpy(builder, target, source, size, 1)
-    return context.get_dummy_value()
-
-
-@inlined
-def _copy_progress(world: World, row: Array, saving: bool) -> int:
-    """Copies all that play changes, and returns where it ends in the row."""
-    boxes_at, boxes_size = _WEAR_AT + world.rules.bodies * _WEAR, page_count(world.rules) * _BOXES
-    _copy(world, _HEAD_AT + _PROGRESS_AT, row, _PROGRESS_AT, boxes_at - _PROGRESS_AT, saving)
-    _copy(world, _BOXES_AT, row, boxes_at, boxes_size, saving)
-    return boxes_at + boxes_size
+    return rows[:, _STATES_AT : _STATES_AT + most * _STATE], np.arange(most) < counts[:, None]
 
 
 @compiled
-def _copy_board(world: World, row: Array, saving: bool) -> None:
-    _copy(world, _HEAD_AT, row, 0, _PROGRESS_AT, saving)
-    bodies_at, bodies_size = _copy_progress(world, row, saving), world.rules.bodies * _BODY
-    _copy(world, _BODIES_AT, row, bodies_at, bodies_size, saving)
-    _copy(world, _FIXTURES_AT, row, bodies_at + bodies_size, world.rules.fixtures * _FIXTURE, saving)
+def _copy(slot: Slot, in_world: int, row: Array, in_row: int, size: int, saving: bool) -> int:
+    """Returns where it ends in the row."""
+    if saving:
+        copy_bytes(row, in_row, slot.world_bytes, in_world, size)
+    else:
+        copy_bytes(slot.world_bytes, in_world, row, in_row, size)
+    return in_row + size
 
 
 @inlined
-def load_board(world: World, row: Array) -> None:
-    _copy_board(world, row, False)
+def _copy_progress(slot: Slot, row: Array, saving: bool) -> int:
+    size = _STATES_AT - _PROGRESS_AT + slot.world.rules.bodies * _STATE
+    return _copy(slot, _HEAD_IN_WORLD + _PROGRESS_AT, row, _PROGRESS_AT, size, saving)
+
+
+@compiled
+def _copy_board(slot: Slot, row: Array, saving: bool) -> None:
+    rules = slot.world.rules
+    _copy(slot, _HEAD_IN_WORLD, row, 0, _PROGRESS_AT, saving)
+    at = _copy(
+        slot, _BOXES_IN_WORLD, row, _copy_progress(slot, row, saving), page_count(rules) * _BOXES, saving
+    )
+    at = _copy(slot, _BODIES_IN_WORLD, row, at, rules.bodies * _BODY, saving)
+    _copy(slot, _FIXTURES_IN_WORLD, row, at, rules.fixtures * _FIXTURE, saving)
 
 
 @inlined
-def save_board(world: World, row: Array) -> None:
-    _copy_board(world, row, True)
+def load_board(slot: Slot, row: Array) -> None:
+    _copy_board(slot, row, False)
 
 
 @inlined
-def load_progress(world: World, row: Array) -> None:
+def save_board(slot: Slot, row: Array) -> None:
+    _copy_board(slot, row, True)
+
+
+@inlined
+def load_progress(slot: Slot, row: Array) -> None:
     """Takes back whatever was played since the row was loaded."""
-    _copy_progress(world, row, False)
+    _copy_progress(slot, row, False)
 
 
 @inlined
-def save_progress(world: World, row: Array) -> None:
-    _copy_progress(world, row, True)
-
-
-def _prefetch(row: Array, at: int) -> None:
-    pass
-
-
-@primitive(_prefetch, lambda row, at: types.none(row, types.intp))
-def _compiled_prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    address = builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, [args[1]])
-    hints = [cgutils.int32_t(hint) for hint in (0, 2, 1)]  # To read, into the second-level cache, as data.
-    takes = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
-    builder.call(cgutils.get_or_insert_function(builder.module, takes, "llvm.prefetch.p0"), [address, *hints])
-    return context.get_dummy_value()
+def save_progress(slot: Slot, row: Array) -> None:
+    _copy_progress(slot, row, True)
 
 
 @inlined
-def fetch_ahead(row: Array) -> None:
-    """Has the CPU start on a row that it will need soon. Asking for every line would stall it."""
-    for at in range(0, len(row), 4 * CACHE_LINE // row.itemsize):
-        _prefetch(row, at)
+def fetch_ahead(memory: Array, share: int, shares: int) -> None:
+    """Has the CPU start on one of equal shares of some bytes."""
+    size = len(memory) // shares
+    for at in range(share * size, share * size + min(size, _MOST_FETCHED), CACHE_LINE):
+        prefetch(memory, at)

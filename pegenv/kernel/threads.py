@@ -1,86 +1,106 @@
 """Sharing a batch between threads. Each runs the same entry, without the GIL, claiming work as it goes."""
 
 import os
+import threading
 import weakref
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
+from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
-from numba import types
 
-from .jit import inlined, primitive
-from .layout import Array
-from .storage import own_bench
+from .compiler import inlined
+from .compiler.scalars import fetch_and_add
+from .rules.records import Array
+from .simd.workspace import own_workspace
 
 NO_JOB = -1
 _JOBS_A_CLAIM = 16
 _SHOTS_WORTH_A_THREAD = 128  # Waking one costs about as much as 40 shots.
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @inlined
 def next_job(cursor: Array, job: int) -> int:
     """A thread's job after this one, or after NO_JOB. Jobs are claimed a few at a time."""
-    return job + 1 if (job + 1) % _JOBS_A_CLAIM else _claim(cursor, _JOBS_A_CLAIM)
+    return job + 1 if (job + 1) % _JOBS_A_CLAIM else fetch_and_add(cursor, _JOBS_A_CLAIM)
 
 
-def _claim(cursor: Array, count: int) -> int:
-    """Takes the next `count` items from a cursor that threads share, and returns the first."""
-    first = int(cursor[0])
-    cursor[0] += count
-    return first
+class ThreadPool:
+    """The calling thread and its helpers, which start on first need. A copy or a fork gets its own.
 
-
-@primitive(_claim, lambda cursor, count: types.int64(cursor, types.int64))
-def _compiled_claim(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cursor = context.make_array(signature.args[0])(context, builder, args[0])
-    return builder.atomic_rmw("add", cursor.data, args[1], "monotonic")
-
-
-class Crew:
-    """The calling thread and its helpers, which start on first need. A copy or a fork gets its own."""
+    Python's `ThreadPoolExecutor` refuses work, and even to be imported, once the main thread has ended.
+    """
 
     def __init__(self, threads: int = 1) -> None:
         self.threads = threads
-        self._pool: ThreadPoolExecutor | None = None
+        self._helpers: list[threading.Thread] = []
+        self._tasks: SimpleQueue[Any] = SimpleQueue()
 
-    def run(self, entry: Callable[..., None], shots: int, *args: Any) -> None:
-        """Calls `entry(bench, cursor, *args)` on as many threads as so many shots are worth."""
-        cursor = np.zeros(1, np.int64)
-        alone = self.threads == 1 or shots < 2 * _SHOTS_WORTH_A_THREAD
-        if alone or not getattr(entry, "overloads", None):  # Compile here, where Ctrl-C is heard.
-            entry(own_bench(), cursor, *args)
+    def run(self, entry: Any, shots: int, *args: Any) -> None:
+        """Calls `entry(workspace, cursor, *args)` on as many threads as so many shots are worth."""
+        cursor, wanted = np.zeros(1, np.int64), min(self.threads, shots // _SHOTS_WORTH_A_THREAD) - 1
+        if wanted < 1 or not entry.signatures:  # Compile here, where Ctrl-C is heard.
+            entry(own_workspace(), cursor, *args)
             return
-        helpers = min(self.threads, shots // _SHOTS_WORTH_A_THREAD) - 1
-        if self._pool is None:
-            self._pool = ThreadPoolExecutor(self.threads - 1, "pegenv")
-            _crews.add(self)
-        jobs = [self._pool.submit(lambda: entry(own_bench(), cursor, *args)) for _ in range(helpers)]
+        self._start_helpers(wanted)
+        outcomes: list[Future[None]] = [Future() for _ in self._helpers[:wanted]]
+        for outcome in outcomes:
+            self._tasks.put((outcome, entry, cursor, args))
         try:
-            entry(own_bench(), cursor, *args)
+            entry(own_workspace(), cursor, *args)
         finally:
-            for job in jobs:
-                if not job.cancel():  # One that never got a core is not waited for.
-                    job.result()
+            for outcome in outcomes:
+                if not outcome.cancel():  # One that never got a core is not waited for.
+                    outcome.result()
 
     def close(self) -> None:
-        if self._pool is not None:
-            self._pool.shutdown()
-            self._pool = None
+        self._tasks.put(None)
+        for helper in self._helpers:
+            helper.join()
+        self._forget_helpers()
 
-    def __reduce__(self) -> tuple[type["Crew"], tuple[int]]:
-        return Crew, (self.threads,)
+    def _start_helpers(self, wanted: int) -> None:
+        while len(self._helpers) < wanted:
+            helper = threading.Thread(target=_help, args=(self._tasks,), name="pegenv", daemon=True)
+            try:
+                helper.start()
+            except RuntimeError:  # The system has no more threads, or Python is shutting down.
+                return
+            if not self._helpers:
+                weakref.finalize(self, self._tasks.put, None).atexit = False
+                _with_helpers.add(self)
+            self._helpers.append(helper)
+
+    def _forget_helpers(self) -> None:
+        self._helpers, self._tasks = [], SimpleQueue()
+
+    def __reduce__(self) -> tuple[type["ThreadPool"], tuple[int]]:
+        return ThreadPool, (self.threads,)
 
 
-def _forget_threads() -> None:
-    for crew in _crews:
-        crew._pool = None
+def _help(tasks: SimpleQueue[Any]) -> None:
+    while _carry_out(tasks.get()):
+        pass
+    tasks.put(None)  # For the next helper.
 
 
-_crews: weakref.WeakSet[Crew] = weakref.WeakSet()
+def _carry_out(task: tuple[Future[None], Callable[..., None], Array, tuple[Any, ...]] | None) -> bool:
+    """Returns False at the order to stop. On its own, so that an idle helper holds on to no arrays."""
+    if task is not None and task[0].set_running_or_notify_cancel():
+        outcome, entry, cursor, args = task
+        try:
+            outcome.set_result(entry(own_workspace(), cursor, *args))
+        except BaseException as error:  # The calling thread raises it.
+            outcome.set_exception(error)
+    return task is not None
+
+
+def _forget_all_helpers() -> None:
+    for pool in _with_helpers:
+        pool._forget_helpers()
+
+
+_with_helpers: weakref.WeakSet[ThreadPool] = weakref.WeakSet()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_threads)
+    os.register_at_fork(after_in_child=_forget_all_helpers)

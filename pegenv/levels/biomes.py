@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegenv.kernel.layout import Kind
+from pegenv.kernel.rules.kinds import Kind
 from pegenv.levels.grid import CELLAR, FIELD, FLOOR
 from pegenv.levels.pieces import (
     ARCH,

@@ -6,11 +6,11 @@ from numbers import Integral, Real
 from pegenv.boards import Board
 from pegenv.boards.packing import unpack
 from pegenv.errors import UserError, member_named, quote
-from pegenv.kernel.building import start_game
-from pegenv.kernel.cache import entry
-from pegenv.kernel.jit import compiled
-from pegenv.kernel.layout import Array, Flight, World
-from pegenv.kernel.storage import own_bench, row_size
+from pegenv.kernel.compiler import compiled, entry
+from pegenv.kernel.rules.building import start_game
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.simd.workspace import Slot, own_workspace
+from pegenv.kernel.storage import row_size
 from pegenv.levels.biomes import BIOMES, MOST_FIXTURES
 from pegenv.levels.campaign import STAGES, campaign_recipe
 from pegenv.levels.classic import MOST_PEGS, PICTURES, SPLIT_SIZE, SPLITS, build_classic, picture_of
@@ -42,21 +42,22 @@ def family_named(name: str) -> Family:
 
 
 @compiled
-def build_level(world: World, flight: Flight, family: int, number: int, preset: int, stretch: int) -> None:
+def build_level(slot: Slot, family: int, number: int, preset: int, stretch: int) -> None:
     """Builds a level and starts its game. `stretch` is in thousandths."""
+    world = slot.world
     if family == Family.CLASSIC:
         build_classic(world, number)
         stretch_board(world, stretch)
     else:
         recipe = siege_recipe(number) if family == Family.SIEGE else campaign_recipe(number)
-        build_siege(world, flight, recipe, stretch)
+        build_siege(slot, recipe, stretch)
     apply_preset(world, preset)
     start_game(world)
 
 
 @entry
-def _build_on_bench(bench: Array, family: int, number: int, preset: int, stretch: int) -> None:
-    build_level(bench[0].world, bench[0].flight, family, number, preset, stretch)
+def _build_in_first_slot(workspace: Array, family: int, number: int, preset: int, stretch: int) -> None:
+    build_level(workspace[0].slots[0], family, number, preset, stretch)
 
 
 def make_level(family: str, number: int, preset: str = "normal", stretch: float = 1.0) -> Board:
@@ -71,9 +72,11 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
         raise UserError(f"{family} levels are numbered {numbers[0]} to {numbers[-1]}, not {quote(number)}")
     if not isinstance(factor, Real) or not 1 <= factor <= 1.5:
         raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
-    bench = own_bench()
-    _build_on_bench(bench, kind.value, int(number), preset_named(preset).value, round(factor * UNSTRETCHED))
-    return unpack(bench[0].world, **_labels(kind, int(number)))
+    workspace = own_workspace()
+    _build_in_first_slot(
+        workspace, kind.value, int(number), preset_named(preset).value, round(factor * UNSTRETCHED)
+    )
+    return unpack(workspace[0].slots[0].world, **_labels(kind, int(number)))
 
 
 def _labels(family: Family, number: int) -> dict[str, str]:

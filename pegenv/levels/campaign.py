@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegenv.kernel.jit import inlined
+from pegenv.kernel.compiler import inlined
 from pegenv.levels.classic import PICTURES
 from pegenv.levels.siege import Recipe
 

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from pegenv.kernel.arithmetic import wide
-from pegenv.kernel.building import add_body, begin_board
-from pegenv.kernel.chance import below, between, draw
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import Kind, Shape, World
+from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.rules.building import add_body, begin_board
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.random import below, between, draw
+from pegenv.kernel.rules.state import Shape, World
 from pegenv.levels.pictures import SHARED, TEST_ONLY
 
 SPLIT_SIZE = 2**30

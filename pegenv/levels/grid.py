@@ -7,8 +7,8 @@ A row of cells is a bit mask, with column 0 as the lowest bit.
 
 from typing import NamedTuple
 
-from pegenv.kernel.chance import between
-from pegenv.kernel.jit import inlined
+from pegenv.kernel.compiler import inlined
+from pegenv.kernel.rules.random import between
 
 COLUMNS, ROWS = 13, 16
 PITCH = 6600

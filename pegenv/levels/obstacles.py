@@ -7,10 +7,11 @@ import numpy as np
 
 from pegenv.boards import Board, Body, sub_units
 from pegenv.boards.packing import put_board
-from pegenv.kernel.cache import entry
-from pegenv.kernel.layout import Array, Shape
-from pegenv.kernel.shapes import pose
-from pegenv.kernel.storage import own_bench
+from pegenv.kernel.compiler import entry
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.shapes import pose
+from pegenv.kernel.rules.state import Shape
+from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.levels import geometry
 from pegenv.levels.geometry import Shapes
 
@@ -93,9 +94,10 @@ class Obstacles:
 
 def _sweeps(board: Board) -> list[Shapes]:
     """Each body in every pose that the kernel gives it, a tick apart."""
-    bench = own_bench()
-    put_board(bench[0].world, board)
-    records = bench[0].world.bodies[: len(board.bodies)]
+    workspace = own_workspace()
+    world = workspace[0].slots[0].world
+    put_board(world, board)
+    records = world.bodies[: len(board.bodies)]
     at_rest = np.zeros(len(records), geometry.SHAPE)
     at_rest["a"], at_rest["b"] = records["x"] + 1j * records["y"], records["x2"] + 1j * records["y2"]
     at_rest["radius"], at_rest["is_segment"] = records["radius"], records["form"] == Shape.CAPSULE
@@ -103,17 +105,17 @@ def _sweeps(board: Board) -> list[Shapes]:
     for index, fixture in enumerate(board.fixtures):
         if fixture.period is not None:
             poses = np.zeros((fixture.period, 4))
-            _find_cycle(bench, index, poses)
+            _find_cycle(workspace, index, poses)
             sweep = sweeps[index] = sweeps[index].repeat(fixture.period)
             sweep["a"], sweep["b"] = poses.view(complex).T
     return sweeps
 
 
 @entry
-def _find_cycle(bench: Array, index: int, poses: Array) -> None:
+def _find_cycle(workspace: Array, index: int, poses: Array) -> None:
     for clock in range(len(poses)):
         poses[clock, 0], poses[clock, 1], poses[clock, 2], poses[clock, 3] = pose(
-            bench[0].world, index, clock
+            workspace[0].slots[0].world, index, clock
         )
 
 

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegenv.kernel.building import add_fixture
-from pegenv.kernel.chance import below, between, draw
-from pegenv.kernel.constants import PIXEL
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import Array, Kind, Record, Shape, World, record
+from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.rules.building import add_fixture
+from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.random import below, between, draw
+from pegenv.kernel.rules.records import Array, Record, record
+from pegenv.kernel.rules.state import Shape, World
 from pegenv.levels.grid import CELLAR, COLUMNS, FIELD, FLOOR, PITCH, SKY, Grid, centre_of
 
 _TRIES = 48  # Random places tried for a piece before its level is given up.

@@ -4,8 +4,9 @@ from enum import IntEnum
 
 from pegenv.boards import Board
 from pegenv.errors import member_named
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import MAX_QUOTA, NO_QUOTA, Kind, World
+from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.state import MAX_QUOTA, NO_QUOTA, World
 
 
 class Preset(IntEnum):
@@ -39,7 +40,7 @@ def apply_preset(world: World, preset: int) -> None:
         kept = 0
         for index in range(rules.bodies):
             if world.bodies[index].kind != Kind.CALTROP:
-                world.bodies[kept], world.wear[kept] = world.bodies[index], world.wear[index]
+                world.bodies[kept], world.states[kept] = world.bodies[index], world.states[index]
                 if index < rules.fixtures:
                     world.fixtures[kept] = world.fixtures[index]
                 kept += 1

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from pegenv.kernel.arithmetic import wide
-from pegenv.kernel.building import begin_board, start_game
-from pegenv.kernel.chance import below, between, draw
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import Flight, Kind, World
+from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.rules.building import begin_board, start_game
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.random import below, between, draw
+from pegenv.kernel.rules.state import World
+from pegenv.kernel.simd.workspace import Slot
 from pegenv.levels.biomes import BIOMES, FIRST_PIECE, PIECES
 from pegenv.levels.classic import picture_of
 from pegenv.levels.grid import ROWS, place_grid
@@ -47,32 +49,34 @@ def siege_recipe(number: int) -> Recipe:
 
 
 @compiled
-def build_siege(world: World, flight: Flight, recipe: Recipe, stretch: int) -> None:
+def build_siege(slot: Slot, recipe: Recipe, stretch: int) -> None:
     """Builds a valid level for the preset `normal`. Its game has yet to be started afresh."""
+    world = slot.world
     for attempt in range(1 + RETRIES):
         key = draw(recipe.seed, attempt)
-        if _lay_out(world, flight, recipe, key):
+        if _lay_out(slot, recipe, key):
             stretch_board(world, stretch)
             start_game(world)
-            if prove_pickups(world, flight, recipe.pickups, draw(key, PICKUPS), stretch):
+            if prove_pickups(slot, recipe.pickups, draw(key, PICKUPS), stretch):
                 return
     raise RuntimeError("every layout of this siege level was rejected")
 
 
 @compiled
-def _lay_out(world: World, flight: Flight, recipe: Recipe, key: int) -> bool:
+def _lay_out(slot: Slot, recipe: Recipe, key: int) -> bool:
     """One attempt, unstretched. Makes the checks that the grid does not pass by construction."""
+    world = slot.world
     begin_board(world)
     world.rules.balls = recipe.balls
     grid, picture_key = place_grid(draw(key, GRID)), draw(key, PICTURE)
     for row in range(ROWS):
-        flight.taken[row] = 0
-    add_pickups(world, flight, grid, recipe.pickups, draw(key, PICKUPS))
-    sketch_picture(flight, recipe.picture, picture_key)
+        slot.taken[row] = 0
+    add_pickups(slot, grid, recipe.pickups, draw(key, PICKUPS))
+    sketch_picture(slot, recipe.picture, picture_key)
     for index in range(FIRST_PIECE[recipe.biome], FIRST_PIECE[recipe.biome + 1]):
-        if not place_piece(world, flight.taken, grid, PIECES[index], draw(draw(key, FIXTURES), index)):
+        if not place_piece(world, slot.taken, grid, PIECES[index], draw(draw(key, FIXTURES), index)):
             return False
-    add_pegs(world, flight.sketch, grid, recipe.picture, picture_key)
+    add_pegs(world, slot.sketch, grid, recipe.picture, picture_key)
     if world.rules.bodies - world.rules.fixtures < max(MIN_PEGS, recipe.oranges):
         return False
     settle_oranges(world, recipe.oranges, draw(key, ORANGES))

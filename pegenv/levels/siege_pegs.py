@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from pegenv.kernel.arithmetic import wide
-from pegenv.kernel.bitsets import lowest_bit
-from pegenv.kernel.building import add_body
-from pegenv.kernel.chance import below, draw
-from pegenv.kernel.constants import MONEY_VALUE, ORANGE_VALUE
-from pegenv.kernel.jit import compiled, inlined
-from pegenv.kernel.layout import PEG_BASE_VALUE, PEG_HP, Array, Flight, Kind, Shape, World
-from pegenv.kernel.shapes import Pose
+from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.compiler.scalars import lowest_bit, wide
+from pegenv.kernel.rules.building import add_body
+from pegenv.kernel.rules.kinds import TRAITS, Kind
+from pegenv.kernel.rules.random import below, draw
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.scoring import peg_value
+from pegenv.kernel.rules.state import Points, Shape, World
+from pegenv.kernel.simd.workspace import Slot
 from pegenv.levels.biomes import PEG_MIX_SIZE, PEG_MIXES
 from pegenv.levels.classic import PEG_RADIUS, PICTURES, jittered
 from pegenv.levels.grid import FIELD, PITCH, REACH, Grid, centre_of
@@ -18,6 +19,7 @@ _JITTER = REACH - PEG_RADIUS
 _BAR_HALF_HEIGHT, _CAPSULE_RADIUS = 800, 1000
 _JOIN_ONE_IN = 16  # For each shape: how seldom a peg joins its neighbour as a bar or a capsule.
 _MONEY = np.array([0] * 58 + [1, 1, 1, 2, 2, 3])
+_MOST_ORANGE_HP = Kind.STURDY.traits.hp
 _LAYOUTS = 4  # Mirrored or not, on the grid's first column or its second.
 
 
@@ -34,12 +36,12 @@ _PEG_CELLS, _ORANGE_CELLS = _masks("#o"), _masks("o")
 
 
 @inlined
-def sketch_picture(flight: Flight, picture: int, key: int) -> None:
-    """Takes the picture's cells that no lane has, and notes them in `flight.sketch`."""
+def sketch_picture(slot: Slot, picture: int, key: int) -> None:
+    """Takes the picture's cells that no corridor has, and notes them in `slot.sketch`."""
     for row in range(FIELD[0], FIELD[1] + 1):
-        flight.sketch[row] = _PEG_CELLS[picture, _layout(key), row - FIELD[0]] & ~flight.taken[row]
-        flight.taken[row] |= flight.sketch[row]
-    flight.sketch[FIELD[1] + 1] = 0
+        slot.sketch[row] = _PEG_CELLS[picture, _layout(key), row - FIELD[0]] & ~slot.taken[row]
+        slot.taken[row] |= slot.sketch[row]
+    slot.sketch[FIELD[1] + 1] = 0
 
 
 @inlined
@@ -57,7 +59,7 @@ def add_pegs(world: World, sketch: Array, grid: Grid, picture: int, key: int) ->
             cell, join = 1 << column, (dice >> 32) % _JOIN_ONE_IN
             x, y = centre_of(grid, column, row)
             x, y = jittered(x, y, dice, _JITTER)
-            at: Pose = (x, y, x, y)
+            at: Points = (x, y, x, y)
             shape, radius = Shape.CIRCLE.value, PEG_RADIUS
             if join == 0 and cells & cell << 1:
                 shape, radius, cells = Shape.BAR.value, 0, cells ^ cell << 1
@@ -89,8 +91,8 @@ def deal_kinds(world: World, biome: int, key: int) -> int:
     for index in range(world.rules.fixtures, world.rules.bodies):
         peg, dice = world.bodies[index], draw(key, index)
         kind, money = PEG_MIXES[biome, dice % PEG_MIX_SIZE], _MONEY[(dice >> 16) % len(_MONEY)]
-        if peg.orange and kind >= Kind.GATE:  # One such peg would decide the whole level.
+        if peg.orange and TRAITS[kind].hp > _MOST_ORANGE_HP:  # One such peg would decide the whole level.
             kind = Kind.STURDY.value
-        peg.kind, peg.money, world.wear[index].hp = kind, money, PEG_HP[kind]
-        worth += PEG_BASE_VALUE[kind] + ORANGE_VALUE * wide(peg.orange) + MONEY_VALUE * money
+        peg.kind, peg.money, world.states[index].hp = kind, money, TRAITS[kind].hp
+        worth += peg_value(peg)
     return worth

@@ -1,9 +1,10 @@
 """Widening a level. Places scale and sizes do not, so gaps only grow."""
 
-from pegenv.kernel.arithmetic import wide
-from pegenv.kernel.constants import PIXEL
-from pegenv.kernel.jit import compiled
-from pegenv.kernel.layout import Kind, Shape, World
+from pegenv.kernel.compiler import compiled
+from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.state import Shape, World
 
 UNSTRETCHED = 1000  # A stretch is in thousandths.
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from pegenv.boards import Board, Peg, sub_units
 from pegenv.errors import UserError, quote
-from pegenv.kernel.constants import PIXEL
+from pegenv.kernel.rules.constants import PIXEL
 from pegenv.levels.obstacles import Gap, Obstacles
 
 MIN_PEGS = 30

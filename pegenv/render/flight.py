@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.kernel.constants import PIXEL
-from pegenv.kernel.layout import Event
+from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.events import Event
 from pegenv.render.scene import RESTING_SHOT, Ball, Scene, Shot, Spark, scene_of
 
 if TYPE_CHECKING:

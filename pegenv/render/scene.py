@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.kernel.constants import ONE, PIXEL
+from pegenv.kernel.rules.constants import ONE, PIXEL
 
 if TYPE_CHECKING:
     from pegenv.boards.board import Board

@@ -5,19 +5,21 @@ import time
 import numpy as np
 
 import pegenv
-from pegenv.kernel.cache import entry
-from pegenv.kernel.layout import Array
-from pegenv.kernel.pairs import collide_all_pairs, collide_through_grid
+from pegenv.kernel.compiler import entry
+from pegenv.kernel.rules.pairs import collide_all_pairs, collide_through_grid
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.state import SHOT
+from pegenv.kernel.storage import heads
 from pegenv.sandbox import Sandbox
 
 
 @entry
-def _collide_often(bench: Array, through_grid: bool, times: int) -> None:
+def _collide_often(rules: Array, shot: Array, balls: Array, through_grid: bool, times: int) -> None:
     for _ in range(times):
         if through_grid:
-            collide_through_grid(bench[0].world.rules, bench[0].flight)
+            collide_through_grid(rules[0], shot[0], balls)
         else:
-            collide_all_pairs(bench[0].world.rules, bench[0].flight)
+            collide_all_pairs(rules[0], shot[0], balls)
 
 
 def grid_speedup(balls: int) -> float:
@@ -25,13 +27,13 @@ def grid_speedup(balls: int) -> float:
     sandbox, rng = Sandbox(pegenv.make_level("classic", 0)), np.random.default_rng(balls)
     for x, y in rng.integers(1000, (89000, 80000), (balls, 2)).tolist():
         sandbox.drop(x, y)
-    ratios = []
+    rules, shot, ratios = heads(sandbox.game._rows)["rules"].copy(), np.zeros(1, SHOT), []
     for _ in range(30):
         sandbox.tick()
         seconds = []
         for through_grid in (False, True):
             start = time.perf_counter()
-            _collide_often(sandbox._bench, through_grid, 20)
+            _collide_often(rules, shot, sandbox.balls, through_grid, 20)
             seconds.append(time.perf_counter() - start)
         ratios.append(seconds[0] / seconds[1])
     return float(np.median(ratios))

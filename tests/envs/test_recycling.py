@@ -8,7 +8,7 @@ from pegenv.envs.recycling import Recycler
 
 HOLDS = {
     "the array": lambda array: array,
-    "a view of a view": lambda array: array[3:][0].reshape(2, -1).T,
+    "a view of a view": lambda array: array[4:][::2].reshape(2, -1).T,
     "another type's view": lambda array: array.view(np.int32),
     "a memoryview": memoryview,
     "a tensor": lambda array: pytest.importorskip("torch").from_numpy(array),
@@ -18,7 +18,7 @@ HOLDS = {
 
 @pytest.mark.parametrize("hold", HOLDS.values(), ids=HOLDS)
 def test_memory_is_not_used_again_while_it_is_held(hold):
-    recycler = Recycler((1024, 512), np.float32)
+    recycler = Recycler(2**21)
     array = recycler.fresh()
     address, held = array.ctypes.data, hold(array)
     del array
@@ -27,10 +27,10 @@ def test_memory_is_not_used_again_while_it_is_held(hold):
 
 
 def test_a_caller_who_holds_one_step_at_a_time_needs_two_arrays():
-    recycler, memories = Recycler((1024, 512), np.float32), []
+    recycler, memories = Recycler(2**21), []
     for _ in range(6):
         held = recycler.fresh()
-        memories.append(held.base.base.obj)  # Kept, so that the allocator cannot be what reuses it.
+        memories.append(held.base.obj)  # Kept, so that the allocator cannot be what reuses it.
     assert len(set(map(id, memories))) == 2
 
 

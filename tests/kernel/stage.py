@@ -3,7 +3,7 @@
 import numpy as np
 
 from pegenv import Board
-from pegenv.kernel.layout import Event
+from pegenv.kernel.rules.events import Event
 from pegenv.sandbox import Sandbox
 
 DEATHS = (Event.DRAIN, Event.CATCH, Event.CRUSH, Event.SPIKE, Event.SWALLOW, Event.BLOW_UP, Event.EXPIRE)

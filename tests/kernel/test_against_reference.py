@@ -3,7 +3,7 @@
 import pytest
 
 from pegenv import Board, Game, make_level
-from pegenv.kernel.layout import Event
+from pegenv.kernel.rules.events import Event
 from tests.agreement import check_fast_path, check_game, check_shot, check_side_by_side
 from tests.nasty import Dice, clamped_board, core_board, crowded_board, full_board
 from tests.reference import ReferenceGame

@@ -1,10 +1,11 @@
-"""Where float32 rounding would go wrong too seldom for played games to show it."""
+"""Where rounding in the lanes would go wrong too seldom for played games to show it."""
 
 import numpy as np
 import pytest
 
-from pegenv.kernel.bounce import _sweep
-from pegenv.kernel.course import _within_limit
+from pegenv.kernel.simd.contact import unit_normal
+from pegenv.kernel.simd.free_path import clamp_speed
+from pegenv.kernel.simd.sweep import Touch, capsule_inverse, from_capsule, sample_count, sample_step
 
 
 def floats(*numbers):
@@ -19,16 +20,18 @@ def speeds(vx, vy):
     return np.sqrt(vx * vx + vy * vy).astype(np.int64)
 
 
+def test_the_sample_count_at_every_speed():
+    vx, vy = np.mgrid[:4001, :2829].reshape(2, -1)
+    vx, vy = (v[(vx * vx + vy * vy <= 4000**2) & (vy <= vx)] for v in (vx, vy))
+    assert np.array_equal(sample_count(*floats(vx, vy)), np.maximum(1, (speeds(vx, vy) + 149) // 150))
+
+
 @pytest.mark.parametrize("samples", range(1, 28))
 def test_every_sample_of_every_speed_lies_where_the_rules_put_it(samples):
-    speed = min(150 * samples, 4000)
-    vx = np.arange(-speed, speed + 1)
-    vy = np.sqrt(speed * speed - vx * vx).astype(np.int64)
-    assert np.all((speeds(vx, vy) + 149) // 150 == samples)
+    v = np.arange(-4000, 4001)
+    step, _ = sample_step(*floats(v, v, samples))
     for sample in range(1, samples + 1):
-        x, y = toward_zero(vx * sample, samples), toward_zero(vy * sample, samples)
-        touched, way_x, way_y = _sweep(*floats(-x, -y, vx, vy, 1))
-        assert touched.all() and np.array_equal(way_x, x) and np.array_equal(way_y, y)
+        assert np.array_equal(np.trunc(step * np.float32(sample)), toward_zero(v * sample, samples))
 
 
 @pytest.mark.parametrize("fastest", [2896, 24_000])
@@ -37,4 +40,24 @@ def test_the_speed_limit(fastest, limit):
     vx, vy = np.random.default_rng(0).integers(-fastest, fastest, (2, 200_000))
     too_fast, speed = vx * vx + vy * vy > limit * limit, speeds(vx, vy) + 1
     expected = [np.where(too_fast, toward_zero(v * limit, speed), v) for v in (vx, vy)]
-    assert np.array_equal(_within_limit(*floats(vx, vy, limit), True), expected)
+    assert np.array_equal(clamp_speed(*floats(vx, vy, limit), True), expected)
+
+
+def test_the_normal_at_every_distance():
+    distance, dx = (numbers + 1 for numbers in np.tril_indices(4096))
+    away, offset = floats(distance, dx)
+    nx, ny = unit_normal(Touch(0, 0, offset, -offset, away, 0, 0, 0))
+    assert np.array_equal(nx * 65536, dx * 65536 // distance) and np.array_equal(ny, -nx)
+
+
+@pytest.mark.parametrize("longest", [3, 100, 5000, 65536])
+def test_the_nearest_point_of_a_capsule(longest):
+    """Half of the points lie right on the axis, where the fraction is often a whole number."""
+    rng = np.random.default_rng(longest)
+    axis = rng.integers(-longest, longest, (2, 300_000), endpoint=True)
+    aside = rng.integers(-4096, 4096, axis.shape) * rng.integers(2, size=axis.shape[1])
+    point = axis * rng.integers(-2, 19, axis.shape[1]) // 16 + aside
+    square = np.maximum((axis * axis).sum(axis=0), 1)
+    fraction = toward_zero((point * axis).sum(axis=0) * 65536, square).clip(0, 65536)
+    found = from_capsule(*floats(*point, *axis), capsule_inverse(*floats(*axis)))
+    assert np.array_equal(found, point - toward_zero(axis * fraction, 65536))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pegenv import Board, Game
-from pegenv.kernel.layout import Event
+from pegenv.kernel.rules.events import Event
 from pegenv.sandbox import Sandbox
 from tests.agreement import of_kind, path_of
 from tests.kernel.stage import DEATHS, LET_FALL, board_with, drop, life_of_a_ball, story

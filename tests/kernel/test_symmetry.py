@@ -3,7 +3,7 @@
 import pytest
 
 from pegenv import Board, Game
-from pegenv.kernel.layout import Event
+from pegenv.kernel.rules.events import Event
 from tests.agreement import assert_same_path, fields_of, of_kind
 from tests.nasty import Dice, core_board, full_board
 from tests.reference import SIDES

@@ -8,10 +8,11 @@ import pytest
 from pegenv import Game, check_board, make_level
 from pegenv.boards.packing import unpack
 from pegenv.errors import UserError
-from pegenv.kernel.building import add_body, start_game
-from pegenv.kernel.chance import draw
-from pegenv.kernel.layout import Kind, Shape
-from pegenv.kernel.storage import new_bench
+from pegenv.kernel.rules.building import add_body, start_game
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.random import draw
+from pegenv.kernel.rules.state import Shape
+from pegenv.kernel.simd.workspace import new_workspace
 from pegenv.levels import siege
 from pegenv.levels.classic import SPLIT_SIZE
 from pegenv.levels.pickups import prove_pickups
@@ -37,9 +38,9 @@ def test_levels_never_change(family, numbers, expected):
 
 
 def build_uncompiled(recipe):
-    bench = new_bench()[0]
-    siege.build_siege(bench.world, bench.flight, recipe, UNSTRETCHED)
-    return bench
+    slot = new_workspace()[0].slots[0]
+    siege.build_siege(slot, recipe, UNSTRETCHED)
+    return slot
 
 
 @pytest.fixture
@@ -81,14 +82,14 @@ def test_twelve_retries_end_in_an_error(attempts, impossible):
 
 def test_the_proof_fails_when_a_peg_stands_in_a_lane():
     recipe = siege.siege_recipe(0)
-    bench = build_uncompiled(recipe)
-    world, proof = bench.world, (recipe.pickups, draw(draw(recipe.seed, 0), siege.PICKUPS), UNSTRETCHED)
+    slot = build_uncompiled(recipe)
+    world, proof = slot.world, (recipe.pickups, draw(draw(recipe.seed, 0), siege.PICKUPS), UNSTRETCHED)
     start_game(world)
-    assert prove_pickups(world, bench.flight, *proof)
+    assert prove_pickups(slot, *proof)
     x, y = int(world.bodies[0].x), int(world.bodies[0].y) - 6000
     add_body(world, Kind.NORMAL, Shape.CIRCLE, (x, y, x, y), 1400)
     start_game(world)
-    assert not prove_pickups(world, bench.flight, *proof)
+    assert not prove_pickups(slot, *proof)
 
 
 def test_fifty_thousand_siege_levels_all_build():

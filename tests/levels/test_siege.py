@@ -9,7 +9,7 @@ import pytest
 
 from pegenv import Game, check_board, make_level
 from pegenv.boards.bodies import FixtureKind, PegKind, Shape
-from pegenv.kernel.layout import Event
+from pegenv.kernel.rules.events import Event
 from pegenv.levels.classic import SPLIT_SIZE
 from pegenv.levels.validator import tightest_gap
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pegenv.boards import Board
 from pegenv.game import Game
-from pegenv.kernel.constants import PIXEL
+from pegenv.kernel.rules.constants import PIXEL
 from pegenv.render.flight import shot_scenes
 from pegenv.render.scene import FULL, INWARD, RESTING_SHOT, Scene, scene_of
 from pegenv.replay import Replay, Shot

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pygame
 
-from pegenv.kernel.layout import Event
+from pegenv.kernel.rules.events import Event
 from pegenv.render.scene import Scene
 from pegenv.render.window import synth
 from pegenv.render.window.display import hushed

@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.kernel.constants import PIXEL
-from pegenv.kernel.layout import MAX_BALLS
+from pegenv.kernel.rules.constants import PIXEL
 from pegenv.render.flight import Sparks
 from pegenv.render.scene import FULL, Ball, Points, Scene, no_points, scene_of
-from pegenv.sandbox import Sandbox
+from pegenv.sandbox import MAX_BALLS, Sandbox
 
 STIFFNESS = 0.06  # a tick squared; a ball of mass 1 follows the hand within a quarter of a second
 DAMPING = 0.7  # of critical: it settles with a hint of overshoot

@@ -1,0 +1,6 @@
+"""Turning the kernel's Python into machine code. Nothing outside this folder imports numba or llvmlite."""
+
+from .entry import entry
+from .parts import by_number, compiled, inlined, portable_form
+
+__all__ = ["by_number", "compiled", "entry", "inlined", "portable_form"]

@@ -1,0 +1,67 @@
+"""Marking functions as parts of compiled code. Called from Python, a part stays plain Python."""
+
+import types
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+PARTS: dict[Callable[..., Any], bool] = {}  # Each part, and whether it is inlined.
+PORTABLE_FORMS: dict[Callable[..., Any], Callable[..., Any]] = {}
+
+
+def compiled(function: Function) -> Function:
+    """Lets compiled code call `function`."""
+    PARTS[function] = False
+    return function
+
+
+def inlined(function: Function) -> Function:
+    """As `compiled`, for a function on the hot path that should never cost a call."""
+    PARTS[function] = True
+    return function
+
+
+def portable_form(replacement: Callable[..., Any] | None = None) -> Callable[[Function], Function]:
+    """Says what plain `numba.njit` compiles for a function: the `replacement`, or else its own source."""
+
+    def mark(function: Function) -> Function:
+        PORTABLE_FORMS[function] = replacement or function
+        return function
+
+    return mark
+
+
+def by_number(functions: Mapping[int, Callable[..., Any]]) -> Callable[..., Any]:
+    """A part `(number, arguments)` that calls the function with that number, which must be one of them.
+
+    Compiled code cannot look a function up in a table, so the table becomes a chain of comparisons.
+    """
+    *others, final = dict.fromkeys(functions.values())
+
+    @inlined
+    def last(number: int, arguments: tuple[Any, ...]) -> Any:
+        return final(*arguments)
+
+    chain: Callable[..., Any] = last
+    for function in reversed(others):
+        chain = _either(
+            sum(1 << number for number in functions if functions[number] is function), function, chain
+        )
+    return chain
+
+
+def _either(numbers: int, function: Callable[..., Any], rest: Callable[..., Any]) -> Callable[..., Any]:
+    @inlined
+    def either(number: int, arguments: tuple[Any, ...]) -> Any:
+        return function(*arguments) if numbers >> number & 1 else rest(number, arguments)
+
+    return either
+
+
+def copy_of(function: Any, replace: Callable[[Any], Any] = lambda value: value) -> Any:
+    """A new function with the same code, which sees `replace(value)` for each outside value that it names."""
+    named = function.__code__.co_names
+    seen = {name: replace(value) if name in named else value for name, value in function.__globals__.items()}
+    cells = tuple(types.CellType(replace(cell.cell_contents)) for cell in function.__closure__ or ())
+    return types.FunctionType(function.__code__, seen, function.__name__, function.__defaults__, cells)

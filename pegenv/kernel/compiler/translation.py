@@ -1,0 +1,141 @@
+"""Translating parts to LLVM code.
+
+Numba's own decorators optimise a function, with all that it calls, and turn it into machine code, and do so
+again for every caller above it. The kernel is many small functions, and that takes minutes. Here a part is
+only translated, by the passes that it needs. It is optimised once, within each entry that uses it.
+"""
+
+import copy
+import functools
+import hashlib
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import binding
+from numba import types
+from numba.core import codegen, compiler, ir, registry, targetconfig
+from numba.core import typed_passes as typed
+from numba.core import untyped_passes as untyped
+from numba.extending import lower_builtin, type_callable
+
+from .parts import PARTS, copy_of
+
+
+def generates(function: Callable[..., Any], typer: Callable[..., Any], *takes: Any) -> Callable[..., Any]:
+    """Decorates the LLVM code generator that stands in for `function` in compiled code.
+
+    `typer` maps the arguments' types to the result's, or to None where the generator does not apply.
+    """
+    type_callable(function)(lambda _context: typer)
+    return cast(Callable[..., Any], lower_builtin(function, *(takes or [types.VarArg(types.Any)])))
+
+
+def declare_parts() -> None:
+    """Tells numba of every part that has been marked so far."""
+    for function, inline in list(PARTS.items()):
+        _declare(function, inline)
+
+
+@functools.cache
+def _declare(function: Callable[..., Any], inline: bool) -> None:
+    @functools.wraps(function)
+    def typer(*takes: Any) -> Any:
+        return _translated(function, inline, tuple(map(types.unliteral, takes))).signature
+
+    @generates(function, typer)
+    def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        part = _translated(function, inline, signature.args)
+        context.add_linking_libs([part.library, *part.library.needs])
+        return context.call_internal(builder, part.fndesc, signature, args)
+
+
+@functools.cache
+def _translated(function: Callable[..., Any], inline: bool, takes: tuple[Any, ...]) -> Any:
+    # Numba names machine code by numbers that it hands out in each process, so that the cached code of two
+    # processes could hold different functions of one name, and the first to be loaded would serve for both.
+    named = copy_of(function)
+    named.__qualname__ += "_" + hashlib.sha256(str([each.name for each in takes]).encode()).hexdigest()[:8]
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    # Kernel code allocates nothing, so it needs no reference counts, and it never divides by zero.
+    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
+    target = registry.cpu_target.target_context
+    library = _PartLibrary(target.codegen(), function.__qualname__)
+    return compiler.compile_extra(
+        _typing_context(), target, named, takes, None, flags, {}, library, _PartCompiler
+    )
+
+
+class _PartLibrary(codegen.JITCodeLibrary):
+    """One function's LLVM code, only tidied, with a list of the libraries that it needs."""
+
+    def _optimize_functions(self, ll_module: Any) -> None:
+        ll_module.data_layout = self._codegen._data_layout
+        tidying = binding.create_new_module_pass_manager()
+        # Numba keeps every value in memory. That is undone once here, and not in each inlined copy.
+        tidying.add_sroa_pass()
+        tidying.add_simplify_cfg_pass()
+        tidying.run(
+            ll_module, binding.create_pass_builder(self._codegen._tm, binding.PipelineTuningOptions())
+        )
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    @property
+    def needs(self) -> list[Any]:
+        return list(dict.fromkeys(self._linking_libraries))
+
+
+class _PartCompiler(compiler.CompilerBase):
+    """Parts define no inner functions, and have no `with` blocks, array expressions or branches on types."""
+
+    def _compile_core(self) -> Any:
+        with targetconfig.ConfigStack().enter(self.state.flags):
+            return self._run_passes()
+
+    def _run_passes(self) -> Any:
+        state, target = self.state, self.state.targetctx
+        _run(
+            state, untyped.TranslateByteCode, untyped.FixupArgs, untyped.IRProcessing, untyped.GenericRewrites
+        )
+        _run(state, untyped.ReconstructSSA)
+        # Without reference counts numba lets no function return a view. A part's are of its caller's memory.
+        state.targetctx = target.subtarget(enable_nrt=True)
+        _run(state, typed.NopythonTypeInference)
+        state.targetctx = target
+        _make_indices_unsigned(state)
+        _run(state, typed.PreLowerStripPhis, typed.NativeLowering, typed.NoPythonBackend)
+        return state.cr
+
+
+def _run(state: Any, *passes: Any) -> None:
+    for kind in passes:
+        kind().run_pass(state)
+
+
+def _make_indices_unsigned(state: Any) -> None:
+    """No part indexes from the end. Unsigned, a lone index loses the instructions that allow for it."""
+    for block in state.func_ir.blocks.values():
+        for access in (*block.find_exprs("getitem"), *block.find_insts(ir.SetItem)):
+            array, index, *value = (signature := state.calltypes[access]).args
+            if isinstance(array, types.Array) and isinstance(index, types.Integer):
+                del state.calltypes[access]
+                state.calltypes[access] = signature.replace(args=(array, types.uintp, *value))
+
+
+@functools.cache
+def _typing_context() -> Any:
+    """Numba's, with a memory. It would try every meaning of `+` again for each sum."""
+    usual = registry.cpu_target.typing_context
+    context, answers = copy.copy(usual), {}
+
+    def resolve(function: Any, takes: Any, keywords: Any) -> Any:
+        hashable = tuple(repr(each) if isinstance(each, slice) else each for each in takes)
+        key = function, hashable, tuple(dict(keywords).items())
+        if key not in answers:
+            answers[key] = usual.resolve_function_type(function, takes, keywords)
+        return answers[key]
+
+    context.resolve_function_type, context.refresh = resolve, usual.refresh
+    return context

@@ -1,0 +1,82 @@
+"""Vectors: a few numbers, each in its lane, that are worked on at once.
+
+In Python a vector is a small numpy array. In compiled code it is whatever the CPU has: see `vector_code.py`.
+Either way floats have `+ - * /` and `abs`, integers and masks have `& |`, and all have `< <= == != >= >`
+(integers as unsigned), with each other and with scalars. A product and a sum may be fused, which rounds
+differently: where the last bit matters, keep to whole numbers or call `fused`.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .parts import inlined, portable_form
+
+Vector: TypeAlias = Any
+
+
+@portable_form()
+def load(array: np.ndarray, start: int, width: int) -> Vector:
+    """`width` is a constant, and so many elements fill whole vectors."""
+    return array[start : start + width].copy()
+
+
+@portable_form()
+def store(array: np.ndarray, start: int, values: Vector) -> None:
+    array[start : start + len(values)] = values
+
+
+@portable_form()
+def where(mask: Vector, chosen: Vector, otherwise: Vector) -> Vector:
+    """Of float32."""
+    return np.asarray(np.where(mask, chosen, otherwise), np.float32)
+
+
+@portable_form()
+def least(a: Vector, b: Vector) -> Vector:
+    return np.minimum(a, b)
+
+
+@portable_form()
+def most(a: Vector, b: Vector) -> Vector:
+    return np.maximum(a, b)
+
+
+@portable_form()
+def truncated(values: Vector) -> Vector:
+    return np.trunc(values)
+
+
+@portable_form()
+def fused(a: Vector, b: Vector, c: Vector) -> Vector:
+    """`a * b + c` in float32, rounded once on every CPU."""
+    return (a.astype(np.float64) * b + c).astype(np.float32)
+
+
+def root(values: Vector) -> Vector:
+    return np.sqrt(values)
+
+
+def pick(values: Vector, lanes: Vector) -> Vector:
+    """A vector of float32, rearranged by one of int32, which is taken modulo the width."""
+    return values[lanes % len(values)]
+
+
+def converted(values: Vector, dtype: type) -> Vector:
+    """Between floats, or between float32 and integers."""
+    return values.astype(dtype)
+
+
+@inlined
+def single(values: Vector) -> Vector:
+    return converted(values, np.float32)
+
+
+@inlined
+def double(values: Vector) -> Vector:
+    return converted(values, np.float64)
+
+
+def bits(mask: Vector) -> int:
+    """Lane i of a comparison, as bit i."""
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")

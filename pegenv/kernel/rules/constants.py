@@ -1,0 +1,34 @@
+"""The fixed numbers of the rules. Lengths are in sub-units, times in ticks. A change alters every game."""
+
+PIXEL = 100  # Sub-units. Fine enough that truncation is invisible, coarse enough for 64-bit products.
+ONE = 65536  # 1.0 in unit vectors, `rail_t` and `power`.
+COEFFICIENT_ONE = 256  # 1.0 in restitution and grip.
+
+MUZZLE_INSET = 3000  # From the launch side, and from both ends of the rail.
+VOLLEY_INTERVAL = 8
+VOLLEY_SPREAD = 3  # Degrees.
+
+SAMPLE_SPACING = 150  # Along a sweep. Well under CRUSH_DEPTH, or free flight could crush a ball.
+CRUSH_DEPTH = 400  # Without it, balls squeeze through sharp wedges.
+PUSH_OUT = 2  # Beyond the surface, so that truncation cannot leave the ball touching.
+COOLDOWN = 5  # A ball that rattles against a peg would otherwise wear it down at once.
+SPEED_PER_DAMAGE = 700
+
+DRAG_AGE = 360  # Drag starts here and grows with age, so that lively balls settle.
+DRAG_SCALE = 16384
+MAX_AGE = 960
+STILL_RADIUS = 1500  # A ball that stays this near one point is still.
+NUDGE_AFTER = 42
+NUDGE_SPEED = 150
+EXPIRE_AFTER = 120
+
+FLAT_COSINE = 64540  # Of ONE: a surface within 10 degrees of level can hold a ball.
+PERCH_LAPSE = 20  # A resting ball hops, so contact may lapse this long.
+BLOW_UP_AFTER = 60
+
+ORANGE_VALUE = 40
+MONEY_VALUE = 25
+MAX_COMBO = 10
+MAX_STREAK = 6
+CLEAN_BONUS = 1500
+CATCH_BONUS = 100

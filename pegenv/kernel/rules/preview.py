@@ -1,0 +1,20 @@
+"""The aim preview: a shot that stops after so many of its first ball's contacts."""
+
+from ..compiler import inlined
+from .records import Array
+from .state import Ball, Shot
+
+NO_LIMIT = 0  # The contact limit of a shot that is played to its end.
+
+
+@inlined
+def count_contact(shot: Shot, ball: Ball, index: int, predictable: bool) -> None:
+    if shot.contact_limit != NO_LIMIT and ball.index == 0:
+        if shot.contacts == 0:
+            shot.first_contact = index
+        shot.contacts += 1 if predictable else shot.contact_limit
+
+
+@inlined
+def preview_is_over(shot: Shot, balls: Array) -> bool:
+    return shot.contact_limit != NO_LIMIT and (shot.contacts >= shot.contact_limit or balls[0].live == 0)

@@ -1,0 +1,124 @@
+"""What a board is, how far its game has come, and a shot's scratch space."""
+
+from enum import IntEnum
+from typing import TypeAlias
+
+import numpy as np
+
+from .records import Record, padded_record, record
+
+MAX_BODIES = 512
+MAX_FIXTURES = 64
+MAX_PLAYERS = 3
+MAX_VOLLEY = 64
+MAX_QUOTA = 10**9
+MAX_TICK_EVENTS = 8192
+
+PAGE = 64  # The bodies in one word of a bit set.
+PAGES = MAX_BODIES // PAGE
+MAX_NEARBY = 16  # See `broad_phase.py`.
+BUCKETS_A_BALL = 4  # Of the hash table in `pairs.py`.
+
+NO_BODY = -1
+NO_BALL = -1
+NO_QUOTA = -1
+
+
+# These numbers are in hashes and observations.
+class Side(IntEnum):
+    NORTH = 0
+    EAST = 1
+    SOUTH = 2
+    WEST = 3
+
+
+class Shape(IntEnum):
+    CIRCLE = 0
+    BAR = 1
+    CAPSULE = 2
+
+
+_BODY_SET = (np.uint64, PAGES)
+
+# Fixed for the length of a game.
+CANNON = record(("side radius launch_speed restitution punch mass", np.int64))
+RULES = record(
+    ("width height max_speed wall_restitution grip bucket_width bucket_speed", np.int64),
+    ("drain gravity_x gravity_y up_x up_y", np.int64),
+    ("balls free_balls volley arc", np.int64),
+    ("quota", np.int64),  # NO_QUOTA for the objective `clear`.
+    ("bodies fixtures players cell_shift", np.int64),
+    ("cannons", (CANNON, MAX_PLAYERS)),
+    ("still_circles orange", _BODY_SET),
+)
+# A circle has its centre in both points, a bar its low and high corner, a capsule its ends.
+# `form` is its Shape: numpy keeps the name `shape` for itself.
+BODY = record(("x y x2 y2 radius", np.int32), ("kind form orange money", np.int8))
+# Fixtures are the first bodies, and each has one of these at the same index.
+FIXTURE = record(
+    ("coins kick_x kick_y", np.int32),
+    ("dx dy orbit turn period phase", np.int32),  # `turn` is in degrees: a cog's ±360, a drawbridge's swing.
+    ("left top right bottom", np.int32),  # All that it ever covers.
+)
+BOXES = record(("left top right bottom", (np.uint8, PAGE)))  # See `broad_phase.py`.
+
+# Changed by play.
+PLAYER = record(("score coins", np.int64), ("balls_left free_balls streak won", np.int32))
+PROGRESS = record(
+    ("clock orange_left pickups_left clean over", np.int64),
+    ("players", (PLAYER, MAX_PLAYERS)),
+    ("present", _BODY_SET),
+)
+BODY_STATE = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by", np.int8))
+
+WORLD = padded_record(
+    ("boxes", (BOXES, PAGES)),
+    ("rules", RULES),
+    ("progress", PROGRESS),
+    ("states", (BODY_STATE, MAX_BODIES)),
+    ("bodies", (BODY, MAX_BODIES)),
+    ("fixtures", (FIXTURE, MAX_FIXTURES)),
+)
+
+# A shot's scratch space is a SHOT, and an array with a BALL for each ball that it fires.
+_AREA = record(("left top right bottom", np.int32), ("first last", np.int16))  # A box, and a range of bodies.
+BALL = record(
+    ("x y vx vy spin live age", np.int64),
+    ("index player radius restitution mass strength", np.int64),
+    ("anchor_x anchor_y still nudged", np.int64),
+    ("perch lapse rested perch_x perch_y", np.int64),
+    ("held pull_x pull_y", np.int64),
+    ("region", _AREA),  # While its centre keeps within this, it can touch only what is `nearby`.
+    ("nearby", (_AREA, MAX_NEARBY)),
+    ("nearby_count", np.int16),
+    ("first_in_bucket", (np.int16, BUCKETS_A_BALL)),
+    ("next_in_bucket", np.int16),
+)
+TURN = record(
+    ("rail_t aim power", np.int64),
+    ("playing in_flight", np.int64),
+    ("reward pegs_cleared orange_cleared caught pickups", np.int64),
+)
+EVENT = record(("tick", np.int64), ("kind ball body x y value", np.int32))
+
+
+def _shot(events: int) -> np.dtype:
+    return record(
+        ("start launches next_launch marks events_used", np.int64),
+        ("contacts contact_limit first_contact", np.int64),  # Of the first ball, for the preview.
+        ("turns", (TURN, MAX_PLAYERS)),
+        ("marked", (np.int16, MAX_BODIES)),  # In the order of their marking.
+        ("events", (EVENT, events)),
+    )
+
+
+SHOT = _shot(events=0)
+RECORDED_SHOT = _shot(events=MAX_TICK_EVENTS)
+
+Ball: TypeAlias = Record
+Body: TypeAlias = Record
+Rules: TypeAlias = Record
+Shot: TypeAlias = Record
+World: TypeAlias = Record
+Points: TypeAlias = tuple[int, int, int, int]  # x, y, x2, y2, as in BODY.
+Box: TypeAlias = tuple[int, int, int, int]  # Left, top, right, bottom.

@@ -1,0 +1,151 @@
+"""Step c, in the tick after the quiet ones. All balls try their first candidates, then their second."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiler import inlined
+from ..compiler.vectors import (
+    Vector,
+    bits,
+    converted,
+    double,
+    least,
+    most,
+    root,
+    single,
+    truncated,
+    where,
+)
+from ..rules.constants import ONE, SAMPLE_SPACING
+from ..rules.records import Record
+from ..rules.state import MAX_BODIES, Shape
+from ..rules.sweep import NEVER
+from .batch import each
+from .first_contact import NOT_PLAIN
+from .workspace import MAX_CANDIDATES, Batch
+
+_LONGEST_REACH = 2**12  # Its square is 2^24, so a squared distance that float32 rounds is not below it.
+_LONGEST_CAPSULE = 2**17  # See `from_capsule`.
+_DEEPEST = 511  # Any depth that crushes a ball will do.
+
+# A sample is `v * (_OVERSHOOT / n) * i`, truncated. Three roundings take off under 3 * 2^-24 of it, so it is
+# never short of the true `v * i / n`. It is over by less than 2^12 * 2^-19, and with n <= 27 the true one is
+# whole or at least 1/27 short of it.
+_OVERSHOOT = 1 + 2**-20
+
+
+class Touch(NamedTuple):
+    """Where each ball's sweep ends, and what it touches there."""
+
+    way_x: Vector  # From the start of the sweep.
+    way_y: Vector
+    dx: Vector  # From the body's nearest point.
+    dy: Vector
+    distance: Vector
+    depth: Vector  # 0 if it touches nothing.
+    body: Vector
+    hp: Vector
+
+
+@inlined
+def sample_count(vx: Vector, vy: Vector) -> Vector:
+    """The added half keeps the quotient 1/300 from any whole number, which two roundings cannot cross."""
+    speed = truncated(root(vx * vx + vy * vy))
+    return most(truncated((speed + (SAMPLE_SPACING - 0.5)) * (1 / SAMPLE_SPACING)), 1)
+
+
+@inlined
+def sample_step(vx: Vector, vy: Vector, samples: Vector) -> tuple[Vector, Vector]:
+    """Times a sample's number and truncated, this is the way to that sample."""
+    share = _OVERSHOOT / samples
+    return vx * share, vy * share
+
+
+@inlined
+def sweep(batch: Batch) -> tuple[Touch, int]:
+    """Also returns the lanes whose candidates need the rules. For those the result means nothing."""
+    vx, vy = each(batch.vx), each(batch.vy)
+    stop = sample_count(vx, vy)
+    step_x, step_y = sample_step(vx, vy, stop)
+    dx = dy = distance = depth = body = hp = stop * 0
+    best, by_rules = stop * 0 + np.inf, bits(each(batch.candidate_count) > MAX_CANDIDATES)
+    for number in range(MAX_CANDIDATES):
+        shapes, has_one = batch.candidates[number], each(batch.candidate_count) > number
+        if not bits(has_one):
+            break
+        reach = each(batch.radius) + single(each(shapes.radius))
+        sample, to_x, to_y, too_long = _first_touch(
+            batch, shapes, step_x, step_y, where(has_one, stop, 0), reach
+        )
+        by_rules |= bits(has_one & (too_long | (reach > _LONGEST_REACH) | (each(shapes.form) >= NOT_PLAIN)))
+        away, index = truncated(root(to_x * to_x + to_y * to_y)), single(each(shapes.index))
+        deep = reach - away
+        # The first sample, then the deepest, then the lowest index. With 27 samples at most, this is below
+        # 2^24.
+        rank = (sample * (_DEEPEST + 1) - least(deep, _DEEPEST)) * MAX_BODIES + index
+        better = (sample < NEVER) & (rank < best)
+        best, stop, depth = where(better, rank, best), where(better, sample, stop), where(better, deep, depth)
+        dx, dy, distance = where(better, to_x, dx), where(better, to_y, dy), where(better, away, distance)
+        body, hp = where(better, index, body), where(better, single(each(shapes.hp)), hp)
+    return Touch(
+        truncated(step_x * stop), truncated(step_y * stop), dx, dy, distance, depth, body, hp
+    ), by_rules
+
+
+@inlined
+def _first_touch(
+    batch: Batch, shapes: Record, step_x: Vector, step_y: Vector, last: Vector, reach: Vector
+) -> tuple[Vector, Vector, Vector, Vector]:
+    """The first sample up to `last` that touches or NEVER, the offset there, and which are too long."""
+    x, y = single(each(shapes.x)), single(each(shapes.y))
+    span_x, span_y = single(each(shapes.x2)) - x, single(each(shapes.y2)) - y
+    is_capsule = (each(shapes.form) == Shape.CAPSULE.value) & (last > 0)
+    width, height = where(is_capsule, 0, span_x), where(is_capsule, 0, span_y)
+    axis_x, axis_y, any_capsule = span_x - width, span_y - height, bits(is_capsule)
+    any_bar, inverse = bits((width + height > 0) & (last > 0)), double(axis_x)
+    if any_capsule:
+        inverse = capsule_inverse(axis_x, axis_y)
+    x, y = each(batch.x) - x, each(batch.y) - y
+    first, sample, found_x, found_y = last * 0 + NEVER, last, x, y
+    while bits(sample > 0):  # Backward, so that no turn of the loop waits for the one before.
+        dx, dy = x + truncated(step_x * sample), y + truncated(step_y * sample)
+        if any_capsule:
+            dx, dy = from_capsule(dx, dy, axis_x, axis_y, inverse)
+        if any_bar:
+            dx, dy = dx - least(most(dx, 0), width), dy - least(most(dy, 0), height)
+        found = (sample > 0) & (dx * dx + dy * dy < reach * reach)
+        first, found_x, found_y = (
+            where(found, sample, first),
+            where(found, dx, found_x),
+            where(found, dy, found_y),
+        )
+        sample = sample - 1
+    return first, found_x, found_y, abs(axis_x) + abs(axis_y) > _LONGEST_CAPSULE
+
+
+@inlined
+def capsule_inverse(axis_x: Vector, axis_y: Vector) -> Vector:
+    """ONE / axis², in doubles."""
+    return ONE / most(double(axis_x) * double(axis_x) + double(axis_y) * double(axis_y), 1)
+
+
+@inlined
+def from_capsule(
+    dx: Vector, dy: Vector, axis_x: Vector, axis_y: Vector, inverse: Vector
+) -> tuple[Vector, Vector]:
+    """From an offset to a capsule's first end, the offset to its nearest point.
+
+    Adding 1 / (2 * ONE) to the dot product, which is whole, puts the quotient at least 1 / (2 * axis²) from
+    any whole number, and that is about 2^-35 or more. Up to ONE, two roundings move it by at most 2^-36.
+    """
+    axis_x, axis_y = double(axis_x), double(axis_y)
+    along = double(dx) * axis_x + (double(dy) * axis_y + 0.5 / ONE)
+    fraction = least(most(truncated(along * inverse), 0), ONE) / ONE
+    return dx - truncated_single(axis_x * fraction), dy - truncated_single(axis_y * fraction)
+
+
+@inlined
+def truncated_single(values: Vector) -> Vector:
+    """Doubles below 2^24, truncated toward zero, as float32."""
+    return single(converted(values, np.int32))

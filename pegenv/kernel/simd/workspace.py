@@ -1,0 +1,90 @@
+"""A thread's workspace: a slot for each shot that it has in play, and the batch of their balls."""
+
+import threading
+from typing import TypeAlias
+
+import numpy as np
+
+from ..compiler import inlined
+from ..rules.records import CACHE_LINE, Array, Record, padded_record, record, with_bytes
+from ..rules.shot import ball_count
+from ..rules.state import BALL, MAX_BODIES, MAX_PLAYERS, MAX_VOLLEY, SHOT, WORLD
+
+LANES = 16  # The floats in the widest vector.
+ALL_LANES = (1 << LANES) - 1  # As a bit set.
+STRIDE = 16  # The most ticks in a round.
+MAX_CANDIDATES = 4  # A ball that may touch more bodies in one tick is left to the rules.
+
+_FLOATS, _INTEGERS = (np.float32, LANES), (np.int32, LANES)
+_MAX_PAIRS = LANES * (MAX_BODIES + 1)  # With room for a vector's worth past the last.
+
+_POINT = padded_record(("x y", _FLOATS))
+_SHAPES = padded_record(("x y x2 y2 radius form index hp", _INTEGERS))
+_PAIRS = padded_record(("pairs", (np.int32, _MAX_PAIRS)), ("count", np.int64))  # See `broad_phase.py`.
+_GROUP = record(("bodies", np.uint64), ("first", np.int64))  # The pairs of one ball with one page's bodies.
+
+BALL_BATCH = padded_record(
+    ("x y vx vy spin age", _FLOATS),
+    ("anchor_x anchor_y anchor_age stalls_after", _FLOATS),  # The ball has been still since `anchor_age`.
+    ("deadline", _FLOATS),  # An age at which the rules must have a look.
+    ("radius restitution grip gravity_x gravity_y max_speed fixtures per_cell", _FLOATS),
+    ("left_edge top_edge right_edge bottom_edge", _FLOATS),  # The centre is free within these.
+    ("next_mate mates", _FLOATS),  # A shot's flying balls form a ring of so many lanes.
+    ("slot ball pages", _INTEGERS),
+    ("roll_x roll_y", _FLOATS),  # See `rolling.py`.
+    # For one round.
+    ("quiet", _FLOATS),  # The ticks before the one in which something may happen.
+    ("margin", _FLOATS),  # Beyond the ball's radius, within which a body counts as near.
+    ("path", (_POINT, STRIDE + 1)),
+    ("left top right bottom", (np.uint8, LANES)),  # The cells around the path.
+    ("near", _SHAPES),  # A lane for each pair in hand.
+    ("near_tick touched impact", _FLOATS),
+    ("candidate_count", _INTEGERS),
+    ("candidates", (_SHAPES, MAX_CANDIDATES + 1)),
+    ("circles others", _PAIRS),
+    ("circle_groups other_groups", (_GROUP, _MAX_PAIRS // 2)),
+    ("born", (np.int64, LANES)),  # The board's clock at age 0.
+    ("flying free perched previewing rolling among_others", np.int64),  # Bit sets of lanes.
+)
+_SLOT = padded_record(
+    ("world", WORLD),
+    ("shot", SHOT),
+    ("balls", (BALL, LANES)),
+    ("lanes", np.int64),  # A bit set, with a lane for each ball that is yet to die, in the balls' order.
+    ("board job", np.int64),  # The row that was loaded, and the entry's own note of what for.
+    ("taken sketch", (np.int64, 16)),  # For laying out a siege level: a bit a cell, by row.
+)
+SLOT = with_bytes(_SLOT, "world")
+WORKSPACE = padded_record(
+    ("batch", BALL_BATCH),
+    ("slots", (SLOT, LANES)),
+    ("many_balls", (BALL, MAX_PLAYERS * MAX_VOLLEY)),  # For a shot that is played by the rules alone.
+    ("busy finished waiting", np.int64),  # Bit sets of slots. One at most waits for lanes.
+)
+
+Batch: TypeAlias = Record
+Slot: TypeAlias = Record
+Workspace: TypeAlias = Record
+
+_of_thread = threading.local()
+
+
+def new_workspace() -> Array:
+    """An array of one, as entries take it."""
+    room = np.zeros(WORKSPACE.itemsize + CACHE_LINE, np.uint8)
+    return np.ndarray(1, WORKSPACE, room, -room.ctypes.data % CACHE_LINE)
+
+
+def own_workspace() -> Array:
+    """The calling thread's. What is in it lasts until that thread's next kernel call."""
+    try:
+        return _of_thread.workspace
+    except AttributeError:
+        _of_thread.workspace = new_workspace()
+        return _of_thread.workspace
+
+
+@inlined
+def balls_of(space: Workspace, slot: Slot) -> Array:
+    count = ball_count(slot.world.rules)
+    return slot.balls[:count] if count <= LANES else space.many_balls[:count]
