@@ -9,7 +9,7 @@ from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate, average, paired_difference, wilson
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, gather_players, has_ladder, mean_over_players
-from pegenv.difficulty.sampling import Sampling, as_board
+from pegenv.difficulty.sampling import DEFAULT_NOISE, Sampling, as_board
 from pegenv.files import StrPath
 
 GAMES = 1000
@@ -78,7 +78,7 @@ def compare(
     agents: AgentSpecs = WHOLE_LADDER,
     *,
     games: int = GAMES,
-    noise: float | None = None,
+    noise: float | None = DEFAULT_NOISE,
     seed: int = 0,
     num_threads: int | None = None,
     progress: Progress | None = None,

@@ -16,7 +16,12 @@ from pegenv.envs.source import read_boards
 from pegenv.errors import UserError, quote, suggest
 from pegenv.registry import CLASSIC
 
-SPLIT = "test"
+
+class _Default(str):
+    """A keyword's default, which can be told from the same word given by a caller."""
+
+
+SPLIT = _Default("test")
 BOARD_ORDER_STREAM = 1000  # far from the streams of games' seeds
 
 
@@ -61,7 +66,7 @@ def evaluate(
     games: int = 1000,
     seed: int = 0,
     *,
-    split: str | None = None,
+    split: str | None = SPLIT,
     **options: Any,
 ) -> Evaluation:
     """Play exactly `games` games, each on a level drawn from `split`, or spread evenly over `board`.
@@ -74,8 +79,8 @@ def evaluate(
     if isinstance(agent, str | Path):
         agent = load_agent(agent)
     env_id, seeds, levels = env_id_for(agent, env_id), game_seeds(seed, games), None
-    keywords = env_keywords(agent, env_id, split=split) | options
-    options["split"] = keywords.get("split", SPLIT)
+    keywords = env_keywords(agent, env_id, split=None if split is SPLIT else split) | options
+    options["split"] = keywords.get("split", str(SPLIT))
     if boards := read_boards(keywords.get("board")):
         options["board"] = boards
         levels = _in_turn(len(boards), keywords, games, seed)

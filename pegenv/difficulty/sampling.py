@@ -18,7 +18,12 @@ from pegenv.files import StrPath
 if TYPE_CHECKING:
     from pegenv.envs.vector import PegVectorEnv
 
-DEFAULT_NOISE = 1.0
+
+class _Default(float):
+    """A keyword's default, which can be told from the same number given by a caller."""
+
+
+DEFAULT_NOISE: float = _Default(1.0)
 DEFAULT_PRECISION = 0.03
 FINEST_PRECISION = 0.001  # about a million games
 
@@ -51,7 +56,9 @@ class Sampling:
             )
 
     def noise_for(self, agent: Agent) -> float:
-        return env_kwargs_of(agent).get("shot_noise", DEFAULT_NOISE) if self.noise is None else self.noise
+        if self.noise is None or isinstance(self.noise, _Default):
+            return env_kwargs_of(agent).get("shot_noise", float(DEFAULT_NOISE))
+        return self.noise
 
     def batches(
         self, board: Board, name: str, agent: Agent, games: range

@@ -11,7 +11,7 @@ from pegenv.difficulty.dials import Dial, balls_dial, orange_dial, quota_dial
 from pegenv.difficulty.intervals import Estimate, average, mean_share
 from pegenv.difficulty.play import MAX_GAMES, Progress
 from pegenv.difficulty.players import AgentSpecs, Players, gather_players, mean_over_players, seed_stream
-from pegenv.difficulty.sampling import Sampling, as_board
+from pegenv.difficulty.sampling import DEFAULT_NOISE, Sampling, as_board
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import StrPath
@@ -171,7 +171,7 @@ def tune(
     adjust: Collection[str] = KNOBS,
     max_balls: int = MAX_BALLS,
     games: int = GAMES,
-    noise: float | None = None,
+    noise: float | None = DEFAULT_NOISE,
     seed: int = 0,
     num_threads: int | None = None,
     progress: Progress | None = None,
