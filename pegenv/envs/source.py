@@ -85,7 +85,7 @@ class Source:
             chosen,
             pool[0],
             len(pool),
-            preset_named(options.preset),
+            preset_named(options.preset).number,
             self.players,
             options.shot_noise,
             rules.cannons,

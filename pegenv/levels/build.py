@@ -74,7 +74,7 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
         raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
     workspace = own_workspace()
     _build_in_first_slot(
-        workspace, kind.value, int(number), preset_named(preset).value, round(factor * UNSTRETCHED)
+        workspace, kind.value, int(number), preset_named(preset).number, round(factor * UNSTRETCHED)
     )
     return unpack(workspace[0].slots[0].world, **_labels(kind, int(number)))
 

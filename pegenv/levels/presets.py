@@ -1,6 +1,7 @@
 """Easy, normal and hard. A preset only scales a finished board, so it cannot make one invalid."""
 
-from enum import IntEnum
+from enum import StrEnum
+from typing import Self
 
 from pegenv.boards import Board
 from pegenv.errors import member_named
@@ -9,10 +10,27 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.state import MAX_QUOTA, NO_QUOTA, World
 
 
-class Preset(IntEnum):
-    EASY = 0
-    NORMAL = 1
-    HARD = 2
+class Preset(StrEnum):
+    """Each with what it does, in words for a user."""
+
+    EASY = "easy", "no caltrops and a lower quota"
+    NORMAL = "normal", "as designed"
+    HARD = "hard", "a ball fewer and a higher quota"
+
+    summary: str
+
+    def __new__(cls, name: str, summary: str = "") -> Self:
+        preset = str.__new__(cls, name)
+        preset._value_, preset.summary = name, summary
+        return preset
+
+    @property
+    def number(self) -> int:
+        """What stands for it in compiled code."""
+        return list(Preset).index(self)
+
+
+_EASY, HARD = Preset.EASY.number, Preset.HARD.number
 
 
 def preset_named(name: str) -> Preset:
@@ -22,9 +40,9 @@ def preset_named(name: str) -> Preset:
 @inlined
 def scaled(preset: int, balls: int, quota: int) -> tuple[int, int]:
     """The balls and the quota under a preset."""
-    if preset == Preset.EASY:
+    if preset == _EASY:
         return balls, max(1, quota * 80 // 100)
-    if preset == Preset.HARD:
+    if preset == HARD:
         return max(1, balls - 1), min(MAX_QUOTA, quota * 118 // 100)
     return balls, quota
 
@@ -36,7 +54,7 @@ def apply_preset(world: World, preset: int) -> None:
     rules.balls, quota = scaled(preset, rules.balls, rules.quota)
     if rules.quota != NO_QUOTA:
         rules.quota = quota
-    if preset == Preset.EASY:
+    if preset == _EASY:
         kept = 0
         for index in range(rules.bodies):
             if world.bodies[index].kind != Kind.CALTROP:
@@ -52,7 +70,7 @@ def with_preset(board: Board, name: str) -> Board:
     preset = preset_named(name)
     if preset == Preset.NORMAL:
         return board
-    balls, quota = scaled(preset, board.balls, board.quota)
+    balls, quota = scaled(preset.number, board.balls, board.quota)
     fixtures = [fixture for fixture in board.fixtures if preset != Preset.EASY or fixture.kind != "caltrop"]
     return board.replace(
         balls=balls, quota=quota if board.objective == "quota" else board.quota, fixtures=fixtures

@@ -14,7 +14,7 @@ from pegenv.levels.classic import picture_of
 from pegenv.levels.grid import ROWS, place_grid
 from pegenv.levels.pickups import MOST_PICKUPS, add_pickups, prove_pickups
 from pegenv.levels.pieces import HOLE, place_piece
-from pegenv.levels.presets import Preset, scaled
+from pegenv.levels.presets import HARD, scaled
 from pegenv.levels.siege_pegs import add_pegs, deal_kinds, settle_oranges, sketch_picture
 from pegenv.levels.stretch import stretch_board
 from pegenv.levels.validator import MAX_QUOTA_PERCENT, MIN_PEGS
@@ -94,5 +94,5 @@ def _set_quota(world: World, peg_coins: int, share: int) -> bool:
         caltrops += kind == Kind.CALTROP
     expected = field * share // 100 + rules.balls * _HOLE_PAYOUT
     rules.quota = expected * (100 - CALTROP_DISCOUNT * caltrops) // 100
-    hard_balls, hard_quota = scaled(Preset.HARD.value, rules.balls, rules.quota)
+    hard_balls, hard_quota = scaled(HARD, rules.balls, rules.quota)
     return 100 * hard_quota <= MAX_QUOTA_PERCENT * (field + hard_balls * best_hole)
