@@ -62,6 +62,31 @@ def throughput(options: argparse.Namespace) -> None:
     show(f"Against the {VECTOR}", ["", "ticks/s"], [(name, rates.ratio(name, VECTOR)) for name in variants])
 
 
+def kinds_of_board(options: argparse.Namespace) -> None:
+    """The C++ has no grip and one player, so beside those it plays the same boards without."""
+    if not shutil.which("g++"):
+        print("The kinds of board are held against C++, which needs g++.")
+        return
+    rounds, bricks = workloads.BENCH_BOARDS, workloads.BRICK_BOARDS
+    volleys = workloads.changed(rounds, volley=3)
+    loads = {
+        "simulate, round pegs": (workloads.simulate(rounds), rounds),
+        "simulate, bricks": (workloads.simulate(bricks), bricks),
+        "vector env, bricks": (workloads.vector(board=bricks), bricks),
+        "simulate, volley of 3": (workloads.simulate(volleys), volleys),
+        "simulate, bricks with grip": (workloads.simulate(workloads.changed(bricks, grip=64)), bricks),
+        "three players (C++: a volley of 3)": (workloads.three_players(rounds), volleys),
+        "rules alone, round pegs": (workloads.rules_alone(rounds), rounds),
+        "rules alone, bricks": (workloads.rules_alone(bricks), bricks),
+        "rules alone, volley of 3": (workloads.rules_alone(volleys), volleys),
+    }
+    rows = []
+    for name, (ours, boards) in loads.items():
+        rates = Rates({name: ours, CPP: workloads.peer(yardstick.rate, boards)}, options.rounds)
+        rows.append((name, f"{np.median(rates.ticks[name]):,.0f}", rates.ratio(name, CPP)))
+    show("Kinds of board, one thread", ["", "ticks/s", f"x {CPP}"], rows)
+
+
 def growth(options: argparse.Namespace) -> None:
     loads = {
         "4,096": workloads.vector(),
@@ -119,6 +144,7 @@ def plot_scaling(path: Path, rounds: int) -> None:
 
 SECTIONS: dict[str, Callable[[argparse.Namespace], None]] = {
     "throughput": throughput,
+    "boards": kinds_of_board,
     "growth": growth,
     "footprint": footprint,
     "pairs": ball_pairs,

@@ -28,14 +28,17 @@ def core_boards(seed: int) -> Iterator[Board]:
         yield Board.from_dict(nasty.core_board(seed, balls=LONG_GAME))
     yield Board.from_dict(nasty.core_board(seed + 1, balls=LONG_GAME, volley=1))
     yield make_level("classic", seed)
+    if seed % 8 == 0:
+        yield Board.from_dict(nasty.brick_board(seed) | {"fixtures": [], "grip": 0, "balls": 10})
 
 
-def lone_ball_boards(seed: int) -> Iterator[Board]:
-    for make in (nasty.core_board, nasty.full_board, nasty.clamped_board):
-        yield Board.from_dict(make(seed) | {"balls": 10, "volley": 1})
+def lane_boards(seed: int) -> Iterator[Board]:
+    for make in (nasty.core_board, nasty.full_board, nasty.clamped_board, nasty.brick_board):
+        yield Board.from_dict(make(seed) | {"balls": 10})
     yield make_level("siege", seed)
     if seed % 50 == 0:
         yield Board.from_dict(nasty.crowded_board(seed))
+        yield Board.from_dict(nasty.full_board(seed, volley=seed // 50 % 12 + 6))
 
 
 def all_boards(seed: int) -> Iterator[Board]:
@@ -46,13 +49,17 @@ def all_boards(seed: int) -> Iterator[Board]:
 
 
 def against_cpp(board: Board, seed: int) -> int:
-    """Plays a few games on a board, comparing every result and path. Returns the number of shots."""
+    """Plays a few games on a board, comparing results and paths, by lanes and rules.
+
+    Returns the number of shots."""
     dice, start, table, played = nasty.Dice(seed), Game(board), board.to_dict(), 0
     for _ in range(5):
         game, shots, ours = start.copy(), [], []
         while not game.terminated:
             shots.append(dice.shot(board.arc))
+            in_lanes = [field[0] for field in game.simulate(shots[-1:])]
             ours.append((game.trace(*shots[-1]), game.shoot(*shots[-1])))
+            assert in_lanes == list(ours[-1][1]), shots[-1]
         for shot, (path, result), theirs in zip(shots, ours, yardstick.play(table, shots), strict=True):
             agreement.assert_same_path(path, theirs.pop("path"), f"the trace of {shot}")
             assert {name: getattr(result, name) for name in theirs} == theirs, shot
@@ -60,9 +67,16 @@ def against_cpp(board: Board, seed: int) -> int:
     return played
 
 
+def players_for(seed: int) -> list[str] | None:
+    return {0: ["heavy", "normal"], 1: ["normal", "heavy", "normal"]}.get(seed // 2 % 8)
+
+
 def against_reference(board: Board, seed: int) -> int:
-    kinds = {0: ["heavy", "normal"], 1: ["normal", "heavy", "normal"]}.get(seed // 2 % 8)
-    return len(agreement.check_game(board, seed, kinds))
+    return len(agreement.check_game(board, seed, players_for(seed)))
+
+
+def lanes_against_rules(board: Board, seed: int) -> int:
+    return agreement.check_lanes(board, seed, players_for(seed))
 
 
 def compare(
@@ -89,7 +103,7 @@ def compare(
 def side_by_side(shots: int, first: int) -> None:
     played = 0
     for seed in itertools.count(first, 20):
-        boards = [board for each in range(seed, seed + 20, 2) for board in lone_ball_boards(each)]
+        boards = [board for each in range(seed, seed + 20, 2) for board in lane_boards(each)]
         try:
             played += agreement.check_side_by_side(boards, seed, tries=40)
         except AssertionError as difference:
@@ -105,7 +119,7 @@ def main(
 ) -> None:
     for name, check, boards, shots in (
         ("kernel and C++", against_cpp, core_boards, 2_000_000),
-        ("fast path and general tick", agreement.check_fast_path, lone_ball_boards, 300_000),
+        ("lanes and rules", lanes_against_rules, lane_boards, 2_000_000),
         ("kernel and Python reference", against_reference, all_boards, 5_000),
     ):
         compare(name, check, boards, round(shots * scale), first=1_000_000 * seed)

@@ -41,6 +41,7 @@ def require(condition: Any, complaint: str) -> None:
 
 def nasty_boards(seed: int) -> list[Board]:
     tables = [make(64 * seed + i) for make in (nasty.core_board, nasty.full_board) for i in range(30)]
+    tables += [nasty.brick_board(8 * seed + i) for i in range(8)]
     tables += [nasty.crowded_board(seed), nasty.clamped_board(seed)]
     tables += [nasty.full_board(seed, volley=64 if seed % 5 == 0 else 9)]
     return [Board.from_dict(table | {"name": f"nasty_boards({seed})[{i}]"}) for i, table in enumerate(tables)]

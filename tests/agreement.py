@@ -3,8 +3,10 @@
 import numpy as np
 
 from pegenv import Game
+from pegenv import shots as kernel_shots
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.kernel.rules.events import Event
+from pegenv.kernel.threads import ThreadPool
 from tests.nasty import Dice
 from tests.reference import ReferenceGame
 
@@ -77,37 +79,29 @@ def check_game(board, seed, kinds=None):
     return history
 
 
-def check_fast_path(board, seed, tries=21):
-    """Holds the fast path to the general tick through a game, and returns the number of shots compared.
+def check_lanes(board, seed, kinds=None, tries=21):
+    """Holds the lanes to the rules through a game, and returns the number of shots compared.
 
-    Each turn tries more shots at once than the kernel flies side by side, and then plays the last.
+    Each turn tries more shots at once than there are lanes, and then plays the last. `shoot`, `trace` and
+    `preview` of a `Game` use the rules alone.
     """
-    game, dice, compared = Game(board), Dice(seed), 0
+    game, dice, compared, threads = Game(board, kinds or 1), Dice(seed), 0, ThreadPool()
     while not game.terminated:
-        shots = [dice.shot(board.arc) for _ in range(tries)]
-        results = game.simulate(shots)
-        for i, shot in enumerate(shots):
-            events = game.record(*shot)
-            assert_same_path(game.trace(*shot), path_of(events), f"the trace of {shot}")
-            kinds, count = events["kind"], np.bincount(events["kind"], minlength=len(Event))
-            paid = events["value"][
-                (kinds == Event.CLEAR) | (kinds == Event.SHATTER) | (kinds == Event.SWALLOW)
-            ]
-            assert game.clock + results.ticks[i] == events["tick"][-1], shot
-            assert results.coins[i] == game.coins + paid.sum(), shot
-            assert (results.caught[i], results.pegs_cleared[i]) == (count[Event.CATCH], count[Event.CLEAR]), (
-                shot
-            )
-        present = game.present
-        present[of_kind(events, Event.CLEAR, Event.SHATTER, Event.COLLECT)["body"]] = False
-        assert game.shoot(*shot).reward == results.reward[-1], shot
-        assert np.array_equal(game.present, present), shot
+        shots = np.array([[dice.shot(board.arc) for _ in kinds or [0]] for _ in range(tries)])
+        in_lanes = kernel_shots.play(threads, game._rows, shots[None])[0]
+        for together, results in zip(shots, in_lanes.tolist(), strict=True):
+            assert results == [tuple(result) for result in game.copy().shoot_together(together)], together
+        if not kinds:
+            contacts = dice.pick(1, 2, 40)
+            ticks = kernel_shots.preview(threads, game._rows, shots[None, :, 0], contacts).ticks[0]
+            assert ticks.tolist() == [len(game.preview(*shot, contacts)) for shot in shots[:, 0]], shots
+        game.shoot_together(shots[-1])
         compared += tries
     return compared
 
 
 def check_side_by_side(boards, seed, turns=3, tries=5):
-    """Holds shots that share a bench with other boards' to the same shots alone. Returns their number."""
+    """Holds shots that share a workspace with other boards' to the same shots alone. Returns their number."""
     envs = PegVectorEnv(len(boards), 1, "disabled", board=boards, action_mode="integer")
     envs.reset(options={"level": list(range(len(boards)))})
     games, dice, compared = [Game(board) for board in boards], Dice(seed), 0

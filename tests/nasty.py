@@ -1,5 +1,6 @@
 """Seeded boards that no designer would make: cramped, overlapping, and at the limits of what loads."""
 
+import itertools
 import math
 import random
 
@@ -69,6 +70,35 @@ def clamped_board(seed):
     ball = {"radius": 5, "launch_speed": dice.pick(limit, 40), "restitution": dice.knob(128, 256)}
     table["pegs"] += [_spot(dice, table) | {"radius": dice.pick(0.01, 3), "hp": 30_000} for _ in range(60)]
     return table | {"max_speed": limit, "gravity_accel": gravity, "ball_kinds": {table["ball"]: ball}}
+
+
+def brick_board(seed):
+    """The table of a board of curves of touching bricks, in whose bowls and corners balls roll and rest."""
+    dice = Dice(f"brick {seed}")
+    table = {"height": 800, "arc_rank": 7, "balls": 4, "grip": dice.pick(0, 0, 40, 256)}
+    table |= {"width": 900, "launch_side": "north", "volley": dice.pick(1, 1, 1, 3)}
+    curves = [_curve(dice, table) for _ in range(6)]
+    walls = [brick | {"kind": "block"} for brick in curves.pop()[:12]] if dice.random() < 0.5 else []
+    others = [_fixture(dice, table, kind, 60) for kind in dice.choices(FIXTURES, k=dice.pick(0, 0, 12))]
+    pegs = [brick | _peg_traits(dice) for curve in curves for brick in curve]
+    pegs += [_spot(dice, table) | {"orange": True} for _ in range(20)]
+    return table | {"pegs": pegs, "fixtures": walls + others}
+
+
+def _curve(dice, table):
+    centre, radius, start = _spot(dice, table), dice.randint(60, 300), dice.uniform(0, math.tau)
+    angles = [start + dice.pick(20, 42, 42) / radius * step for step in range(dice.randint(4, 16))]
+    points = [
+        (centre["x"] + radius * math.cos(a), centre["y"] + radius * math.sin(a)) for a in sorted(angles)
+    ]
+    if dice.random() < 0.2:
+        bricks = [{"shape": "bar", "x": x, "y": y, "width": 44, "height": 20} for x, y in points]
+    else:
+        bricks = [
+            {"shape": "capsule", "x": x, "y": y, "x2": x2, "y2": y2}
+            for (x, y), (x2, y2) in itertools.pairwise(points)
+        ]
+    return [_on_board(brick, table) for brick in bricks]
 
 
 def _settings(dice):

@@ -58,7 +58,7 @@ def try_shots(
         for number in members(finished_slots(space)):
             slot = space.slots[number]
             if slot.job != NO_JOB and limit != NO_LIMIT:
-                report_preview(slot.world, slot.shot, balls_of(space, slot), previews[slot.board, slot.job])
+                report_preview(slot.world, slot.shot, previews[slot.board, slot.job])
             elif slot.job != NO_JOB:
                 for player in range(slot.world.rules.players):
                     report_shot(slot.world, slot.shot, player, results[slot.board, slot.job, player])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .compiler import compiled, inlined
-from .rules.records import Array, Record, record
+from .rules.records import Record, record
 from .rules.state import NO_BODY, Shot, World
 
 RESULT = record(
@@ -39,6 +39,7 @@ def report_shot(world: World, shot: Shot, number: int, result: Record) -> None:
 
 
 @inlined
-def report_preview(world: World, shot: Shot, balls: Array, preview: Record) -> None:
-    preview.ticks, preview.pickups, preview.body = balls[0].age, shot.turns[0].pickups, shot.first_contact
+def report_preview(world: World, shot: Shot, preview: Record) -> None:
+    preview.ticks, preview.pickups = world.progress.clock - shot.start, shot.turns[0].pickups
+    preview.body = shot.first_contact
     preview.orange = preview.body != NO_BODY and world.bodies[preview.body].orange != 0

@@ -12,9 +12,14 @@ import numpy as np
 from yardstick import yardstick
 
 import pegenv
+from pegenv import shots as kernel_shots
+from pegenv.kernel.simd.workspace import own_workspace
+from pegenv.kernel.threads import ThreadPool
 from pegenv.registry import CLASSIC
+from speed.rules import play_by_rules
 
 BENCH_BOARDS = json.loads((yardstick.HERE / "bench_boards.json").read_text())
+BRICK_BOARDS = json.loads((yardstick.HERE / "brick_boards.json").read_text())
 SHOTS_A_CALL = 60_000
 
 
@@ -25,11 +30,12 @@ class Work(NamedTuple):
 
 
 Workload = Callable[[], Work]
+Tables = Sequence[dict[str, Any]]
 
 
-def peer(rate: Callable[[Any, float], tuple[float, float]]) -> Workload:
-    """Another engine, playing whole games of random shots on the bench boards."""
-    return lambda: Work(*rate(BENCH_BOARDS, 0.15), 1.0)
+def peer(rate: Callable[[Any, float], tuple[float, float]], boards: Tables = BENCH_BOARDS) -> Workload:
+    """Another engine, playing whole games of random shots."""
+    return lambda: Work(*rate(boards, 0.15), 1.0)
 
 
 def twice_at_once(work: Workload) -> Workload:
@@ -43,30 +49,63 @@ def twice_at_once(work: Workload) -> Workload:
     return both
 
 
-def _random_shots(rng: np.random.Generator, count: int) -> np.ndarray:
-    return rng.integers((0, -35, 0), (65536, 35, 65536), (count, 3), endpoint=True)
+def changed(boards: Tables, **settings: Any) -> Tables:
+    return [board | settings for board in boards]
 
 
-def simulate(boards: Sequence[dict[str, Any]] = BENCH_BOARDS, whole_games: bool = True) -> Workload:
-    """`Game.simulate` from every position of a random game on each board, or from the first alone."""
+def _from_positions(
+    ticks_of: Callable[[pegenv.Game, np.ndarray], int],
+    boards: Tables,
+    players: int,
+    whole_games: bool,
+    shots: int,
+) -> Workload:
+    """Tries random shots from every position of a random game on each board, or from the first alone."""
     rng, positions = np.random.default_rng(0), []
+
+    def random_shots(game: pegenv.Game, count: int) -> np.ndarray:
+        return rng.integers((0, -game.arc, 0), (65536, game.arc, 65536), (count, players, 3), endpoint=True)
+
     for board in boards:
-        game = pegenv.Game(pegenv.Board.from_dict(board))
+        game = pegenv.Game(pegenv.Board.from_dict(board), players)
         positions.append(game.copy())
-        while whole_games and not game.shoot(*_random_shots(rng, 1)[0]).terminated:
+        while whole_games and not game.shoot_together(random_shots(game, 1)[0])[0].terminated:
             positions.append(game.copy())
 
     def work() -> Work:
-        tries = [_random_shots(rng, max(1024, SHOTS_A_CALL // len(positions))) for _ in positions]
-        ticks, seconds = 0, 0.0
-        for game, shots in zip(positions, tries, strict=True):
-            start = time.perf_counter()
-            results = game.simulate(shots)
-            seconds += time.perf_counter() - start
-            ticks += results.ticks.sum()
-        return Work(sum(map(len, tries)), ticks, seconds)
+        tries = [
+            random_shots(game, max(shots, SHOTS_A_CALL * shots // 1024 // len(positions)))
+            for game in positions
+        ]
+        start = time.perf_counter()
+        ticks = sum(map(ticks_of, positions, tries))
+        return Work(sum(map(len, tries)), ticks, time.perf_counter() - start)
 
     return work
+
+
+def simulate(boards: Tables = BENCH_BOARDS, whole_games: bool = True) -> Workload:
+    return _from_positions(
+        lambda game, shots: game.simulate(shots[:, 0]).ticks.sum(), boards, 1, whole_games, 1024
+    )
+
+
+def three_players(boards: Tables = BENCH_BOARDS) -> Workload:
+    """What `simulate` calls. It is itself for one player."""
+
+    def ticks_of(game: pegenv.Game, shots: np.ndarray) -> int:
+        return kernel_shots.play(ThreadPool(), game._rows, shots[None])["ticks"][0, :, 0].sum()
+
+    return _from_positions(ticks_of, boards, 3, True, 1024)
+
+
+def rules_alone(boards: Tables = BENCH_BOARDS) -> Workload:
+    """One shot at a time, without the lanes."""
+
+    def ticks_of(game: pegenv.Game, shots: np.ndarray) -> int:
+        return play_by_rules(own_workspace(), game._rows[0], shots[:, 0])
+
+    return _from_positions(ticks_of, boards, 1, True, 128)
 
 
 def peg_field(pegs: int, columns: int) -> dict[str, Any]:

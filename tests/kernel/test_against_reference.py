@@ -4,8 +4,8 @@ import pytest
 
 from pegenv import Board, Game, make_level
 from pegenv.kernel.rules.events import Event
-from tests.agreement import check_fast_path, check_game, check_shot, check_side_by_side
-from tests.nasty import Dice, clamped_board, core_board, crowded_board, full_board
+from tests.agreement import check_game, check_shot
+from tests.nasty import Dice, brick_board, core_board, crowded_board, full_board
 from tests.reference import ReferenceGame
 
 
@@ -66,13 +66,6 @@ def test_a_ball_that_grazes_by_one_sub_unit(body, gap):
         check_shot(Game(board), ReferenceGame(board), (32768, 0, 0))
 
 
-@pytest.mark.parametrize("make", [core_board, full_board, clamped_board])
-def test_the_fast_path_equals_the_general_tick(make):
-    boards = [Board.from_dict(make(seed) | {"volley": 1, "balls": 3}) for seed in range(2000, 2080)]
-    assert sum(check_fast_path(board, seed) for seed, board in enumerate(boards)) > 2000
-
-
-def test_unlike_boards_side_by_side_play_as_they_do_alone():
-    makers = (core_board, full_board, clamped_board)
-    tables = [make(seed) for seed in range(3000, 3030) for make in makers] + [crowded_board(0)]
-    assert check_side_by_side([Board.from_dict(table) for table in tables], seed=0) > 800
+@pytest.mark.parametrize("seed", range(3))
+def test_curves_of_bricks(seed):
+    check_game(Board.from_dict(brick_board(seed) | {"balls": 2}), seed)

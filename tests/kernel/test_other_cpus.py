@@ -10,16 +10,16 @@ from llvmlite import binding
 
 PROGRAM = """
 from pegenv import Board
-from tests.agreement import check_fast_path
-from tests.nasty import clamped_board, full_board
+from tests.agreement import check_lanes
+from tests.nasty import brick_board, clamped_board, full_board
 for seed in range(12):
-    for make in (full_board, clamped_board):
-        check_fast_path(Board.from_dict(make(seed) | {"volley": 1, "balls": 2}), seed)
+    for make in (full_board, clamped_board, brick_board):
+        check_lanes(Board.from_dict(make(seed) | {"balls": 2}), seed)
 """
 
 
 @pytest.mark.parametrize("features", [[], ["avx2", "fma"]], ids=["plain", "avx2"])
-def test_the_fast_path_on_a_narrower_cpu(features):
+def test_the_lanes_on_a_narrower_cpu(features):
     if not all(binding.get_host_cpu_features().get(name) for name in features):
         pytest.skip("this CPU cannot run that code")
     cpu = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ",".join(f"+{name}" for name in features)}

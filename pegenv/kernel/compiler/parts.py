@@ -1,6 +1,5 @@
 """Marking functions as parts of compiled code. Called from Python, a part stays plain Python."""
 
-import types
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -57,11 +56,3 @@ def _either(numbers: int, function: Callable[..., Any], rest: Callable[..., Any]
         return function(*arguments) if numbers >> number & 1 else rest(number, arguments)
 
     return either
-
-
-def copy_of(function: Any, replace: Callable[[Any], Any] = lambda value: value) -> Any:
-    """A new function with the same code, which sees `replace(value)` for each outside value that it names."""
-    named = function.__code__.co_names
-    seen = {name: replace(value) if name in named else value for name, value in function.__globals__.items()}
-    cells = tuple(types.CellType(replace(cell.cell_contents)) for cell in function.__closure__ or ())
-    return types.FunctionType(function.__code__, seen, function.__name__, function.__defaults__, cells)

@@ -9,6 +9,7 @@ import copy
 import functools
 import hashlib
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any, cast
 
 from llvmlite import binding
@@ -18,7 +19,7 @@ from numba.core import typed_passes as typed
 from numba.core import untyped_passes as untyped
 from numba.extending import lower_builtin, type_callable
 
-from .parts import PARTS, copy_of
+from .parts import PARTS
 
 
 def generates(function: Callable[..., Any], typer: Callable[..., Any], *takes: Any) -> Callable[..., Any]:
@@ -53,7 +54,7 @@ def _declare(function: Callable[..., Any], inline: bool) -> None:
 def _translated(function: Callable[..., Any], inline: bool, takes: tuple[Any, ...]) -> Any:
     # Numba names machine code by numbers that it hands out in each process, so that the cached code of two
     # processes could hold different functions of one name, and the first to be loaded would serve for both.
-    named = copy_of(function)
+    named = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     named.__qualname__ += "_" + hashlib.sha256(str([each.name for each in takes]).encode()).hexdigest()[:8]
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True

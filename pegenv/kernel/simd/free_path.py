@@ -19,10 +19,10 @@ from .batch import Boxes, among, each, free_area, is_within
 from .sweep import sample_count
 from .workspace import STRIDE, Batch
 
-# No ball in a lane starts a tick faster than this along an axis. With gravity (at most 4000) added, its
-# product with the age of drag (at most 600) is then below 2^24, and DRAG_SCALE is a power of two. So drag is
-# exact.
-FASTEST = 2**14
+# A ball that another has sent off faster than this along an axis is played by the rules until it has slowed.
+# No bounce or kick gives twice as much. So with gravity (at most 4000) added, a speed times the age of drag
+# (at most 600) is below 2^24, and as DRAG_SCALE is a power of two, drag is exact.
+FASTEST = 2**13
 
 
 @inlined

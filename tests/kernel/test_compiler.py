@@ -1,0 +1,133 @@
+"""The cache never runs wrong machine code, and a numba that does not fit costs only time."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from llvmlite import binding
+
+from tests.released import pins
+
+ROOT = Path(__file__).parents[2]
+
+# The cheapest thing to compile: where a cart goes. It ends 40 px from the east wall.
+TIGHTEST_GAP = """
+from pegenv.boards import Board
+from pegenv.levels.validator import tightest_gap
+cart = {"kind": "cart", "x": 750, "y": 600, "width": 20, "height": 20, "dx": 100}
+print(tightest_gap(Board.from_dict({"picture": "o", "fixtures": [cart]})))
+"""
+
+
+def start(program, folder, **variables):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([sys.executable, "-c", program], cwd=folder, env=os.environ | variables, **pipes)
+
+
+def finish(process):
+    out, err = process.communicate()
+    assert process.returncode == 0, err
+    return out.strip(), err
+
+
+def test_compiled_code_is_shared_between_processes_but_never_stale(tmp_path):
+    source = shutil.copytree(ROOT / "pegenv", tmp_path / "pegenv").parent
+
+    def compute():
+        return start(TIGHTEST_GAP, source, NUMBA_CACHE_DIR=str(source / "cache"), NUMBA_DISABLE_JIT="0")
+
+    assert [finish(process)[0] for process in [compute(), compute()]] == ["40.0", "40.0"]
+    assert finish(compute()) == ("40.0", "")  # It would have said so, had it compiled.
+
+    callee = source / "pegenv/kernel/rules/movers.py"  # Not the file of the function that numba caches.
+    before = callee.stat()
+    callee.write_text(callee.read_text().replace("mul(mover.dx, wave)", "mul(mover.dy, wave)"))
+    os.utime(callee, ns=(before.st_atime_ns, before.st_mtime_ns))  # As a reproducible wheel's files are.
+    shutil.rmtree(callee.parent / "__pycache__", ignore_errors=True)  # As pip does on an upgrade.
+    assert finish(compute())[0] == "140.0"
+
+
+def compute_with(cache, before="", **variables):
+    """What the program said on the side. It must give the right answer."""
+    program = f"{before}\n{TIGHTEST_GAP}"
+    gap, notices = finish(
+        start(program, ROOT, NUMBA_CACHE_DIR=str(cache), NUMBA_DISABLE_JIT="0", **variables)
+    )
+    assert gap == "40.0"
+    return notices
+
+
+def machine_code(cache):
+    return sorted(cache.rglob("*.bin"))
+
+
+def test_damaged_machine_code_is_named_and_compiled_again(tmp_path):
+    compute_with(tmp_path)
+    probe, entry = machine_code(tmp_path)
+    probe.write_bytes(b"")
+    data = bytearray(entry.read_bytes())
+    data[len(data) // 3] ^= 1
+    entry.write_bytes(data)
+    notices = compute_with(tmp_path)
+    assert notices.count("is damaged") == 1 and "compiling" in notices
+    assert compute_with(tmp_path) == ""
+
+
+@pytest.mark.skipif(not binding.get_host_cpu_features().get("avx2"), reason="needs two kinds of code")
+def test_another_cpus_code_is_never_loaded(tmp_path):
+    other_cpu = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    compute_with(tmp_path)
+    ours = machine_code(tmp_path)
+    assert "compiling" in compute_with(tmp_path, **other_cpu)
+    theirs = [file for file in machine_code(tmp_path) if file not in ours]
+    assert compute_with(tmp_path) == ""
+    for own, other in zip(ours, theirs, strict=True):  # Even under its file's name.
+        shutil.copy(own, other)
+    assert "compiling" in compute_with(tmp_path, **other_cpu)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="limits the size of files")
+def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
+    notices = compute_with(tmp_path, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))")
+    assert notices.count("cannot write the compile cache") == 1
+    assert [file for file in tmp_path.rglob("*") if file.is_file()] == []
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "from numba.core import imputils; import numba.cpython.iterators, numba; numba.njit(lambda: 0)(); "
+        "del imputils.iternext_impl",
+        "from numba.core import typed_passes; import numba; numba.njit(lambda: 0)(); "
+        "typed_passes.NativeLowering = object",
+    ],
+    ids=["a name is gone", "a pass has changed"],
+)
+def test_internals_that_do_not_fit_are_named_once(change, tmp_path):
+    notices = compute_with(tmp_path, change)
+    assert notices.count("does not fit numba") == len(notices.splitlines()) == 1
+
+
+PINNED = {
+    "vector": [f"Siege-v0 {mode} continuous score 1 same_step" for mode in pins.OBS_MODES],
+    "own boards": ["Classic-v0 features"],
+    "parallel": ["Campaign-v0 3 features score 1"],
+}
+WITHOUT_INTERNALS = f"""
+import json, sys
+sys.modules["pegenv.kernel.compiler.tuned"] = None
+from tests.released import pins
+print(json.dumps([pins.digest(pins.GROUPS[group][name]()) for group, names in {PINNED}.items() for name in
+names]))
+"""
+
+
+def test_plain_njit_gives_the_released_results():
+    hashes, notices = finish(start(WITHOUT_INTERNALS, ROOT, NUMBA_OPT="0", NUMBA_DISABLE_JIT="0"))
+    golden = json.loads((pins.DATA / "golden_0_1.json").read_text())
+    assert json.loads(hashes) == [golden[group][name] for group, names in PINNED.items() for name in names]
+    assert notices.count("does not fit numba") == 1
