@@ -169,7 +169,7 @@ class Ball:
     spin: int = 0
     pull: Vec | None = None
     perch: Body | None = None
-    seat: Vec = ZERO
+    spot: Vec = ZERO
     lapse: int = 0
     rested: int = 0
     path: list = field(default_factory=list)
@@ -187,8 +187,8 @@ class ReferenceGame:
         self.movers = [body for body in self.bodies if body.kind in MOVERS]
         first = SIDES.index(board.launch_side)
         others = [side for side in SIDES[first + 1 :] + SIDES[:first] if side != board.drain]
-        seats = zip([board.launch_side, *others], kinds or [board.ball], strict=False)
-        self.players = [Player(side, kind, board.balls, board.free_balls) for side, kind in seats]
+        sides = zip([board.launch_side, *others], kinds or [board.ball], strict=False)
+        self.players = [Player(side, kind, board.balls, board.free_balls) for side, kind in sides]
         self.clock, self.clean = 0, False
         self.balls, self.events = [], []
 
@@ -358,7 +358,7 @@ class ReferenceGame:
             ball.p += mul(div(div(dot(u, tangent), ONE) * (n - i), n), tangent)
             ball.lapse = 0
             if ball.perch is not body:
-                ball.perch, ball.rested, ball.seat = body, 0, ball.p - body.a
+                ball.perch, ball.rested, ball.spot = body, 0, ball.p - body.a
 
     def rub(self, ball, u, normal, impulse, carried):
         tangent = Vec(-normal.y, normal.x)
@@ -423,9 +423,9 @@ class ReferenceGame:
         if ball.perch is None:
             return
         ball.lapse += 1
-        seat = ball.p - ball.perch.a
-        if length(seat - ball.seat) >= 1500:
-            ball.seat, ball.rested = seat, 0
+        spot = ball.p - ball.perch.a
+        if length(spot - ball.spot) >= 1500:
+            ball.spot, ball.rested = spot, 0
         else:
             ball.rested += 1
         if ball.rested >= 60:

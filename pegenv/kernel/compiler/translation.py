@@ -60,11 +60,9 @@ def _translated(function: Callable[..., Any], inline: bool, takes: tuple[Any, ..
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     # Kernel code allocates nothing, so it needs no reference counts, and it never divides by zero.
     flags.nrt, flags.error_model, flags.forceinline = False, "numpy", inline
-    target = registry.cpu_target.target_context
+    typing, target = _typing_context(), registry.cpu_target.target_context
     library = _PartLibrary(target.codegen(), function.__qualname__)
-    return compiler.compile_extra(
-        _typing_context(), target, named, takes, None, flags, {}, library, _PartCompiler
-    )
+    return compiler.compile_extra(typing, target, named, takes, None, flags, {}, library, _PartCompiler)
 
 
 class _PartLibrary(codegen.JITCodeLibrary):
@@ -76,9 +74,8 @@ class _PartLibrary(codegen.JITCodeLibrary):
         # Numba keeps every value in memory. That is undone once here, and not in each inlined copy.
         tidying.add_sroa_pass()
         tidying.add_simplify_cfg_pass()
-        tidying.run(
-            ll_module, binding.create_pass_builder(self._codegen._tm, binding.PipelineTuningOptions())
-        )
+        options = binding.PipelineTuningOptions()
+        tidying.run(ll_module, binding.create_pass_builder(self._codegen._tm, options))
 
     def finalize(self) -> None:
         self._finalized = True
@@ -97,10 +94,8 @@ class _PartCompiler(compiler.CompilerBase):
 
     def _run_passes(self) -> Any:
         state, target = self.state, self.state.targetctx
-        _run(
-            state, untyped.TranslateByteCode, untyped.FixupArgs, untyped.IRProcessing, untyped.GenericRewrites
-        )
-        _run(state, untyped.ReconstructSSA)
+        _run(state, untyped.TranslateByteCode, untyped.FixupArgs, untyped.IRProcessing)
+        _run(state, untyped.GenericRewrites, untyped.ReconstructSSA)
         # Without reference counts numba lets no function return a view. A part's are of its caller's memory.
         state.targetctx = target.subtarget(enable_nrt=True)
         _run(state, typed.NopythonTypeInference)

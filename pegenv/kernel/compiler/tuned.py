@@ -20,11 +20,8 @@ def compile_entry(function: Callable[..., Any], quietly: bool = False) -> Any:
 
         translation.declare_parts()
         if not quietly:
-            kept = (
-                "the result is cached"
-                if cache.folder
-                else "set NUMBA_CACHE_DIR to a writable folder to keep it"
-            )
+            hint = "set NUMBA_CACHE_DIR to a writable folder to keep it"
+            kept = "the result is cached" if cache.folder else hint
             say_once(f"compiling the kernel, up to half a minute; {kept}")
 
     dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)

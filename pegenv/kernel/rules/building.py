@@ -65,12 +65,11 @@ def start_game(world: World) -> None:
     rules.cell_shift = 0
     while max(rules.width, rules.height) >> rules.cell_shift > LAST_CELL:
         rules.cell_shift += 1
-    progress.clock = progress.pickups_left = progress.clean = progress.over = 0
+    progress.clock = progress.orange_left = progress.pickups_left = progress.clean = progress.over = 0
     for number in range(rules.players):
         player = progress.players[number]
         player.balls_left, player.free_balls = rules.balls, rules.free_balls
         player.score = player.coins = player.streak = player.won = 0
-    progress.orange_left = 0
     for page in range(PAGES):
         present = still_circles = orange = 0
         for bit in range(min(PAGE, rules.bodies - page * PAGE)):
@@ -88,21 +87,17 @@ def _start_body(world: World, page: int, bit: int) -> None:
     index, boxes = page * PAGE + bit, world.boxes[page]
     body, state = world.bodies[index], world.states[index]
     state.damaged_at, state.marked_by = -COOLDOWN - 1, -1
-    box = (
-        _start_fixture(world, index)
-        if index < world.rules.fixtures
-        else extent(resting_pose(body), wide(body.radius))
-    )
+    if index < world.rules.fixtures:
+        box = _start_fixture(world, index)
+    else:
+        box = extent(resting_pose(body), wide(body.radius))
     boxes.left[bit], boxes.top[bit], boxes.right[bit], boxes.bottom[bit] = cells_of(world.rules, box)
 
 
 @compiled
 def _start_fixture(world: World, index: int) -> Box:
-    traits, fixture, box = (
-        TRAITS[world.bodies[index].kind],
-        world.fixtures[index],
-        _swept_extent(world, index),
-    )
+    traits, fixture = TRAITS[world.bodies[index].kind], world.fixtures[index]
+    box = _swept_extent(world, index)
     world.states[index].hp = traits.hp
     world.progress.pickups_left += traits.needed_to_win
     fixture.left, fixture.top, fixture.right, fixture.bottom = box

@@ -20,9 +20,7 @@ class Traits(NamedTuple):
     path: Callable[..., Points] = stand_still
     is_peg: bool = False
     solid: bool = True  # A ball bounces off it.
-    stops_sweep: bool = (
-        True  # If not, a ball passes through it and can touch something else in the same tick.
-    )
+    stops_sweep: bool = True  # If not, a ball passes through, and may touch something else in that tick.
     predictable: bool = True  # If not, the aim preview ends at it.
     needed_to_win: bool = False  # It counts among the board's `pickups_left`.
     hp: int = 0  # A peg's default.

@@ -39,9 +39,8 @@ def _stillness_after(stillness: tuple[int, int, int], x: int, y: int) -> tuple[i
     """A ball's anchor and count of still ticks, after a tick that it ended at (x, y)."""
     anchor_x, anchor_y, still = stillness
     dx, dy = x - anchor_x, y - anchor_y
-    stays = (
-        dx * dx + dy * dy - STILL_RADIUS * STILL_RADIUS >> 63
-    )  # All ones or all zeros: a branch costs more.
+    # All ones if it stayed near, and else 0. A branch here would often be guessed wrongly.
+    stays = dx * dx + dy * dy - STILL_RADIUS * STILL_RADIUS >> 63
     return x - (dx & stays), y - (dy & stays), still + 1 & stays
 
 

@@ -8,13 +8,13 @@ from ..rules.constants import STILL_RADIUS
 from ..rules.stalls import watch_perch
 from ..rules.state import NO_BODY
 from .batch import among, each, update
-from .workspace import STRIDE, Batch, Slot
+from .workspace import STRIDE, BallBatch, Slot
 
 Anchor: TypeAlias = tuple[Vector, Vector, Vector]  # x, y, and the age at which it was dropped.
 
 
 @compiled
-def advance_perch(batch: Batch, lane: int, slot: Slot) -> None:
+def advance_perch(batch: BallBatch, lane: int, slot: Slot) -> None:
     """Before `advance`. The ball's deadline keeps the tick in which it could be blown up from being quiet."""
     ball, clock = slot.balls[batch.ball[lane]], batch.born[lane] + int(batch.age[lane])
     for tick in range(1, int(batch.quiet[lane]) + 1):
@@ -24,7 +24,7 @@ def advance_perch(batch: Batch, lane: int, slot: Slot) -> None:
 
 
 @inlined
-def advance(batch: Batch) -> None:
+def advance(batch: BallBatch) -> None:
     """Goes through the quiet ticks, and into the next as far as its sweep."""
     x, y, age = each(batch.x), each(batch.y), each(batch.age)
     next_x, next_y, last_quiet = each(batch.path[1].x), each(batch.path[1].y), age + each(batch.quiet)
@@ -45,7 +45,7 @@ def advance(batch: Batch) -> None:
 
 
 @inlined
-def check_stalls(batch: Batch, lanes: int) -> int:
+def check_stalls(batch: BallBatch, lanes: int) -> int:
     """Step f for those of `lanes` in which it only counts. Returns the rest, which are left as they were."""
     age = each(batch.age)
     anchor = _anchor_after(_anchor(batch), each(batch.x), each(batch.y), age, among(lanes))
@@ -58,7 +58,7 @@ def check_stalls(batch: Batch, lanes: int) -> int:
 
 
 @inlined
-def _anchor(batch: Batch) -> Anchor:
+def _anchor(batch: BallBatch) -> Anchor:
     return each(batch.anchor_x), each(batch.anchor_y), each(batch.anchor_age)
 
 

@@ -16,7 +16,7 @@ from ..rules.constants import BLOW_UP_AFTER, EXPIRE_AFTER, MAX_AGE, NUDGE_AFTER
 from ..rules.preview import NO_LIMIT
 from ..rules.records import Array
 from ..rules.state import NO_BODY, Ball, Side
-from .workspace import LANES, Batch, Slot
+from .workspace import LANES, BallBatch, Slot
 
 Boxes: TypeAlias = tuple[Vector, Vector, Vector, Vector]  # Left, top, right, bottom.
 
@@ -24,7 +24,7 @@ _LANE_BITS = (1 << np.arange(LANES)).astype(np.uint32)
 
 
 @inlined
-def join(batch: Batch, lane: int, slot: Slot, ball: Ball) -> None:
+def join(batch: BallBatch, lane: int, slot: Slot, ball: Ball) -> None:
     """Takes in what stays the same through a ball's flight."""
     rules = slot.world.rules
     batch.left_edge[lane] = 1 if rules.drain == Side.WEST else ball.radius
@@ -45,7 +45,7 @@ def join(batch: Batch, lane: int, slot: Slot, ball: Ball) -> None:
 
 
 @inlined
-def set_clock(batch: Batch, lane: int, slot: Slot) -> Ball:
+def set_clock(batch: BallBatch, lane: int, slot: Slot) -> Ball:
     """Brings the board's clock and the ball's age up to date, and returns the ball."""
     ball = slot.balls[batch.ball[lane]]
     ball.age = int(batch.age[lane])
@@ -54,7 +54,7 @@ def set_clock(batch: Batch, lane: int, slot: Slot) -> Ball:
 
 
 @inlined
-def take_out(batch: Batch, lane: int, slot: Slot) -> None:
+def take_out(batch: BallBatch, lane: int, slot: Slot) -> None:
     """Brings a ball's own record up to date, for the rules to work on."""
     ball = set_clock(batch, lane, slot)
     ball.x, ball.y = int(batch.x[lane]), int(batch.y[lane])
@@ -64,7 +64,7 @@ def take_out(batch: Batch, lane: int, slot: Slot) -> None:
 
 
 @compiled
-def put_back(batch: Batch, lane: int, slot: Slot) -> None:
+def put_back(batch: BallBatch, lane: int, slot: Slot) -> None:
     ball = slot.balls[batch.ball[lane]]
     batch.x[lane], batch.y[lane], batch.vx[lane], batch.vy[lane] = ball.x, ball.y, ball.vx, ball.vy
     batch.spin[lane], batch.anchor_x[lane], batch.anchor_y[lane] = ball.spin, ball.anchor_x, ball.anchor_y
@@ -99,7 +99,7 @@ def update(field: Array, mask: Vector, values: Vector) -> None:
 
 
 @inlined
-def free_area(batch: Batch) -> Boxes:
+def free_area(batch: BallBatch) -> Boxes:
     """Where a ball's centre meets no edge."""
     return each(batch.left_edge), each(batch.top_edge), each(batch.right_edge), each(batch.bottom_edge)
 

@@ -13,9 +13,9 @@ from ..rules.broad_phase import LAST_CELL
 from ..rules.records import Array, Record
 from ..rules.state import PAGE, Box, World
 from .batch import Boxes, each
-from .workspace import Batch, Workspace
+from .workspace import BallBatch, Workspace
 
-_AT_ONCE = 4
+_AT_ONCE = 4  # Pairs that are listed from a group in one go.
 
 
 @inlined
@@ -60,7 +60,7 @@ def find_pairs(space: Workspace, lanes: int, box: Boxes) -> None:
 
 
 @inlined
-def _store_cells(batch: Batch, field: Array, places: Vector) -> None:
+def _store_cells(batch: BallBatch, field: Array, places: Vector) -> None:
     """`per_cell` is a power of two, so this is `cells_of` exactly."""
     store(field, 0, converted(least(most(places * each(batch.per_cell), 0), LAST_CELL), np.uint8))
 

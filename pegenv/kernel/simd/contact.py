@@ -5,7 +5,7 @@ from ..compiler.vectors import Vector, bits, double, least, most, store, truncat
 from ..rules.constants import COEFFICIENT_ONE, CRUSH_DEPTH, FLAT_COSINE, ONE, PUSH_OUT
 from .batch import among, each, update
 from .sweep import Touch, truncated_single
-from .workspace import Batch
+from .workspace import BallBatch
 
 
 @inlined
@@ -20,7 +20,7 @@ def unit_normal(touch: Touch) -> tuple[Vector, Vector]:
 
 
 @inlined
-def needs_the_rules(batch: Batch, touch: Touch, nx: Vector, ny: Vector) -> int:
+def needs_the_rules(batch: BallBatch, touch: Touch, nx: Vector, ny: Vector) -> int:
     """The lanes whose ball is crushed, or may have met a flat fixture."""
     needs = bits(touch.depth > CRUSH_DEPTH)
     at_fixture = bits((touch.depth > 0) & (touch.body < each(batch.fixtures)))
@@ -32,7 +32,7 @@ def needs_the_rules(batch: Batch, touch: Touch, nx: Vector, ny: Vector) -> int:
 
 
 @inlined
-def contact(batch: Batch, lanes: int, touch: Touch, nx: Vector, ny: Vector) -> None:
+def contact(batch: BallBatch, lanes: int, touch: Touch, nx: Vector, ny: Vector) -> None:
     """Moves those balls to the ends of their sweeps, and bounces them. Notes `touched` and `impact`.
 
     A speed times a restitution or a grip is below 2^13 * 2^9, and times a normal it is exact in doubles.

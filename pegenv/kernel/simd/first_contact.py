@@ -12,11 +12,11 @@ from ..compiler.vectors import Vector, bits, converted, least, load, most, pick,
 from ..rules.kinds import Kind, Traits
 from ..rules.records import Record
 from ..rules.shapes import is_mover
-from ..rules.state import Shape, World
+from ..rules.state import Shape
 from ..rules.sweep import NEVER, touches
 from .batch import among, each
 from .broad_phase import index_of, lane_of, world_of
-from .workspace import LANES, MAX_CANDIDATES, STRIDE, Batch, Workspace
+from .workspace import LANES, MAX_CANDIDATES, STRIDE, BallBatch, Workspace
 
 # Sub-units. Truncation moves a sample off the path by under √2, and a capsule's nearest point off its axis by
 # as much. That leaves over 1 for float32, whose dozen roundings of lengths below 2^20 are at most 1/16 each.
@@ -41,7 +41,7 @@ def find_first_contacts(space: Workspace, keeping: int) -> None:
 
 
 @inlined
-def keep_candidates(batch: Batch, kept: Vector) -> None:
+def keep_candidates(batch: BallBatch, kept: Vector) -> None:
     store(batch.candidate_count, 0, converted(where(kept, single(each(batch.candidate_count)), 0), np.int32))
 
 
@@ -53,16 +53,18 @@ def _test_circles(space: Workspace, start: int, count: int) -> None:
         body = world_of(space, pair).bodies[index_of(pair)]
         near.x[place], near.y[place], near.radius[place] = body.x, body.y, body.radius
     lanes = load(batch.circles.pairs, start, LANES)
-    ticks = _ticks_clear_of_point(
-        batch, lanes, single(each(near.x)), single(each(near.y)), _reach(batch, lanes)
-    )
+    x, y = single(each(near.x)), single(each(near.y))
+    ticks = _ticks_clear_of_point(batch, lanes, x, y, _reach(batch, lanes))
     for place in members(_in_time(batch, lanes, ticks, count)):
         _add_candidate(space, wide(batch.circles.pairs[start + place]), batch.near_tick[place])
 
 
 @compiled
 def _test_others(space: Workspace, start: int, count: int) -> None:
-    """A mover stands in as the box around all its poses, and is then tried tick by tick."""
+    """A mover stands in as the box around all its poses, and is then tried tick by tick.
+
+    For a rolling ball the box has to do, since its candidates must hold for ticks to come.
+    """
     batch, near, movers = space.batch, space.batch.near, 0
     for place in members((1 << count) - 1):
         pair = wide(batch.others.pairs[start + place])
@@ -70,21 +72,15 @@ def _test_others(space: Workspace, start: int, count: int) -> None:
         _copy_shape(near, place, world.bodies[index])
         if is_mover(world.bodies[index]):
             box, movers = world.fixtures[index], movers | 1 << place
-            near.x[place], near.y[place], near.x2[place], near.y2[place] = (
-                box.left,
-                box.top,
-                box.right,
-                box.bottom,
-            )
+            near.x[place], near.y[place] = box.left, box.top
+            near.x2[place], near.y2[place] = box.right, box.bottom
             near.radius[place], near.form[place] = 0, Shape.BAR
     lanes = load(batch.others.pairs, start, LANES)
     ticks = _ticks_clear_of_box(batch, lanes, near, _reach(batch, lanes))
     for place in members(_in_time(batch, lanes, ticks, count)):
         pair, tick = wide(batch.others.pairs[start + place]), batch.near_tick[place]
         if movers >> place & 1 and not batch.rolling >> lane_of(pair) & 1:
-            tick = _first_tick_at_mover(
-                batch, lane_of(pair), world_of(space, pair), index_of(pair), int(tick)
-            )
+            tick = _first_tick_at_mover(space, pair, int(tick))
         _add_candidate(space, pair, tick)
 
 
@@ -95,12 +91,12 @@ def _copy_shape(shapes: Record, place: int, body: Record) -> None:
 
 
 @inlined
-def _reach(batch: Batch, lanes: Vector) -> Vector:
+def _reach(batch: BallBatch, lanes: Vector) -> Vector:
     return single(each(batch.near.radius)) + pick(each(batch.radius) + each(batch.margin), lanes) + SLACK
 
 
 @inlined
-def _in_time(batch: Batch, lanes: Vector, ticks: Vector, count: int) -> int:
+def _in_time(batch: BallBatch, lanes: Vector, ticks: Vector, count: int) -> int:
     store(batch.near_tick, 0, ticks)
     return bits(ticks <= pick(each(batch.quiet), lanes)) & (1 << count) - 1
 
@@ -119,12 +115,12 @@ def _add_candidate(space: Workspace, pair: int, tick: np.float32) -> None:
 
 
 @inlined
-def point_at(batch: Batch, tick: int, lanes: Vector) -> tuple[Vector, Vector]:
+def point_at(batch: BallBatch, tick: int, lanes: Vector) -> tuple[Vector, Vector]:
     return pick(each(batch.path[tick].x), lanes), pick(each(batch.path[tick].y), lanes)
 
 
 @inlined
-def _ticks_clear_of_point(batch: Batch, lanes: Vector, x: Vector, y: Vector, reach: Vector) -> Vector:
+def _ticks_clear_of_point(batch: BallBatch, lanes: Vector, x: Vector, y: Vector, reach: Vector) -> Vector:
     """For how many ticks the path of each of `lanes` surely stays out of reach of (x, y).
 
     With `a` and `b` the offsets at a step's ends, the squared distance a share `t` along it is
@@ -143,27 +139,20 @@ def _ticks_clear_of_point(batch: Batch, lanes: Vector, x: Vector, y: Vector, rea
 
 
 @inlined
-def _ticks_clear_of_box(batch: Batch, lanes: Vector, shapes: Record, reach: Vector) -> Vector:
+def _ticks_clear_of_box(batch: BallBatch, lanes: Vector, shapes: Record, reach: Vector) -> Vector:
     """The same for bars and capsules, which in their own axes are boxes, a capsule's of no height.
 
     Each step counts as the box around it in those axes. That is exact along a flat side, where balls roll.
     A capsule's axes are left as long as it is, which scales all lengths alike.
     """
-    x, y, is_capsule = (
-        single(each(shapes.x)),
-        single(each(shapes.y)),
-        each(shapes.form) == Shape.CAPSULE.value,
-    )
+    x, y = single(each(shapes.x)), single(each(shapes.y))
+    is_capsule = each(shapes.form) == Shape.CAPSULE.value
     span_x, span_y = single(each(shapes.x2)) - x, single(each(shapes.y2)) - y
     axes = x, y, where(is_capsule, span_x, 1), where(is_capsule, span_y, 0)
     scale = axes[2] * axes[2] + axes[3] * axes[3]
     length, height = where(is_capsule, scale, span_x), where(is_capsule, 0, span_y)
-    start, limit, clear, ticks = (
-        _in_axes(point_at(batch, 0, lanes), axes),
-        reach * reach * scale,
-        reach > 0,
-        reach * 0,
-    )
+    start, limit = _in_axes(point_at(batch, 0, lanes), axes), reach * reach * scale
+    clear, ticks = reach > 0, reach * 0
     for tick in range(1, STRIDE + 1):
         end = _in_axes(point_at(batch, tick, lanes), axes)
         along, across = _gap(start[0], end[0], length), _gap(start[1], end[1], height)
@@ -186,7 +175,8 @@ def _gap(start: Vector, end: Vector, size: Vector) -> Vector:
 
 
 @compiled
-def _first_tick_at_mover(batch: Batch, lane: int, world: World, index: int, soonest: int) -> np.float32:
+def _first_tick_at_mover(space: Workspace, pair: int, soonest: int) -> np.float32:
+    batch, lane, world, index = space.batch, lane_of(pair), world_of(space, pair), index_of(pair)
     clock, radius = batch.born[lane] + int(batch.age[lane]) + 1, int(batch.radius[lane])
     x, y = int(batch.x[lane]), int(batch.y[lane])
     for tick in range(int(batch.quiet[lane]) + 1):

@@ -1,23 +1,12 @@
 """Steps a and b for the next STRIDE ticks, as if the boards were empty."""
 
 from ..compiler import inlined
-from ..compiler.vectors import (
-    Vector,
-    bits,
-    double,
-    least,
-    most,
-    root,
-    single,
-    store,
-    truncated,
-    where,
-)
+from ..compiler.vectors import Vector, bits, double, least, most, root, single, store, truncated, where
 from ..rules.constants import DRAG_AGE, DRAG_SCALE
 from ..rules.records import Record
 from .batch import Boxes, among, each, free_area, is_within
 from .sweep import sample_count
-from .workspace import STRIDE, Batch
+from .workspace import STRIDE, BallBatch
 
 # A ball that another has sent off faster than this along an axis is played by the rules until it has slowed.
 # No bounce or kick gives twice as much. So with gravity (at most 4000) added, a speed times the age of drag
@@ -26,7 +15,7 @@ FASTEST = 2**13
 
 
 @inlined
-def plot_free_paths(batch: Batch) -> Boxes:
+def plot_free_paths(batch: BallBatch) -> Boxes:
     """Fills in `path`, and sets `quiet` to stop short of an edge, a stall and the deadline.
 
     Returns the box around each path. A path starts at its first sample, so that a ball can fly away from the
@@ -36,12 +25,8 @@ def plot_free_paths(batch: Batch) -> Boxes:
     left, top, right, bottom = x, y, x, y
     clear, clear_ticks = among(batch.flying), age * 0
     drag, any_dragged = (age - DRAG_AGE) / DRAG_SCALE, batch.flying & bits(age > DRAG_AGE - STRIDE)
-    gravity_x, gravity_y, limit, edges = (
-        each(batch.gravity_x),
-        each(batch.gravity_y),
-        each(batch.max_speed),
-        free_area(batch),
-    )
+    gravity_x, gravity_y = each(batch.gravity_x), each(batch.gravity_y)
+    limit, edges = each(batch.max_speed), free_area(batch)
     for tick in range(STRIDE):
         vx, vy, drag = vx + gravity_x, vy + gravity_y, drag + 1 / DRAG_SCALE
         if any_dragged:
@@ -78,7 +63,7 @@ def _slowed(vx: Vector, vy: Vector, limit: Vector) -> tuple[Vector, Vector]:
 
 
 @inlined
-def _start_at_first_sample(batch: Batch) -> None:
+def _start_at_first_sample(batch: BallBatch) -> None:
     x, y = each(batch.path[1].x), each(batch.path[1].y)
     vx, vy = x - each(batch.x), y - each(batch.y)
     rest = 1 - 1 / sample_count(vx, vy)

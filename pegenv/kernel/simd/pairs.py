@@ -7,11 +7,11 @@ from ..compiler.scalars import bit_count, lowest_bit, members
 from ..compiler.vectors import Vector, bits, converted, least, pick, store, where
 from .batch import each
 from .first_contact import SLACK, keep_candidates, point_at
-from .workspace import STRIDE, Batch
+from .workspace import STRIDE, BallBatch
 
 
 @inlined
-def link_mates(batch: Batch, lanes: int) -> None:
+def link_mates(batch: BallBatch, lanes: int) -> None:
     """Makes a ring of the lanes of one shot."""
     after = lowest_bit(lanes)
     for lane in members(lanes):
@@ -20,13 +20,13 @@ def link_mates(batch: Batch, lanes: int) -> None:
 
 
 @inlined
-def sharing(batch: Batch) -> int:
+def sharing(batch: BallBatch) -> int:
     """The lanes whose balls are not alone on their boards."""
     return batch.flying & bits(each(batch.mates) > 1)
 
 
 @compiled
-def keep_in_step(batch: Batch) -> None:
+def keep_in_step(batch: BallBatch) -> None:
     """Lowers `quiet` to stop short of a meeting, and then to the least in each ring."""
     quiet, mate, steps = each(batch.quiet), each(batch.next_mate), 1
     while batch.flying & bits(each(batch.mates) >= 2 * steps):  # Each pair is seen from one side at least.
@@ -45,7 +45,7 @@ def keep_in_step(batch: Batch) -> None:
 
 
 @compiled
-def overlapping(batch: Batch) -> int:
+def overlapping(batch: BallBatch) -> int:
     """A bit set with a lane at least of each pair of balls that overlap, and few others."""
     found, mate, steps = 0, each(batch.next_mate), 1
     while batch.flying & bits(each(batch.mates) >= 2 * steps):
@@ -57,7 +57,7 @@ def overlapping(batch: Batch) -> int:
 
 
 @inlined
-def _meeting_limit(batch: Batch, lanes: Vector, wanted: Vector) -> Vector:
+def _meeting_limit(batch: BallBatch, lanes: Vector, wanted: Vector) -> Vector:
     """The squared distance under which each wanted ball may touch the one in `lanes`."""
     reach = where(wanted, each(batch.radius) + pick(each(batch.radius), lanes) + SLACK, 0)
     return reach * reach

@@ -7,13 +7,13 @@ margin, and keeps them until it has moved that far. Until then it needs no searc
 from ..compiler import inlined
 from ..compiler.vectors import Vector, bits, store, where
 from .batch import among, each, update
-from .workspace import Batch
+from .workspace import BallBatch
 
 MARGIN = 700  # Sub-units.
 
 
 @inlined
-def note_rolling(batch: Batch, touching: int) -> None:
+def note_rolling(batch: BallBatch, touching: int) -> None:
     """After a tick in which the balls in the lanes `touching` touched something."""
     rolling = touching & bits(each(batch.quiet) == 0)
     update(
@@ -23,7 +23,7 @@ def note_rolling(batch: Batch, touching: int) -> None:
 
 
 @inlined
-def keeping_candidates(batch: Batch) -> int:
+def keeping_candidates(batch: BallBatch) -> int:
     """The lanes that need no search in this round. Other rolling balls get a `margin` for theirs."""
     rolling = batch.rolling & batch.flying
     keeping = rolling & bits(_is_within_margin(batch, 0) & _is_within_margin(batch, 1))
@@ -36,6 +36,6 @@ def keeping_candidates(batch: Batch) -> int:
 
 
 @inlined
-def _is_within_margin(batch: Batch, point: int) -> Vector:
+def _is_within_margin(batch: BallBatch, point: int) -> Vector:
     dx, dy = each(batch.path[point].x) - each(batch.roll_x), each(batch.path[point].y) - each(batch.roll_y)
     return dx * dx + dy * dy < MARGIN * MARGIN

@@ -5,25 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiler import inlined
-from ..compiler.vectors import (
-    Vector,
-    bits,
-    converted,
-    double,
-    least,
-    most,
-    root,
-    single,
-    truncated,
-    where,
-)
+from ..compiler.vectors import Vector, bits, converted, double, least, most, root, single, truncated, where
 from ..rules.constants import ONE, SAMPLE_SPACING
 from ..rules.records import Record
 from ..rules.state import MAX_BODIES, Shape
 from ..rules.sweep import NEVER
 from .batch import each
 from .first_contact import NOT_PLAIN
-from .workspace import MAX_CANDIDATES, Batch
+from .workspace import MAX_CANDIDATES, BallBatch
 
 _LONGEST_REACH = 2**12  # Its square is 2^24, so a squared distance that float32 rounds is not below it.
 _LONGEST_CAPSULE = 2**17  # See `from_capsule`.
@@ -63,7 +52,7 @@ def sample_step(vx: Vector, vy: Vector, samples: Vector) -> tuple[Vector, Vector
 
 
 @inlined
-def sweep(batch: Batch) -> tuple[Touch, int]:
+def sweep(batch: BallBatch) -> tuple[Touch, int]:
     """Also returns the lanes whose candidates need the rules. For those the result means nothing."""
     vx, vy = each(batch.vx), each(batch.vy)
     stop = sample_count(vx, vy)
@@ -81,21 +70,19 @@ def sweep(batch: Batch) -> tuple[Touch, int]:
         by_rules |= bits(has_one & (too_long | (reach > _LONGEST_REACH) | (each(shapes.form) >= NOT_PLAIN)))
         away, index = truncated(root(to_x * to_x + to_y * to_y)), single(each(shapes.index))
         deep = reach - away
-        # The first sample, then the deepest, then the lowest index. With 27 samples at most, this is below
-        # 2^24.
+        # The first sample, then the deepest, then the lowest index. With 27 samples, this is below 2^24.
         rank = (sample * (_DEEPEST + 1) - least(deep, _DEEPEST)) * MAX_BODIES + index
         better = (sample < NEVER) & (rank < best)
         best, stop, depth = where(better, rank, best), where(better, sample, stop), where(better, deep, depth)
         dx, dy, distance = where(better, to_x, dx), where(better, to_y, dy), where(better, away, distance)
         body, hp = where(better, index, body), where(better, single(each(shapes.hp)), hp)
-    return Touch(
-        truncated(step_x * stop), truncated(step_y * stop), dx, dy, distance, depth, body, hp
-    ), by_rules
+    way_x, way_y = truncated(step_x * stop), truncated(step_y * stop)
+    return Touch(way_x, way_y, dx, dy, distance, depth, body, hp), by_rules
 
 
 @inlined
 def _first_touch(
-    batch: Batch, shapes: Record, step_x: Vector, step_y: Vector, last: Vector, reach: Vector
+    batch: BallBatch, shapes: Record, step_x: Vector, step_y: Vector, last: Vector, reach: Vector
 ) -> tuple[Vector, Vector, Vector, Vector]:
     """The first sample up to `last` that touches or NEVER, the offset there, and which are too long."""
     x, y = single(each(shapes.x)), single(each(shapes.y))
@@ -115,12 +102,8 @@ def _first_touch(
         if any_bar:
             dx, dy = dx - least(most(dx, 0), width), dy - least(most(dy, 0), height)
         found = (sample > 0) & (dx * dx + dy * dy < reach * reach)
-        first, found_x, found_y = (
-            where(found, sample, first),
-            where(found, dx, found_x),
-            where(found, dy, found_y),
-        )
-        sample = sample - 1
+        found_x, found_y = where(found, dx, found_x), where(found, dy, found_y)
+        first, sample = where(found, sample, first), sample - 1
     return first, found_x, found_y, abs(axis_x) + abs(axis_y) > _LONGEST_CAPSULE
 
 

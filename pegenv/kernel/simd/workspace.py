@@ -30,7 +30,8 @@ BALL_BATCH = padded_record(
     ("radius restitution grip gravity_x gravity_y max_speed fixtures per_cell", _FLOATS),
     ("left_edge top_edge right_edge bottom_edge", _FLOATS),  # The centre is free within these.
     ("next_mate mates", _FLOATS),  # A shot's flying balls form a ring of so many lanes.
-    ("slot ball pages", _INTEGERS),
+    ("slot ball", _INTEGERS),  # Whose ball it is, and which of that slot's.
+    ("pages", _INTEGERS),  # Those of its board, as a bit set.
     ("roll_x roll_y", _FLOATS),  # See `rolling.py`.
     # For one round.
     ("quiet", _FLOATS),  # The ticks before the one in which something may happen.
@@ -38,13 +39,16 @@ BALL_BATCH = padded_record(
     ("path", (_POINT, STRIDE + 1)),
     ("left top right bottom", (np.uint8, LANES)),  # The cells around the path.
     ("near", _SHAPES),  # A lane for each pair in hand.
-    ("near_tick touched impact", _FLOATS),
+    ("near_tick", _FLOATS),
+    ("touched impact", _FLOATS),  # The body of the last tick's contact, and the speed into it.
     ("candidate_count", _INTEGERS),
-    ("candidates", (_SHAPES, MAX_CANDIDATES + 1)),
+    ("candidates", (_SHAPES, MAX_CANDIDATES + 1)),  # Every ball's first, every ball's second, and so on.
     ("circles others", _PAIRS),
     ("circle_groups other_groups", (_GROUP, _MAX_PAIRS // 2)),
     ("born", (np.int64, LANES)),  # The board's clock at age 0.
-    ("flying free perched previewing rolling among_others", np.int64),  # Bit sets of lanes.
+    # Bit sets of lanes. One that is neither flying nor free is kept for a ball that has yet to appear.
+    ("flying free perched previewing rolling", np.int64),
+    ("among_others", np.int64),  # Their boards have more than circles that stand still.
 )
 _SLOT = padded_record(
     ("world", WORLD),
@@ -62,7 +66,7 @@ WORKSPACE = padded_record(
     ("busy finished waiting", np.int64),  # Bit sets of slots. One at most waits for lanes.
 )
 
-Batch: TypeAlias = Record
+BallBatch: TypeAlias = Record
 Slot: TypeAlias = Record
 Workspace: TypeAlias = Record
 
