@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw
 import pegenv
 from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP
 from pegenv.files import atomic_path
+from pegenv.render.animation import game_scenes
 from pegenv.render.banner import Banner
-from pegenv.render.flight import game_scenes
 from pegenv.render.lettering import font
 from pegenv.render.painter import Painter
 from pegenv.render.palette import BIOMES
@@ -23,10 +23,10 @@ AGENT, SEED = "expert", 0
 FILMED_LEVEL, FILMED_SHOTS = 17, 2
 MAX_FILM_BYTES = 1_000_000
 
-FIXTURE_SIZES: dict[str, dict[str, Any]] = {
+# In the legend. A kind of fixture that is not here gets a size that suits its shape.
+SIZES: dict[str, dict[str, Any]] = {
     "block": {"shape": "bar", "width": 56, "height": 26},
     "cog": {"orbit": 1},
-    "portcullis": {"width": 50, "height": 24},
     "cart": {"width": 54, "height": 18},
 }
 
@@ -61,7 +61,8 @@ def legend() -> Image.Image:
     ]
     pegs = [peg | {"x": 50 + 88 * index, "y": 110} for index, (_, peg) in enumerate(labelled)]
     fixtures = [fixture_at(kind, 50 + 88 * index, 215) for index, kind in enumerate(FIXTURE_DEFAULTS)]
-    board = pegenv.Board.from_dict({"height": 900, "pegs": pegs, "fixtures": fixtures})
+    width = 20 + 88 * max(len(pegs), len(fixtures))
+    board = pegenv.Board.from_dict({"width": width, "height": 900, "pegs": pegs, "fixtures": fixtures})
     scene, painter = scene_of(pegenv.Game(board)), Painter(board, 1.25)
     scene.hp[-2:] -= 1
     picture = Image.new("RGB", painter.size, BIOMES["harbour"].far)
@@ -70,12 +71,13 @@ def legend() -> Image.Image:
     for names, y in (([name for name, _ in labelled], 146), (FIXTURE_DEFAULTS, 256)):
         for index, name in enumerate(names):
             ImageDraw.Draw(picture).text(painter.to_screen(50 + 88 * index, y), name, "white", font(17), "mm")
-    return picture.crop((*painter.to_screen(0, 76), *painter.to_screen(892, 280)))
+    return picture.crop((*painter.to_screen(0, 76), *painter.to_screen(width - 8, 280)))
 
 
 def fixture_at(kind: str, x: int, y: int) -> dict[str, Any]:
-    ends = {"x": x - 26, "x2": x + 26, "y2": y} if kind == "drawbridge" else {}
-    return {"kind": kind, "x": x, "y": y} | FIXTURE_SIZES.get(kind, {}) | ends
+    shapes = {"bar": {"width": 50, "height": 24}, "capsule": {"x": x - 26, "x2": x + 26, "y2": y}}
+    size = SIZES.get(kind) or shapes.get(FIXTURE_DEFAULTS[kind].get("shape", ""), {})
+    return {"kind": kind, "x": x, "y": y, **size}
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from contextlib import suppress
 import numpy as np
 
 import pegenv
-from pegenv.render.flight import shot_scenes
+from pegenv.render.animation import shot_scenes
 from pegenv.render.scene import Scene
 from pegenv.render.terminal.ansi import frame_text
 

@@ -1,6 +1,7 @@
-"""The layout of docs/architecture.md: imports point down, and the heavy libraries load only when used."""
+"""The layout of docs/architecture.md: imports point down, never in a circle, and heavy ones wait."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,7 @@ FLOORS = [
     {"render"},
     {"envs", "registry", "sb3", "agent"},
     {"difficulty"},
+    {"viewer"},
     {"cli", "__main__", "__init__"},
 ]
 FLOOR = {room: floor for floor, rooms in enumerate(FLOORS) for room in rooms}
@@ -48,6 +50,23 @@ def test_imports_point_down():
             if top in ("agents", "pegenv_agents") or (top == "pegenv" and floor_of(name) > FLOOR[room]):
                 upward.append(f"{path.relative_to(ROOT)} imports {name}")
     assert upward == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """An import inside a function, or only for types, counts too."""
+    paths = [path for package in ("pegenv", "agents") for path in (ROOT / package).rglob("*.py")]
+    modules = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in paths
+    }
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in imports(path)}
+        for module, path in modules.items()
+    }
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        pytest.fail(" imports ".join(reversed(error.args[1])))
 
 
 def test_agents_import_each_other_relatively():

@@ -1,13 +1,11 @@
 """The terminal renderer's settings, as options for the commands that draw with it."""
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from pegenv.render.terminal.settings import DEFAULTS, RAMPS, RANGES, AsciiSettings
-
-__all__ = ["DEFAULTS", "Cutoff", "Dither", "Exposure", "Gamma", "Ramp", "ToneSplit", "changed_settings"]
 
 PANEL = "Drawing with characters"
 
@@ -16,7 +14,7 @@ def changed_settings(settings: AsciiSettings) -> dict[str, bool]:
     return {name: value != getattr(DEFAULTS, name) for name, value in asdict(settings).items()}
 
 
-def _number(name: str, meaning: str) -> Any:
+def _number(name: str, meaning: str) -> typer.models.OptionInfo:
     low, high = RANGES[name]
     return typer.Option(help=f"{meaning} From {low:g} to {high:g}.", rich_help_panel=PANEL)
 

@@ -10,17 +10,19 @@ import typer
 
 from pegenv.agent import Agent, load_agent
 from pegenv.boards import Board
-from pegenv.cli.ascii_options import DEFAULTS
 from pegenv.cli.common import refuse_unused, refuse_unwritable
 from pegenv.cli.outputs import refuse_clashes
-from pegenv.cli.showing import MuteFlag, ReplaysOption, open_viewer, rehearse
-from pegenv.cli.sources import FAMILIES, Preset, board_labels
+from pegenv.cli.showing import MuteFlag, ReplaysOption, open_viewer, warm_up
+from pegenv.cli.sources import board_labels
 from pegenv.difficulty.play import make_envs
 from pegenv.errors import UserError
-from pegenv.render.window.course import Campaign, Course, Generated, Level
-from pegenv.render.window.progress import default_path
-from pegenv.render.window.toybox import Toybox
+from pegenv.levels.build import Family
+from pegenv.levels.presets import Preset
+from pegenv.render.terminal.settings import DEFAULTS
 from pegenv.replay import Replay, Shot
+from pegenv.viewer.playlist import Campaign, GeneratedLevel, Level, Playlist
+from pegenv.viewer.progress import default_path
+from pegenv.viewer.sandbox_session import SandboxSession
 
 
 def play(
@@ -43,21 +45,21 @@ def play(
         refuse_unused("outside the campaign", progress=progress)
     refuse_unwritable(folder=replays)
     refuse_clashes([("--progress", progress), ("--replays", replays)])
-    course = _course(board, preset, progress or default_path())
+    playlist = _playlist(board, preset, progress or default_path())
     adviser = partial(advise, load_agent(hint))
     with closing(open_viewer(DEFAULTS, mute)) as viewer:
-        from pegenv.render.window.campaigning import Campaigning
-        from pegenv.render.window.playing import Playing
+        from pegenv.viewer.campaign_mode import CampaignMode
+        from pegenv.viewer.play_mode import PlayMode
 
-        game: Playing
-        if isinstance(course, Campaign):
-            game = Campaigning(viewer, course, adviser, replays)
+        game: PlayMode
+        if isinstance(playlist, Campaign):
+            game = CampaignMode(viewer, playlist, adviser, replays)
         else:
-            game = Playing(viewer, course, adviser, replays)
-        _rehearse_all(game.session.board, adviser)
+            game = PlayMode(viewer, playlist, adviser, replays)
+        _warm_up_all(game.session.board, adviser)
         viewer.mode = game
         if sandbox:
-            game.tinker()
+            game.open_sandbox()
         viewer.run(viewer.mode)
 
 
@@ -77,25 +79,25 @@ def advise(agent: Agent, so_far: Replay) -> Shot:
             raise UserError(f"the agent's action cannot be played: {error}") from error
 
 
-def _rehearse_all(board: Board, adviser: Callable[[Replay], Shot]) -> None:
-    rehearse(board)
-    Toybox(board).tick()
+def _warm_up_all(board: Board, adviser: Callable[[Replay], Shot]) -> None:
+    warm_up(board)
+    SandboxSession(board).tick()
     adviser(Replay.of(board, []))
 
 
-def _course(board: str, preset: Preset | None, progress: Path) -> Course:
+def _playlist(board: str, preset: Preset | None, progress: Path) -> Playlist:
     if board.lower() != "campaign":
-        levels = [_level(label, preset or Preset.normal) for label in board_labels([board])]
-        if preset not in (None, Preset.normal) and any(isinstance(level, Path) for level in levels):
+        levels = [_level(label, preset or Preset.NORMAL) for label in board_labels([board])]
+        if preset not in (None, Preset.NORMAL) and any(isinstance(level, Path) for level in levels):
             raise UserError("--preset is for generated levels; a board's file is played as it is written")
-        return Course(levels)
+        return Playlist(levels)
     try:
         campaign = Campaign(progress)
     except UserError as error:
         raise UserError(f"{error}\nMend the file, or move it away to start the campaign afresh.") from None
     begun = campaign.progress.preset
     if preset and not begun:
-        campaign.begin(preset.value)
+        campaign.begin(preset)
     elif preset and preset != begun:
         raise UserError(
             f"your campaign is on {begun}. Leave out --preset and choose New campaign in the backtick panel, "
@@ -106,8 +108,5 @@ def _course(board: str, preset: Preset | None, progress: Path) -> Course:
 
 def _level(label: str, preset: Preset) -> Level:
     family, _, number = label.partition(":")
-    return (
-        Generated(family, int(number), preset.value)
-        if family in FAMILIES and number.isdigit()
-        else Path(label)
-    )
+    is_generated = family.upper() in Family.__members__ and number.isdigit()
+    return GeneratedLevel(family, int(number), preset) if is_generated else Path(label)

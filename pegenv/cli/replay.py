@@ -6,21 +6,12 @@ from typing import Annotated
 import typer
 
 from pegenv.cli import showing
-from pegenv.cli.ascii_options import (
-    DEFAULTS,
-    Cutoff,
-    Dither,
-    Exposure,
-    Gamma,
-    Ramp,
-    ToneSplit,
-    changed_settings,
-)
+from pegenv.cli.ascii_options import Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit, changed_settings
 from pegenv.cli.common import refuse_unused, refuse_unwritable, say, tell
 from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.showing import AsciiFlag, MuteFlag, SpeedOption, VideoOption
 from pegenv.errors import UserError
-from pegenv.render.terminal.settings import AsciiSettings
+from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 from pegenv.replay import ReplayError, load_replay
 from pegenv.tables import within
 
@@ -58,7 +49,7 @@ def replay(
     if verify:
         return
 
-    showing.rehearse(recorded.board)
+    showing.warm_up(recorded.board)
     if video:
         showing.export(recorded, video, speed)
     elif in_terminal:

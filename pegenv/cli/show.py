@@ -5,22 +5,12 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.ascii_options import (
-    DEFAULTS,
-    Cutoff,
-    Dither,
-    Exposure,
-    Gamma,
-    Ramp,
-    ToneSplit,
-    changed_settings,
-)
+from pegenv.cli.ascii_options import Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit, changed_settings
 from pegenv.cli.common import progress_bar, refuse_unused, refuse_unwritable, tell
 from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.sources import (
     BoardsArgument,
     NamedBoard,
-    Preset,
     PresetOption,
     StretchOption,
     board_labels,
@@ -29,7 +19,12 @@ from pegenv.cli.sources import (
 )
 from pegenv.errors import UserError, printable
 from pegenv.files import write_atomically
-from pegenv.render.terminal.settings import AsciiSettings
+from pegenv.game import Game
+from pegenv.levels.presets import Preset
+from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, board_picture, contact_sheet, png_bytes
+from pegenv.render.scene import scene_of
+from pegenv.render.terminal.screen import still
+from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 
 BOARD_WIDTH, THUMBNAIL_WIDTH = 948, 300
 MAX_SHEET_WIDTHS = 400 * THUMBNAIL_WIDTH**2  # Boards times their width squared: about 50 million pixels.
@@ -44,10 +39,12 @@ def show(
     width: Annotated[
         int | None,
         typer.Option(
-            min=64, max=4096, help=f"Pixels a board: {BOARD_WIDTH}, or {THUMBNAIL_WIDTH} on a contact sheet."
+            min=MIN_WIDTH,
+            max=MAX_WIDTH,
+            help=f"Pixels a board: {BOARD_WIDTH}, or {THUMBNAIL_WIDTH} on a contact sheet.",
         ),
     ] = None,
-    preset: PresetOption = Preset.normal,
+    preset: PresetOption = Preset.NORMAL,
     stretch: StretchOption = 1.0,
     ramp: Ramp = DEFAULTS.ramp,
     cutoff: Cutoff = DEFAULTS.cutoff,
@@ -84,10 +81,6 @@ def _check_picture(out: Path, count: int, width: int) -> None:
 
 
 def _print(boards: list[NamedBoard], settings: AsciiSettings) -> None:
-    from pegenv.game import Game
-    from pegenv.render.scene import scene_of
-    from pegenv.render.terminal.screen import still
-
     for label, board in boards:
         if len(boards) > 1:
             print(printable(label))
@@ -95,8 +88,6 @@ def _print(boards: list[NamedBoard], settings: AsciiSettings) -> None:
 
 
 def _save(boards: list[NamedBoard], out: Path, width: int) -> None:
-    from pegenv.render.pictures import board_picture, contact_sheet, png_bytes
-
     if len(boards) == 1:
         picture = board_picture(boards[0].board, width)
     else:

@@ -12,17 +12,16 @@ from pegenv.boards import Board
 from pegenv.cli.common import tell
 from pegenv.errors import UserError
 from pegenv.game import Game
-from pegenv.render.flight import shot_scenes
-from pegenv.render.reel import replay_scenes
+from pegenv.render import require_pygame
+from pegenv.render.animation import replay_scenes, shot_scenes
 from pegenv.render.scene import RESTING_SHOT, scene_of
 from pegenv.render.terminal.screen import animate
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.video import write_video
-from pegenv.render.window import require_pygame
 from pegenv.replay import Replay
 
 if TYPE_CHECKING:
-    from pegenv.render.window.viewer import Viewer
+    from pegenv.viewer.app import Viewer
 
 SLOWEST, FASTEST = 0.05, 50.0
 
@@ -44,12 +43,12 @@ ReplaysOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save a 
 
 def open_viewer(settings: AsciiSettings, mute: bool) -> "Viewer":
     require_pygame()
-    from pegenv.render.window.viewer import Viewer
+    from pegenv.viewer.app import Viewer
 
     return Viewer(settings, mute=mute)
 
 
-def rehearse(board: Board) -> None:
+def warm_up(board: Board) -> None:
     """The kernel compiles piece by piece, on first use. Better now than behind a frozen screen."""
     game = Game(board)
     scene_of(game, preview=True)
@@ -57,11 +56,11 @@ def rehearse(board: Board) -> None:
 
 
 def show_in_window(viewer: "Viewer", replays: Iterable[Replay], speed: float) -> None:
-    from pegenv.render.window.theatre import Theatre
+    from pegenv.viewer.playback_mode import PlaybackMode
 
     with closing(viewer):
         viewer.pace.speed = speed
-        viewer.run(Theatre(viewer, replays))
+        viewer.run(PlaybackMode(viewer, replays))
 
 
 def show_in_terminal(replays: Iterable[Replay], settings: AsciiSettings, speed: float) -> None:

@@ -8,25 +8,17 @@ import typer
 
 from pegenv.agent import load_agent
 from pegenv.cli import showing
-from pegenv.cli.ascii_options import (
-    DEFAULTS,
-    Cutoff,
-    Dither,
-    Exposure,
-    Gamma,
-    Ramp,
-    ToneSplit,
-    changed_settings,
-)
+from pegenv.cli.ascii_options import Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit, changed_settings
 from pegenv.cli.common import refuse_unused, refuse_unwritable, say
 from pegenv.cli.outputs import agents_files, refuse_clashes
 from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, SeedOption
 from pegenv.cli.showing import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, VideoOption
-from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
+from pegenv.cli.sources import PresetOption, board_labels, resolve_board
 from pegenv.difficulty.play import game_seeds, play_games
 from pegenv.errors import UserError
 from pegenv.levels.classic import SPLIT_SIZE
-from pegenv.render.terminal.settings import AsciiSettings
+from pegenv.levels.presets import Preset
+from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 from pegenv.render.video import check_video_path
 from pegenv.replay import Replay, free_path
 
@@ -44,7 +36,7 @@ def watch(
     speed: SpeedOption = 1.0,
     seed: SeedOption = 0,
     noise: Annotated[float | None, typer.Option(help="How much its hand shakes; by default its own.")] = None,
-    preset: PresetOption = Preset.normal,
+    preset: PresetOption = Preset.NORMAL,
     mute: MuteFlag = False,
     allow_pickle: AllowPickleFlag = False,
     ramp: Ramp = DEFAULTS.ramp,
@@ -80,7 +72,7 @@ def watch(
 
     games = play_each()
     first = next(games)  # Mistakes come to light before the screen is taken over.
-    showing.rehearse(first.board)
+    showing.warm_up(first.board)
     if video:
         showing.export(first, video, speed)
     elif in_terminal:

@@ -1,7 +1,5 @@
 """The player's banner: one of ten colours, charged with one of twenty devices."""
 
-from __future__ import annotations
-
 import math
 from itertools import pairwise
 from typing import NamedTuple

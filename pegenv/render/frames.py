@@ -1,25 +1,23 @@
 """The environments' three render modes."""
 
-from __future__ import annotations
-
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.render.flight import aftermath, shot_scenes
+from pegenv.game import Game
+from pegenv.render import require_pygame
+from pegenv.render.animation import shot_scenes, shot_summary
 from pegenv.render.pictures import Camera
 from pegenv.render.scene import TICKS_A_SECOND, Scene, Shot, scene_of
 from pegenv.render.terminal.ansi import frame_text, wants_colour
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
-from pegenv.render.window import require_pygame
 
 if TYPE_CHECKING:
-    from pegenv.game import Game
-    from pegenv.render.window.display import Display
+    from pegenv.render.window import FrameWindow
 
-LastShot = tuple["Game", Shot]  # The game as it was before the shot, and the shot.
+LastShot = tuple[Game, Shot]  # The game as it was before the shot, and the shot.
 
 # The same for every board, so that a video may span boards and a batch can be tiled.
 FRAME_SIZE = (480, 672)
@@ -34,11 +32,11 @@ class Renderer:
         self.mode = mode
         self._ascii_settings = ascii_settings or DEFAULTS
         self._camera = Camera(WINDOW_SIZE if mode == "human" else FRAME_SIZE)
-        self._display: Display | None = None
+        self._window: FrameWindow | None = None
         self._played: tuple[int, Shot] | None = None
 
     def render(self, game: Game, last_shot: LastShot | None = None) -> NDArray[np.uint8] | str | None:
-        scene = scene_of(game) if last_shot is None else aftermath(last_shot[0], last_shot[1], game)
+        scene = scene_of(game) if last_shot is None else shot_summary(last_shot[0], last_shot[1], game)
         if self.mode == "rgb_array":
             return np.array(self._camera.frame(scene))
         if self.mode == "ansi":
@@ -47,21 +45,21 @@ class Renderer:
         return None
 
     def close(self) -> None:
-        if self._display is not None:
-            self._display.close()
-            self._display = None
+        if self._window is not None:
+            self._window.close()
+            self._window = None
 
     def _show(self, scene: Scene, last_shot: LastShot | None) -> None:
-        """Play the last shot's flight, unless it has been seen, and stay on `scene`."""
-        if self._display is None:
+        """Play the last shot, unless it has been seen, and stay on `scene`."""
+        if self._window is None:
             require_pygame()
-            from pegenv.render.window.display import Display
+            from pegenv.render.window import FrameWindow
 
-            self._display = Display()
+            self._window = FrameWindow()
         played = last_shot and (last_shot[0].hash(), last_shot[1])
-        flight = shot_scenes(*last_shot) if last_shot and played != self._played else ()
+        scenes = shot_scenes(*last_shot) if last_shot and played != self._played else ()
         self._played = played
-        for moment in chain(islice(flight, 0, None, TICKS_A_SECOND // WINDOW_FPS), [scene]):
-            if self._display.closed:
+        for moment in chain(islice(scenes, 0, None, TICKS_A_SECOND // WINDOW_FPS), [scene]):
+            if self._window.closed:
                 return
-            self._display.show(self._camera.frame(moment), WINDOW_FPS)
+            self._window.show(self._camera.frame(moment), WINDOW_FPS)

@@ -3,8 +3,6 @@
 Pillow's own `save_all` keeps every frame in memory, and a game has thousands.
 """
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import BinaryIO
 

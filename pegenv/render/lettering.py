@@ -1,7 +1,5 @@
 """The one typeface: Pillow's own, so that a picture does not depend on the fonts a machine has."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from PIL import ImageFont

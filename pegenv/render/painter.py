@@ -1,38 +1,33 @@
 """Turns a scene into a list of baked sprites and where they go, and that list into a picture."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Self
 
 import numpy as np
 from PIL import Image
 
+from pegenv.boards.board import Board
 from pegenv.render.art import fixtures, pegs, props, sparks
+from pegenv.render.art.background import MARGIN, background, in_background
 from pegenv.render.art.pen import Sprite
 from pegenv.render.art.solids import Form
-from pegenv.render.art.stage import MARGIN, is_rail, stage
 from pegenv.render.banner import Banner, banner_image
 from pegenv.render.palette import Palette, palette_of
 from pegenv.render.scene import INWARD, Points, Scene, bucket_point, spaced
-
-if TYPE_CHECKING:
-    from pegenv.boards.board import Board
-    from pegenv.boards.bodies import Fixture
 
 Stamp = tuple[Sprite, int, int]  # A sprite, and the screen position of its top left corner.
 
 MAX_BAKED_PIXELS = 24_000_000
 # Whatever changes smoothly is baked in so many steps.
-POWER_STEPS, SPARK_STEPS, BANNER_STEPS, TURN_STEP = 24, 12, 16, 3
+POWER_STEPS, SPARK_STEPS, BANNER_STEPS = 24, 12, 16
 BANNER_TICKS = 80
 SMALLEST_DOT_SCALE = 0.55  # A path's dots shrink no further with the picture, or they would vanish.
 BANNER_PLACE, BANNER_HEIGHT = (-14, 66), 92
 
 
-class _Bakery:
+class _SpriteCache:
     """Each drawing, made once for all painters. When it holds too much it starts afresh."""
 
     def __init__(self) -> None:
@@ -49,7 +44,7 @@ class _Bakery:
         return sprite
 
 
-_BAKERY = _Bakery()
+_SPRITES = _SpriteCache()
 
 
 class Painter:
@@ -63,7 +58,7 @@ class Painter:
         self.size = self._inset + width, self._inset + height
 
     @classmethod
-    def fitting(cls, board: Board, width: int, height: int, banner: Banner | None = None) -> Painter:
+    def fitting(cls, board: Board, width: int, height: int, banner: Banner | None = None) -> Self:
         """The painter of the largest picture that is at most `width` by `height`."""
         # Each of the two walls is rounded up to a whole pixel.
         across, down = max(1, width - 2), max(1, height - 2)
@@ -79,7 +74,7 @@ class Painter:
 
     @cached_property
     def background(self) -> Image.Image:
-        return stage(self.palette, self.scale, self.board)
+        return background(self.palette, self.scale, self.board)
 
     def paint(self, scene: Scene) -> Image.Image:
         image = self.background.copy()
@@ -101,14 +96,14 @@ class Painter:
         return [stamp for layer in layers for stamp in layer(scene)]
 
     def _stamp(self, x: float, y: float, drawing: Callable[..., Sprite], *arguments: Hashable) -> Stamp:
-        sprite = _BAKERY.get(drawing, self.palette, self.scale, *arguments)
+        sprite = _SPRITES.get(drawing, self.palette, self.scale, *arguments)
         left, top = self.to_screen(x, y)
         return sprite, round(left) + sprite.left, round(top) + sprite.top
 
     def _banner(self, scene: Scene) -> Iterator[Stamp]:
         if self.banner:
             step = scene.clock * BANNER_STEPS // BANNER_TICKS % BANNER_STEPS
-            yield self._stamp(*BANNER_PLACE, _flying, self.banner, step / BANNER_STEPS)
+            yield self._stamp(*BANNER_PLACE, _banner_sprite, self.banner, step / BANNER_STEPS)
 
     def _paths(self, scene: Scene) -> Iterator[Stamp]:
         yield from self._dots(scene.preview, gap=17, radius=3.4)
@@ -132,8 +127,8 @@ class Painter:
                 peg, hp = self.board.pegs[index - first_peg], hps[index]
                 look = pegs.PegLook(peg.kind, peg.orange, peg.money, pegs.cracks_for(hp, peg.hp), hp <= 0)
                 yield self._stamp(x, y, pegs.peg, form, look)
-            elif not is_rail(fixture := self.board.fixtures[index]):
-                state = _fixture_state(fixture, hps[index], scene.clock)
+            elif not in_background(fixture := self.board.fixtures[index]):
+                state = fixtures.LOOKS[fixture.kind].state(fixture, hps[index], scene.clock)
                 yield self._stamp(x, y, fixtures.fixture, form, fixture.kind, state)
 
     def _form(self, x1: float, y1: float, x2: float, y2: float, radius: float) -> tuple[float, float, Form]:
@@ -170,13 +165,5 @@ class Painter:
                 yield self._stamp(x, y - 24 - 30 * age, sparks.label, label)
 
 
-def _fixture_state(fixture: Fixture, hp: int, clock: int) -> int:
-    if fixture.kind == "barrel":
-        return pegs.MAX_CRACKS if hp == 1 else 0
-    if fixture.kind == "cog":
-        return (clock if fixture.clockwise else -clock) // 2 * TURN_STEP % (360 // fixtures.COG_TEETH)
-    return 0
-
-
-def _flying(palette: Palette, scale: float, banner: Banner, phase: float) -> Sprite:
+def _banner_sprite(palette: Palette, scale: float, banner: Banner, phase: float) -> Sprite:
     return Sprite(banner_image(banner, max(1, round(BANNER_HEIGHT * scale)), phase), 0, 0)

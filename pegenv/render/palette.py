@@ -1,11 +1,8 @@
 """The colours of the six biomes."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from pegenv.boards.board import Board
+from pegenv.boards.board import Board
 
 Colour = tuple[int, ...]  # Red, green and blue from 0 to 255, and perhaps opacity.
 

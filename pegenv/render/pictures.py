@@ -1,26 +1,21 @@
 """Finished pictures: a board, a frame with its counters, and a contact sheet of many boards."""
 
-from __future__ import annotations
-
 import io
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
 
+from pegenv.boards.board import Board
 from pegenv.game import Game
-from pegenv.render.art.stage import MARGIN
+from pegenv.render.art.background import MARGIN
 from pegenv.render.banner import Banner
 from pegenv.render.lettering import font, shortened
 from pegenv.render.painter import Painter
 from pegenv.render.palette import BIOMES, Palette, mix
 from pegenv.render.scene import Scene, scene_of
 from pegenv.render.status import readings
-
-if TYPE_CHECKING:
-    from pegenv.boards.board import Board
 
 Size = tuple[int, int]
 

@@ -1,25 +1,20 @@
 """A plain snapshot of what is to be drawn. Lengths are board pixels; nothing here can change a game."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pegenv.boards.board import Board
+from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
-
-if TYPE_CHECKING:
-    from pegenv.boards.board import Board
-    from pegenv.game import Game
 
 Shot = tuple[int, int, int]
 Points = NDArray[np.float64]
 
 TICKS_A_SECOND = 60
-FULL = ONE  # The far end of the rail, and full power.
-RESTING_SHOT: Shot = (FULL // 2, 0, FULL)
+RESTING_SHOT: Shot = (ONE // 2, 0, ONE)  # The middle of the rail, straight ahead, at full power.
 # Degrees, clockwise on the screen, of the direction that points from each side into the board.
 INWARD = {"north": 90, "east": 180, "south": 270, "west": 0}
 
@@ -54,6 +49,8 @@ class Spark(NamedTuple):
 
 
 class Counters(NamedTuple):
+    """All but `combo` are the attributes of `Game` with these names."""
+
     score: int
     coins: int
     balls_left: int
@@ -96,7 +93,7 @@ class Scene:
 
 
 def scene_of(game: Game, shot: Shot = RESTING_SHOT, *, preview: bool = False) -> Scene:
-    """The game at rest, with the cannon laid for `shot`, and with that shot's aim preview if asked."""
+    """The game at rest, with the cannon set for `shot`, and with that shot's aim preview if asked."""
     rail_t, aim, power = shot
     x, y = game.muzzle(rail_t)
     return Scene(
@@ -106,23 +103,9 @@ def scene_of(game: Game, shot: Shot = RESTING_SHOT, *, preview: bool = False) ->
         hp=np.array(game.hp, dtype=np.int64),
         present=np.array(game.present, dtype=np.bool_),
         bucket=game.bucket_centre() / PIXEL,
-        cannon=Cannon(x / PIXEL, y / PIXEL, INWARD[game.board.launch_side] + aim, power / FULL),
-        counters=_counters(game),
+        cannon=Cannon(x / PIXEL, y / PIXEL, INWARD[game.board.launch_side] + aim, power / ONE),
+        counters=Counters(**{name: getattr(game, name) for name in Counters._fields if name != "combo"}),
         preview=game.preview(*shot) / PIXEL if preview and not game.terminated else no_points(),
-    )
-
-
-def _counters(game: Game) -> Counters:
-    return Counters(
-        score=int(game.score),
-        coins=int(game.coins),
-        balls_left=int(game.balls_left),
-        free_balls=int(game.free_balls),
-        streak=int(game.streak),
-        orange_left=int(game.orange_left),
-        pickups_left=int(game.pickups_left),
-        terminated=bool(game.terminated),
-        won=bool(game.won),
     )
 
 

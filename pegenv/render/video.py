@@ -1,6 +1,4 @@
-"""Films of play, as GIF or MP4."""
-
-from __future__ import annotations
+"""Videos of play, as GIF or MP4."""
 
 import errno
 from collections.abc import Iterable, Iterator
@@ -16,8 +14,8 @@ from pegenv.boards.board import Board
 from pegenv.errors import UserError, require_extra
 from pegenv.files import StrPath, atomic_path
 from pegenv.game import Game
+from pegenv.render.animation import game_scenes
 from pegenv.render.banner import Banner
-from pegenv.render.flight import game_scenes
 from pegenv.render.gif import GifWriter
 from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, Camera, frame_size
 from pegenv.render.scene import TICKS_A_SECOND, Ball, Scene, Shot
@@ -29,16 +27,25 @@ MAX_FPS = {".gif": 50, ".mp4": TICKS_A_SECOND}  # Browsers slow a GIF down if it
 def record_video(
     path: StrPath, start: Board | Game, shots: Iterable[Shot], *, width: int = 480, fps: int = 30
 ) -> None:
-    """Film `shots`, each `(rail_t, aim, power)`, in full flight, as a .gif or an .mp4 file.
+    """Write a video of shots, such as `record_video("shot.gif", board, [(32768, 10, 65536)])`.
 
-    They are played on a new game of a board, or on from a copy of a game.
+    Args:
+        path: A .gif file, or an .mp4 file, which needs the `viewer` extra.
+        start: A board to begin a game on, or a game to go on from. The game is not changed.
+        shots: Each is `(rail_t, aim, power)`.
+        width: In pixels, from 64 to 4096.
+        fps: Frames a second: up to 50 for a GIF and 60 for an MP4.
+
+    Raises:
+        UserError: The suffix, the width, the rate or a shot is not allowed.
+        OSError: The file cannot be written.
     """
     game = start if isinstance(start, Game) else Game(start)
     write_video(path, game_scenes(game, map(plain, shots)), width, fps)
 
 
 def check_video_path(path: StrPath) -> str:
-    """The suffix of `path`, if such a film can be written. Call it before any long work."""
+    """The suffix of `path`, if such a video can be written. Call it before any long work."""
     suffix = Path(path).suffix.lower()
     if suffix not in MAX_FPS:
         raise UserError(f"{path}: a film's name must end in .gif or .mp4")
@@ -99,7 +106,7 @@ def _write_mp4(path: Path, camera: Camera, scenes: Iterable[Scene], fps: int) ->
     with closing(imageio.get_writer(path, format="FFMPEG", fps=fps, quality=7, macro_block_size=2)) as writer:
         for scene in scenes:
             writer.append_data(np.asarray(camera.frame(scene)))
-    try:  # The writer ignores how ffmpeg ended. A film's index is written last, so one that opens is whole.
+    try:  # The writer ignores how ffmpeg ended. A video's index is written last, so one that opens is whole.
         imageio.get_reader(path, format="FFMPEG").close()
     except OSError:
         raise OSError(errno.EIO, "ffmpeg could not finish the film; is the disk full?") from None

@@ -8,9 +8,9 @@ from PIL import Image
 import pegenv
 from pegenv.agent import load_agent
 from pegenv.cli.play import advise
-from pegenv.render.window.progress import Progress, load_progress
-from pegenv.render.window.viewer import Viewer
 from pegenv.replay import Replay, load_replay
+from pegenv.viewer.app import Viewer
+from pegenv.viewer.progress import Progress, load_progress
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ import pytest
 import pegenv
 from pegenv.errors import UserError
 from pegenv.render.frames import WINDOW_SIZE
-from pegenv.render.window.display import Display
+from pegenv.render.window import FrameWindow
 from tests.envs.helpers import assert_same
 from tests.render.gallery import gallery
 
@@ -32,11 +32,11 @@ SMALL = pegenv.Board.from_dict(
 @pytest.fixture(autouse=True)
 def shown(monkeypatch):
     """The frames sent to the window, which is real but offscreen, and not held to the speed of play."""
-    frames, show = [], Display.show
+    frames, show = [], FrameWindow.show
     monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
     monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.setattr(
-        Display, "show", lambda self, frame, fps: frames.append(frame) or show(self, frame, 0)
+        FrameWindow, "show", lambda self, frame, fps: frames.append(frame) or show(self, frame, 0)
     )
     return frames
 
@@ -198,7 +198,7 @@ def test_the_window_outlives_another_environment_s_quit(calls):
         operator.attrgetter(name)(pygame)()
     env.reset(seed=1)
     closed_later.close()
-    assert pygame.surfarray.array3d(env.unwrapped._display._renderer._display._window.get_surface()).any()
+    assert pygame.surfarray.array3d(env.unwrapped._display._renderer._window._window.get_surface()).any()
     env.close()
 
 

@@ -10,7 +10,7 @@ from pegenv.boards import Board
 from pegenv.boards.bodies import FixtureKind
 from pegenv.boards.settings import Biome
 from pegenv.game import Game
-from pegenv.render.art.fixtures import DRAWINGS
+from pegenv.render.art.fixtures import LOOKS
 from pegenv.render.banner import COLOURS, DEVICES, Banner, banner_image
 from pegenv.render.painter import Painter
 from pegenv.render.palette import BIOMES
@@ -33,7 +33,7 @@ def all_differ(images):
 
 def test_every_biome_and_fixture_has_its_art():
     assert tuple(BIOMES) == get_args(Biome)
-    assert set(DRAWINGS) == set(get_args(FixtureKind))
+    assert set(LOOKS) == set(get_args(FixtureKind))
 
 
 def test_biomes_are_far_apart_in_colour():
@@ -102,12 +102,12 @@ def test_the_bucket_is_drawn_on_the_drain(drain, edge):
 
 
 @pytest.mark.parametrize("size", [(100, 100), (4096, 100), (100, 4096), (4096, 4096), (901, 1203)])
-@pytest.mark.parametrize("room", [(97, 131), (320, 64)])
-def test_a_fitted_picture_fills_its_room_one_way(size, room):
+@pytest.mark.parametrize("area", [(97, 131), (320, 64)])
+def test_a_fitted_picture_fills_its_area_one_way(size, area):
     board = small_board({"x": 50, "y": 50}, width=size[0], height=size[1])
-    painter = Painter.fitting(board, *room)
+    painter = Painter.fitting(board, *area)
     assert painter.paint(scene_of(Game(board))).size == painter.size
-    assert 0 <= min(np.subtract(room, painter.size)) <= 2
+    assert 0 <= min(np.subtract(area, painter.size)) <= 2
 
 
 def test_a_body_larger_than_the_picture_is_baked_no_larger_than_it():

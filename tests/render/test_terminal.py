@@ -10,15 +10,16 @@ import pytest
 
 from pegenv.errors import UserError
 from pegenv.game import Game
-from pegenv.render.flight import game_scenes
+from pegenv.render.animation import game_scenes
+from pegenv.render.art.fixtures import LOOKS
 from pegenv.render.scene import scene_of
 from pegenv.render.terminal import light, screen
 from pegenv.render.terminal.ansi import coloured, frame_text
-from pegenv.render.terminal.cells import FIXTURE_SIGNS, ORANGE_SIGN, Cells, develop, to_cells
+from pegenv.render.terminal.cells import ORANGE_SIGN, Cells, to_cells, tone_map
 from pegenv.render.terminal.grid import Grid
 from pegenv.render.terminal.ink import GLYPHS, measure_ink, shipped_ink
 from pegenv.render.terminal.settings import RAMPS, AsciiSettings
-from pegenv.render.terminal.things import Things
+from pegenv.render.terminal.solids import Solids
 from tests.render.gallery import gallery
 
 ESCAPE = re.compile(r"\x1b\[[\d;]*m")
@@ -32,7 +33,7 @@ def scene():
 
 def sphere(x, y, radius):
     centre = np.array([[x, y]], float)
-    return Things(centre, centre, np.array([radius], float), np.array([False]), np.ones((1, 3)), np.zeros(1))
+    return Solids(centre, centre, np.array([radius], float), np.array([False]), np.ones((1, 3)), np.zeros(1))
 
 
 def grey(brightness):
@@ -93,24 +94,24 @@ def test_shadows_are_those_of_a_line_to_the_lamp(centre):
 
 def test_a_brightness_gets_the_glyph_with_the_nearest_ink():
     ink, settings = {" ": 0, "a": 0.5, "b": 0.05, "c": 0.1}, replace(EVEN, ramp="abc")
-    glyphs = [develop(grey(level), settings, ink).glyphs[0, 0] for level in (0.04, 0.06, 0.16, 0.59, 0.61)]
+    glyphs = [tone_map(grey(level), settings, ink).glyphs[0, 0] for level in (0.04, 0.06, 0.16, 0.59, 0.61)]
     assert glyphs == [" ", "b", "c", "c", "a"]
 
 
 def test_the_tone_split_moves_brightness_from_glyph_to_colour():
-    by_glyph, by_colour = (develop(grey(0.2), replace(EVEN, tone_split=s), shipped_ink()) for s in (0, 1))
+    by_glyph, by_colour = (tone_map(grey(0.2), replace(EVEN, tone_split=s), shipped_ink()) for s in (0, 1))
     assert (by_glyph.glyphs[0, 0], by_glyph.colours[0, 0, 0]) == (":", 255)
     assert (by_colour.glyphs[0, 0], by_colour.colours[0, 0, 0]) == ("#", 51)
 
 
 def test_the_cutoff_blanks_the_dark_and_stretches_the_rest():
     settings = replace(EVEN, cutoff=0.5, tone_split=1, dither=2)
-    assert set(develop(grey(0.49), settings, shipped_ink()).glyphs.flat) == {" "}
-    assert develop(grey(0.6), settings, shipped_ink()).colours[0, 0, 0] == 51
+    assert set(tone_map(grey(0.49), settings, shipped_ink()).glyphs.flat) == {" "}
+    assert tone_map(grey(0.6), settings, shipped_ink()).colours[0, 0, 0] == 51
 
 
 def test_dither_keeps_the_mean_brightness():
-    cells = develop(grey(0.25), replace(EVEN, ramp="#", dither=1), shipped_ink())
+    cells = tone_map(grey(0.25), replace(EVEN, ramp="#", dither=1), shipped_ink())
     assert (cells.glyphs == "#").mean() == 0.25
 
 
@@ -124,8 +125,8 @@ def test_ink_is_the_share_of_lit_pixels():
 def test_orange_pegs_and_perils_are_known_by_their_glyph_alone(scene):
     text = "".join(to_cells(scene, 100, 49).lines())
     assert text.count(ORANGE_SIGN) == scene.counters.orange_left
-    assert [text.count(sign) for sign in FIXTURE_SIGNS.values()] == [1, 1, 1]
-    assert not {ORANGE_SIGN, *FIXTURE_SIGNS.values()} & set("".join(RAMPS.values()))
+    assert [text.count(sign) for sign in "XU$"] == [1, 1, 1]
+    assert not {ORANGE_SIGN, *(look.sign for look in LOOKS.values())} & set("".join(RAMPS.values()))
 
 
 def test_an_escape_is_written_only_where_the_colour_changes():

@@ -7,7 +7,7 @@ from PIL import Image, ImageSequence
 
 import pegenv
 from pegenv.errors import UserError
-from pegenv.render.flight import shot_scenes
+from pegenv.render.animation import shot_scenes
 from pegenv.render.pictures import Camera
 from pegenv.render.video import write_video
 from tests.render.gallery import gallery

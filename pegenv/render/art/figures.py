@@ -1,7 +1,5 @@
 """Outlines as lists of points. Angles are degrees, clockwise on the screen from the east."""
 
-from __future__ import annotations
-
 import math
 
 Point = tuple[float, float]

@@ -1,32 +1,45 @@
-"""Fixtures. Each is drawn over its true shape; the round ones' details are in units of their radius."""
+"""How each kind of fixture looks. A new kind needs a drawing and a row in `LOOKS`, and nothing else.
 
-from __future__ import annotations
+Each is drawn over its true shape; the round ones' details are in units of their radius.
+"""
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
+from pegenv.boards.bodies import Fixture
 from pegenv.render.art.figures import arc, flipped, oval, path, placed, polar, star, symmetric
-from pegenv.render.art.pegs import draw_cracks
+from pegenv.render.art.pegs import MAX_CRACKS, draw_cracks
 from pegenv.render.art.pen import Pen, Sprite
 from pegenv.render.art.solids import Form, Solid
 from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
 
 COG_TEETH = 8
+TURN_STEP = 3  # Degrees that a cog turns in two ticks.
 SWELL = 1.5  # Wings, horns and glows stand out from the radius by this much.
 
 
+class Look(NamedTuple):
+    draw: Callable[[Pen, Palette, Form, int], None]  # The last argument is the state.
+    colour: str = "stone"  # In the terminal: a field of `Palette`.
+    sign: str = ""  # In the terminal: a glyph on its centre, one that no named ramp has.
+    glows: bool = False  # In the terminal.
+    shadow: bool = True
+    # From the fixture, its hp and the clock. A sprite is kept for each value, so there should be few.
+    state: Callable[[Fixture, int, int], int] = lambda fixture, hp, clock: 0
+
+
 def fixture(palette: Palette, scale: float, form: Form, kind: str, state: int) -> Sprite:
-    """`state` is a barrel's cracks or a cog's turn in degrees, and otherwise 0."""
     pen = form.pen(scale, SWELL)
-    DRAWINGS[kind](pen, palette, form, state)
-    return pen.sprite(shadow=kind not in ("hole", "pickup"))
+    LOOKS[kind].draw(pen, palette, form, state)
+    return pen.sprite(shadow=LOOKS[kind].shadow)
 
 
 def _block(pen: Pen, palette: Palette, form: Form, _: int) -> None:
     solid = Solid(pen, form, palette.stone)
-    course, up = divmod(solid.y + form.thickness, 12)
-    brick, across = divmod(solid.x + 13 * course, 26)
-    solid.tint((brick + 2 * course) % 3 == 0, mix(palette.stone, palette.wall, 0.35))
+    row, up = divmod(solid.y + form.thickness, 12)
+    brick, across = divmod(solid.x + 13 * row, 26)
+    solid.tint((brick + 2 * row) % 3 == 0, mix(palette.stone, palette.wall, 0.35))
     solid.tint((up < 1.3) | (across < 1.3), mix(palette.stone, palette.ink, 0.5))
     solid.draw(palette.ink, gloss=0.1)
 
@@ -120,15 +133,23 @@ def _pickup(pen: Pen, palette: Palette, form: Form, _: int) -> None:
     pen.fill(star(r * 0.6, -r * 0.75, r * 0.6, r * 0.12, 4), WHITE)
 
 
-DRAWINGS: dict[str, Callable[[Pen, Palette, Form, int], None]] = {
-    "block": _block,
-    "barrel": _barrel,
-    "gargoyle": _gargoyle,
-    "cog": _cog,
-    "drawbridge": _drawbridge,
-    "portcullis": _portcullis,
-    "cart": _cart,
-    "caltrop": _caltrop,
-    "hole": _hole,
-    "pickup": _pickup,
+def _cracks(barrel: Fixture, hp: int, clock: int) -> int:
+    return MAX_CRACKS if hp == 1 else 0
+
+
+def _turn(cog: Fixture, hp: int, clock: int) -> int:
+    return (clock if cog.clockwise else -clock) // 2 * TURN_STEP % (360 // COG_TEETH)
+
+
+LOOKS = {
+    "block": Look(_block),
+    "barrel": Look(_barrel, "wood", state=_cracks),
+    "gargoyle": Look(_gargoyle, "trim"),
+    "cog": Look(_cog, "gold", state=_turn),
+    "drawbridge": Look(_drawbridge, "wood"),
+    "portcullis": Look(_portcullis, "steel"),
+    "cart": Look(_cart, "wood"),
+    "caltrop": Look(_caltrop, "peril", sign="X", glows=True),
+    "hole": Look(_hole, "gold", sign="U", shadow=False),
+    "pickup": Look(_pickup, "gem", sign="$", glows=True, shadow=False),
 }

@@ -1,7 +1,5 @@
 """The strokes that scenery is made of. A landscape is `HEIGHT` tall, and as wide as its board needs."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Pegs. The surface shows the kind, a star says orange, coins count the money tier and cracks the damage."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

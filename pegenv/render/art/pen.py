@@ -1,7 +1,5 @@
 """Smooth drawing in board pixels. Pillow does not antialias, so the pen draws large and shrinks."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass

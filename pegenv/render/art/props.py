@@ -1,7 +1,5 @@
 """What the player brings to a board: the cannon, the ball and its path, and the bucket."""
 
-from __future__ import annotations
-
 from pegenv.render.art.figures import Figure, arc, box, oval, path, placed, polar, symmetric
 from pegenv.render.art.pen import Pen, Sprite, around
 from pegenv.render.art.solids import Form, Solid

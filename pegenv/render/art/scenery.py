@@ -1,7 +1,5 @@
 """The six backdrops. Each keeps its detail low and its middle calm, where the pegs will stand."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Circles, capsules and bars as lit, rounded solids."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

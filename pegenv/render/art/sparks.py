@@ -1,7 +1,5 @@
 """What an event leaves in the air for a moment. `age` runs from 0 to 1."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from pegenv.render.art.figures import arc, polar, star

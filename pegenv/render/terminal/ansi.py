@@ -1,7 +1,5 @@
 """A frame as a string."""
 
-from __future__ import annotations
-
 import os
 import sys
 from dataclasses import replace

@@ -1,13 +1,12 @@
 """From light to a glyph and a colour in each cell."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pegenv.render.art.fixtures import LOOKS
 from pegenv.render.dither import bayer
 from pegenv.render.scene import Scene
 from pegenv.render.terminal.grid import Floats, Grid
@@ -17,7 +16,6 @@ from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 
 # What must be told apart even without colour gets a glyph, that no named ramp has, on its centre.
 ORANGE_SIGN = "O"
-FIXTURE_SIGNS = {"caltrop": "X", "pickup": "$", "hole": "U"}
 
 _grid = lru_cache(maxsize=4)(Grid)
 
@@ -40,12 +38,12 @@ def to_cells(
 ) -> Cells:
     """The scene in cells `aspect` times as tall as wide. `ink` is the font's own, if it can be measured."""
     grid = _grid(scene.board.width, scene.board.height, columns, rows, aspect)
-    cells = develop(light_of(scene, grid), settings, ink or shipped_ink())
+    cells = tone_map(light_of(scene, grid), settings, ink or shipped_ink())
     _add_signs(cells, grid, scene)
     return cells
 
 
-def develop(light: Floats, settings: AsciiSettings, ink: Ink) -> Cells:
+def tone_map(light: Floats, settings: AsciiSettings, ink: Ink) -> Cells:
     """Tone-map linear light, and share each cell's brightness between its glyph and its colour."""
     shown = (1 - np.exp(-light * settings.exposure)) ** (1 / settings.gamma)
     peak = np.maximum(np.maximum(shown[..., 0], shown[..., 1]), shown[..., 2])
@@ -65,7 +63,7 @@ def _nearest_glyphs(density: Floats, settings: AsciiSettings, ink: Ink) -> NDArr
 
 def _add_signs(cells: Cells, grid: Grid, scene: Scene) -> None:
     signs = np.array(
-        [FIXTURE_SIGNS.get(fixture.kind, "") for fixture in scene.board.fixtures]
+        [LOOKS[fixture.kind].sign for fixture in scene.board.fixtures]
         + [ORANGE_SIGN * peg.orange for peg in scene.board.pegs],
         dtype="U1",
     )

@@ -1,7 +1,5 @@
 """Where a board lies among character cells, and the four samples that each cell takes of it."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """How much of its cell each glyph lights. `scripts/measure_ink.py` made the table in ink.json."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Mapping
 from functools import cache

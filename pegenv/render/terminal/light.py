@@ -1,7 +1,5 @@
 """The lit scene. Light is linear here, a value a colour channel, and may pass 1."""
 
-from __future__ import annotations
-
 import math
 from functools import lru_cache
 
@@ -11,7 +9,7 @@ from pegenv.boards import Board
 from pegenv.render.palette import Palette, mix, palette_of
 from pegenv.render.scene import Scene, spaced
 from pegenv.render.terminal.grid import Floats, Grid, Indices
-from pegenv.render.terminal.things import Things, linear, things_of
+from pegenv.render.terminal.solids import Solids, linear, solids_of
 
 LAMP_COLOUR = np.array([1.0, 0.93, 0.8])
 LAMP_HEIGHT = 0.22  # These two are shares of the board's longer side.
@@ -29,24 +27,24 @@ PATH_LIGHT, WALL_LIGHT = 0.12, 0.1
 def light_of(scene: Scene, grid: Grid) -> Floats:
     """The light that each cell shows, as (rows, columns, 3)."""
     board = scene.board
-    things = things_of(scene, thinnest=0.58 * math.hypot(*grid.step))
-    lamp = lamp_of(scene, things)
+    solids = solids_of(scene, thinnest=0.58 * math.hypot(*grid.step))
+    lamp = lamp_of(scene, solids)
     floor = _floor_albedo(palette_of(board), grid, board.width, board.height, board.drain)
-    light = floor * (floor_light(grid, lamp) * visibility(grid, things, lamp))[:, None] * LAMP_COLOUR
+    light = floor * (floor_light(grid, lamp) * visibility(grid, solids, lamp))[:, None] * LAMP_COLOUR
     _add_halos(light, grid, scene)
-    shade_solids(light, grid, things, lamp)
+    shade_solids(light, grid, solids, lamp)
     cells = grid.averaged(light)
     _add_walls(cells, grid, board)
     _add_paths(cells, grid, scene)
     return cells
 
 
-def lamp_of(scene: Scene, things: Things) -> Floats:
+def lamp_of(scene: Scene, solids: Solids) -> Floats:
     """The lamp's x, y and height. It swings in a slow circle, so that the shadows move."""
     board, phase = scene.board, math.tau * scene.clock / LAMP_PERIOD
     x = board.width * (0.5 - LAMP_SWING * math.cos(phase))
     y = board.height * (0.45 + LAMP_SWING * math.sin(phase))
-    return np.array([x, y, max(LAMP_HEIGHT * max(board.width, board.height), 3 * things.radius.max())])
+    return np.array([x, y, max(LAMP_HEIGHT * max(board.width, board.height), 3 * solids.radius.max())])
 
 
 def floor_light(grid: Grid, lamp: Floats) -> Floats:
@@ -54,13 +52,13 @@ def floor_light(grid: Grid, lamp: Floats) -> Floats:
     return nearness * nearness * nearness
 
 
-def visibility(grid: Grid, things: Things, lamp: Floats) -> Floats:
+def visibility(grid: Grid, solids: Solids, lamp: Floats) -> Floats:
     """How much of the lamp each floor sample sees, from 0 to 1."""
-    owner, index, x, y = grid.samples_in(*_shadow_boxes(things, lamp))
-    radius = things.radius[owner]
+    owner, index, x, y = grid.samples_in(*_shadow_boxes(solids, lamp))
+    radius = solids.radius[owner]
     to_x, to_y, to_z = lamp[0] - x, lamp[1] - y, lamp[2]
     # A long solid is a row of spheres. The one to ask is where the line passes the height of their centres.
-    centre_x, centre_y = _nearest(things, owner, x + to_x * radius / to_z, y + to_y * radius / to_z)
+    centre_x, centre_y = _nearest(solids, owner, x + to_x * radius / to_z, y + to_y * radius / to_z)
     dx, dy = centre_x - x, centre_y - y
     along = (dx * to_x + dy * to_y + radius * to_z) ** 2 / (to_x**2 + to_y**2 + to_z**2)
     miss = np.sqrt((dx**2 + dy**2 + radius**2 - along).clip(0)) / radius
@@ -69,45 +67,45 @@ def visibility(grid: Grid, things: Things, lamp: Floats) -> Floats:
     return seen
 
 
-def _shadow_boxes(things: Things, lamp: Floats) -> tuple[Floats, Floats]:
+def _shadow_boxes(solids: Solids, lamp: Floats) -> tuple[Floats, Floats]:
     """A shadow lies within the projections, from the lamp, of the bottom and top of the solid's box."""
-    reach = things.radius[:, None] * (1 + PENUMBRA)
-    low, high = np.minimum(things.a, things.b) - reach, np.maximum(things.a, things.b) + reach
-    spread = lamp[2] / (lamp[2] - things.radius[:, None] - reach)
+    reach = solids.radius[:, None] * (1 + PENUMBRA)
+    low, high = np.minimum(solids.a, solids.b) - reach, np.maximum(solids.a, solids.b) + reach
+    spread = lamp[2] / (lamp[2] - solids.radius[:, None] - reach)
     far_low, far_high = (lamp[:2] + (corner - lamp[:2]) * spread for corner in (low, high))
     return np.minimum(low, far_low), np.maximum(high, far_high)
 
 
-def _nearest(things: Things, owner: Indices, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+def _nearest(solids: Solids, owner: Indices, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """The point of each owner's segment or box that is nearest to `(x, y)`."""
-    (ax, ay), (dx, dy) = things.a[owner].T, (things.b - things.a)[owner].T
+    (ax, ay), (dx, dy) = solids.a[owner].T, (solids.b - solids.a)[owner].T
     along = (((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy + 1e-9)).clip(0, 1)
-    is_box = things.is_box[owner]
+    is_box = solids.is_box[owner]
     return (
         np.where(is_box, x.clip(ax, ax + dx), ax + along * dx),
         np.where(is_box, y.clip(ay, ay + dy), ay + along * dy),
     )
 
 
-def shade_solids(light: Floats, grid: Grid, things: Things, lamp: Floats) -> None:
-    reach = things.radius[:, None]
-    low, high = np.minimum(things.a, things.b) - reach, np.maximum(things.a, things.b) + reach
+def shade_solids(light: Floats, grid: Grid, solids: Solids, lamp: Floats) -> None:
+    reach = solids.radius[:, None]
+    low, high = np.minimum(solids.a, solids.b) - reach, np.maximum(solids.a, solids.b) + reach
     owner, index, x, y = grid.samples_in(low, high)
-    offset = (np.array([x, y]) - _nearest(things, owner, x, y)) / things.radius[owner]
+    offset = (np.array([x, y]) - _nearest(solids, owner, x, y)) / solids.radius[owner]
     rise_squared = 1 - (offset**2).sum(axis=0)
     inside = rise_squared > 0
     owner, index = owner[inside], index[inside]
     normal = np.vstack([offset[:, inside], np.sqrt(rise_squared[inside])])
-    to_lamp = lamp[:, None] - [x[inside], y[inside], things.radius[owner] * (1 + normal[2])]
+    to_lamp = lamp[:, None] - [x[inside], y[inside], solids.radius[owner] * (1 + normal[2])]
     distance = np.linalg.norm(to_lamp, axis=0)
     to_lamp /= distance
     received = BRIGHTNESS * (lamp[2] / distance) ** 2
     halfway = to_lamp + np.array([[0], [0], [1]])
     highlight = ((normal * halfway).sum(axis=0) / np.linalg.norm(halfway, axis=0)).clip(0) ** SHININESS
     diffuse = (received * (normal * to_lamp).sum(axis=0).clip(0))[:, None] * LAMP_COLOUR
-    own = AMBIENT + things.glow[owner, None]
+    own = AMBIENT + solids.glow[owner, None]
     light[index] = (
-        things.albedo[owner] * (diffuse + own) + (HIGHLIGHT * received * highlight)[:, None] * LAMP_COLOUR
+        solids.albedo[owner] * (diffuse + own) + (HIGHLIGHT * received * highlight)[:, None] * LAMP_COLOUR
     )
 
 

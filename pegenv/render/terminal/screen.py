@@ -1,7 +1,5 @@
 """Plays scenes in the terminal, and leaves it as it was found."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import signal
@@ -40,7 +38,7 @@ def animate(scenes: Iterable[Scene], settings: AsciiSettings = DEFAULTS, speed: 
 
 def _play(scenes: Iterable[Scene], settings: AsciiSettings, speed: float) -> Scene | None:
     scene, colour = None, wants_colour()
-    # The opening second comes first, since it may compile the kernel, and a Ctrl-C then kills the process.
+    # The first second is made before the screen is taken, so that a wait or an error there is seen.
     rest = iter(scenes)
     opening = list(islice(rest, TICKS_A_SECOND))
     with _whole_screen():

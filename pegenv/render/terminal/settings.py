@@ -1,7 +1,5 @@
 """How light becomes characters."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from numbers import Real
 
@@ -26,14 +24,26 @@ RANGES = {
 
 @dataclass(frozen=True)
 class AsciiSettings:
-    """The terminal renderer's settings. `RANGES` has each number's limits."""
+    """The terminal renderer's settings, such as `AsciiSettings(ramp="blocks", exposure=2.5)`.
 
-    ramp: str = "classic"  # A name from `RAMPS`, or the glyphs themselves, in any order.
-    cutoff: float = 0.07  # Darker cells stay blank.
-    dither: float = 0.6  # The Bayer offset's spread, in steps of the ramp.
+    Args:
+        ramp: "classic", "fine", "dots", "blocks", or the glyphs themselves, in any order.
+        cutoff: Darker cells stay blank. From 0 to 0.9.
+        dither: The spread of the ordered dither, in steps of the ramp. From 0 to 2.
+        exposure: How bright the scene is. From 0.1 to 10.
+        gamma: Higher lifts the shadows. From 0.5 to 4.
+        tone_split: At 0 the glyph's ink carries the brightness, and at 1 the colour does.
+
+    Raises:
+        UserError: A number is out of range, or the ramp has a glyph whose ink is not known.
+    """
+
+    ramp: str = "classic"
+    cutoff: float = 0.07
+    dither: float = 0.6
     exposure: float = 1.6
     gamma: float = 2.2
-    tone_split: float = 0.35  # At 0 the glyph's ink carries the brightness, at 1 the colour.
+    tone_split: float = 0.35
 
     def __post_init__(self) -> None:
         for name, (low, high) in RANGES.items():

@@ -1,0 +1,160 @@
+"""Shots, games and replays as one scene a tick, made from the kernel's recorded events."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import repeat
+from operator import index
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegenv.game import Game
+from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.events import Event
+from pegenv.render.scene import RESTING_SHOT, Ball, Scene, Shot, Spark, scene_of
+from pegenv.replay import Replay
+
+SPARK_TICKS = 24
+TAIL_TICKS = 22
+AIMING_TICKS = 24
+END_TICKS = 120  # How long a game's end stays on the screen.
+SPARKS = {
+    Event.HIT: "ring",
+    Event.CLASH: "ring",
+    Event.KICK: "blast",
+    Event.CLEAR: "burst",
+    Event.COLLECT: "glitter",
+    Event.CATCH: "glitter",
+    Event.SWALLOW: "glitter",
+    Event.SHATTER: "splinters",
+    Event.CRUSH: "smoke",
+    Event.SPIKE: "smoke",
+    Event.EXPIRE: "smoke",
+    Event.BLOW_UP: "blast",
+}
+REMOVALS = (Event.CLEAR, Event.COLLECT, Event.SHATTER)
+PAYMENTS = (Event.SHATTER, Event.SWALLOW)
+SOFTEST_RING = 100  # Sub-units a tick: a rolling ball hits every tick, and would leave a string of rings.
+
+
+class Sparks:
+    """Remembers recent events for as long as they show."""
+
+    def __init__(self) -> None:
+        self._lit: list[Spark] = []
+
+    def advance(self, events: Iterable[np.void], poses: NDArray[np.float64]) -> tuple[Spark, ...]:
+        """Age the sparks by a tick and add those of this tick's events."""
+        older = (spark._replace(age=spark.age + 1 / SPARK_TICKS) for spark in self._lit)
+        self._lit = [spark for spark in older if spark.age < 1]
+        self._lit += [_spark(event, poses) for event in events if _shows(event)]
+        return tuple(self._lit)
+
+
+def _shows(event: np.void) -> bool:
+    return event["kind"] in SPARKS and not (event["kind"] == Event.HIT and event["value"] < SOFTEST_RING)
+
+
+def _spark(event: np.void, poses: NDArray[np.float64]) -> Spark:
+    x, y = event["x"] / PIXEL, event["y"] / PIXEL
+    if event["kind"] in REMOVALS:
+        x, y = (poses[event["body"], :2] + poses[event["body"], 2:4]) / 2
+    label = f"+{event['value']}" if event["kind"] in PAYMENTS else ""
+    return Spark(SPARKS[event["kind"]], float(x), float(y), 0.0, label)
+
+
+def shot_scenes(game: Game, shot: Shot) -> Iterator[Scene]:
+    """Every tick of `shot`, then the moment in which its sparks fade. The game is unchanged."""
+    before, after = game.copy(), game.copy()
+    after.shoot(*shot)
+    return _scenes(before, after, shot)
+
+
+def _scenes(before: Game, after: Game, shot: Shot) -> Iterator[Scene]:
+    events, sparks = before.record(*shot), Sparks()
+    scene = scene_of(before, shot)
+    scene = replace(scene, counters=scene.counters._replace(balls_left=scene.counters.balls_left - 1))
+    path = before.trace(*shot) / PIXEL
+    angles: dict[int, float] = defaultdict(float)
+    for elapsed, clock in enumerate(range(before.clock + 1, after.clock + 1), start=1):
+        now = events[slice(*np.searchsorted(events["tick"], [clock, clock + 1]))]
+        poses = before.poses(clock) / PIXEL
+        scene = replace(
+            _after_events(scene, now),
+            clock=clock,
+            poses=poses,
+            bucket=before.bucket_centre(clock) / PIXEL,
+            balls=_balls(scene, now, angles),
+            trail=path[max(0, elapsed - TAIL_TICKS) : elapsed],
+            sparks=sparks.advance(now, poses),
+            events=now,
+        )
+        yield scene
+    rest = scene_of(after, shot)
+    while fading := sparks.advance((), rest.poses):
+        yield replace(rest, sparks=fading)
+    yield rest
+
+
+def _after_events(scene: Scene, events: NDArray[np.void]) -> Scene:
+    kinds = events["kind"]
+    if (kinds == Event.POSITION).all():
+        return scene
+    hp, present, counters = scene.hp.copy(), scene.present.copy(), scene.counters
+    hp[events["body"][kinds == Event.DAMAGE]] = events["value"][kinds == Event.DAMAGE]
+    present[events["body"][np.isin(kinds, REMOVALS)]] = False
+    counters = counters._replace(
+        combo=counters.combo + int((kinds == Event.MARK).sum()),
+        coins=counters.coins + int(events["value"][np.isin(kinds, PAYMENTS)].sum()),
+        pickups_left=counters.pickups_left - int((kinds == Event.COLLECT).sum()),
+    )
+    return replace(scene, hp=hp, present=present, counters=counters)
+
+
+def _balls(scene: Scene, events: NDArray[np.void], angles: dict[int, float]) -> tuple[Ball, ...]:
+    kind = scene.board.ball
+    radius = scene.board.ball_spec(kind).radius
+    balls = []
+    for event in np.sort(events[events["kind"] == Event.POSITION], order="ball"):
+        ball = int(event["ball"])
+        angles[ball] += math.degrees(event["value"] / PIXEL / radius)
+        balls.append(Ball(event["x"] / PIXEL, event["y"] / PIXEL, radius, kind, angles[ball]))
+    return tuple(balls)
+
+
+def shot_summary(before: Game, shot: Shot, after: Game) -> Scene:
+    """A whole shot in one still: the game after it, the ball's path, and outlines of what has gone."""
+    scene = scene_of(after, shot)
+    gone = scene.poses[before.present & ~scene.present]
+    ghosts = tuple(Spark("ghost", (x + x2) / 2, (y + y2) / 2, 0.0) for x, y, x2, y2, _ in gone.tolist())
+    return replace(scene, trail=before.trace(*shot) / PIXEL, sparks=ghosts)
+
+
+def aiming_scenes(game: Game, start: Shot, shot: Shot) -> Iterator[Scene]:
+    """The cannon gliding from `start` to `shot`, where it pauses to show the aim preview."""
+    glide = np.linspace(0, 1, AIMING_TICKS)
+    for eased in glide * glide * (3 - 2 * glide):
+        rail_t, aim, power = (round(a + (b - a) * eased) for a, b in zip(start, shot, strict=True))
+        yield scene_of(game, (rail_t, aim, power))
+    yield from [scene_of(game, shot, preview=True)] * (AIMING_TICKS // 2)
+
+
+def game_scenes(game: Game, shots: Iterable[Shot]) -> Iterator[Scene]:
+    """The scenes of several shots, aiming included. The game is unchanged, and `shots` is read as needed."""
+    game = game.copy()
+    previous = RESTING_SHOT
+    yield scene_of(game)
+    for rail_t, aim, power in shots:
+        shot = (index(rail_t), index(aim), index(power))
+        yield from aiming_scenes(game, previous, shot)
+        yield from shot_scenes(game, shot)
+        game.shoot(*shot)
+        previous = shot
+
+
+def replay_scenes(replay: Replay) -> Iterator[Scene]:
+    for scene in game_scenes(Game(replay.board), replay.shots):
+        yield scene
+    yield from repeat(scene, END_TICKS)

@@ -1,0 +1,129 @@
+"""The part of a board's picture that never changes: scenery, walls, capsule blocks and movers' tracks."""
+
+from functools import lru_cache
+
+from PIL import Image
+
+from pegenv.boards.board import Board
+from pegenv.boards.bodies import Fixture
+from pegenv.render.art.figures import Figure, arc, box, placed
+from pegenv.render.art.pen import Pen
+from pegenv.render.art.scenery import scenery
+from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
+from pegenv.render.scene import INWARD
+
+MARGIN = 24  # Board pixels of wall round the board.
+BRICK_LENGTH = 46
+
+
+def in_background(fixture: Fixture) -> bool:
+    """Capsule blocks are drawn all together, so that a curve made of them has no seams."""
+    return fixture.kind == "block" and fixture.shape == "capsule"
+
+
+def background(palette: Palette, scale: float, board: Board) -> Image.Image:
+    image = _scenery_and_walls(
+        palette, scale, board.width, board.height, board.drain, board.launch_side
+    ).copy()
+    if board.fixtures:
+        pen = _pen(scale, board.width, board.height)
+        for fixture in board.fixtures:
+            _track(pen, palette, fixture)
+        _capsules(pen, palette, [fixture for fixture in board.fixtures if in_background(fixture)])
+        layer = pen.sprite().image
+        image.paste(layer, mask=layer)
+    return image
+
+
+def _pen(scale: float, width: int, height: int) -> Pen:
+    return Pen((-MARGIN, -MARGIN, width + MARGIN, height + MARGIN), scale)
+
+
+@lru_cache(maxsize=12)
+def _scenery_and_walls(
+    palette: Palette, scale: float, width: int, height: int, drain: str, launch_side: str
+) -> Image.Image:
+    pen = _pen(scale, width, height)
+    sides = {side: _Side(pen, palette, side, width, height) for side in INWARD}
+    sides[drain].pit()
+    walls = [side for name, side in sides.items() if name != drain]
+    for layer in (_Side.shade, _Side.wall, _Side.trim):
+        for wall in walls:
+            layer(wall)
+    sides[launch_side].cannon_rail()
+    frame = pen.sprite().image
+    # The ground lies at the drain, so that the scenery shows which way things fall.
+    turn = (INWARD["south"] - INWARD[drain]) % 360
+    image = scenery(palette, *(frame.size[::-1] if turn % 180 else frame.size)).rotate(turn, expand=True)
+    image.paste(frame, mask=frame)
+    return image
+
+
+class _Side:
+    """One side of the board, drawn as if it were the north: x runs along it from its middle, y inward."""
+
+    def __init__(self, pen: Pen, palette: Palette, name: str, width: int, height: int) -> None:
+        self._pen, self._palette, self._turn = pen, palette, INWARD[name] - 90
+        self._half = (height if self._turn % 180 else width) / 2
+        middles = {"north": (0.5, 0), "east": (1, 0.5), "south": (0.5, 1), "west": (0, 0.5)}
+        self._middle = middles[name][0] * width, middles[name][1] * height
+
+    def _place(self, figure: Figure) -> Figure:
+        return placed(figure, *self._middle, angle=self._turn)
+
+    def _strip(self, top: float, bottom: float, overhang: float = MARGIN + 9) -> Figure:
+        return self._place(box(-self._half - overhang, top, self._half + overhang, bottom))
+
+    def pit(self) -> None:
+        for edge in range(-MARGIN, 16, 2):
+            self._pen.fill(self._strip(-MARGIN - 9, edge), faint(self._palette.ink, 0.1))
+
+    def shade(self) -> None:
+        for edge in range(2, 18, 2):
+            self._pen.fill(self._strip(0, edge), faint(BLACK, 0.045))
+
+    def wall(self) -> None:
+        wall = self._palette.wall
+        self._pen.fill(self._strip(-MARGIN - 9, 0), mix(wall, BLACK, 0.55))
+        for row, top in enumerate((-MARGIN, -MARGIN / 2 - 1)):
+            start = -int(self._half) - MARGIN - row * BRICK_LENGTH // 2
+            for index, left in enumerate(range(start, int(self._half) + MARGIN, BRICK_LENGTH)):
+                colour = mix(wall, WHITE, (index * index + 3 * row) % 7 / 45)
+                self._pen.fill(self._place(box(left, top, left + BRICK_LENGTH - 2, top + 9)), colour)
+
+    def trim(self) -> None:
+        self._pen.fill(self._strip(-4.5, 0, overhang=0), self._palette.ink)
+        self._pen.fill(self._strip(-3.5, -1, overhang=0), self._palette.trim)
+
+    def cannon_rail(self) -> None:
+        self._pen.fill(self._strip(0, 9, overhang=0), self._palette.ink)
+        self._pen.fill(self._strip(1, 7.5, overhang=0), self._palette.iron)
+        self._pen.fill(self._strip(2, 4, overhang=0), self._palette.steel)
+
+
+def _track(pen: Pen, palette: Palette, fixture: Fixture) -> None:
+    """A groove along the path of a mover's centre."""
+    x, y = fixture.x, fixture.y
+    if fixture.orbit:
+        groove = arc(x, y, fixture.orbit)
+    elif fixture.dx or fixture.dy:
+        groove = [(x, y), (x + (fixture.dx or 0), y + (fixture.dy or 0))]
+    else:
+        return
+    pen.stroke(groove, 6, faint(palette.ink, 0.35))
+    pen.stroke(groove, 1.6, faint(palette.steel, 0.5))
+
+
+def _capsules(pen: Pen, palette: Palette, pieces: list[Fixture]) -> None:
+    # Width as a share of the diameter, offset in radii, and colour: from the outline in to the highlight.
+    coats = (
+        (1.0, 0.0, palette.ink),
+        (0.82, 0.0, mix(palette.stone, BLACK, 0.3)),
+        (0.58, -0.16, palette.stone),
+        (0.18, -0.38, mix(palette.stone, WHITE, 0.55)),
+    )
+    for share, offset, colour in coats:
+        for piece in pieces:
+            radius = piece.radius or 0
+            ends = [(piece.x, piece.y), (piece.x2 or 0, piece.y2 or 0)]
+            pen.stroke(placed(ends, offset * radius * 0.6, offset * radius), 2 * radius * share, colour)

@@ -1,0 +1,76 @@
+"""A scene as the lamp sees it: rounded solids, each with an albedo and perhaps a glow of its own."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pegenv.boards.board import Board
+from pegenv.render.art.figures import polar
+from pegenv.render.art.fixtures import LOOKS
+from pegenv.render.palette import WHITE, Colour, mix, palette_of
+from pegenv.render.scene import INWARD, Scene, bucket_point
+from pegenv.render.terminal.grid import Floats
+
+BAR_ROUNDING = 8.0
+BALL_GLOW, MARKED_GLOW, ORANGE_GLOW, FIXTURE_GLOW = 8.0, 2.5, 0.5, 0.6
+KIND_TINTS = {"sturdy": "steel", "shop": "text", "gate": "iron", "vault": "gold"}
+
+
+class Solids(NamedTuple):
+    """A row a solid, back to front: what lies within `radius` of the segment, or the box, `a` to `b`."""
+
+    a: Floats
+    b: Floats
+    radius: Floats
+    is_box: NDArray[np.bool_]
+    albedo: Floats
+    glow: Floats  # Its own light, as a multiple of its albedo.
+
+
+def linear(colour: Colour) -> Floats:
+    return (np.array(colour) / 255) ** 2.2
+
+
+def solids_of(scene: Scene, thinnest: float) -> Solids:
+    """No solid gets a radius under `thinnest`, or it could fall between the samples."""
+    albedo, glow, full_hp = _materials(scene.board)
+    worn = np.where(full_hp > 0, 0.4 + 0.6 * scene.hp / np.maximum(full_hp, 1), 1)
+    albedo = np.where(scene.marked[:, None], (albedo + 0.25) / 1.25, albedo * worn[:, None])
+    bodies = np.column_stack([scene.poses, albedo, np.where(scene.marked, MARKED_GLOW, glow)])
+    table = np.vstack([bodies[scene.present], *_props(scene)])
+    a, b, radius = table[:, 0:2], table[:, 2:4], table[:, 4]
+    is_box = radius == 0
+    rounding = np.where(is_box, np.minimum((b - a).min(axis=1) / 2, BAR_ROUNDING), 0)
+    radius = np.maximum(radius + rounding, thinnest)
+    return Solids(a + rounding[:, None], b - rounding[:, None], radius, is_box, table[:, 5:8], table[:, 8])
+
+
+@lru_cache(maxsize=8)
+def _materials(board: Board) -> tuple[Floats, Floats, Floats]:
+    """Each body's albedo, glow, and hp when new (0 for a fixture)."""
+    palette, rows = palette_of(board), []
+    for fixture in board.fixtures:
+        look = LOOKS[fixture.kind]
+        rows.append((*linear(getattr(palette, look.colour)), FIXTURE_GLOW * look.glows, 0))
+    for peg in board.pegs:
+        tint = getattr(palette, KIND_TINTS.get(peg.kind, "peg"))
+        colour = palette.orange if peg.orange else mix(mix(palette.peg, WHITE, 0.15), tint, 0.6)
+        rows.append((*linear(colour), ORANGE_GLOW * peg.orange, peg.hp))
+    table = np.array(rows, dtype=float).reshape(-1, 5)
+    return table[:, :3], table[:, 3], table[:, 4]
+
+
+def _props(scene: Scene) -> Iterator[tuple[float, ...]]:
+    board, palette = scene.board, palette_of(scene.board)
+    if board.bucket_width:
+        (x, y), reach = bucket_point(scene), max(1, board.bucket_width / 2 - 14)
+        along = INWARD[board.drain] + 90
+        yield *polar(-reach, along, x, y), *polar(reach, along, x, y), 18, *linear(palette.gold), 0.5
+    x, y, angle, _ = scene.cannon
+    yield x, y, *polar(50, angle, x, y), 11, *linear(palette.steel), 0.3
+    yield x, y, x, y, 26, *linear(palette.trim), 0.2
+    for ball in scene.balls:
+        yield ball.x, ball.y, ball.x, ball.y, ball.radius, 1, 1, 1, BALL_GLOW

@@ -1,0 +1,125 @@
+"""The plain window of `render_mode="human"`, and the pygame helpers that the viewer shares with it."""
+
+import os
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pygame
+from PIL import Image
+
+from pegenv.errors import UserError
+
+Size = tuple[int, int]
+
+HEADLESS_DRIVERS = ("offscreen", "dummy")
+DESKTOP_SHARE = 0.88  # leaves room for the title bar and a task bar
+
+
+@contextmanager
+def stderr_discarded() -> Iterator[None]:
+    """Discard what C libraries print while SDL probes for devices: ALSA alone has eight lines to say."""
+    stderr, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 2)
+        yield
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+        os.close(nowhere)
+
+
+def start_video() -> None:
+    # Otherwise SDL turns SIGTERM into an event, and a program that shows no more frames never ends.
+    os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
+    try:
+        with stderr_discarded():
+            pygame.display.init()
+    except pygame.error as error:
+        raise UserError(f"cannot open a window: {error}") from None
+
+
+def is_headless() -> bool:
+    """Whether SDL found no screen and fell back, unasked, on drawing for nobody."""
+    return pygame.display.get_driver() in HEADLESS_DRIVERS and not os.environ.get("SDL_VIDEODRIVER")
+
+
+def fit(size: Size, area: Size) -> pygame.Rect:
+    """The largest rectangle of this shape that the area holds, centred in it."""
+    scale = min(area[0] / size[0], area[1] / size[1])
+    width, height = (max(1, round(side * scale)) for side in size)
+    return pygame.Rect((area[0] - width) // 2, (area[1] - height) // 2, width, height)
+
+
+def within_desktop(size: Size) -> Size:
+    """This size, shrunk if the desktop is too small for it."""
+    width, height = pygame.display.get_desktop_sizes()[0]
+    return fit(
+        size, (min(size[0], int(width * DESKTOP_SHARE)), min(size[1], int(height * DESKTOP_SHARE)))
+    ).size
+
+
+def to_surface(picture: Image.Image) -> pygame.Surface:
+    if picture.mode == "RGBA":
+        return pygame.image.frombytes(picture.tobytes(), picture.size, "RGBA")
+    return pygame.image.frombytes(picture.convert("RGB").tobytes(), picture.size, "RGB")
+
+
+def _is_alive(window: pygame.Window) -> bool:
+    """False after `pygame.display.quit`, which tells nobody."""
+    try:
+        window.get_surface()
+    except pygame.error:
+        return False
+    return True
+
+
+class FrameWindow:
+    """Shows frames, scaled to fit. The window opens with the first one, and again if pygame is quit."""
+
+    def __init__(self) -> None:
+        self.closed = False
+        self._window: pygame.Window | None = None
+        self._clock = pygame.time.Clock()
+
+    def show(self, frame: Image.Image, fps: float) -> None:
+        """Show a frame, no sooner than `fps` allows, unless the window has been closed."""
+        if self.closed:
+            return
+        surface = to_surface(frame)
+        if self._window is not None and not _is_alive(self._window):
+            self._drop_window()
+        if self._window is None:
+            self._window = self._open_window(surface.size)
+        screen = self._window.get_surface()
+        place = fit(surface.size, screen.size)
+        screen.fill("black")
+        screen.blit(pygame.transform.smoothscale(surface, place.size), place)
+        self._clock.tick(fps)
+        self._window.flip()
+        self._handle_events()
+
+    def close(self) -> None:
+        self.closed = True
+        self._drop_window()
+
+    def _open_window(self, size: Size) -> pygame.Window:
+        start_video()
+        # `pygame.quit` frees every window, whoever calls it. Ours must go first, or a later use of it could
+        # reach another window that has been given its memory.
+        drop = weakref.WeakMethod(self._drop_window)
+        pygame.register_quit(lambda: (method := drop()) and method())
+        return pygame.Window("pegenv", within_desktop(size), resizable=True)
+
+    def _drop_window(self) -> None:
+        if self._window is not None:
+            self._window.destroy()
+            self._window = None
+
+    def _handle_events(self) -> None:
+        # The queue is shared, so another display's request to close goes back for it to find.
+        for event in pygame.event.get():
+            if event.type == pygame.WINDOWCLOSE and event.window is self._window:
+                self.close()
+            elif event.type == pygame.WINDOWCLOSE and event.window is not None:
+                pygame.event.post(event)

@@ -1,0 +1,210 @@
+"""Playing a game with the mouse and keys."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import pygame
+
+from pegenv.errors import UserError
+from pegenv.kernel.rules.constants import ONE
+from pegenv.render.scene import Scene
+from pegenv.replay import Replay, free_path
+from pegenv.viewer import menus
+from pegenv.viewer.app import Mode, Viewer
+from pegenv.viewer.file_watcher import FileWatcher
+from pegenv.viewer.hud import Command
+from pegenv.viewer.playlist import Playlist, load_level
+from pegenv.viewer.sandbox_mode import SandboxMode
+from pegenv.viewer.session import Session
+
+Adviser = Callable[[Replay], Sequence[int]]
+"""Given the game so far, suggests the next (rail_t, aim, power)."""
+
+RAIL_REACH = 40  # pixels in front of the rail within which a click moves the cannon
+RAIL_STEP, POWER_STEP = ONE // 128, ONE // 32
+FINE = 8  # Shift makes steps so many times smaller
+
+
+class PlayMode(Mode):
+    guide = (
+        ("Mouse, A, D", "aim"),
+        ("Right button, Left, Right", "slide along the rail"),
+        ("Wheel, Up, Down", "power (Shift: finer steps)"),
+        ("Left button, Space", "fire"),
+    )
+
+    def __init__(
+        self, viewer: Viewer, playlist: Playlist, adviser: Adviser, replays: Path | None = None
+    ) -> None:
+        self.viewer, self.playlist, self.adviser, self.replays = viewer, playlist, adviser, replays
+        self._sliding = False
+        self._hinted = False  # While a hint stands, the pointer does not aim.
+        self._replay_path: Path | None = None
+        self._load()
+
+    @property
+    def scene(self) -> Scene:
+        return self.session.scene
+
+    @property
+    def status(self) -> str:
+        rail_t, aim, power = self.session.next_shot
+        return f"rail {rail_t}, aim {aim}, power {power / ONE:.0%}"
+
+    def commands(self) -> list[Command]:
+        onward = [Command("n", "next", "the next level", self.advance)] if self.playlist.has_next else []
+        return [
+            Command("h", "hint", "lay the cannon as an agent would", self.hint, self._hinted),
+            Command("u", "undo", "take back a shot", self.undo),
+            Command("r", "again", "start the level again", self.restart),
+            *onward,
+            Command("b", "sandbox", "try the board with loose balls", self.open_sandbox),
+            Command("k", "keep", "save a replay of this game", self.keep),
+        ]
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame.KEYDOWN:
+            self._press(event.key, FINE if event.mod & pygame.KMOD_SHIFT else 1)
+        elif event.type == pygame.MOUSEWHEEL:
+            fine = FINE if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1
+            self.session.adjust(power=event.y * POWER_STEP // fine)
+        elif event.type == pygame.MOUSEBUTTONDOWN and self.viewer.view.area.collidepoint(event.pos):
+            self._click(event.button, *self.viewer.view.to_board(self.session.board, event.pos))
+        elif event.type == pygame.MOUSEMOTION:
+            self._sliding = self._sliding and any(event.buttons)
+            if self._sliding or self.viewer.view.area.collidepoint(event.pos):
+                move = self.session.slide_to if self._sliding else self._aim_unless_hinted
+                move(*self.viewer.view.to_board(self.session.board, event.pos))
+
+    def tick(self) -> None:
+        was_flying = self.session.flying
+        self.session.tick()
+        if was_flying and not self.session.flying and self.session.game.terminated:
+            self._show_result()
+
+    def update(self) -> None:
+        if self._watcher and self._watcher.saved():
+            if self.restart():
+                self.viewer.say(f"Reloaded {self.title}")
+        elif not (self._watcher or self.session.begun) and self._loaded_for != self.viewer.view.area:
+            next_shot = self.session.next_shot
+            self._load_or_explain()
+            self.session.set_cannon(*next_shot)
+
+    def fire(self) -> None:
+        if not self.session.fire():
+            return
+        self._drop_hint()
+        if self.replays:
+            self._save_replay(self.replays)
+        if self.session.game.terminated:
+            self.finish()
+
+    def finish(self) -> None:
+        """Called as the last shot is fired, so that closing the window in its flight loses nothing."""
+
+    def hint(self) -> None:
+        if self._hinted or not self.session.ready:
+            self._drop_hint()
+            return
+        self.viewer.say("Thinking...")
+        self.viewer.draw()
+        try:
+            self.session.set_cannon(*self.adviser(self.session.replay()))
+        except UserError as error:
+            self.viewer.say(f"No hint: {error}")
+        else:
+            self._hinted = True
+            self.viewer.say("Fire to take the hint, or press H again to aim for yourself.")
+
+    def undo(self) -> None:
+        self.viewer.dismiss()
+        if self.session.game.terminated:
+            self._replay_path = None  # A finished game keeps its file.
+        if self.session.undo():
+            self._drop_hint()
+        else:
+            self.viewer.say("There is no shot to take back.")
+
+    def restart(self) -> bool:
+        self.viewer.say("")
+        self.viewer.dismiss()
+        return self._load_or_explain()
+
+    def advance(self) -> None:
+        self.playlist.advance()
+        self.restart()
+
+    def open_sandbox(self) -> None:
+        self.viewer.dismiss()
+        self.viewer.mode = SandboxMode(self.viewer, self, lambda: self.session.board)
+
+    def keep(self) -> None:
+        if self._save_replay(self.replays or Path()):
+            self.viewer.say(f"Saved {self._replay_path}")
+
+    def _load(self) -> None:
+        level, view = self.playlist.level, self.viewer.view
+        self._watcher = FileWatcher(level) if isinstance(level, Path) else None
+        self._loaded_for = view.area.copy()
+        self.session = Session(*load_level(level, view.stretch_to_fill))
+        self.title = self.playlist.title(self.session.board)
+        self._replay_path = None
+        self._hinted = False
+
+    def _load_or_explain(self) -> bool:
+        """If the level cannot be loaded, say why, and leave the last board in play."""
+        try:
+            self._load()
+        except UserError as error:
+            self.viewer.say(str(error), lasting=True)
+            return False
+        return True
+
+    def _press(self, key: int, fine: int) -> None:
+        rail, power = RAIL_STEP // fine, POWER_STEP // fine
+        leftward = -1 if self.session.board.launch_side == "south" else 1
+        steps = {
+            pygame.K_LEFT: (-rail, 0, 0),
+            pygame.K_RIGHT: (rail, 0, 0),
+            pygame.K_a: (0, leftward, 0),
+            pygame.K_d: (0, -leftward, 0),
+            pygame.K_UP: (0, 0, power),
+            pygame.K_DOWN: (0, 0, -power),
+        }
+        if key in steps:
+            self.session.adjust(*steps[key])
+        elif key == pygame.K_SPACE:
+            self.fire()
+
+    def _click(self, button: int, x: float, y: float) -> None:
+        on_rail = self.session.depth_of(x, y) < RAIL_REACH
+        self._sliding = button == pygame.BUTTON_RIGHT or (button == pygame.BUTTON_LEFT and on_rail)
+        if self._sliding:
+            self._drop_hint()
+            self.session.slide_to(x, y)
+        elif button == pygame.BUTTON_LEFT:
+            self.fire()
+
+    def _drop_hint(self) -> None:
+        if self._hinted:
+            self.viewer.say("")
+        self._hinted = False
+
+    def _aim_unless_hinted(self, x: float, y: float) -> None:
+        if not self._hinted and self.session.depth_of(x, y) >= RAIL_REACH:
+            self.session.point_at(x, y)
+
+    def _show_result(self) -> None:
+        offered = {command.key: command for command in self.commands()}
+        choices = [offered[key] for key in ("nru" if self.session.game.won else "run") if key in offered]
+        self.viewer.panel = menus.result_panel(self.scene, choices)
+
+    def _save_replay(self, folder: Path) -> bool:
+        try:
+            self._replay_path = self._replay_path or free_path(folder, self.session.board.name)
+            self.session.replay().save(self._replay_path)
+        except OSError as error:
+            self.viewer.say(f"The replay was not saved: {error}", lasting=True)
+            return False
+        return True

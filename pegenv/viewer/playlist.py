@@ -1,0 +1,113 @@
+"""What there is to play: a list of levels, or the campaign."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pegenv.boards import Board, load_board
+from pegenv.errors import UserError
+from pegenv.game import Game
+from pegenv.levels.build import make_level
+from pegenv.levels.presets import Preset
+from pegenv.viewer.progress import LEVELS, Progress, load_progress
+
+WIDEST_STRETCH = 1.5
+STRETCH_STEP = 0.05  # so that dragging a window's edge does not rebuild the level at every pixel
+
+
+@dataclass(frozen=True)
+class GeneratedLevel:
+    family: str
+    number: int
+    preset: Preset = Preset.NORMAL
+
+    def __str__(self) -> str:
+        return f"{self.family}:{self.number}"
+
+    def build(self, stretch: float = 1.0) -> Board:
+        return make_level(self.family, self.number, preset=self.preset, stretch=stretch)
+
+
+Level = GeneratedLevel | Path
+
+
+def load_level(level: Level, stretch_to_fill: Callable[[Board], float]) -> tuple[Board, float]:
+    """A level's board and its stretch. Only a generated level is stretched."""
+    if isinstance(level, Path):
+        return load_board(level), 1.0
+    board = level.build()
+    steps = int(min(stretch_to_fill(board), WIDEST_STRETCH) / STRETCH_STEP + 1e-9)
+    stretch = round(steps * STRETCH_STEP, 2)
+    return (level.build(stretch), stretch) if stretch > 1 else (board, 1.0)
+
+
+class Playlist:
+    """Levels in a row, any of which may be skipped."""
+
+    def __init__(self, levels: Sequence[Level]) -> None:
+        self._levels = levels
+        self._index = 0
+
+    @property
+    def level(self) -> Level:
+        return self._levels[self._index]
+
+    def title(self, board: Board) -> str:
+        return self.level.name if isinstance(self.level, Path) else str(self.level)
+
+    @property
+    def has_next(self) -> bool:
+        return self._index + 1 < len(self._levels)
+
+    def advance(self) -> None:
+        self._index += 1
+
+
+class Campaign(Playlist):
+    """The campaign, in which a win opens the next level. Every change is saved at once."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.progress = load_progress(path)
+        self.number = self.progress.level
+        self.save_error = ""  # why the last change was not saved
+
+    @property
+    def level(self) -> GeneratedLevel:
+        return GeneratedLevel("campaign", self.number, self.progress.preset or Preset.NORMAL)
+
+    def title(self, board: Board) -> str:
+        return f"{self.number}. {board.name} ({self.level.preset})"
+
+    @property
+    def has_next(self) -> bool:
+        return self.number < LEVELS and self.progress.is_open(self.number + 1)
+
+    def advance(self) -> None:
+        self.jump(self.number + 1)
+
+    def jump(self, number: int) -> None:
+        self.number = number
+        self.change(partial(Progress.at, level=number))
+
+    def finish(self, game: Game) -> None:
+        if game.won:
+            self.change(partial(Progress.after_win, level=self.number, score=int(game.score)))
+
+    def begin(self, preset: Preset) -> None:
+        self.number = 1
+        self.change(partial(Progress.restarted, preset=preset))
+
+    def change(self, edit: Callable[[Progress], Progress]) -> None:
+        """Edit the progress and save it. If the disk refuses, the next change tries again."""
+        self.progress = edit(self.progress)
+        try:
+            # Another window may have saved wins since: edit what is on the disk, unless it lacks our own.
+            saved = load_progress(self.path)
+            if not self.save_error and saved.preset and saved.preset == self.progress.preset:
+                self.progress = edit(saved)
+            self.progress.save(self.path)
+            self.save_error = ""
+        except (OSError, UserError) as error:
+            self.save_error = f"Progress was not saved: {error}"

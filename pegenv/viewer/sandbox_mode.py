@@ -1,0 +1,69 @@
+"""The sandbox's mouse and keys. The game that it was opened from waits as it was left."""
+
+from collections.abc import Callable
+
+import pygame
+
+from pegenv.boards import Board
+from pegenv.render.scene import Scene
+from pegenv.viewer.app import Mode, Viewer
+from pegenv.viewer.hud import Command
+from pegenv.viewer.sandbox_session import SandboxSession
+
+KINDS = {pygame.BUTTON_LEFT: "normal", pygame.BUTTON_RIGHT: "heavy"}
+
+
+class SandboxMode(Mode):
+    guide = (
+        ("Left button", "grab a ball, or make one"),
+        ("Right button", "the same, with a heavy ball"),
+        ("Let go", "drop or throw it"),
+    )
+
+    def __init__(self, viewer: Viewer, game: Mode, board: Callable[[], Board]) -> None:
+        self.viewer, self._game, self._board = viewer, game, board
+        self.title = f"Sandbox: {game.title}"
+        self.reset()
+
+    @property
+    def scene(self) -> Scene:
+        return self.session.scene
+
+    @property
+    def status(self) -> str:
+        return f"loose balls: {len(self.scene.balls)}"
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("space", "shower", "drop a row of balls", lambda: self.session.shower()),
+            Command("r", "again", "put the pegs back", self.reset),
+            Command("b", "sandbox", "back to the game", self._leave, True),
+        ]
+
+    def handle(self, event: pygame.Event) -> None:
+        view = self.viewer.view
+        if event.type == pygame.MOUSEMOTION:
+            self.session.pointer = view.to_board(self.scene.board, event.pos)
+        elif event.type == pygame.MOUSEBUTTONUP and event.button in KINDS:
+            self.session.release()
+        elif (
+            event.type == pygame.MOUSEBUTTONDOWN
+            and event.button in KINDS
+            and view.area.collidepoint(event.pos)
+        ):
+            self.session.grab(*view.to_board(self.scene.board, event.pos), KINDS[event.button])
+
+    def tick(self) -> None:
+        self.session.tick()
+
+    def update(self) -> None:
+        self._game.update()
+        if self._board() != self._copied:
+            self.reset()
+
+    def reset(self) -> None:
+        self._copied = self._board()
+        self.session = SandboxSession(self._copied)
+
+    def _leave(self) -> None:
+        self.viewer.mode = self._game

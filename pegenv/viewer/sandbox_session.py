@@ -1,0 +1,102 @@
+"""A sandbox that a person plays: loose balls, and a spring to pull one about with."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from pegenv.boards import Board
+from pegenv.kernel.rules.constants import ONE, PIXEL
+from pegenv.render.animation import Sparks
+from pegenv.render.scene import Ball, Points, Scene, no_points, scene_of
+from pegenv.sandbox import MAX_BALLS, Sandbox
+
+STIFFNESS = 0.06  # a tick squared; a ball of mass 1 follows the pointer within a quarter of a second
+DAMPING = 0.7  # of critical: it settles with a hint of overshoot
+HEAVY_MASS = 6
+GRAB_REACH = 25  # pixels beyond a ball's rim
+SHOWER = 16
+
+
+class SandboxSession:
+    def __init__(self, board: Board) -> None:
+        self.sandbox = Sandbox(_with_heavy_mass(board))
+        self.held: int | None = None
+        self.pointer = (0.0, 0.0)  # pixels
+        self._balls: dict[int, Ball] = {}
+        self._sparks = Sparks()
+        self.scene: Scene = scene_of(self.sandbox.game)
+
+    def drop(self, x: float, y: float, kind: str = "normal") -> int | None:
+        """Put a ball at a point in pixels, or as near as the walls allow, unless there are too many."""
+        if len(self._balls) == MAX_BALLS:
+            return None
+        board = self.scene.board
+        radius = board.ball_spec(kind).radius
+        x, y = min(max(x, radius), board.width - radius), min(max(y, radius), board.height - radius)
+        ball = self.sandbox.drop(round(x * PIXEL), round(y * PIXEL), kind)
+        self._balls[ball] = Ball(x, y, radius, kind)
+        return ball
+
+    def shower(self) -> None:
+        """Drop a row of balls along the rail."""
+        for rail_t in np.linspace(0, ONE, SHOWER + 2)[1:-1]:
+            x, y = self.sandbox.game.muzzle(round(rail_t))
+            self.drop(x / PIXEL, y / PIXEL)
+
+    def grab(self, x: float, y: float, kind: str = "normal") -> None:
+        """Take hold of the ball at a point, or of a new one if there is none."""
+        self.release()
+        self.pointer = (x, y)
+        gaps = {index: math.dist(ball[:2], self.pointer) - ball.radius for index, ball in self._balls.items()}
+        nearest = min(gaps, key=gaps.__getitem__, default=None)
+        self.held = nearest if nearest is not None and gaps[nearest] <= GRAB_REACH else self.drop(x, y, kind)
+
+    def release(self) -> None:
+        """Let go. The ball keeps its velocity, so this throws it."""
+        if self.held is not None:
+            self.sandbox.release(self.held)
+        self.held = None
+
+    def tick(self) -> None:
+        if self.held is not None:
+            self.sandbox.hold(self.held, *self._pull(self.sandbox.balls[self.held]))
+        events = self.sandbox.tick()
+        balls = self.sandbox.balls
+        self._balls = {n: _moved(shown, balls[n]) for n, shown in self._balls.items() if balls[n]["live"]}
+        if self.held not in self._balls:
+            self.held = None
+        scene = scene_of(self.sandbox.game)
+        self.scene = replace(
+            scene,
+            counters=scene.counters._replace(combo=int(scene.marked.sum())),
+            balls=tuple(self._balls.values()),
+            preview=self._spring_dots(),
+            sparks=self._sparks.advance(events, scene.poses),
+            events=events,
+        )
+
+    def _pull(self, ball: np.void) -> tuple[int, int]:
+        """The acceleration from a damped spring between the pointer and a ball, in sub-units."""
+        stiffness = STIFFNESS / ball["mass"]
+        drag = 2 * DAMPING * math.sqrt(stiffness)
+        return (
+            round(stiffness * (self.pointer[0] * PIXEL - ball["x"]) - drag * ball["vx"]),
+            round(stiffness * (self.pointer[1] * PIXEL - ball["y"]) - drag * ball["vy"]),
+        )
+
+    def _spring_dots(self) -> Points:
+        return no_points() if self.held is None else np.linspace(self._balls[self.held][:2], self.pointer, 16)
+
+
+def _moved(shown: Ball, ball: np.void) -> Ball:
+    turn = math.degrees(ball["spin"] / ball["radius"])
+    return shown._replace(x=ball["x"] / PIXEL, y=ball["y"] / PIXEL, angle=shown.angle + turn)
+
+
+def _with_heavy_mass(board: Board) -> Board:
+    """The rules give both kinds of ball one mass, which no game can tell, as it fires one kind only."""
+    kinds = board.ball_kinds.model_dump()
+    if kinds["heavy"]["mass"] == kinds["normal"]["mass"] == 1:
+        kinds["heavy"]["mass"] = HEAVY_MASS
+    return board.replace(ball_kinds=kinds)

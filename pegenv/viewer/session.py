@@ -1,0 +1,114 @@
+"""A game that a person plays: setting the cannon, firing, and taking a shot back."""
+
+import math
+from collections.abc import Iterator
+
+from pegenv.boards import Board
+from pegenv.game import Game
+from pegenv.kernel.rules.constants import ONE, PIXEL
+from pegenv.render.animation import shot_scenes
+from pegenv.render.scene import INWARD, RESTING_SHOT, Scene, scene_of
+from pegenv.replay import Replay, Shot
+
+
+class Session:
+    """A shot is decided when it is fired, so `game` runs ahead of `scene` while the ball flies."""
+
+    def __init__(self, board: Board, stretch: float = 1.0) -> None:
+        self.board = board
+        self.stretch = stretch
+        self.next_shot = Shot(*RESTING_SHOT)
+        self.shots: list[Shot] = []
+        self.begun = False
+        self._games = [Game(board)]
+        self._scenes: Iterator[Scene] | None = None
+        self.scene = self._at_rest()
+
+    @property
+    def game(self) -> Game:
+        return self._games[-1]
+
+    @property
+    def flying(self) -> bool:
+        return self._scenes is not None
+
+    @property
+    def ready(self) -> bool:
+        return not self.flying and not self.game.terminated
+
+    def set_cannon(self, rail_t: int, aim: int, power: int) -> None:
+        """Set the cannon as near to this as the rules allow."""
+        arc = self.game.arc
+        next_shot = Shot(_clamp(rail_t, 0, ONE), _clamp(aim, -arc, arc), _clamp(power, 0, ONE))
+        if next_shot != self.next_shot:
+            self.next_shot = next_shot
+            if not self.flying:
+                self.scene = self._at_rest()
+
+    def adjust(self, rail_t: int = 0, aim: int = 0, power: int = 0) -> None:
+        self.set_cannon(
+            self.next_shot.rail_t + rail_t, self.next_shot.aim + aim, self.next_shot.power + power
+        )
+
+    def point_at(self, x: float, y: float) -> None:
+        """Turn the barrel toward a point of the board, in pixels."""
+        muzzle_x, muzzle_y = self._muzzle(self.next_shot.rail_t)
+        bearing = math.degrees(math.atan2(y - muzzle_y, x - muzzle_x))
+        aim = (bearing - INWARD[self.board.launch_side] + 180) % 360 - 180
+        self.set_cannon(*self.next_shot._replace(aim=round(aim)))
+
+    def slide_to(self, x: float, y: float) -> None:
+        """Slide the cannon to the place on its rail that is nearest to a point."""
+        axis = 0 if self.board.launch_side in ("north", "south") else 1
+        first, last = self._muzzle(0)[axis], self._muzzle(ONE)[axis]
+        self.set_cannon(*self.next_shot._replace(rail_t=round(ONE * ((x, y)[axis] - first) / (last - first))))
+
+    def depth_of(self, x: float, y: float) -> float:
+        """How many pixels a point lies in front of the rail."""
+        muzzle_x, muzzle_y = self._muzzle(self.next_shot.rail_t)
+        inward = math.radians(INWARD[self.board.launch_side])
+        return (x - muzzle_x) * math.cos(inward) + (y - muzzle_y) * math.sin(inward)
+
+    def fire(self) -> bool:
+        """Fire the cannon as it is set, if it is ready, and say whether it was."""
+        if not self.ready:
+            return False
+        self._scenes = shot_scenes(self.game, self.next_shot)
+        self._games.append(self.game.copy())
+        self.game.shoot(*self.next_shot)
+        self.shots.append(self.next_shot)
+        self.begun = True
+        return True
+
+    def tick(self) -> None:
+        if self._scenes is None:
+            return
+        scene = next(self._scenes, None)
+        if scene is None:
+            self._scenes = None
+        self.scene = scene or self._at_rest()
+
+    def undo(self) -> bool:
+        """Take back the last shot, if there is one, and leave the cannon set for it."""
+        if not self.shots:
+            return False
+        self.next_shot = self.shots.pop()
+        self._games.pop()
+        self._scenes = None
+        self.scene = self._at_rest()
+        return True
+
+    def replay(self) -> Replay:
+        hashes = tuple(game.hash() for game in self._games[1:])
+        return Replay(self.board, tuple(self.shots), hashes, "human", self.stretch)
+
+    def _at_rest(self) -> Scene:
+        return scene_of(self.game, self.next_shot, preview=True)
+
+    def _muzzle(self, rail_t: int) -> tuple[float, float]:
+        x, y = self.game.muzzle(rail_t)
+        return x / PIXEL, y / PIXEL
+
+
+def _clamp(value: int, low: int, high: int) -> int:
+    return max(low, min(high, int(value)))

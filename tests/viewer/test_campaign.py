@@ -1,0 +1,158 @@
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+import pegenv
+from pegenv.errors import UserError
+from pegenv.levels.presets import Preset
+from pegenv.render.banner import Banner
+from pegenv.viewer.campaign_mode import CampaignMode
+from pegenv.viewer.playlist import Campaign, GeneratedLevel
+from pegenv.viewer.progress import Progress, load_progress
+
+SAMPLE = Path(__file__).parents[1] / "data/formats/v1/campaign.json"
+BANNER = Banner("teal", "anchor")
+
+
+def ended(won, score=100):
+    return SimpleNamespace(won=won, score=score)
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "data/campaign.json"
+
+
+@pytest.fixture
+def begun(path):
+    Progress().restarted(Preset.EASY).with_banner(BANNER).save(path)
+    return path
+
+
+def start(viewer, path):
+    viewer.mode = CampaignMode(viewer, Campaign(path), adviser=None)
+    viewer.frame(0)
+    return viewer.mode
+
+
+def test_the_stored_sample_opens():
+    progress = load_progress(SAMPLE)
+    assert (progress.preset, progress.level, progress.banner) == ("hard", 3, BANNER)
+    assert progress.won == {1: 21040, 2: 18355}
+
+
+def test_only_a_win_opens_the_next_level(begun):
+    campaign = Campaign(begun)
+    campaign.finish(ended(won=False))
+    assert not campaign.has_next
+    campaign.finish(ended(won=True, score=900))
+    campaign.finish(ended(won=True, score=500))
+    assert campaign.has_next and not campaign.progress.is_open(3)
+    assert (Campaign(begun).number, load_progress(begun).won) == (2, {1: 900})
+
+
+def test_nothing_follows_the_last_level(begun):
+    campaign = Campaign(begun)
+    campaign.jump(48)
+    campaign.finish(ended(won=True))
+    assert not campaign.has_next and Campaign(begun).number == 48
+
+
+def test_two_windows_keep_each_others_wins(begun):
+    first, second = Campaign(begun), Campaign(begun)
+    second.jump(9)
+    first.finish(ended(won=True))
+    second.finish(ended(won=True))
+    assert list(load_progress(begun).won) == [1, 9]
+
+
+def test_a_win_that_could_not_be_saved_is_saved_later(begun):
+    campaign, saved = Campaign(begun), begun.read_text()
+    begun.write_text("{damaged")
+    campaign.finish(ended(won=True))
+    assert "not saved" in campaign.save_error and begun.read_text() == "{damaged"
+    begun.write_text(saved)
+    campaign.advance()
+    assert not campaign.save_error and list(load_progress(begun).won) == [1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"format": 2}', "upgrade"),
+        ('{"level": 49}', "level: must be at most 48"),
+        ('{"banner_device": "ancor"}', "did you mean 'anchor'"),
+        ('{"won": {"0": 5}}', "won"),
+        ("", "not valid JSON"),
+    ],
+)
+def test_a_bad_file_is_refused(begun, text, message):
+    begun.write_text(text)
+    with pytest.raises(UserError, match=f"campaign.json: .*{message}"):
+        load_progress(begun)
+
+
+def test_the_preset_and_the_banner_are_asked_once(viewer, hands, path):
+    playing = start(viewer, path)
+    hands.press("space", "`", "f1")
+    assert viewer.panel.name == "preset" and not playing.session.begun
+    hands.press("down", "return")
+    hands.click(viewer.panel.controls()[4][1].center)
+    hands.choose("anchor")
+    hands.choose("Fly the teal anchor")
+    assert viewer.panel is None and viewer.view.banner == BANNER
+
+    viewer.view.banner = None
+    assert start(viewer, path).session.board == playing.session.board
+    assert playing.session.board == pegenv.make_level("campaign", 1, preset="hard")
+    assert viewer.panel is None and viewer.view.banner == BANNER
+
+
+def test_starting_in_the_sandbox_does_not_skip_the_questions(viewer, path):
+    start(viewer, path).open_sandbox()
+    assert viewer.panel.name == "preset"
+
+
+def test_the_backtick_panel_jumps_to_a_closed_level(viewer, hands, begun):
+    playing = start(viewer, begun)
+    hands.press("`")
+    hands.choose("41")
+    assert playing.session.board == pegenv.make_level("campaign", 41, preset="easy")
+    assert viewer.panel is None and load_progress(begun).level == 41
+
+
+def test_a_win_is_saved_as_it_is_fired_and_leads_on(viewer, hands, begun, board, monkeypatch):
+    monkeypatch.setattr(GeneratedLevel, "build", lambda level, stretch=1: board.replace(name=str(level)))
+    playing = start(viewer, begun)
+    hands.press("n", "space")
+    assert list(load_progress(begun).won) == [1]
+    hands.see_the_shot_out()
+    hands.choose("Next")
+    assert playing.session.board.name == "campaign:2" and viewer.panel is None
+
+
+@pytest.mark.parametrize("key", ["n", "r"])
+def test_a_new_game_keeps_the_warning_while_progress_is_unsaved(viewer, hands, begun, key):
+    playing, saved = start(viewer, begun), begun.read_text()
+    begun.write_text("{damaged")
+    playing.playlist.finish(ended(won=True))
+    hands.press(key)
+    assert viewer.notice.startswith("Progress was not saved")
+    begun.write_text(saved)
+    playing.playlist.finish(ended(won=True))
+    hands.press(key)
+    assert viewer.notice == ""
+
+
+def test_a_new_campaign_asks_again_and_keeps_the_banner(viewer, hands, begun):
+    Campaign(begun).finish(ended(won=True))
+    start(viewer, begun)
+    hands.press("`")
+    hands.choose("New campaign")
+    hands.press("escape")
+    assert viewer.open and load_progress(begun).won
+    hands.press("`")
+    hands.choose("New campaign")
+    hands.choose("Normal")
+    assert load_progress(begun) == Progress(preset="normal").with_banner(BANNER)

@@ -1,0 +1,76 @@
+import pytest
+
+import pegenv
+from pegenv.game import Game
+from pegenv.viewer.pace import SLOW, Pace
+from pegenv.viewer.session import Session
+
+
+def play(session, shot):
+    session.set_cannon(*shot)
+    assert session.fire()
+    while session.flying:
+        session.tick()
+
+
+def test_being_shown_changes_no_result():
+    board = pegenv.make_level("siege", 5)
+    session, game = Session(board), Game(board)
+    for shot in [(10000, -12, 65536), (40000, 30, 20000)]:
+        play(session, shot)
+        game.shoot(*shot)
+        assert session.game.hash() == game.hash()
+        assert session.scene.counters.score == game.score
+    assert session.replay().verify().hash() == game.hash()
+
+
+def test_undo_goes_back_to_the_start_even_in_flight(board):
+    session = Session(board)
+    play(session, (0, 0, 100))
+    after_one = session.game.hash()
+    session.set_cannon(32768, 0, 65536)
+    session.fire()
+    session.tick()
+    assert session.game.won and not session.fire()
+
+    assert session.undo()
+    assert session.ready and session.game.hash() == after_one and session.scene.balls == ()
+    assert session.undo()
+    assert session.game.hash() == Game(board).hash() and session.next_shot == (0, 0, 100)
+    assert not session.undo()
+
+
+def test_the_cannon_stays_within_the_rules(board):
+    session = Session(board)
+    session.set_cannon(10**6, -90, -5)
+    assert session.next_shot == (65536, -35, 0)
+
+
+@pytest.mark.parametrize(
+    ("side", "drain", "ahead", "clockwise"),
+    [
+        ("north", "south", (240, 230), (140, 203)),
+        ("south", "north", (240, 970), (340, 997)),
+        ("west", "east", (230, 315), (203, 415)),
+        ("east", "west", (670, 315), (697, 215)),
+    ],
+)
+def test_the_pointer_slides_and_aims_from_every_side(board, side, drain, ahead, clockwise):
+    session = Session(board.replace(launch_side=side, drain=drain))
+    session.slide_to(*ahead)
+    assert session.next_shot.rail_t == 16384
+    assert session.depth_of(*ahead) == pytest.approx(200)
+    session.point_at(*clockwise)
+    assert session.next_shot.aim == 30
+
+
+def test_a_stall_is_not_a_jump():
+    assert Pace().ticks(5.0) == 2
+
+
+def test_slow_motion_and_pause():
+    pace = Pace()
+    pace.toggle_speed(SLOW)
+    assert sum(pace.ticks(1 / 60) for _ in range(60)) == 12
+    pace.toggle_pause()
+    assert pace.ticks(1 / 30) == 0
