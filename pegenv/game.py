@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pegenv import shots as kernel_shots
 from pegenv.boards import Board
@@ -40,10 +41,18 @@ def ball_kinds(players: int | Sequence[str], default: str) -> tuple[str, ...]:
 
 
 class Game:
-    """A game on a board, from its first shot. `players` is a count, or each player's kind of ball.
+    """A game on a board, from its first shot: `Game(make_level("classic", 7)).shoot(32768, 0, 40000)`.
 
     A shot is three integers: `rail_t` and `power` in `0..65536`, and `aim` in degrees within `±arc`.
-    With several players, the counters below are the first player's.
+    A method that takes shots raises `ValueError`, and changes nothing, for any other or after the end.
+
+    Args:
+        board: From `load_board` or `make_level`.
+        players: 1 to 3, or each player's kind of ball. Several fire with `shoot_together` only, and the
+            counters, such as `score`, are the first player's.
+
+    Raises:
+        ValueError: `board` is not a `Board`, or `players` is neither.
     """
 
     def __init__(self, board: Board, players: int | Sequence[str] = 1) -> None:
@@ -60,20 +69,20 @@ class Game:
         game._rows, game._board, game._kinds = row[None], board, kinds
         return game
 
-    def shoot(self, rail_t: int, aim: int, power: int) -> ShotResult:
-        """Plays a shot."""
+    def shoot(self, rail_t: int, aim: int, power: int) -> ShotResult[int, bool]:
+        """Plays a shot, and returns what it did."""
         self._refuse_if_shared("shoot")
         return self.shoot_together([(rail_t, aim, power)])[0]
 
-    def shoot_together(self, shots: Any) -> list[ShotResult]:
-        """Plays one shot for each player, all at once."""
+    def shoot_together(self, shots: ArrayLike) -> list[ShotResult[int, bool]]:
+        """Plays one shot for each player, all at once, and returns each one's result."""
         results = np.empty(len(self._kinds), RESULT)
         entries.play_alone(
             own_workspace(), self._rows[0], self._legal(shots), NO_LIMIT, True, results, _NO_TRAIL
         )
         return [ShotResult(*result) for result in results.tolist()]
 
-    def simulate(self, shots: Any) -> ShotResult:
+    def simulate(self, shots: ArrayLike) -> ShotResult[Array, Array]:
         """What each of (n, 3) shots would do now, as arrays. The game is unchanged."""
         self._refuse_if_shared("simulate")
         self._refuse_if_over()
@@ -95,13 +104,13 @@ class Game:
         self._refuse_if_shared("record")
         shots, recorded = self._legal([(rail_t, aim, power)]), np.zeros(1, RECORDED_SHOT)
         log = np.zeros(2 * MAX_AGE * self._rules("volley"), EVENT)
-        while (events := entries.record_shot(own_workspace(), recorded, self._rows[0], shots, log)) > len(
-            log
-        ):
+        workspace, row = own_workspace(), self._rows[0]
+        while (events := entries.record_shot(workspace, recorded, row, shots, log)) > len(log):
             log = np.zeros(events, EVENT)
         return log[:events]
 
     def copy(self) -> Self:
+        """A game in the same state, which plays on by itself."""
         return self._playing_on(self._rows[0].copy(), self._board, self._kinds)
 
     def hash(self) -> int:
@@ -111,18 +120,12 @@ class Game:
     def poses(self, clock: int | None = None) -> Array:
         """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time. A bar gives corners."""
         poses = np.zeros((self._rules("bodies"), 5), np.int64)
-        entries.find_poses(
-            own_workspace(), self._rows[0], self.clock if clock is None else int(plain(clock)), poses
-        )
+        entries.find_poses(own_workspace(), self._rows[0], self._time(clock), poses)
         return poses
 
     def bucket_centre(self, clock: int | None = None) -> int:
         """Where the bucket is along the drain, in sub-units, now or at another time."""
-        return int(
-            sides.bucket_centre(
-                heads(self._rows)[0].rules, self.clock if clock is None else int(plain(clock))
-            )
-        )
+        return int(sides.bucket_centre(heads(self._rows)[0].rules, self._time(clock)))
 
     def muzzle(self, rail_t: int) -> tuple[int, int]:
         """Where a ball starts, in sub-units."""
@@ -191,6 +194,9 @@ class Game:
         """Whether each of `board.bodies` is still on the board."""
         return bodies_present(self._rows)[0]
 
+    def _time(self, clock: int | None) -> int:
+        return self.clock if clock is None else int(plain(clock))
+
     def _rules(self, field: str) -> int:
         return int(heads(self._rows)["rules"][field][0])
 
@@ -200,7 +206,7 @@ class Game:
     def _player(self, field: str) -> int:
         return int(heads(self._rows)["progress"]["players"][field][0, 0])
 
-    def _legal(self, shots: Any) -> Array:
+    def _legal(self, shots: ArrayLike) -> Array:
         """One shot for each player, as the kernel takes them."""
         self._refuse_if_over()
         checked = as_integers(shots, (len(self._kinds), 3))

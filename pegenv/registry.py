@@ -1,34 +1,70 @@
 """The environments' ids. Registering one imports nothing of the kernel."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import gymnasium as gym
 
+from pegenv.envs.keywords import Boards, Keywords, KeywordsButBoard
 from pegenv.errors import UserError, require_extra
+
+if TYPE_CHECKING:
+    from pegenv.envs.parallel import PegParallelEnv
 
 CLASSIC = "pegenv/Classic-v0"
 _ENTRY_POINT = "pegenv.envs.single:PegEnv"
 
+# A released id names its whole task, so a change of default cannot reach it. A new version is a new line.
+# `split` and `shot_noise` stay unsaid: `evaluate` would take them for the user's choice.
+_V0: KeywordsButBoard = {
+    "preset": "normal", "action_mode": "continuous", "obs_mode": "features", "reward_mode": "score",
+    "reward_scale": 1.0,
+}  # fmt: skip
+RELEASED_IDS: dict[str, KeywordsButBoard] = {
+    CLASSIC: {**_V0, "family": "classic"},
+    "pegenv/Siege-v0": {**_V0, "family": "siege"},
+    "pegenv/Campaign-v0": {**_V0, "family": "campaign"},
+}
 
-def register(env_id: str, board: Any = None, **defaults: Any) -> None:
-    """Registers an id, single and vector, whose keywords default to these: usually your own boards."""
+
+def register_released_ids() -> None:
+    for env_id, defaults in RELEASED_IDS.items():
+        register(env_id, **defaults)
+
+
+def register(
+    env_id: str,
+    board: Boards = None,
+    *,
+    max_episode_steps: int | None = None,
+    **defaults: Unpack[KeywordsButBoard],
+) -> None:
+    """Registers an id, single and vector: `register("mine/Castles-v0", board="boards/", shot_noise=1)`.
+
+    Args:
+        env_id: A Gymnasium id.
+        board: A `Board`, a file, a folder or a list of them. They are read now, and the id outlives them.
+        max_episode_steps: Truncates a game after so many shots.
+        **defaults: The id's values for the environments' keywords, checked when one is made.
+
+    Raises:
+        ValueError: A board cannot be read, or the step limit is not a count.
+    """
+    keywords: dict[str, Any] = dict(defaults)
     if board is not None:
-        from pegenv.envs.source import read_boards
+        from pegenv.envs.levels import read_boards
 
-        # Read now and kept as plain data, so that the id outlives the files and its spec fits in JSON.
-        defaults["board"] = [each.to_dict() for each in read_boards(board)]
-    limit = defaults.pop("max_episode_steps", None)
-    if limit is not None:
+        keywords["board"] = [each.to_dict() for each in read_boards(board)]  # So that its spec fits in JSON.
+    if max_episode_steps is not None:
         from pegenv.envs.options import read_step_limit
 
-        limit = read_step_limit(limit)
+        max_episode_steps = read_step_limit(max_episode_steps)
     gym.register(
         env_id,
         _ENTRY_POINT,
         vector_entry_point="pegenv.envs.vector:PegVectorEnv",
-        max_episode_steps=limit,
-        kwargs=defaults,
+        max_episode_steps=max_episode_steps,
+        kwargs=keywords,
     )
 
 
@@ -54,9 +90,25 @@ def keywords_of(env_id: str, /, **changes: Any) -> dict[str, Any]:
     return keywords
 
 
-def parallel_env(env_id: str = CLASSIC, players: int | Sequence[str] = 2, **keywords: Any) -> Any:
-    """A PettingZoo `ParallelEnv` for two or three players: a count, or each one's kind of ball."""
+def parallel_env(
+    env_id: str = CLASSIC,
+    players: int | Sequence[str] = 2,
+    *,
+    max_episode_steps: int | None = None,
+    **keywords: Unpack[Keywords],
+) -> "PegParallelEnv":
+    """A PettingZoo `ParallelEnv` of several players on one board.
+
+    Args:
+        env_id: The id whose levels and defaults are used.
+        players: 2 or 3, or each player's kind of ball, such as `["normal", "heavy"]`.
+        max_episode_steps: Truncates a game after so many shots, in place of the id's own limit.
+        **keywords: The environments' keywords.
+
+    Raises:
+        ValueError: The id or a keyword is unknown, a value is wrong, or the extra `multi` is missing.
+    """
     require_extra("pettingzoo", "multi")
     from pegenv.envs.parallel import PegParallelEnv
 
-    return PegParallelEnv(players, **keywords_of(env_id, **keywords))
+    return PegParallelEnv(players, **keywords_of(env_id, max_episode_steps=max_episode_steps, **keywords))

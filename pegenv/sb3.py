@@ -2,12 +2,12 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from pegenv.envs.infos import info_of, sb3_infos
-from pegenv.envs.observations import one_by_one
+from pegenv.envs.keywords import VectorKeywords
 from pegenv.envs.options import read_reset_options
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import require_extra
@@ -24,15 +24,23 @@ __all__ = ["PegVecEnv", "make_vec_env"]
 
 
 def make_vec_env(
-    env_id: str = CLASSIC, n_envs: int = 1, seed: int | None = None, **keywords: Any
+    env_id: str = CLASSIC, n_envs: int = 1, seed: int | None = None, **keywords: Unpack[VectorKeywords]
 ) -> "PegVecEnv":
-    """`n_envs` boards for stable-baselines3. `keywords` are the environment's, and `num_threads`."""
-    keywords = keywords_of(env_id, **keywords)
-    envs = PegVectorEnv(n_envs, autoreset_mode="same_step", **keywords)
+    """A batch of boards for stable-baselines3: `PPO("MlpPolicy", make_vec_env(n_envs=256, seed=0))`.
+
+    Args:
+        env_id: The id whose levels and defaults are used.
+        n_envs: The number of boards.
+        seed: For the first reset. Board i gets `seed + i`.
+        **keywords: The environments' keywords, `num_threads` and `max_episode_steps`.
+
+    Raises:
+        ValueError: The id or a keyword is unknown, or a value is wrong.
+    """
+    chosen = keywords_of(env_id, **keywords)
+    envs = PegVectorEnv(n_envs, autoreset_mode="same_step", **chosen)
     # As under DummyVecEnv, it is the spec of a single environment.
-    single = {
-        key: value for key, value in keywords.items() if key not in ("num_threads", "max_episode_steps")
-    }
+    single = {key: value for key, value in chosen.items() if key not in ("num_threads", "max_episode_steps")}
     envs.spec = dataclasses.replace(spec_of(env_id), kwargs=single, max_episode_steps=envs.max_episode_steps)
     venv = PegVecEnv(envs)
     if seed is not None:
@@ -65,30 +73,27 @@ class PegVecEnv(VecEnv):
 
     def reset(self) -> Any:
         seeds, levels = list(self._seeds), [read_reset_options(each).get("level") for each in self._options]
-        outcome = self.envs._batch.reset(seeds, levels)
+        buffer, results = self.envs._batch.reset(seeds, levels)
         self.envs._note_seed(seeds)
         self._reset_seeds()
         self._reset_options()
-        self._note_new_games(np.arange(self.num_envs), outcome.results)
-        return self.envs._shown(outcome)
+        self._note_new_games(np.arange(self.num_envs), results)
+        return self.envs._shown(buffer)
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
 
     def step_wait(self) -> tuple[Any, Array, Array, list[dict[str, Any]]]:
-        batch = self.envs._batch
-        outcome, rewards, terminated, truncated = self.envs._play(self._actions)
-        canvas, results = outcome
-        dones, infos = terminated | truncated, sb3_infos(batch.counters["level"], results)
+        buffer, results, rewards, terminated, truncated = self.envs._play(self._actions)
+        dones, infos = terminated | truncated, sb3_infos(self.envs._batch.counters["level"], results)
         for board in np.flatnonzero(truncated & ~terminated).tolist():
             infos[board]["TimeLimit.truncated"] = True
         if len(finished := np.flatnonzero(dones)):
-            self.envs._display.show_last_shot(batch, dones)
-            last_seen = one_by_one(batch.observation.layout.arrays(canvas, finished))
+            last_seen = self.envs._restart(buffer, results, dones)
             for board, observation in zip(finished.tolist(), last_seen, strict=True):
                 infos[board]["terminal_observation"] = observation
-            self._note_new_games(finished, batch.deal(dones, canvas))
-        return self.envs._shown(outcome), rewards.astype(np.float32), dones, infos
+            self._note_new_games(finished, results)
+        return self.envs._shown(buffer), rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
         self.envs.close()

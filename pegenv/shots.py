@@ -1,8 +1,9 @@
 """Shots as users give them, and their results as users get them."""
 
-from typing import Any, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pegenv.errors import UserError
 from pegenv.kernel.entries import find_illegal_shot, try_shots
@@ -18,26 +19,29 @@ KNOBS = ("rail_t", "aim", "power")
 MAX_PREVIEW_CONTACTS = 1000
 _NO_RESULTS, _NO_PREVIEWS = np.zeros((0, 0, 0), RESULT), np.zeros((0, 0), PREVIEW)
 
+Count = TypeVar("Count")
+Flag = TypeVar("Flag")
 
-class ShotResult(NamedTuple):
-    """What a shot did: numbers from `shoot`, and arrays of them from `simulate`."""
 
-    reward: Any
-    ticks: Any
-    pegs_cleared: Any
-    caught: Any
+class ShotResult(NamedTuple, Generic[Count, Flag]):
+    """What a shot did: `ShotResult[int, bool]` from `shoot`, and arrays of those from `simulate`."""
+
+    reward: Count
+    ticks: Count
+    pegs_cleared: Count
+    caught: Count
     """How many of its balls the bucket caught."""
-    balls_left: Any
-    streak: Any
-    coins: Any
+    balls_left: Count
+    streak: Count
+    coins: Count
     """The game's total."""
-    orange_cleared: Any
-    pickups: Any
+    orange_cleared: Count
+    pickups: Count
     """How many it collected."""
-    score: Any
+    score: Count
     """The game's total."""
-    terminated: Any
-    won: Any
+    terminated: Flag
+    won: Flag
 
 
 class Previews(NamedTuple):
@@ -53,7 +57,7 @@ class Previews(NamedTuple):
     """Whether that first body is an orange peg."""
 
 
-def as_integers(shots: Any, shape: tuple[int | str, ...]) -> Array:
+def as_integers(shots: ArrayLike, shape: tuple[int | str, ...]) -> Array:
     """`shots` as an array that the kernel can take. A name in `shape` stands for any size."""
     try:
         array = as_array(shots)
@@ -102,5 +106,5 @@ def preview(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Pr
     return Previews(*(previews[field] for field in Previews._fields))
 
 
-def as_arrays(results: Array) -> ShotResult:
-    return ShotResult(*(results[field] for field in ShotResult._fields))
+def as_arrays(results: Array) -> ShotResult[Array, Array]:
+    return ShotResult._make([results[field] for field in ShotResult._fields])

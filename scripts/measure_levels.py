@@ -5,8 +5,8 @@ from typing import Annotated, Any
 import typer
 
 import pegenv
-from pegenv.levels.biomes import BIOMES
-from pegenv.levels.campaign import STAGES_A_BIOME
+from pegenv.levels.campaign import LEVELS_A_BIOME
+from pegenv.levels.siege.biomes import BIOMES
 
 AGENTS = ("random", "aimer", "search:shots=32")
 GENERATED = [("Classic", "normal"), ("Siege", "easy"), ("Siege", "normal"), ("Siege", "hard")]
@@ -24,7 +24,7 @@ def main(games: Annotated[int, typer.Option(help="For each agent in each row.")]
     for family, preset in GENERATED:
         print_row(f"{family}, {preset}", f"pegenv/{family}-v0", games, preset=preset)
     for index, biome in enumerate(BIOMES):
-        levels = {"start_level": index * STAGES_A_BIOME, "num_levels": STAGES_A_BIOME}
+        levels = {"start_level": index * LEVELS_A_BIOME, "num_levels": LEVELS_A_BIOME}
         print_row(f"Campaign, {biome}", "pegenv/Campaign-v0", games, **levels)
 
 

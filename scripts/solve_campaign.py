@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pegenv
 from pegenv.files import write_atomically
-from pegenv.levels.campaign import STAGES
+from pegenv.levels.campaign import CAMPAIGN
 
 WINS = Path(__file__).parent.parent / "tests" / "data" / "campaign_wins.json"
 SOLVER = "search:shots=512,objective=win"
@@ -20,7 +20,7 @@ def winning_shots(number: int) -> list[list[int]]:
 
 
 def main() -> None:
-    lines = [f'"{number}": {json.dumps(winning_shots(number))}' for number in range(1, len(STAGES) + 1)]
+    lines = [f'"{number}": {json.dumps(winning_shots(number))}' for number in range(1, len(CAMPAIGN) + 1)]
     write_atomically(WINS, "{\n" + ",\n".join(lines) + "\n}\n")
 
 

@@ -1,5 +1,6 @@
 """What all the environments have in common: their keywords as attributes, and their randomness."""
 
+from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -93,6 +94,19 @@ class Adapter:
         if keyword in ("render_mode", "ascii_settings"):
             self._display.close()
             self._display = Display(self._batch.options)
+
+
+class SavingAdapter(Adapter):
+    """An environment whose batch is all of its state."""
+
+    def get_state(self) -> dict[str, Any]:
+        """Named arrays from which `set_state` continues exactly, random streams included."""
+        return self._batch.in_play().get_state()
+
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        """Continues from what `get_state` gave. A `ValueError`, if it does not fit, changes nothing."""
+        self._batch.set_state(state)
+        self._display.forget()
 
 
 class TruncatingAdapter(Adapter):

@@ -68,7 +68,7 @@ class Display:
         return self._renderer.render(batch.game(board), self._last_shot(batch, board))
 
     def _last_shot(self, batch: Batch, board: int) -> Any:
-        if self._before is None or batch.source.players > 1:
+        if self._before is None or batch.levels.players > 1:
             return None
         then, now = self._before.counters[board], batch.counters[board]
         if (then.games, then.turns + 1) != (now.games, now.turns):

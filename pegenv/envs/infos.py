@@ -25,7 +25,7 @@ def info_of(level: int, result: tuple[Any, ...]) -> dict[str, Any]:
 def vector_info(levels: Array, results: Array, shown: Array) -> dict[str, Any]:
     """Gymnasium's: an array for each key, zero where the mask `_key` says that a board has none."""
     info = {"level": levels * shown, "_level": shown.copy()}
-    hidden = np.flatnonzero(~shown)
+    hidden = (~shown).nonzero()[0]
     for key, field in _FIELDS.items():
         info[key], info["_" + key] = results[field].copy(), shown.copy()
         if len(hidden):

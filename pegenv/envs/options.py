@@ -2,18 +2,34 @@
 
 import dataclasses
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
+from pegenv.envs.actions import ACTIONS, DEFAULT_BINS
+from pegenv.envs.observations import OBSERVATIONS
+from pegenv.envs.rewards import REWARDS
 from pegenv.errors import UnknownKeyword, UserError, quote, suggest
-from pegenv.tables import NotTruthValue, Table, Word, checked_integer, plain, validate
+from pegenv.levels.build import Family
+from pegenv.levels.generator import SPLITS
+from pegenv.levels.presets import Preset
+from pegenv.tables import NotTruthValue, Table, as_word, checked_integer, plain, validate
 
 MAX_NOISE = 1000
 RENDER_MODES = ("rgb_array", "human", "ansi")
 
 _BinCount = Annotated[int, Field(ge=1, le=65537)]
+
+
+def _one_of(table: Iterable[str]) -> BeforeValidator:
+    def check(given: Any) -> str:
+        word, names = as_word(given), list(map(str, table))
+        if not isinstance(word, str) or word not in names:
+            raise UserError(f"cannot be {quote(word)}; {suggest(word, names)}")
+        return word
+
+    return BeforeValidator(check)
 
 
 def _as_ascii_settings(given: Any) -> Any:
@@ -32,35 +48,36 @@ def _as_ascii_settings(given: Any) -> Any:
 class Options(Table):
     """`docs/environment.md` says what each means."""
 
-    family: Word[Literal["classic", "siege", "campaign"]] = "classic"
+    family: Annotated[str, _one_of(Family)] = Family.CLASSIC.value
     board: Any = None
-    split: Word[Literal["train", "test", "validation"]] = "train"
+    split: Annotated[str, _one_of(SPLITS)] = "train"
     num_levels: Annotated[int, Field(ge=0), NotTruthValue] = 0
     start_level: Annotated[int, Field(ge=0), NotTruthValue] = 0
-    preset: Word[Literal["easy", "normal", "hard"]] = "normal"
-    action_mode: Word[Literal["continuous", "bins", "discrete", "integer"]] = "continuous"
+    preset: Annotated[str, _one_of(Preset)] = Preset.NORMAL.value
+    action_mode: Annotated[str, _one_of(ACTIONS)] = "continuous"
     action_bins: Annotated[tuple[_BinCount, _BinCount, _BinCount] | None, BeforeValidator(plain)] = None
-    obs_mode: Word[Literal["features", "pegs", "image"]] = "features"
-    reward_mode: Word[Literal["score", "win"]] = "score"
+    obs_mode: Annotated[str, _one_of(OBSERVATIONS)] = "features"
+    reward_mode: Annotated[str, _one_of(REWARDS)] = "score"
     reward_scale: Annotated[float, Field(allow_inf_nan=False), NotTruthValue] = 1.0
     shot_noise: Annotated[float, Field(ge=0, le=MAX_NOISE), NotTruthValue] = 0.0
     render_mode: Literal["rgb_array", "human", "ansi", "rgb_array_list", "ansi_list"] | None = None
     ascii_settings: Annotated[Any, BeforeValidator(_as_ascii_settings)] = None
 
 
-def read_options(keywords: dict[str, Any]) -> Options:
+def read_options(keywords: Mapping[str, Any]) -> Options:
     return validate(Options, keywords)
 
 
-def read_keywords(keywords: dict[str, Any], own: Sequence[str] = ()) -> Options:
+def read_keywords(keywords: Mapping[str, Any], own: Sequence[str] = ()) -> Options:
     """The options for a new environment, whose class takes the keywords `own` as well."""
     known = [*Options.model_fields, *own]
     for key in keywords:
         if key not in known:  # In Python's words, which libraries look for.
             raise UnknownKeyword(f"got an unexpected keyword argument {quote(key)}; {suggest(key, known)}")
     options = read_options(keywords)
-    if options.action_bins and options.action_mode not in ("bins", "discrete"):
-        warnings.warn("action_bins has no effect unless action_mode is 'bins' or 'discrete'", stacklevel=3)
+    if options.action_bins and options.action_mode not in DEFAULT_BINS:
+        modes = " or ".join(map(repr, DEFAULT_BINS))
+        warnings.warn(f"action_bins has no effect unless action_mode is {modes}", stacklevel=3)
     if options.ascii_settings and options.render_mode not in ("ansi", "ansi_list"):
         warnings.warn("ascii_settings has no effect unless render_mode is 'ansi'", stacklevel=3)
     return options

@@ -3,12 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pegenv import shots as kernel_shots
 from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.observations import OBSERVATIONS
 from pegenv.envs.options import read_options
-from pegenv.envs.streams import fill_shots, fill_uniform, shake_all
+from pegenv.envs.streams import fill_noisy, fill_shots, fill_uniform
 from pegenv.game import Game
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.storage import bodies_present, body_states, heads
@@ -32,21 +33,24 @@ class Status(NamedTuple):
 
 
 class Planning(TruncatingAdapter):
-    """`shots` are integers of shape (num_envs, k, 3). Results for a terminated game are zeros."""
+    """`shots` are integers of shape (num_envs, k, 3). Results for a terminated game are zeros.
 
-    def simulate(self, shots: Any) -> ShotResult:
+    A wrong shape or an illegal shot raises `ValueError`, and a call before the first reset `ResetNeeded`.
+    """
+
+    def simulate(self, shots: ArrayLike) -> ShotResult[Array, Array]:
         """What each shot would do if played exactly, as (num_envs, k) arrays."""
         batch = self._batch.in_play()
         return as_arrays(
             kernel_shots.play(batch.thread_pool, batch.rows, self._per_board(shots)[:, :, None])[:, :, 0]
         )
 
-    def preview(self, shots: Any, contacts: int = 2) -> Previews:
-        """Where each shot's aim preview leads, as (num_envs, k) arrays."""
+    def preview(self, shots: ArrayLike, contacts: int = 2) -> Previews:
+        """Where each shot's aim preview leads within so many `contacts`, as (num_envs, k) arrays."""
         batch = self._batch.in_play()
         return kernel_shots.preview(batch.thread_pool, batch.rows, self._per_board(shots), contacts)
 
-    def decode(self, actions: Any) -> Array:
+    def decode(self, actions: ArrayLike) -> Array:
         """The shots that actions stand for: one action a board, or k."""
         batch, actions = self._batch, as_array(actions)
         many = actions.ndim == 2 + len(batch.actions.space.shape or ())
@@ -68,22 +72,23 @@ class Planning(TruncatingAdapter):
         fill_shots(batch.counters, _stream(stream), batch.arcs, shots)
         return shots
 
-    def tremble(self, shots: Any, stream: int = 0, noise: float | None = None) -> Array:
-        """The shots as a trembling hand might play them. It tells nothing of how the next one will go."""
-        batch, shaken = self._batch.in_play(), self._per_board(shots).copy()
-        refuse_illegal(batch.rows, shaken)
+    def tremble(self, shots: ArrayLike, stream: int = 0, noise: float | None = None) -> Array:
+        """The shots with `noise` added, by default `shot_noise`. This does not foretell the real noise."""
+        batch, noisy = self._batch.in_play(), self._per_board(shots).copy()
+        refuse_illegal(batch.rows, noisy)
         noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
         rules = heads(batch.rows)["rules"]
         halves = np.where(rules["cannons"]["side"][:, 0] % 2, rules["height"], rules["width"]) // 2
-        shake_all(batch.counters, _stream(stream), noise, halves, batch.arcs, shaken)
-        return shaken
+        fill_noisy(batch.counters, _stream(stream), noise, halves, batch.arcs, noisy)
+        return noisy
 
     def observe(self, obs_mode: str | None = None) -> Any:
         """The present observations, in any mode."""
         batch = self._batch.in_play()
-        return batch.look(OBSERVATIONS[read_options({"obs_mode": obs_mode or self.obs_mode}).obs_mode])
+        return batch.observe(OBSERVATIONS[read_options({"obs_mode": obs_mode or self.obs_mode}).obs_mode])
 
     def status(self) -> Status:
+        """Every board's counters, as (num_envs,) arrays."""
         head = heads(self._batch.in_play().rows)
         progress, player = head["progress"], head["progress"]["players"][:, 0]
         counters = {
@@ -110,6 +115,7 @@ class Planning(TruncatingAdapter):
 
     @property
     def arcs(self) -> Array:
+        """How many degrees each board's cannon turns either way."""
         return self._batch.arcs.copy()
 
     @property
@@ -122,7 +128,7 @@ class Planning(TruncatingAdapter):
         """(num_envs, 3): the last step's shots as they were really played, noise included."""
         return self._batch.last_shots[:, 0].copy()
 
-    def _per_board(self, shots: Any) -> Array:
+    def _per_board(self, shots: ArrayLike) -> Array:
         return as_integers(shots, (self._batch.size, "k", 3))
 
 

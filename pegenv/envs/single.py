@@ -1,20 +1,23 @@
 """One board as a Gymnasium environment."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import gymnasium as gym
 
-from pegenv.envs.adapter import Adapter
-from pegenv.envs.batch import Batch, Outcome, checked_seed
+from pegenv.envs.adapter import SavingAdapter
+from pegenv.envs.batch import Batch
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import info_of
+from pegenv.envs.keywords import Keywords
 from pegenv.envs.options import read_keywords, read_reset_options
 from pegenv.envs.specs import PlainSpec
+from pegenv.envs.streams import checked_seed
 from pegenv.game import Game
+from pegenv.kernel.rules.records import Array
+from pegenv.shots import ShotResult
 
 
-class PegEnv(Adapter, gym.Env[Any, Any]):
+class PegEnv(SavingAdapter, gym.Env[Any, Any]):
     """A Peggle-like game in which one step is one shot.
 
     - **Action:** `(rail_t, aim, power)`: where the cannon stands, where it points, how hard it fires.
@@ -24,13 +27,17 @@ class PegEnv(Adapter, gym.Env[Any, Any]):
     - **Info:** `level`, `score`, `coins`, `balls_left` and `streak`, and the last shot's `ticks`,
       `pegs_cleared`, `caught` and `is_success`, which are zero after a reset.
 
-    `docs/environment.md` lists the keywords. `reset(options={"level": n})` picks the level.
+    Args:
+        **keywords: The task, noise and rendering, as `docs/environment.md` lists them.
+
+    Raises:
+        ValueError: A keyword is unknown or its value is wrong.
     """
 
     metadata = METADATA
     spec: Any = PlainSpec()
 
-    def __init__(self, **keywords: Any) -> None:
+    def __init__(self, **keywords: Unpack[Keywords]) -> None:
         options = read_keywords(keywords)
         self._batch = Batch(options, 1)
         self._display = Display(options)
@@ -40,29 +47,24 @@ class PegEnv(Adapter, gym.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        """Starts a game, on `options["level"]` if that is given, and returns its observation and info."""
         batch = self._batch
         seed = None if seed is None else checked_seed(seed)
-        level = read_reset_options(options).get("level")
-        outcome = batch.reset_alone(seed, None if level is None else batch.source.checked_level(level))
+        buffer, results = batch.reset_alone(seed, read_reset_options(options).get("level"))
         self._note_seed(seed)
-        return self._shown(outcome), info_of(batch.counters.item(0)[-1], outcome.results.item(0))
+        return self._shown(buffer), info_of(batch.counters.item(0)[-1], results.item(0))
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Plays a shot. Raises `ValueError` for an illegal action, and `ResetNeeded` after the end."""
         batch = self._batch.in_play()
         shots = batch.actions.decode(action, batch.arcs, ())
         self._display.remember(batch)
-        outcome = batch.shoot(shots)
-        result = outcome.results.item(0)
-        reward, ticks, terminated, won = result[0], result[1], result[-2], result[-1]
-        if not ticks:
+        buffer, results = batch.shoot(shots)
+        result = tuple.__new__(ShotResult, results.item(0))  # Quicker than its own constructor.
+        if not result.ticks:
             raise gym.error.ResetNeeded("the game is over; call reset() to start another")
-        return (
-            self._shown(outcome),
-            batch.rewards(reward, won),
-            terminated,
-            False,
-            info_of(batch.counters.item(0)[-1], result),
-        )
+        info = info_of(batch.counters.item(0)[-1], result)
+        return self._shown(buffer), batch.rewards(result), result.terminated, False, info
 
     def render(self) -> Any:
         return self._display.frames(self._batch.in_play())[0]
@@ -75,15 +77,7 @@ class PegEnv(Adapter, gym.Env[Any, Any]):
         """The game being played. A shot taken on it counts in the environment too, but gives no reward."""
         return self._batch.in_play().game(0)
 
-    def get_state(self) -> dict[str, Any]:
-        """Named arrays from which `set_state` continues exactly, random streams included."""
-        return self._batch.in_play().get_state()
-
-    def set_state(self, state: Mapping[str, Any]) -> None:
-        self._batch.set_state(state)
-        self._display.forget()
-
-    def _shown(self, outcome: Outcome) -> Any:
+    def _shown(self, buffer: Array) -> Any:
         if self._display.mode is not None:
             self._display.update(self._batch)
-        return self._batch.observation.layout.arrays(outcome.canvas, 0)
+        return self._batch.observation.layout.arrays(buffer, 0)

@@ -23,7 +23,7 @@ class PlainSpec:
         if spec is not None and spec is not vars(env).get("_plain_spec"):
             keywords = {key: _as_data(value) for key, value in spec.kwargs.items() if key != "board"}
             if "board" in spec.kwargs:
-                keywords["board"] = _boards_as_data(spec.kwargs["board"], env._batch.source.given)
+                keywords["board"] = _boards_as_data(spec.kwargs["board"], env._batch.levels.given)
             spec = env._plain_spec = vars(env)["spec"] = dataclasses.replace(spec, kwargs=keywords)
         return spec
 

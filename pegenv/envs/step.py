@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pegenv.envs.canvas import Views
 from pegenv.envs.observations import observe
-from pegenv.envs.streams import HAND_STREAM, LEVEL_STREAM, shake, stream_key
+from pegenv.envs.observations.buffer import Views
+from pegenv.envs.streams import LEVEL_STREAM, NOISE_STREAM, add_noise, stream_key
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import members
 from pegenv.kernel.results import report_no_shot, report_shot
@@ -22,10 +22,10 @@ from pegenv.kernel.threads import NO_JOB, next_job
 from pegenv.levels.build import UNSTRETCHED, build_level
 
 # What a board is told to do. An order from 0 up starts a game on that level.
-DEAL = -1  # Start a game on a level drawn at random.
+RESET = -1  # Start a game on a level drawn at random.
 SHOOT = -2  # A finished board stays as it is.
-SHOOT_OR_DEAL = -3  # A finished board starts a game instead.
-LOOK = -4  # Only observe.
+SHOOT_OR_RESET = -3  # A finished board starts a game instead.
+OBSERVE = -4  # Only observe.
 SKIP = -5  # Not even that.
 
 FROM_LIBRARY = -1
@@ -50,7 +50,7 @@ def advance(
     shots: Array,
     results: Array,
     observation: int,
-    canvas: Views,
+    buffer: Views,
 ) -> None:
     """Carries out each board's order, then reports on it and observes it, once for each player."""
     space, board = workspace[0], next_job(cursor, NO_JOB)
@@ -59,12 +59,12 @@ def advance(
         while has_room(space) and board < len(rows):
             if orders[board] != SKIP:
                 _start(space, setup[0], library, rows, counters[board], orders[board], shots[board], board)
-                fetch_ahead(canvas[0], board, len(rows))
+                fetch_ahead(buffer[0], board, len(rows))
             board = next_job(cursor, board)
             if board + 1 < len(rows) and orders[board + 1] != SKIP:
                 fetch_ahead(rows[board + 1], 0, 1)
         for number in members(finished_slots(space)):
-            _finish(space.slots[number], rows, arcs, results, observation, canvas)
+            _finish(space.slots[number], rows, arcs, results, observation, buffer)
 
 
 @inlined
@@ -73,30 +73,30 @@ def _start(
     setup: Record,
     library: Array,
     rows: Array,
-    own: Record,
+    counters: Record,
     order: int,
     shots: Array,
     board: int,
 ) -> None:
     number = take_slot(space)
     slot = space.slots[number]
-    slot.board, slot.job = board, LOOK
-    if order < DEAL:
+    slot.board, slot.job = board, OBSERVE
+    if order < RESET:
         load_board(slot, rows[board])
-    if order >= DEAL or (order == SHOOT_OR_DEAL and slot.world.progress.over):
-        _deal(slot, setup, library, own, order)
+    if order >= RESET or (order == SHOOT_OR_RESET and slot.world.progress.over):
+        _reset(slot, setup, library, counters, order)
         save_board(slot, rows[board])
-    elif order != LOOK and not slot.world.progress.over:
+    elif order != OBSERVE and not slot.world.progress.over:
         slot.job = SHOOT
-        _aim(slot, own, setup.noise, shots)
-        if len(rows) == 1:  # One ball in sixteen lanes is slower than the rules.
+        _aim(slot, counters, setup.noise, shots)
+        if len(rows) == 1:  # For one ball, vector code is slower than the rules.
             fire_by_rules(space, number, NO_LIMIT)
         else:
             fire(space, number, NO_LIMIT)
 
 
 @inlined
-def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, observation: int, canvas: Views) -> None:
+def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, observation: int, buffer: Views) -> None:
     world = slot.world
     if slot.job == SHOOT:
         save_progress(slot, rows[slot.board])
@@ -107,32 +107,32 @@ def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, observation: i
             report_shot(world, slot.shot, player, results[at])
         else:
             report_no_shot(world, player, results[at])
-        observe(observation, (world, player, canvas, at))
+        observe(observation, (world, player, buffer, at))
 
 
 @inlined
-def _deal(slot: Slot, setup: Record, library: Array, own: Record, order: int) -> None:
-    own.games, own.turns = own.games + 1, 0
-    drawn = setup.first_level + below(stream_key(own, LEVEL_STREAM), 0, setup.levels)
-    own.level = order if order >= 0 else drawn
+def _reset(slot: Slot, setup: Record, library: Array, counters: Record, order: int) -> None:
+    counters.games, counters.turns = counters.games + 1, 0
+    drawn = setup.first_level + below(stream_key(counters, LEVEL_STREAM), 0, setup.levels)
+    counters.level = order if order >= 0 else drawn
     if setup.family == FROM_LIBRARY:
-        load_board(slot, library[own.level])
+        load_board(slot, library[counters.level])
     else:
-        build_level(slot, setup.family, own.level, setup.preset, UNSTRETCHED)
+        build_level(slot, setup.family, counters.level, setup.preset, UNSTRETCHED)
         _add_players(slot.world, setup)
 
 
 @compiled
-def _aim(slot: Slot, own: Record, noise: float, shots: Array) -> None:
+def _aim(slot: Slot, counters: Record, noise: float, shots: Array) -> None:
     """Leaves `shots` as they are really played."""
     rules = slot.world.rules
     for player in range(rules.players):
         shot = shots[player]
         if noise > 0:
             half = half_length(rules, rules.cannons[player].side)
-            shake(shot, draw(stream_key(own, HAND_STREAM), player), noise, half, rules.arc)
+            add_noise(shot, draw(stream_key(counters, NOISE_STREAM), player), noise, half, rules.arc)
         take_aim(slot.shot, player, shot[0], shot[1], shot[2])
-    own.turns += 1
+    counters.turns += 1
 
 
 @inlined

@@ -3,18 +3,23 @@
 So nothing depends on the batch's size or on threads, and three integers are the whole state.
 """
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
+from pegenv.errors import UserError, quote
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.rules.arithmetic import clamp
 from pegenv.kernel.rules.constants import MUZZLE_INSET, ONE, PIXEL
 from pegenv.kernel.rules.random import bell, below, between, draw
 from pegenv.kernel.rules.records import Array, Record, record
+from pegenv.tables import plain
 
 COUNTERS = record(("seed games turns level", np.int64))
 
-# A turn's streams. Agents get all from FIRST_FREE_STREAM up, and so cannot see the hand's.
-LEVEL_STREAM, HAND_STREAM, FORK_STREAM, FIRST_FREE_STREAM = range(4)
+# A turn's streams. Agents get all from FIRST_FREE_STREAM up, and so cannot foresee the noise.
+LEVEL_STREAM, NOISE_STREAM, FORK_STREAM, FIRST_FREE_STREAM = range(4)
 
 # The deviations at a `shot_noise` of 1.
 RAIL_NOISE = 4 * PIXEL
@@ -22,14 +27,34 @@ AIM_NOISE = 1
 POWER_NOISE = 0.02 * ONE
 
 
+def checked_seed(given: Any) -> int:
+    seed = plain(given)
+    if isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed < 2**64:
+        raise UserError(f"a seed is a whole number from 0 to 2^64 - 1, not {quote(seed)}")
+    return seed
+
+
+def read_seeds(seeds: Any, boards: int) -> tuple[Array, Array]:
+    """Which boards are given a seed, and the seeds' 64 bits. One seed gives board i `seed + i`."""
+    if seeds is None:
+        return np.zeros(boards, bool), np.zeros(boards, np.int64)
+    if not isinstance(seeds, Sequence):
+        values = np.arange(boards, dtype=np.uint64) + np.uint64(checked_seed(seeds))
+        return np.ones(boards, bool), values.view(np.int64)
+    if len(seeds) != boards:
+        raise UserError(f"seed must be one number, or one for each of the {boards} boards, not {len(seeds)}")
+    values = np.array([0 if seed is None else checked_seed(seed) for seed in seeds], np.uint64)
+    return np.array([seed is not None for seed in seeds]), values.view(np.int64)
+
+
 @inlined
-def stream_key(own: Record, stream: int) -> int:
-    return draw(draw(draw(own.seed, own.games), own.turns), stream)
+def stream_key(counters: Record, stream: int) -> int:
+    return draw(draw(draw(counters.seed, counters.games), counters.turns), stream)
 
 
 @compiled
-def shake(shot: Array, key: int, noise: float, half: int, arc: int) -> None:
-    """Adds a trembling hand's error to a shot. `half` is half the length of the launch side."""
+def add_noise(shot: Array, key: int, noise: float, half: int, arc: int) -> None:
+    """Moves each knob of a shot at random. `half` is half the length of the launch side."""
     rail_noise = RAIL_NOISE * (ONE // 2) / (half - MUZZLE_INSET)
     shot[0] = clamp(shot[0] + round(noise * rail_noise * bell(key, 0)), 0, ONE)
     shot[1] = clamp(shot[1] + round(noise * AIM_NOISE * bell(key, 1)), -arc, arc)
@@ -55,11 +80,11 @@ def fill_shots(counters: Array, stream: int, arcs: Array, out: Array) -> None:
 
 
 @entry
-def shake_all(counters: Array, stream: int, noise: float, halves: Array, arcs: Array, shots: Array) -> None:
+def fill_noisy(counters: Array, stream: int, noise: float, halves: Array, arcs: Array, shots: Array) -> None:
     for board in range(len(counters)):
         key = stream_key(counters[board], FIRST_FREE_STREAM + 3 * stream + 2)
         for k in range(shots.shape[1]):
-            shake(shots[board, k], draw(key, k), noise, halves[board], arcs[board])
+            add_noise(shots[board, k], draw(key, k), noise, halves[board], arcs[board])
 
 
 @entry

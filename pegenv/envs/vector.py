@@ -1,32 +1,41 @@
 """Many boards as a native Gymnasium vector environment: one kernel call a step."""
 
-from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from pegenv.envs.adapter import SavingAdapter
 from pegenv.envs.attributes import Attributes
-from pegenv.envs.batch import Batch, Outcome
+from pegenv.envs.batch import Batch
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import object_array, vector_info
+from pegenv.envs.keywords import Keywords
 from pegenv.envs.observations import one_by_one
 from pegenv.envs.options import RENDER_MODES, read_keywords, read_reset_options
 from pegenv.envs.specs import PlainSpec
 from pegenv.errors import UserError, quote
 from pegenv.kernel.rules.records import Array
+from pegenv.shots import as_arrays
 from pegenv.tables import as_array, plain
 
 _OWN_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "max_episode_steps")
 
 
-class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
+class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
     """`num_envs` copies of `PegEnv`, with the results that `SyncVectorEnv` would give.
 
-    `num_threads` defaults to the cores that the process may use. With `autoreset_mode="disabled"`,
-    a finished board stays finished, with no reward, until it is reset. `max_episode_steps` does what
-    Gymnasium's `TimeLimit` would, since `make_vec` adds no wrapper.
+    Args:
+        num_envs: The number of boards.
+        num_threads: By default, the cores that the process may use.
+        autoreset_mode: `"next_step"`, `"same_step"`, or `"disabled"`, under which a finished board stays
+            finished, with no reward, until it is reset.
+        max_episode_steps: Does what Gymnasium's `TimeLimit` would, since `make_vec` adds no wrapper.
+        **keywords: As for `PegEnv`.
+
+    Raises:
+        ValueError: A keyword is unknown, its value is wrong, or the batch would pass 8 GB.
     """
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
@@ -38,7 +47,7 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
         num_threads: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
-        **keywords: Any,
+        **keywords: Unpack[Keywords],
     ) -> None:
         mode = _autoreset_mode(autoreset_mode)
         self._attach(Batch(read_keywords(keywords, _OWN_KEYWORDS), num_envs, num_threads), mode)
@@ -60,22 +69,26 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
         return getattr(self, name)
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Starts games. `seed` and the option `level` are one or one a board; `reset_mask` picks boards."""
         given, seed = read_reset_options(options, ("level", "reset_mask")), plain(seed)
         mask = self._checked_mask(given["reset_mask"]) if "reset_mask" in given else None
-        outcome = self._batch.reset(seed, given.get("level"), mask)
+        buffer, results = self._batch.reset(seed, given.get("level"), mask)
         self._note_seed(seed)
         shown = np.ones(self.num_envs, bool) if mask is None else mask
-        return self._shown(outcome, mask), vector_info(self._batch.counters["level"], outcome.results, shown)
+        return self._shown(buffer, mask), vector_info(self._batch.counters["level"], results, shown)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
-        batch = self._batch
-        outcome, rewards, terminated, truncated = self._play(actions)
-        ended = terminated | truncated
+        """Plays a shot on each board. A `ValueError`, for any illegal action, changes nothing."""
+        buffer, results, rewards, terminated, truncated = self._play(actions)
+        levels, ended = self._batch.counters["level"], terminated | truncated
+        final: dict[str, Any] = {}
         if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
-            info = self._restart(outcome, ended)
-        else:
-            info = vector_info(batch.counters["level"], outcome.results, np.ones(self.num_envs, bool))
-        return self._shown(outcome), rewards, terminated, truncated, info
+            final = {"final_info": vector_info(levels, results, ended), "_final_info": ended.copy()}
+            last_seen = self._restart(buffer, results, ended)
+            final = {"final_obs": object_array(last_seen, ended), "_final_obs": ended.copy(), **final}
+        info = vector_info(levels, results, np.ones(self.num_envs, bool))
+        info |= final
+        return self._shown(buffer), rewards, terminated, truncated, info
 
     def render(self) -> Any:
         """A frame for each board; `"human"` shows the first board in a window."""
@@ -99,14 +112,6 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
     def autoreset_mode(self, mode: AutoresetMode | str) -> None:
         self.metadata = {**self.metadata, "autoreset_mode": _autoreset_mode(mode)}
 
-    def get_state(self) -> dict[str, Any]:
-        """Named arrays from which `set_state` continues exactly, random streams included."""
-        return self._batch.in_play().get_state()
-
-    def set_state(self, state: Mapping[str, Any]) -> None:
-        self._batch.set_state(state)
-        self._display.forget()
-
     def fork(self, indices: Any) -> Self:
         """Copies of some boards, repeats allowed, to look ahead on.
 
@@ -120,30 +125,23 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
         twin.max_episode_steps = self.max_episode_steps
         return twin
 
-    def _play(self, actions: Any) -> tuple[Outcome, Array, Array, Array]:
-        """A step up to its rewards and its two kinds of end."""
+    def _play(self, actions: Any) -> tuple[Array, Array, Array, Array, Array]:
+        """Plays a step: the observations' buffer, the results, the rewards, terminated and truncated."""
         batch = self._batch.in_play()
         shots = batch.actions.decode(actions, batch.arcs, (self.num_envs,))
         self._display.remember(batch)
         cut_short = None if self._max_steps is None else self._truncated()
-        outcome = batch.shoot(shots, self.autoreset_mode == AutoresetMode.NEXT_STEP, cut_short)
-        results = outcome.results
-        rewards = batch.rewards(results["reward"], results["won"] & (results["ticks"] > 0))
-        return outcome, rewards, results["terminated"].copy(), self._truncated()
+        buffer, results = batch.shoot(shots, self.autoreset_mode == AutoresetMode.NEXT_STEP, cut_short)
+        result = as_arrays(results)
+        return buffer, results, batch.rewards(result), result.terminated.copy(), self._truncated()
 
-    def _restart(self, outcome: Outcome, finished: Array) -> dict[str, Any]:
-        """Starts new games in the step that ended the old ones, which go into the info."""
+    def _restart(self, buffer: Array, results: Array, ended: Array) -> list[Any]:
+        """Starts new games in the step that ended the old ones. Returns their last observations."""
         batch = self._batch
-        self._display.show_last_shot(batch, finished)
-        last_seen = one_by_one(batch.observation.layout.arrays(outcome.canvas, finished))
-        final_info = vector_info(batch.counters["level"], outcome.results, finished)
-        outcome.results[finished] = batch.deal(finished, outcome.canvas)[finished]
-        return vector_info(batch.counters["level"], outcome.results, np.ones(self.num_envs, bool)) | {
-            "final_obs": object_array(last_seen, finished),
-            "_final_obs": finished.copy(),
-            "final_info": final_info,
-            "_final_info": finished.copy(),
-        }
+        self._display.show_last_shot(batch, ended)
+        last_seen = one_by_one(batch.observation.layout.arrays(buffer, ended))
+        batch.restart(ended, (buffer, results))
+        return last_seen
 
     def _checked_mask(self, mask: Any) -> Array:
         mask = as_array(mask)
@@ -153,10 +151,10 @@ class PegVectorEnv(Attributes, VectorEnv[Any, Any, Array]):
             )
         return mask
 
-    def _shown(self, outcome: Outcome, boards: Array | None = None) -> Any:
+    def _shown(self, buffer: Array, boards: Array | None = None) -> Any:
         if self._display.mode is not None:
             self._display.update(self._batch, boards)
-        return self._batch.observation.layout.arrays(outcome.canvas)
+        return self._batch.observation.layout.arrays(buffer)
 
 
 def _autoreset_mode(given: Any) -> AutoresetMode:

@@ -1,0 +1,1 @@
+"""Generated levels, and the validator that any board can be held to."""

@@ -1,58 +1,53 @@
-"""A level from its family and number: compiled for the environments, and as a `Board` for everyone else."""
+"""The table of families, and a level from its family and number: compiled, or as a `Board`."""
 
-from enum import IntEnum
+from enum import StrEnum
 from numbers import Integral, Real
+from typing import Self
 
 from pegenv.boards import Board
 from pegenv.boards.packing import unpack
 from pegenv.errors import UserError, member_named, quote
-from pegenv.kernel.compiler import compiled, entry
+from pegenv.kernel.compiler import by_number, compiled, entry
 from pegenv.kernel.rules.building import start_game
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import Slot, own_workspace
-from pegenv.kernel.storage import row_size
-from pegenv.levels.biomes import BIOMES, MOST_FIXTURES
-from pegenv.levels.campaign import STAGES, campaign_recipe
-from pegenv.levels.classic import MOST_PEGS, PICTURES, SPLIT_SIZE, SPLITS, build_classic, picture_of
-from pegenv.levels.pickups import MOST_PICKUPS
+from pegenv.levels import campaign, classic
+from pegenv.levels.generator import Generator
 from pegenv.levels.presets import apply_preset, preset_named
-from pegenv.levels.siege import build_siege, siege_recipe
-from pegenv.levels.stretch import UNSTRETCHED, stretch_board
+from pegenv.levels.siege import layout as siege
+from pegenv.levels.stretch import UNSTRETCHED
 from pegenv.tables import plain
 
 
-class Family(IntEnum):
-    CLASSIC = 0
-    SIEGE = 1
-    CAMPAIGN = 2
+class Family(StrEnum):
+    """Another family, or another version of one, is a new file with a `Generator` and a line here."""
+
+    CLASSIC = "classic", classic.GENERATOR
+    SIEGE = "siege", siege.GENERATOR
+    CAMPAIGN = "campaign", campaign.GENERATOR
+
+    generator: Generator
+
+    def __new__(cls, name: str, *generator: Generator) -> Self:
+        family = str.__new__(cls, name)
+        family._value_, (family.generator,) = name, generator
+        return family
+
+    @property
+    def number(self) -> int:
+        """What stands for it in compiled code."""
+        return list(Family).index(self)
 
 
-NUMBERS = {
-    Family.CLASSIC: range(len(SPLITS) * SPLIT_SIZE),
-    Family.SIEGE: range(len(SPLITS) * SPLIT_SIZE),
-    Family.CAMPAIGN: range(1, len(STAGES) + 1),
-}
-_SIEGE_FIXTURES = MOST_FIXTURES + MOST_PICKUPS
-_SIEGE_ROW = row_size(MOST_PEGS + _SIEGE_FIXTURES, _SIEGE_FIXTURES)
-ROW_SIZES = {Family.CLASSIC: row_size(MOST_PEGS, 0), Family.SIEGE: _SIEGE_ROW, Family.CAMPAIGN: _SIEGE_ROW}
-
-
-def family_named(name: str) -> Family:
-    return member_named(Family, name, "level family")
+_build = by_number({family.number: family.generator.build for family in Family})
 
 
 @compiled
 def build_level(slot: Slot, family: int, number: int, preset: int, stretch: int) -> None:
     """Builds a level and starts its game. `stretch` is in thousandths."""
-    world = slot.world
-    if family == Family.CLASSIC:
-        build_classic(world, number)
-        stretch_board(world, stretch)
-    else:
-        recipe = siege_recipe(number) if family == Family.SIEGE else campaign_recipe(number)
-        build_siege(slot, recipe, stretch)
-    apply_preset(world, preset)
-    start_game(world)
+    _build(family, (slot, number, stretch))
+    apply_preset(slot.world, preset)
+    start_game(slot.world)
 
 
 @entry
@@ -61,12 +56,19 @@ def _build_in_first_slot(workspace: Array, family: int, number: int, preset: int
 
 
 def make_level(family: str, number: int, preset: str = "normal", stretch: float = 1.0) -> Board:
-    """Level `number` of `"classic"`, `"siege"` or `"campaign"` (1 to 48), the same on every machine.
+    """A generated level, the same on every machine: `make_level("siege", 7, preset="hard")`.
 
-    `preset` is `"easy"`, `"normal"` or `"hard"`. `stretch`, from 1.0 to 1.5, widens the board.
+    Args:
+        family: `"classic"`, `"siege"` or `"campaign"`.
+        number: From 0 to 3 * 2^30 - 1, or from 1 to 48 in the campaign.
+        preset: `"easy"`, `"normal"` or `"hard"`.
+        stretch: From 1.0 to 1.5: how much wider the board is made.
+
+    Raises:
+        ValueError: A name is unknown, or a number is out of range.
     """
-    kind = family_named(family)
-    numbers, number = NUMBERS[kind], plain(number)
+    chosen = member_named(Family, family, "level family")
+    numbers, number = chosen.generator.numbers, plain(number)
     factor: float = plain(stretch)
     if isinstance(number, bool) or not isinstance(number, Integral) or int(number) not in numbers:
         raise UserError(f"{family} levels are numbered {numbers[0]} to {numbers[-1]}, not {quote(number)}")
@@ -74,16 +76,6 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
         raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
     workspace = own_workspace()
     _build_in_first_slot(
-        workspace, kind.value, int(number), preset_named(preset).number, round(factor * UNSTRETCHED)
+        workspace, chosen.number, int(number), preset_named(preset).number, round(factor * UNSTRETCHED)
     )
-    return unpack(workspace[0].slots[0].world, **_labels(kind, int(number)))
-
-
-def _labels(family: Family, number: int) -> dict[str, str]:
-    if family == Family.CAMPAIGN:
-        stage = STAGES[number - 1]
-        return {"name": stage.name, "biome": list(BIOMES)[stage.recipe(number).biome]}
-    name = f"{family.name.lower()}-{number}-{list(PICTURES)[picture_of(number)]}"
-    if family == Family.CLASSIC:
-        return {"name": name}
-    return {"name": name, "biome": list(BIOMES)[siege_recipe(number).biome]}
+    return unpack(workspace[0].slots[0].world, **chosen.generator.labels(int(number)))

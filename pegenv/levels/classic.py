@@ -7,11 +7,12 @@ from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.building import add_body, begin_board
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
-from pegenv.kernel.rules.state import Shape, World
+from pegenv.kernel.rules.state import Shape
+from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.storage import row_size
+from pegenv.levels.generator import SPLIT_SIZE, Generator
 from pegenv.levels.pictures import SHARED, TEST_ONLY
-
-SPLIT_SIZE = 2**30
-SPLITS = ("train", "test", "validation")
+from pegenv.levels.stretch import stretch_board
 
 COLUMNS, ROWS = 12, 11
 PITCH = 6400
@@ -48,7 +49,8 @@ def picture_of(number: int) -> int:
 
 
 @compiled
-def build_classic(world: World, number: int) -> None:
+def _build(slot: Slot, number: int, stretch: int) -> None:
+    world = slot.world
     begin_board(world)
     key, picture = draw(_SALT, number), picture_of(number)
     layout, looks, oranges = draw(key, 0), draw(key, 1), draw(key, 2)
@@ -67,6 +69,7 @@ def build_classic(world: World, number: int) -> None:
     while orange < ORANGE_PEGS:
         peg = world.bodies[below(oranges, attempt, world.rules.bodies)]
         orange, attempt, peg.orange = orange + 1 - wide(peg.orange), attempt + 1, 1
+    stretch_board(world, stretch)
 
 
 @inlined
@@ -74,3 +77,10 @@ def jittered(x: int, y: int, dice: int, most: int) -> tuple[int, int]:
     """A point moved by up to `most` along each axis. It uses the low 32 bits of `dice`."""
     span = 2 * most + 1
     return x + ((dice & 65535) * span >> 16) - most, y + ((dice >> 16 & 65535) * span >> 16) - most
+
+
+def _labels(number: int) -> dict[str, str]:
+    return {"name": f"classic-{number}-{list(PICTURES)[picture_of(number)]}"}
+
+
+GENERATOR = Generator(_build, _labels, row_size(MOST_PEGS, 0))

@@ -19,6 +19,6 @@ def stretch_board(world: World, stretch: int) -> None:
         x, x2 = wide(body.x), wide(body.x2)
         anchor = (x + x2) // 2 if body.form == Shape.BAR else x
         shift = anchor * stretch // UNSTRETCHED - anchor
-        # A capsule's ends are places, or a rail would come apart. A longer drawbridge would swing lower.
+        # A capsule's ends are places, or a chain would come apart. A longer drawbridge would swing lower.
         rigid = body.form == Shape.BAR or body.kind == Kind.DRAWBRIDGE
         body.x, body.x2 = x + shift, x2 + shift if rigid else x2 * stretch // UNSTRETCHED

@@ -16,9 +16,13 @@ MAX_QUOTA_PERCENT = 62  # of the coins that the board could pay
 
 
 def check_board(board: Board) -> list[str]:
-    """The validator's findings, each naming the peg, fixture or scanline; empty if there are none.
+    """What makes a board a poor one. It can be played all the same.
 
-    Findings do not stop a board from being played. Movers count at their whole swept extent.
+    Returns:
+        A sentence for each finding, naming its peg, fixture or scanline. Movers count at their whole extent.
+
+    Raises:
+        ValueError: `board` is not a `Board`.
     """
     if not isinstance(board, Board):
         raise UserError(f"check_board needs a Board, not {quote(board)}; see load_board and make_level")

@@ -22,7 +22,7 @@ def test_it_plays_the_game_of_so_many_players():
     env.reset(options={"level": 11})
     game = pegenv.Game(pegenv.make_level("classic", 11), kinds)
     while env.agents:
-        shots = [(9000 + 20000 * seat + game.clock, 10 * seat - 10, 60000) for seat in range(3)]
+        shots = [(9000 + 20000 * player + game.clock, 10 * player - 10, 60000) for player in range(3)]
         twin = copy.deepcopy(env)
         outcome = env.step(dict(zip(env.agents, shots, strict=True)))
         assert list(outcome[1].values()) == [result.reward for result in game.shoot_together(shots)]

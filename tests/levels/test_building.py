@@ -13,9 +13,9 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import draw
 from pegenv.kernel.rules.state import Shape
 from pegenv.kernel.simd.workspace import new_workspace
-from pegenv.levels import siege
-from pegenv.levels.classic import SPLIT_SIZE
-from pegenv.levels.pickups import prove_pickups
+from pegenv.levels.generator import SPLIT_SIZE
+from pegenv.levels.siege import layout as siege
+from pegenv.levels.siege.pickups import prove_pickups
 from pegenv.levels.stretch import UNSTRETCHED
 
 SAMPLE = [split * SPLIT_SIZE + number for split in range(3) for number in range(30)]
@@ -37,9 +37,9 @@ def test_levels_never_change(family, numbers, expected):
     assert digest.hexdigest() == expected
 
 
-def build_uncompiled(recipe):
+def build_uncompiled(design):
     slot = new_workspace()[0].slots[0]
-    siege.build_siege(slot, recipe, UNSTRETCHED)
+    siege.build_siege(slot, design, UNSTRETCHED)
     return slot
 
 
@@ -59,15 +59,15 @@ def attempts(monkeypatch):
 def test_plain_python_builds_the_same_levels():
     for number in range(12):
         board = make_level("siege", number)
-        world = build_uncompiled(siege.siege_recipe(number)).world
+        world = build_uncompiled(siege.siege_design(number)).world
         assert unpack(world, name=board.name, biome=board.biome) == board
 
 
 def test_a_rejected_layout_is_made_again(attempts):
     """So high a share makes the quota too high on some layouts."""
     for number in range(12):
-        recipe = siege.siege_recipe(number)._replace(biome=0, share=79)
-        board = unpack(build_uncompiled(recipe).world)
+        design = siege.siege_design(number)._replace(biome=0, share=79)
+        board = unpack(build_uncompiled(design).world)
         assert check_board(board.replace(balls=board.balls - 1, quota=board.quota * 118 // 100)) == []
     assert attempts.count(True) == 12
     assert attempts.count(False) > 0
@@ -76,14 +76,14 @@ def test_a_rejected_layout_is_made_again(attempts):
 @pytest.mark.parametrize("impossible", [{"share": 200}, {"oranges": 80}])
 def test_twelve_retries_end_in_an_error(attempts, impossible):
     with pytest.raises(RuntimeError, match="rejected"):
-        build_uncompiled(siege.siege_recipe(0)._replace(**impossible))
+        build_uncompiled(siege.siege_design(0)._replace(**impossible))
     assert attempts == [False] * 13
 
 
 def test_the_proof_fails_when_a_peg_stands_in_a_lane():
-    recipe = siege.siege_recipe(0)
-    slot = build_uncompiled(recipe)
-    world, proof = slot.world, (recipe.pickups, draw(draw(recipe.seed, 0), siege.PICKUPS), UNSTRETCHED)
+    design = siege.siege_design(0)
+    slot = build_uncompiled(design)
+    world, proof = slot.world, (design.pickups, draw(draw(design.seed, 0), siege.PICKUPS), UNSTRETCHED)
     start_game(world)
     assert prove_pickups(slot, *proof)
     x, y = int(world.bodies[0].x), int(world.bodies[0].y) - 6000

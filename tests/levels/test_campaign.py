@@ -8,7 +8,7 @@ import pytest
 
 import pegenv
 from pegenv.boards.settings import Biome
-from pegenv.levels.campaign import STAGES
+from pegenv.levels.campaign import CAMPAIGN
 from pegenv.levels.pictures import SHARED
 
 NUMBERS = range(1, 49)
@@ -26,7 +26,7 @@ def test_it_is_48_named_levels_in_six_biomes_of_eight(campaign):
 
 
 def test_it_shows_every_picture_but_the_test_splits():
-    assert {stage.picture for stage in STAGES} == set(SHARED)
+    assert {stage.picture for stage in CAMPAIGN} == set(SHARED)
 
 
 def test_each_biome_has_its_own_fixtures(campaign):

@@ -1,7 +1,7 @@
 import pytest
 
 from pegenv import check_board, make_level
-from pegenv.levels.classic import SPLIT_SIZE
+from pegenv.levels.generator import SPLIT_SIZE
 from pegenv.levels.pictures import SHARED, TEST_ONLY
 from pegenv.levels.validator import tightest_gap
 

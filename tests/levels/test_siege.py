@@ -10,7 +10,7 @@ import pytest
 from pegenv import Game, check_board, make_level
 from pegenv.boards.bodies import FixtureKind, PegKind, Shape
 from pegenv.kernel.rules.events import Event
-from pegenv.levels.classic import SPLIT_SIZE
+from pegenv.levels.generator import SPLIT_SIZE
 from pegenv.levels.validator import tightest_gap
 
 LEVELS = [("campaign", number) for number in range(1, 49)]

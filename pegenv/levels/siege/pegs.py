@@ -11,9 +11,9 @@ from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.state import Points, Shape, World
 from pegenv.kernel.simd.workspace import Slot
-from pegenv.levels.biomes import PEG_MIX_SIZE, PEG_MIXES
 from pegenv.levels.classic import PEG_RADIUS, PICTURES, jittered
-from pegenv.levels.grid import FIELD, PITCH, REACH, Grid, centre_of
+from pegenv.levels.siege.biomes import PEG_MIX_SIZE, PEG_MIXES
+from pegenv.levels.siege.grid import FIELD, PITCH, REACH, Grid, centre_of
 
 _JITTER = REACH - PEG_RADIUS
 _BAR_HALF_HEIGHT, _CAPSULE_RADIUS = 800, 1000
@@ -85,7 +85,7 @@ def settle_oranges(world: World, count: int, key: int) -> None:
 
 
 @compiled
-def deal_kinds(world: World, biome: int, key: int) -> int:
+def draw_kinds(world: World, biome: int, key: int) -> int:
     """Gives each peg its kind and money, and returns what they are all worth."""
     worth = 0
     for index in range(world.rules.fixtures, world.rules.bodies):

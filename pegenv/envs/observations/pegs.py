@@ -3,8 +3,8 @@
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.canvas import CanvasLayout, Views
-from pegenv.envs.frame import (
+from pegenv.envs.observations.buffer import BufferLayout, Views
+from pegenv.envs.observations.view import (
     SCALARS,
     SHOWN_KINDS,
     by_kind,
@@ -49,12 +49,12 @@ SPACE = spaces.Dict(
 
 _WIDTH = len(COLUMNS)
 _KINDS = by_kind({kind: kind.value for kind in SHOWN_KINDS}, 0, np.int64)
-_mask, _scalars, _settings, _table = map(CanvasLayout(SPACE).part, ("mask", "scalars", "settings", "table"))
+_mask, _scalars, _settings, _table = map(BufferLayout(SPACE).part, ("mask", "scalars", "settings", "table"))
 
 
 @compiled
-def write_table(world: World, player: int, canvas: Views, which: int) -> None:
-    table, mask = _table(canvas, which), _mask(canvas, which)
+def write(world: World, player: int, buffer: Views, number: int) -> None:
+    table, mask = _table(buffer, number), _mask(buffer, number)
     for at in range(len(table)):
         table[at] = 0
     for index in range(MAX_BODIES):
@@ -63,8 +63,8 @@ def write_table(world: World, player: int, canvas: Views, which: int) -> None:
         if is_present(world, index):
             _write_body(world, world.rules.cannons[player].side, index, table, index * _WIDTH)
             mask[index] = 1
-    write_scalars(world, player, _scalars(canvas, which), 0)
-    _write_settings(world, player, _settings(canvas, which))
+    write_scalars(world, player, _scalars(buffer, number), 0)
+    _write_settings(world, player, _settings(buffer, number))
 
 
 @compiled

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.canvas import CanvasLayout, Views
-from pegenv.envs.frame import by_kind, phase_of, pose_in_view, scalars_of, view_size
+from pegenv.envs.observations.buffer import BufferLayout, Views
+from pegenv.envs.observations.view import by_kind, phase_of, pose_in_view, scalars_of, view_size
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.broad_phase import extent, is_present
@@ -34,12 +34,12 @@ _INK = by_kind(
     (0, 0, 0),
     np.int64,
 )
-_image = CanvasLayout(SPACE).part()
+_image = BufferLayout(SPACE).part()
 
 
 @compiled
-def write_image(world: World, player: int, canvas: Views, which: int) -> None:
-    out, scalars = _image(canvas, which), scalars_of(world, player)
+def write(world: World, player: int, buffer: Views, number: int) -> None:
+    out, scalars = _image(buffer, number), scalars_of(world, player)
     for at in range(len(out)):
         out[at] = 0
     for index in range(world.rules.bodies):

@@ -1,4 +1,4 @@
-"""The `siege` family: a picture among a biome's fixtures, with pickups to collect and a quota to earn."""
+"""A siege level from its number: a design is drawn, and laid out until a layout passes the checks."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,15 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.rules.state import World
 from pegenv.kernel.simd.workspace import Slot
-from pegenv.levels.biomes import BIOMES, FIRST_PIECE, PIECES
-from pegenv.levels.classic import picture_of
-from pegenv.levels.grid import ROWS, place_grid
-from pegenv.levels.pickups import MOST_PICKUPS, add_pickups, prove_pickups
-from pegenv.levels.pieces import HOLE, place_piece
+from pegenv.kernel.storage import row_size
+from pegenv.levels.classic import MOST_PEGS, PICTURES, picture_of
+from pegenv.levels.generator import Generator
 from pegenv.levels.presets import HARD, scaled
-from pegenv.levels.siege_pegs import add_pegs, deal_kinds, settle_oranges, sketch_picture
+from pegenv.levels.siege.biomes import BIOMES, FIRST_TEMPLATE, MOST_FIXTURES, TEMPLATES
+from pegenv.levels.siege.fixtures import HOLE, place_fixture
+from pegenv.levels.siege.grid import ROWS, place_grid
+from pegenv.levels.siege.pegs import add_pegs, draw_kinds, settle_oranges, sketch_picture
+from pegenv.levels.siege.pickups import MOST_PICKUPS, add_pickups, prove_pickups
 from pegenv.levels.stretch import stretch_board
 from pegenv.levels.validator import MAX_QUOTA_PERCENT, MIN_PEGS
 
@@ -28,7 +30,7 @@ _SALT = 0x73696567  # Keeps these draws apart from other families' with the same
 GRID, PICKUPS, PICTURE, FIXTURES, ORANGES, KINDS = range(6)  # A layout's streams of draws.
 
 
-class Recipe(NamedTuple):
+class Design(NamedTuple):
     """All that decides a siege level."""
 
     picture: int
@@ -41,46 +43,46 @@ class Recipe(NamedTuple):
 
 
 @inlined
-def siege_recipe(number: int) -> Recipe:
+def siege_design(number: int) -> Design:
     key = draw(_SALT, number)
     biome, seed = below(key, 0, _BIOME_COUNT), draw(key, 3)
     oranges, pickups = between(key, 1, _FEWEST_ORANGES, _MOST_ORANGES), between(key, 2, 1, MOST_PICKUPS)
-    return Recipe(picture_of(number), biome, seed, _BALLS, oranges, pickups, _SHARE)
+    return Design(picture_of(number), biome, seed, _BALLS, oranges, pickups, _SHARE)
 
 
 @compiled
-def build_siege(slot: Slot, recipe: Recipe, stretch: int) -> None:
+def build_siege(slot: Slot, design: Design, stretch: int) -> None:
     """Builds a valid level for the preset `normal`. Its game has yet to be started afresh."""
     world = slot.world
     for attempt in range(1 + RETRIES):
-        key = draw(recipe.seed, attempt)
-        if _lay_out(slot, recipe, key):
+        key = draw(design.seed, attempt)
+        if _lay_out(slot, design, key):
             stretch_board(world, stretch)
             start_game(world)
-            if prove_pickups(slot, recipe.pickups, draw(key, PICKUPS), stretch):
+            if prove_pickups(slot, design.pickups, draw(key, PICKUPS), stretch):
                 return
     raise RuntimeError("every layout of this siege level was rejected")
 
 
 @compiled
-def _lay_out(slot: Slot, recipe: Recipe, key: int) -> bool:
+def _lay_out(slot: Slot, design: Design, key: int) -> bool:
     """One attempt, unstretched. Makes the checks that the grid does not pass by construction."""
     world = slot.world
     begin_board(world)
-    world.rules.balls = recipe.balls
+    world.rules.balls = design.balls
     grid, picture_key = place_grid(draw(key, GRID)), draw(key, PICTURE)
     for row in range(ROWS):
         slot.taken[row] = 0
-    add_pickups(slot, grid, recipe.pickups, draw(key, PICKUPS))
-    sketch_picture(slot, recipe.picture, picture_key)
-    for index in range(FIRST_PIECE[recipe.biome], FIRST_PIECE[recipe.biome + 1]):
-        if not place_piece(world, slot.taken, grid, PIECES[index], draw(draw(key, FIXTURES), index)):
+    add_pickups(slot, grid, design.pickups, draw(key, PICKUPS))
+    sketch_picture(slot, design.picture, picture_key)
+    for index in range(FIRST_TEMPLATE[design.biome], FIRST_TEMPLATE[design.biome + 1]):
+        if not place_fixture(world, slot.taken, grid, TEMPLATES[index], draw(draw(key, FIXTURES), index)):
             return False
-    add_pegs(world, slot.sketch, grid, recipe.picture, picture_key)
-    if world.rules.bodies - world.rules.fixtures < max(MIN_PEGS, recipe.oranges):
+    add_pegs(world, slot.sketch, grid, design.picture, picture_key)
+    if world.rules.bodies - world.rules.fixtures < max(MIN_PEGS, design.oranges):
         return False
-    settle_oranges(world, recipe.oranges, draw(key, ORANGES))
-    return _set_quota(world, deal_kinds(world, recipe.biome, draw(key, KINDS)), recipe.share)
+    settle_oranges(world, design.oranges, draw(key, ORANGES))
+    return _set_quota(world, draw_kinds(world, design.biome, draw(key, KINDS)), design.share)
 
 
 @inlined
@@ -96,3 +98,18 @@ def _set_quota(world: World, peg_coins: int, share: int) -> bool:
     rules.quota = expected * (100 - CALTROP_DISCOUNT * caltrops) // 100
     hard_balls, hard_quota = scaled(HARD, rules.balls, rules.quota)
     return 100 * hard_quota <= MAX_QUOTA_PERCENT * (field + hard_balls * best_hole)
+
+
+@inlined
+def _build(slot: Slot, number: int, stretch: int) -> None:
+    build_siege(slot, siege_design(number), stretch)
+
+
+def _labels(number: int) -> dict[str, str]:
+    design = siege_design(number)
+    return {"name": f"siege-{number}-{list(PICTURES)[design.picture]}", "biome": list(BIOMES)[design.biome]}
+
+
+_FIXTURES = MOST_FIXTURES + MOST_PICKUPS
+ROW_SIZE = row_size(MOST_PEGS + _FIXTURES, _FIXTURES)
+GENERATOR = Generator(_build, _labels, ROW_SIZE)

@@ -1,12 +1,11 @@
-"""The six biomes: what stands in each, where its perils lie, and how tough its pegs are."""
+"""The six biomes: what stands in each, where its caltrops lie, and how tough its pegs are."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from pegenv.kernel.rules.kinds import Kind
-from pegenv.levels.grid import CELLAR, FIELD, FLOOR
-from pegenv.levels.pieces import (
+from pegenv.levels.siege.fixtures import (
     ARCH,
     BARREL,
     BOULDER,
@@ -24,17 +23,18 @@ from pegenv.levels.pieces import (
     PORTCULLIS,
     SLIDE,
     UPPER,
-    Piece,
+    Template,
     tabulate,
 )  # fmt: skip
+from pegenv.levels.siege.grid import CELLAR, FIELD, FLOOR
 
 PEG_MIX_SIZE = 64
 _HOLES = [JACKPOT, HOLE, HOLE]
 
 
 class Biome(NamedTuple):
-    fixtures: list[Piece]  # The largest first, while there is room.
-    perils: list[Piece]
+    fixtures: list[Template]  # The largest first, while there is room.
+    caltrops: list[Template]
     pegs: dict[Kind, int]  # Of every PEG_MIX_SIZE pegs; the rest are normal.
 
 
@@ -77,9 +77,9 @@ def _peg_mix(biome: Biome) -> list[Kind]:
     return mix + [Kind.NORMAL] * (PEG_MIX_SIZE - len(mix))
 
 
-# The same for compiled code. A biome's pieces are PIECES[FIRST_PIECE[biome] : FIRST_PIECE[biome + 1]].
-_FURNITURE = [biome.fixtures + _HOLES + biome.perils for biome in BIOMES.values()]
-MOST_FIXTURES = max(sum(piece.parts for piece in furniture) for furniture in _FURNITURE)
-PIECES = tabulate([piece for furniture in _FURNITURE for piece in furniture])
-FIRST_PIECE = np.cumsum([0, *map(len, _FURNITURE)])
+# For compiled code. A biome's are TEMPLATES[FIRST_TEMPLATE[biome] : FIRST_TEMPLATE[biome + 1]].
+_BY_BIOME = [biome.fixtures + _HOLES + biome.caltrops for biome in BIOMES.values()]
+MOST_FIXTURES = max(sum(template.parts for template in templates) for templates in _BY_BIOME)
+TEMPLATES = tabulate([template for templates in _BY_BIOME for template in templates])
+FIRST_TEMPLATE = np.cumsum([0, *map(len, _BY_BIOME)])
 PEG_MIXES = np.array([_peg_mix(biome) for biome in BIOMES.values()])

@@ -3,8 +3,16 @@
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.canvas import CanvasLayout, Views
-from pegenv.envs.frame import SCALARS, by_kind, in_view, phase_of, pose_in_view, view_size, write_scalars
+from pegenv.envs.observations.buffer import BufferLayout, Views
+from pegenv.envs.observations.view import (
+    SCALARS,
+    by_kind,
+    in_view,
+    phase_of,
+    pose_in_view,
+    view_size,
+    write_scalars,
+)
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import members, wide
 from pegenv.kernel.compiler.vectors import Vector, fused, least, load, most, store, truncated, where
@@ -31,13 +39,13 @@ _POSITIONS = np.linspace(0, 1, LANES).astype(np.float32)
 _FIXTURE_TOUGHNESS = by_kind(
     {Kind.BARREL: 0.875, Kind.GARGOYLE: -0.25, Kind.HOLE: -0.5, Kind.CALTROP: -1}, 1, np.float32
 )
-_features = CanvasLayout(SPACE).part()
+_features = BufferLayout(SPACE).part()
 
 
 @compiled
-def write_features(world: World, player: int, canvas: Views, which: int) -> None:
+def write(world: World, player: int, buffer: Views, number: int) -> None:
     """Each body is held against all lanes at once, and each lane keeps the nearest that it meets."""
-    cannon, out = world.rules.cannons[player], _features(canvas, which)
+    cannon, out = world.rules.cannons[player], _features(buffer, number)
     length, far = view_size(world.rules, cannon.side)
     lanes = truncated(load(_POSITIONS, 0, LANES) * (length - 2 * MUZZLE_INSET)) + MUZZLE_INSET
     _write_pegs(world, cannon, lanes, far, out)

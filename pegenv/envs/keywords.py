@@ -1,0 +1,37 @@
+"""The environments' keywords, for editors and type checkers. `docs/environment.md` says what each means."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+
+if TYPE_CHECKING:
+    from pegenv.boards import Board
+    from pegenv.render.terminal.settings import AsciiSettings
+
+_Entry: TypeAlias = "Board | str | PathLike[str] | Mapping[str, Any]"
+Boards: TypeAlias = "_Entry | Iterable[_Entry] | None"
+
+
+class KeywordsButBoard(TypedDict, total=False):
+    family: str
+    split: str
+    num_levels: int
+    start_level: int
+    preset: str
+    action_mode: str
+    action_bins: tuple[int, int, int] | None
+    obs_mode: str
+    reward_mode: str
+    reward_scale: float
+    shot_noise: float
+    render_mode: str | None
+    ascii_settings: "AsciiSettings | Mapping[str, Any] | None"
+
+
+class Keywords(KeywordsButBoard, total=False):
+    board: Boards
+
+
+class VectorKeywords(Keywords, total=False):
+    num_threads: int | None
+    max_episode_steps: int | None

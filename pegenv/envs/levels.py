@@ -1,0 +1,162 @@
+"""Where an environment's levels come from: a generated family, or the user's boards."""
+
+import functools
+import hashlib
+import os
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pegenv.boards import Board, board_files, load_board
+from pegenv.boards.packing import pack, put_settings
+from pegenv.boards.settings import Settings
+from pegenv.envs.options import Options
+from pegenv.envs.step import FROM_LIBRARY, RESET, SETUP
+from pegenv.errors import UserError, quote
+from pegenv.game import ball_kinds
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.state import RULES
+from pegenv.levels.build import Family, make_level
+from pegenv.levels.presets import Preset, with_preset
+from pegenv.saving import hash_game
+from pegenv.tables import checked_integer, plain
+
+MAX_BOARDS = 100_000
+
+
+class Levels(ABC):
+    """The levels that an environment can play. They never change, so forks share them."""
+
+    numbers: range  # All that `reset` can ask for.
+    row_size: int  # The bytes that the largest takes.
+    library: Array  # The rows of levels that the batch step copies and does not build.
+    given: Sequence[Board] = ()  # The user's boards, before the preset.
+    arc = Settings().arc  # The narrowest.
+
+    def __init__(self, options: Options, players: Any, split: range, family: int) -> None:
+        self.given_players = plain(players)
+        self.players = len(self.ball_kinds(0))
+        if options.start_level + max(1, options.num_levels) > len(split):
+            raise UserError(f"start_level and num_levels reach past the {len(split):,} levels that there are")
+        self.pool = pool = split[options.start_level :][: options.num_levels or None]  # Drawn from at random.
+        self.pool_name = f"levels {pool[0]} to {pool[-1]}"
+        rules = np.zeros(1, RULES)[0]
+        put_settings(rules, Settings(), self.ball_kinds(0))
+        preset = Preset(options.preset).number
+        self.setup = np.array([(family, pool[0], len(pool), preset, self.players, 0, rules.cannons)], SETUP)
+
+    @property
+    @abstractmethod
+    def identity(self) -> str:
+        """Equal for two sets of levels if their numbers mean the same."""
+
+    @abstractmethod
+    def board(self, level: int) -> Board: ...
+
+    def ball_kinds(self, level: int) -> tuple[str, ...]:
+        return ball_kinds(self.given_players, Settings().ball)
+
+    def order(self, level: Any) -> int:
+        """The order for the batch step that starts a game on a level, or on a random one for None."""
+        return RESET if level is None else checked_integer("level", level, self.numbers[0], self.numbers[-1])
+
+    def orders(self, levels: Any, boards: int) -> Array:
+        """The same for a batch, from one level or one a board."""
+        levels = plain(levels)
+        if not isinstance(levels, Sequence) or isinstance(levels, str):
+            return np.full(boards, self.order(levels), np.int64)
+        if len(levels) != boards:
+            raise UserError(
+                f"level must be one number, or one for each of the {boards} boards, not {len(levels)}"
+            )
+        return np.array([self.order(level) for level in levels], np.int64)
+
+    def refuse_strays(self, levels: Array, their_pool: str | None) -> None:
+        """Checks a saved state's levels. With this same pool any will do, since `reset` can pick any."""
+        stray = levels[(levels < self.pool.start) | (levels >= self.pool.stop)]
+        if not len(stray) or str(their_pool) == self.pool_name:
+            return
+        message = (
+            f"this state is on level {stray[0]}, and the environment plays {self.pool_name}; "
+            "give it the split, start_level and num_levels that the state was saved with"
+        )
+        if their_pool is not None:
+            raise UserError(message)
+        warnings.warn(message, stacklevel=4)  # Release 0.1 stored no pool, so the state may be right.
+
+
+class GeneratedLevels(Levels):
+    """One of the families, which the batch step builds as it goes."""
+
+    def __init__(self, options: Options, players: Any) -> None:
+        self._family, self._preset = Family(options.family), options.preset
+        generator = self._family.generator
+        self.numbers, self.row_size = generator.numbers, generator.row_size
+        self.library = np.zeros((0, self.row_size), np.uint8)
+        super().__init__(options, players, generator.split(options.split), self._family.number)
+
+    @property
+    def identity(self) -> str:
+        return f"{self._family} levels on {self._preset}"
+
+    def board(self, level: int) -> Board:
+        return make_level(self._family, level, self._preset)
+
+
+class GivenLevels(Levels):
+    """The user's boards, numbered from 0 and packed once."""
+
+    def __init__(self, options: Options, players: Any) -> None:
+        self.given = read_boards(options.board)
+        self._boards = [with_preset(board, options.preset) for board in self.given]
+        self.numbers, self.arc = range(len(self._boards)), min(board.arc for board in self._boards)
+        super().__init__(options, players, self.numbers, FROM_LIBRARY)
+        packed = [pack(board, self.ball_kinds(level)) for level, board in enumerate(self._boards)]
+        self.row_size = max(map(len, packed))
+        self.library = np.zeros((len(packed), self.row_size), np.uint8)
+        for padded, row in zip(self.library, packed, strict=True):
+            padded[: len(row)] = row
+
+    @functools.cached_property
+    def identity(self) -> str:
+        hashes = np.array([hash_game(row) for row in self.library], "<u8")
+        return f"boards {hashlib.blake2b(hashes.tobytes(), digest_size=8).hexdigest()}"
+
+    def board(self, level: int) -> Board:
+        return self._boards[level]
+
+    def ball_kinds(self, level: int) -> tuple[str, ...]:
+        return ball_kinds(self.given_players, self._boards[level].ball)
+
+
+def levels_for(options: Options, players: int | Sequence[str] = 1) -> Levels:
+    return (GeneratedLevels if options.board is None else GivenLevels)(options, players)
+
+
+def read_boards(given: Any) -> list[Board]:
+    """The boards that the keyword `board` stands for."""
+    if given is None:
+        return []
+    one = isinstance(given, Board | str | bytes | os.PathLike | Mapping) or not isinstance(given, Iterable)
+    boards: list[Board] = []
+    for entry in [given] if one else given:
+        boards += _read_entry(entry)
+        if len(boards) > MAX_BOARDS:
+            raise UserError(f"board: an environment takes at most {MAX_BOARDS:,} boards")
+    if not boards:
+        raise UserError("board: there is no board in it; leave it out to play generated levels")
+    return boards
+
+
+def _read_entry(entry: Any) -> list[Board]:
+    if isinstance(entry, Board):
+        return [entry]
+    if isinstance(entry, Mapping):
+        return [Board.from_dict(entry)]
+    if not isinstance(entry, str | os.PathLike):
+        raise UserError(f"board must be a Board, a path, or a list of them, not {quote(entry)}")
+    return [load_board(file) for file in (board_files(entry) if Path(entry).is_dir() else [entry])]
