@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pegenv.envs.table import COLUMNS
+from pegenv.envs.observations.pegs import COLUMNS
 from pegenv.kernel.rules.constants import MAX_COMBO, MAX_STREAK, ORANGE_VALUE
 from pegenv.kernel.rules.kinds import TRAITS
 

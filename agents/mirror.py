@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def mirrored_boards(envs: PegVectorEnv) -> np.ndarray:
     """Which boards are shot at from the south or the west."""
-    from pegenv.envs.table import SETTINGS
+    from pegenv.envs.observations.pegs import SETTINGS
 
     return envs.observe("pegs")["settings"][:, list(SETTINGS).index("aim_sense")] > 0
 

@@ -26,9 +26,9 @@ class Modes(TypedDict, total=False):
 
 def bins_of(modes: Modes) -> Bins:
     """The grid of `bins` or `discrete` actions."""
-    from pegenv.envs.actions import DEFAULT_BINS, ActionMode
+    from pegenv.envs.actions import DEFAULT_BINS
 
-    return modes.get("action_bins") or DEFAULT_BINS[ActionMode[modes["action_mode"].upper()]]
+    return modes.get("action_bins") or DEFAULT_BINS[modes["action_mode"]]
 
 
 def shots_in_bins(indices: np.ndarray, bins: Bins, arcs: np.ndarray) -> np.ndarray:

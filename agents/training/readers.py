@@ -7,7 +7,7 @@ import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
-from pegenv.envs.features import CHANNELS
+from pegenv.envs.observations.features import CHANNELS
 
 from ..shapes import LANES, SCALARS
 

@@ -11,8 +11,8 @@ import numpy as np
 from pegenv.agent import Agent, load_agent
 from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
 from pegenv.difficulty.play import Games, env_keywords, game_seeds, play_games
+from pegenv.envs.levels import read_boards
 from pegenv.envs.options import read_options
-from pegenv.envs.source import read_boards
 from pegenv.errors import UserError, quote, suggest
 from pegenv.registry import CLASSIC
 

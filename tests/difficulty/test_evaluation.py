@@ -8,7 +8,7 @@ import pytest
 
 import pegenv
 from pegenv.difficulty.intervals import wilson
-from pegenv.envs import source
+from pegenv.envs import levels
 from pegenv.errors import UserError
 from tests.difficulty.specimens import CERTAIN, CHANCY, SEALED, Centred, Plumb
 
@@ -103,8 +103,8 @@ def test_only_the_chosen_boards_take_turns():
 
 
 def test_batches_share_the_packed_boards(monkeypatch):
-    packed, pack = [], source.pack
-    monkeypatch.setattr(source, "pack", lambda *args: packed.append(args) or pack(*args))
+    packed, pack = [], levels.pack
+    monkeypatch.setattr(levels, "pack", lambda *args: packed.append(args) or pack(*args))
     pegenv.evaluate("random", games=40, board=BOARDS, batch_size=4)
     assert len(packed) == len(BOARDS)
 

@@ -6,7 +6,7 @@ from pegenv_agents.archive import load_archive
 from pegenv_agents.training.run import train
 
 from pegenv.difficulty.evaluation import evaluate
-from pegenv.envs.features import CHANNELS
+from pegenv.envs.observations.features import CHANNELS
 from pegenv.errors import UserError
 
 MORE_IDS = 'env.more_ids=["pegenv/Siege-v0"]'
