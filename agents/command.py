@@ -91,7 +91,7 @@ def train_in_view(
     from .training import run
 
     try:
-        with _ending_like_ctrl_c(), _without_log_tracebacks(), _progress(recipe, checkpoint) as show:
+        with _ending_cleanly(), _progress(recipe, checkpoint) as show:
             return run.train(recipe, folder, checkpoint, show, keep_recipe_file)
     except KeyboardInterrupt:
         if (folder / CHECKPOINT_FILE).exists():
@@ -101,24 +101,16 @@ def train_in_view(
 
 
 @contextmanager
-def _ending_like_ctrl_c() -> Iterator[None]:
-    """A scheduler's SIGTERM saves the run too."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+def _ending_cleanly() -> Iterator[None]:
+    # A scheduler's SIGTERM saves the run, as Ctrl-C does.
+    handler, hook = signal.signal(signal.SIGTERM, signal.default_int_handler), threading.excepthook
+    # On a full disk TensorBoard's thread prints its error, and then raises it again in ours.
+    threading.excepthook = lambda failure: isinstance(failure.exc_value, OSError) or hook(failure)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, before)
-
-
-@contextmanager
-def _without_log_tracebacks() -> Iterator[None]:
-    """On a full disk TensorBoard's thread prints its error, and then raises it again in ours."""
-    before = threading.excepthook
-    threading.excepthook = lambda failure: isinstance(failure.exc_value, OSError) or before(failure)
-    try:
-        yield
-    finally:
-        threading.excepthook = before
+        signal.signal(signal.SIGTERM, handler)
+        threading.excepthook = hook
 
 
 @contextmanager

@@ -1,19 +1,16 @@
 """Search among the shots that the shipped policy proposes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from pegenv.envs.vector import PegVectorEnv
+
 from .search import Objective, shot_values
 from .simple import ShotAgent, best_shots
 from .trained import shipped
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 
 @dataclass(frozen=True)

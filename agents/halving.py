@@ -1,14 +1,10 @@
 """Successive halving: choosing a shot that stays good under shot noise."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
+from pegenv.envs.vector import PegVectorEnv
 
 
 def keep_best(shots: np.ndarray, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:

@@ -4,18 +4,12 @@ Most of a good score is the last sweep: whatever is still on the board, times up
 So a peg cleared early and cheaply is a loss, and so is an orange peg that the streak did not need.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from pegenv.envs.observations.pegs import COLUMNS
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.kernel.rules.constants import MAX_COMBO, MAX_STREAK, ORANGE_VALUE
 from pegenv.kernel.rules.kinds import TRAITS
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 # Tuned on the train split of Classic. Each pair is for very noisy shots, and for exact ones.
 PACE = (0.6, 3.0)  # orange pegs for each ball left, at which the board is as likely won as lost

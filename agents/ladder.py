@@ -1,21 +1,17 @@
 """The ladder: five simulated players, from one who barely looks to one who weighs many shots with care.
 
-The difficulty scale is fitted to exactly these players. Changing one makes a new version of the scale.
+Difficulty scale 1 is fitted to exactly these players, so they never change.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+
+from pegenv.envs.vector import PegVectorEnv
 
 from .halving import successive_halving
 from .search import shot_values
 from .simple import ShotAgent
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,15 @@
 """A trained lane network, played with numpy alone."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import numpy as np
+
+from pegenv.envs.vector import PegVectorEnv
 
 from .mirror import mirror_aims, mirrored_boards
 from .modes import bins_of, check_actions, refuse, shots_in_bins
 from .recipe import Recipe
 from .shapes import CHANNELS, FEATURES, HALF, LANES, SCALARS, Observations
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 
 class LaneAgent:

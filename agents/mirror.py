@@ -4,18 +4,13 @@ Observations follow the launch side, but a positive aim is clockwise on the scre
 the same aim sends the ball toward the other end of the rail.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from gymnasium import spaces
 
+from pegenv.envs.vector import PegVectorEnv
+
 from .modes import bins_of
 from .shapes import Bins
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 
 def mirrored_boards(envs: PegVectorEnv) -> np.ndarray:

@@ -1,19 +1,15 @@
 """What an agent's actions mean, and refusing an environment that would read them differently."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING, NoReturn, TypedDict
+from typing import NoReturn, TypedDict
 
 import numpy as np
 from gymnasium import spaces
 
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 
 from .shapes import HALF, Bins
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 
 class Modes(TypedDict, total=False):

@@ -1,23 +1,20 @@
 """The strongest built-in agent: it plays for the whole game, not for the next shot."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
+
+from pegenv.envs.vector import PegVectorEnv
 
 from .halving import keep_best, successive_halving
 from .heuristic import ScoreHeuristic
 from .search import Objective, shot_values
 from .simple import ShotAgent, best_shots
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 PARENTS = 8
 FINALISTS = 4

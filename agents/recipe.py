@@ -6,9 +6,12 @@ from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import Field, model_validator
 
+from pegenv.levels.presets import Preset
+from pegenv.registry import CLASSIC
 from pegenv.tables import NotTruthValue, Table, Word
 
 from .modes import Modes
+from .search import Objective
 from .shapes import LANES
 
 MAX_ACTIONS = 2**17
@@ -24,7 +27,7 @@ Weight = Annotated[float, Field(ge=0, le=1000), NotTruthValue]
 class Env(Table):
     """The environment's id and keywords."""
 
-    id: str = "pegenv/Classic-v0"
+    id: str = CLASSIC
     more_ids: tuple[str, ...] | None = Field(default=None, max_length=16)
     num_envs: Annotated[int, Field(ge=2, le=4096), NotTruthValue] = 256
     obs_mode: Word[Literal["features", "pegs", "image"]] = "features"
@@ -33,7 +36,7 @@ class Env(Table):
     reward_mode: Word[Literal["score", "win"]] = "score"
     reward_scale: Positive = 0.0005
     shot_noise: Weight = 0.0
-    preset: Word[Literal["easy", "normal", "hard"]] | None = None
+    preset: Word[Literal[*map(str, Preset)]] | None = None  # type: ignore[valid-type]
     num_levels: LevelNumber | None = None
     start_level: LevelNumber | None = None
     board: tuple[str, ...] | None = Field(default=None, min_length=1)
@@ -83,7 +86,7 @@ class Rehearse(Stage):
     """Simulate several of the policy's own shots on each board, and favour the better ones."""
 
     shots: Annotated[int, Field(ge=2, le=256), NotTruthValue] = 16
-    objective: Word[Literal["score", "win"]] = "win"
+    objective: Word[Objective] = "win"
     ent_coef: Weight = 0.1
     final_ent_coef: Weight = 0.02
 

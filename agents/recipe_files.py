@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import read_table, refuse_newer_format
-from pegenv.tables import validate, within
+from pegenv.tables import validate
 
 from .recipe import Recipe
 
@@ -38,10 +38,7 @@ def load_recipe(config: str | Path, overrides: Iterable[str] = ()) -> Recipe:
 
 
 def recipe_from(table: dict[str, object], source: object) -> Recipe:
-    try:
-        refuse_newer_format(table)
-    except UserError as error:
-        raise UserError(within(source, error)) from None
+    refuse_newer_format(table, source=source)
     return validate(Recipe, table, source)
 
 

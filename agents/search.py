@@ -1,22 +1,19 @@
 """The best of K random shots, each played out by the simulator."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
 
-from .simple import ShotAgent, best_shots
+from pegenv.envs.vector import PegVectorEnv
 
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
+from .simple import ShotAgent, best_shots
 
 Objective = Literal["score", "win"]
 
 # What things are worth to a player who wants to win, in units of about one good shot.
-# The ladder plays by these, so a change makes a new version of the difficulty scale.
+# The ladder plays by these, so difficulty scale 1 needs them as they are.
 WIN = 10.0
 BALL = 0.6
 PICKUP = 2.0
@@ -46,7 +43,7 @@ def shot_values(envs: PegVectorEnv, shots: np.ndarray, objective: Objective) -> 
 
 @dataclass(frozen=True)
 class Search(ShotAgent):
-    """Plays the best of `shots` random shots, trusting its hand completely.
+    """Plays the best of `shots` random shots, with no allowance for shot noise.
 
     With the objective `score` the best shot is the one that pays most now. With `win` it is the one that
     gets nearest to winning: orange pegs, or coins and pickups, and a ball won back.

@@ -1,12 +1,13 @@
-"""The environment's shapes, repeated so that reading a recipe does not import numba."""
+"""The sizes of what agents see and do."""
 
 import numpy as np
 
-LANES = 48
-CHANNELS = 10
-SCALARS = 8
-FEATURES = CHANNELS * LANES + SCALARS
-HALF = 32768  # The middle of the rail, and half power.
+from pegenv.envs.observations import features
+from pegenv.kernel.rules.constants import ONE
+
+LANES, CHANNELS, FEATURES = features.LANES, len(features.CHANNELS), features.SPACE.shape[0]
+SCALARS = FEATURES - CHANNELS * LANES
+HALF = ONE // 2  # The middle of the rail, and half power.
 
 Bins = tuple[int, int, int]
 Observations = np.ndarray | dict[str, np.ndarray]

@@ -1,17 +1,14 @@
 """The two baselines that do not play shots out: one fires blind, the other aims at an orange peg."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from .modes import Modes, check_actions
+from pegenv.envs.vector import PegVectorEnv
 
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
+from .modes import Modes, check_actions
 
 
 class ShotAgent:

@@ -1,7 +1,5 @@
 """What an agent is, and how one is found from the text that names it."""
 
-from __future__ import annotations
-
 import importlib
 import inspect
 import os
@@ -11,14 +9,13 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import pydantic
+from numpy.typing import ArrayLike
 
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote, suggest
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 
@@ -29,11 +26,11 @@ class Agent(Protocol):
 
     Three attributes are optional. `env_kwargs` holds the keywords that the agent wants its environment made
     with, such as `obs_mode` and `action_mode`. `env_id` is where it is evaluated unless told otherwise.
-    `tremor` is how much its own hand shakes, as a multiple of the noise that it is asked to play with.
+    `tremor` is its own shot noise, as a multiple of the noise that it is asked to play with.
     """
 
-    def act(self, obs: Any, envs: PegVectorEnv) -> Any:
-        """Return a batch of actions. `envs` is the unwrapped vector environment, to plan with."""
+    def act(self, obs: Any, envs: PegVectorEnv) -> ArrayLike:
+        """An action for each of the observations. `envs` is their vector environment, to plan with."""
 
 
 def env_kwargs_of(agent: Agent) -> dict[str, Any]:
@@ -58,9 +55,13 @@ def built_in_agents() -> list[str]:
 def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
     """Make the agent that `spec` names.
 
-    That is a built-in name with optional settings (`search:shots=8,objective=win`), a trained model's file
-    or run folder, or `module:attribute`: an agent, or a class or function that makes one.
-    A model that can only be read by unpickling, which may run code, needs `allow_pickle`.
+    Args:
+        spec: A built-in name with optional settings (`search:shots=8,objective=win`), a trained model's file
+            or run folder, or `module:attribute`: an agent, or a class or function that makes one.
+        allow_pickle: Accept a model that can only be read by unpickling, which may run code.
+
+    Raises:
+        ValueError: There is no such agent, or it cannot be loaded.
     """
     if isinstance(spec, Path):
         return _load_trained(spec, allow_pickle)

@@ -1,6 +1,5 @@
 """Reading files as any editor saves them, and writing files whole or not at all."""
 
-import codecs
 import errno
 import json
 import os
@@ -14,11 +13,13 @@ import time
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pegenv.errors import UserError, quote
 from pegenv.interrupts import saving
+from pegenv.tables import within
 
 StrPath = str | os.PathLike[str]
 
@@ -26,11 +27,6 @@ MAX_FILE_BYTES = 2**20  # The largest board, indented and in UTF-16, is a quarte
 MAX_NESTING = 16  # Tables and lists within one another; a board needs five.
 REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # Seconds to wait for a reader to close a file.
 
-# UTF-32 comes first: its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-}
 _NO_BREAK_SPACE = "\xa0"  # What a space becomes when it is copied from a web page.
 _KEY_PART = re.compile(r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+""")
 _DOTTED_KEY = re.compile(f"(?:{_KEY_PART.pattern})++")
@@ -53,10 +49,8 @@ def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def _decode(data: bytes) -> str | None:
-    encodings = [name for marks, name in _BYTE_ORDER_MARKS.items() if data.startswith(marks)]
-    if not encodings and 0 in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in encodings[:1] or ["utf-8", "cp1252"]:
+    # The first is UTF-8, -16 or -32, by the opening bytes. Windows-1252 has no mark to know it by.
+    for encoding in (json.detect_encoding(data), "cp1252"):
         with suppress(UnicodeDecodeError):
             return data.decode(encoding)
     return None
@@ -66,9 +60,10 @@ def read_table(path: StrPath, limit: int = MAX_FILE_BYTES) -> dict[str, Any]:
     """The keys of a TOML or JSON file. JSON is known by its suffix, or by its opening brace."""
     text = read_text(path, limit)
     is_json = Path(path).suffix.lower() == ".json" or text.lstrip().startswith("{")
+    parse_json = partial(json.loads, object_pairs_hook=_without_repeats)
     too_deep = f"{path}: tables and lists are nested more than {MAX_NESTING} deep"
     try:
-        table = _parse(text, _parse_json if is_json else _parse_toml)
+        table = _parse(text, parse_json if is_json else _parse_toml)
     except RecursionError:
         raise UserError(too_deep) from None
     except ValueError as error:
@@ -99,10 +94,6 @@ def _fault(error: ValueError, text: str) -> str:
     return complaint
 
 
-def _parse_json(text: str) -> Any:
-    return json.loads(text, object_pairs_hook=_without_repeats)
-
-
 def _parse_toml(text: str) -> dict[str, Any]:
     # tomllib takes time and memory quadratic in the number of parts of a dotted key.
     if any(len(_KEY_PART.findall(key)) > _MAX_KEY_PARTS for key in _DOTTED_KEY.findall(text)):
@@ -126,13 +117,12 @@ def _is_deeper_than(value: object, depth: int) -> bool:
     return depth == 0 or any(_is_deeper_than(child, depth - 1) for child in children)
 
 
-def refuse_newer_format(table: Mapping[str, Any], known: int = 1) -> None:
+def refuse_newer_format(table: Mapping[str, Any], known: int = 1, source: object = None) -> None:
     """Call this before validating: a newer file's new keys would otherwise be reported as misspelt."""
     found = table.get("format")
     if isinstance(found, int | float) and found > known:
-        raise UserError(
-            f"format: this is format {quote(found)}, and pegenv reads up to {known}; upgrade pegenv"
-        )
+        message = f"format: this is format {quote(found)}, and pegenv reads up to {known}; upgrade pegenv"
+        raise UserError(within(source, message))
 
 
 def write_atomically(path: StrPath, data: bytes | str) -> None:

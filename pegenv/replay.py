@@ -17,6 +17,7 @@ from pegenv.boards.units import tidy
 from pegenv.errors import UserError
 from pegenv.files import StrPath, read_table, refuse_newer_format, write_atomically
 from pegenv.game import Game
+from pegenv.kernel.rules.constants import ONE
 from pegenv.tables import Table, validate, within
 
 FORMAT = 1
@@ -35,7 +36,10 @@ class Shot(NamedTuple):
 
 @dataclass(frozen=True)
 class Replay:
-    """One game, whole or begun. `board` is the board as played, so `stretch` is already in it."""
+    """One game, whole or begun: the `shots` that `player` made, and the game's `hashes` after each.
+
+    `board` is the board as played, so `stretch` is already in it.
+    """
 
     board: Board
     shots: tuple[Shot, ...]
@@ -47,7 +51,11 @@ class Replay:
     def of(
         cls, board: Board, shots: Iterable[Sequence[int]], *, player: str = "", stretch: float = 1.0
     ) -> "Replay":
-        """Play `shots`, each (rail_t, aim, power), on a new game and record the hashes."""
+        """Play `shots`, each (rail_t, aim, power), on a new game and record the hashes.
+
+        Raises:
+            ReplayError: A shot is illegal, or comes after the end of the game.
+        """
         game, played, hashes = Game(board), [], []
         for number, shot in enumerate(shots, 1):
             _shoot(game, shot, number)
@@ -56,7 +64,7 @@ class Replay:
         return cls(board, tuple(played), tuple(hashes), as_name(player), stretch)
 
     def verify(self) -> Game:
-        """Play the shots again and return the game, or raise for the first shot that differs."""
+        """Play the shots again and return the game. Raises `ReplayError` at the first shot that differs."""
         game = Game(self.board)
         for number, (shot, recorded) in enumerate(zip(self.shots, self.hashes, strict=True), 1):
             _shoot(game, shot, number)
@@ -72,6 +80,7 @@ class Replay:
         write_atomically(path, self.to_json() + "\n")
 
     def to_json(self) -> str:
+        """The text of a replay file."""
         shots = [
             {**shot._asdict(), "hash": f"{state:016x}"}
             for shot, state in zip(self.shots, self.hashes, strict=True)
@@ -88,26 +97,26 @@ def free_path(folder: Path, name: str) -> Path:
 
 
 def load_replay(path: StrPath) -> Replay:
-    """Read a replay file without playing it: `Replay.verify` does that."""
+    """Read a replay file without playing it: `Replay.verify` does that.
+
+    Raises:
+        ReplayError: The file cannot be read, is no replay, or is of a newer format.
+    """
     try:
-        table = read_table(path)
+        return _from_table(read_table(path), path)
     except UserError as error:
         raise ReplayError(str(error)) from None
-    try:
-        return _from_table(table)
-    except UserError as error:
-        raise ReplayError(within(path, error)) from None
 
 
-def _from_table(table: dict[str, Any]) -> Replay:
-    refuse_newer_format(table, FORMAT)
+def _from_table(table: dict[str, Any], path: StrPath) -> Replay:
+    refuse_newer_format(table, FORMAT, path)
     if "shots" not in table:
-        raise UserError("this is not a replay: it has no shots")
-    stored = validate(_ReplayFile, table)
+        raise UserError(f"{path}: this is not a replay: it has no shots")
+    stored = validate(_ReplayFile, table, path)
     try:
         board = Board.from_dict(stored.board)
     except UserError as error:
-        raise UserError(within("board", error)) from None
+        raise UserError(within(f"{path}: board", error)) from None
     shots = tuple(Shot(shot.rail_t, shot.aim, shot.power) for shot in stored.shots)
     hashes = tuple(int(shot.hash, 16) for shot in stored.shots)
     return Replay(board, shots, hashes, stored.player, stored.stretch)
@@ -117,7 +126,7 @@ def _shoot(game: Game, shot: Sequence[int], number: int) -> None:
     if game.terminated:
         raise ReplayError(f"shot {number} comes after the end of the game")
     try:
-        game.shoot(*(tidy(float(knob)) if isinstance(knob, float | np.floating) else knob for knob in shot))
+        game.shoot(*(tidy(float(part)) if isinstance(part, float | np.floating) else part for part in shot))
     except (TypeError, ValueError) as error:
         raise ReplayError(f"shot {number} cannot be played: {error}") from None
 
@@ -126,9 +135,9 @@ _Whole = BeforeValidator(tidy)  # JSON has one kind of number, and other program
 
 
 class _StoredShot(Table):
-    rail_t: Annotated[int, Strict(), Field(ge=0, le=65536), _Whole]
+    rail_t: Annotated[int, Strict(), Field(ge=0, le=ONE), _Whole]
     aim: Annotated[int, Strict(), Field(ge=-84, le=84), _Whole]
-    power: Annotated[int, Strict(), Field(ge=0, le=65536), _Whole]
+    power: Annotated[int, Strict(), Field(ge=0, le=ONE), _Whole]
     # Text, because JavaScript's JSON reader rounds integers above 2^53.
     hash: Annotated[str, Field(pattern="^[0-9a-fA-F]{16}$")]
 

@@ -65,8 +65,8 @@ show that.
 
 `random`, `ppo` and the board-blind policy never run the simulator, and `aimer` uses only the aim preview.
 The rest simulate shots; [agents.md](agents.md) says how.
-The players of the difficulty ladder, `novice` to `expert`, shoot with their own trembling hands.
-The others' hands are steady.
+The players of the difficulty ladder, `novice` to `expert`, shoot with their own shot noise.
+The others have none.
 
 {agents}
 
@@ -86,20 +86,19 @@ Training time is process CPU time, validation included, with torch on one thread
 
 
 class BoardBlind(ShotAgent):
-    """Plays one list of shots on every board."""
+    """Plays one list of shots on every board of one batch."""
 
     BOARDS = 1024
     CANDIDATES = 512
 
     def __init__(self, env_id: str) -> None:
         self.plan: list[np.ndarray] = []
-        self.batch: PegVectorEnv | None = None
-        self.shots: Iterator[np.ndarray] = iter(())
         with closing(make_envs(self, self.BOARDS, env_id, split="train")) as envs:
             envs.reset(seed=game_seeds(0, self.BOARDS).tolist())
             while not envs.finished.all():
                 self.plan.append(self._best_for_all(envs))
-                envs.step(self._on_each_board(self.plan[-1], envs))
+                envs.step(np.tile(self.plan[-1], (envs.num_envs, 1)))
+        self.shots = itertools.cycle(self.plan)
 
     def _best_for_all(self, envs: PegVectorEnv) -> np.ndarray:
         rng = np.random.default_rng(len(self.plan))
@@ -108,13 +107,8 @@ class BoardBlind(ShotAgent):
         values = shot_values(envs, np.tile(shots, (envs.num_envs, 1, 1)), "win")
         return shots[values[~envs.finished].mean(axis=0).argmax()]
 
-    def _on_each_board(self, shot: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
-        return np.tile(shot, (envs.num_envs, 1))
-
     def choose(self, envs: PegVectorEnv) -> np.ndarray:
-        if envs is not self.batch:  # Each batch of games has an environment of its own.
-            self.batch, self.shots = envs, itertools.cycle(self.plan)
-        return self._on_each_board(next(self.shots), envs)
+        return np.tile(next(self.shots), (envs.num_envs, 1))
 
 
 def finished_run(name: str, seed: int, folder: Path, may_train: bool) -> Archive | None:
@@ -138,7 +132,7 @@ def cells(agent: str | None, record: Path) -> Iterator[str]:
     for env_id in ENVS.values():
         if env_id not in results:
             err.print(f"Measuring {record} on {env_id}")
-            results[env_id] = evaluate(agent or BoardBlind(env_id), env_id, GAMES).to_dict()
+            results[env_id] = evaluate(agent or BoardBlind(env_id), env_id, GAMES, batch_size=GAMES).to_dict()
             write_atomically(record, json.dumps(results, indent=2))
         result = results[env_id]
         yield f"{result['win_rate']:.1%} ({100 * result['ci_low']:.1f}-{100 * result['ci_high']:.1f})"

@@ -14,8 +14,8 @@ SECTIONS = {
     "Document": ["Settings"],
     "Peg": ["Pegs"],
     "PegStyle": ["Pegs"],
-    "PegRail": ["Pegs", "Rails"],
-    "BlockRail": ["Pegs", "Rails"],
+    "PegCurve": ["Pegs", "Rails"],
+    "BlockCurve": ["Pegs", "Rails"],
     "Fixture": ["Pegs", "Fixtures"],
     "BallSpec": ["Balls"],
     "HeavyBallSpec": ["Balls"],
@@ -40,7 +40,7 @@ def board_schema() -> dict[str, Any]:
             field.pop("title", None)
 
     # What the models do in code, and pydantic therefore cannot see.
-    for name in ("Fixture", "BlockRail"):
+    for name in ("Fixture", "BlockCurve"):
         models[name]["properties"]["kind"]["description"] = "What the fixture is."
     del models["Peg"]["properties"]["hp"]["default"], models["Fixture"]["properties"]["shape"]["default"]
     legend, kinds = schema["properties"]["legend"], models["Peg"]["properties"]["kind"]["enum"]

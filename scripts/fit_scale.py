@@ -1,4 +1,4 @@
-"""Fit the difficulty scale's constants, for pegenv/difficulty/scale.py.
+"""Fit the difficulty scale's constants, for pegenv/difficulty/scales/v1.py.
 
 The ladder plays train-split levels of both families, with few, usual and many balls so that every part of
 the scale is seen. The Rasch model's maximum-likelihood skills are then pinned: novice at 30, expert at 70.
@@ -10,7 +10,7 @@ import numpy as np
 import typer
 
 import pegenv
-from pegenv.difficulty.scale import LADDER
+from pegenv.difficulty.scales.v1 import SKILLS
 
 WEAKEST, STRONGEST = 30, 70
 BALLS = (7, 10, 14)
@@ -41,13 +41,13 @@ def main(
         for number in range(levels)
     ]
     ratings = [pegenv.rate(board, games=games, seed=seed) for seed, board in enumerate(boards)]
-    rates = np.array([[rating.players[name].win_rate.value for name in LADDER] for rating in ratings])
+    rates = np.array([[rating.players[name].win_rate.value for name in SKILLS] for rating in ratings])
     rates = rates[(rates.max(1) > 0) & (rates.min(1) < 1)]  # The others have no finite difficulty.
     skills, difficulties = fit(rates)
     unit = (STRONGEST - WEAKEST) / (skills[-1] - skills[0])
     points = {
         name: round(WEAKEST + unit * (skill - skills[0]), 1)
-        for name, skill in zip(LADDER, skills, strict=True)
+        for name, skill in zip(SKILLS, skills, strict=True)
     }
     misfit = np.sqrt(np.mean((rates - sigmoid(skills - difficulties)) ** 2))
     noise = np.sqrt(np.mean(rates * (1 - rates) / (games - 1)))

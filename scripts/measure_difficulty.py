@@ -10,16 +10,17 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import typer
 
 import pegenv
 from pegenv.boards import Board
-from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate, games_for_precision, mean_share, wilson
 from pegenv.difficulty.players import gather_players, mean_over_players
 from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.scales.v1 import SKILLS
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
@@ -109,7 +110,8 @@ def coverage(
         truth = pegenv.rate(board, games=long_run, seed=first_seed)
         for seed in range(1, 2 * seeds + 1):
             how, amount = ("games", games) if seed <= seeds else ("precision", precision)
-            rating = pegenv.rate(board, "ladder", seed=first_seed + seed, **{how: amount})
+            stop: dict[str, Any] = {how: amount}
+            rating = pegenv.rate(board, seed=first_seed + seed, **stop)
             assert rating.difficulty and truth.difficulty
             checks["difficulty", how, amount].append(holds(rating.difficulty, truth.difficulty.value))
             for name, tally in truth.players.items():
@@ -162,7 +164,7 @@ def monotony(boards: int = 8, games: int = 200) -> None:
 def tuning(boards: int = 20, check_games: int = 3000) -> None:
     """Tune boards to various targets, and judge each result by games that `tune` never saw."""
     misses = []
-    targets, agents = itertools.cycle((0.4, 0.2, 0.6, 0.8, 0.5)), itertools.cycle(scale.LADDER[:3])
+    targets, agents = itertools.cycle((0.4, 0.2, 0.6, 0.8, 0.5)), itertools.cycle(list(SKILLS)[:3])
     for board, target, agent in zip(sample_boards(boards), targets, agents, strict=False):
         result = pegenv.tune(board, target, agent)
         rate = pegenv.rate(result.board, agent, games=check_games, seed=1).players[agent].win_rate

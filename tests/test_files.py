@@ -17,7 +17,7 @@ TEXT = 'name = "Château"\nballs = 3\n'
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "cp1252"]
 )
 def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
     path = tmp_path / "file.toml"

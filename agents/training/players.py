@@ -1,17 +1,15 @@
 """stable-baselines3 policies as agents."""
 
-from __future__ import annotations
-
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 from pegenv.registry import CLASSIC
 from pegenv.sb3 import make_vec_env
@@ -21,9 +19,6 @@ from ..mirror import mirror_aims
 from ..modes import Modes, check_actions, refuse
 from ..shapes import Observations
 from .models import build_model, explaining_memory, restore
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 
 @dataclass(frozen=True)

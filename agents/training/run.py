@@ -10,10 +10,11 @@ import numpy as np
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
-from pegenv.difficulty.evaluation import evaluate
+from pegenv.difficulty.evaluation import evaluate, has_splits
 from pegenv.errors import UserError
 from pegenv.files import write_atomically
 from pegenv.interrupts import saving
+from pegenv.registry import keywords_of
 
 from ..archive import Archive, Row
 from ..recipe import Recipe
@@ -21,7 +22,7 @@ from ..run_folder import RECIPE_FILE, recipe_text
 from ..trained import agent_of
 from .folder import save_checkpoint, save_logs
 from .models import build_model, captured, explaining_memory, restore, training_env
-from .stages import Stages, Statistics
+from .stages import Statistics, Trainer
 
 MEASURES = ("win_rate", "ci_low", "ci_high", "mean_score", "score_low", "score_high")
 
@@ -46,7 +47,7 @@ def train(
         ids = [recipe.env.id, *(recipe.env.more_ids or ())]
         envs = [cleanup.enter_context(closing(training_env(recipe.env, env_id))) for env_id in ids]
         model = build_model(recipe, envs[0])
-        turns = [Stages(recipe, model, env) for env in envs]
+        trainers = [Trainer(recipe, model, env) for env in envs]
         if checkpoint:
             restore(model, checkpoint)
         state = captured(model, replace(checkpoint, recipe=recipe) if checkpoint else Archive(recipe, 0, {}))
@@ -61,8 +62,8 @@ def train(
         saved = state
         try:
             while state.steps < recipe.steps:
-                stages = turns[recipe.round_at(state.steps) % len(turns)]
-                state = _after_round(state, stages, log, began)
+                trainer = trainers[recipe.round_at(state.steps) % len(trainers)]
+                state = _after_round(state, trainer, log, began)
                 if state.just_evaluated:
                     with saving():
                         saved = state  # Set first, so that a save which the user quits is not begun again.
@@ -75,10 +76,10 @@ def train(
     return state
 
 
-def _after_round(before: Archive, stages: Stages, log: SummaryWriter, began: float) -> Archive:
+def _after_round(before: Archive, trainer: Trainer, log: SummaryWriter, began: float) -> Archive:
     recipe = before.recipe
-    steps, statistics = stages.train_round(before.steps)
-    state = captured(stages.model, replace(before, steps=steps, cpu_seconds=time.process_time() - began))
+    steps, statistics = trainer.train_round(before.steps)
+    state = captured(trainer.model, replace(before, steps=steps, cpu_seconds=time.process_time() - began))
     if not all(np.isfinite(array).all() for array in state.weights.values()):
         raise UserError(f"training diverged after {before.steps:,} steps; lower the learning_rate")
     for name, value in statistics.items():
@@ -99,7 +100,8 @@ def _evaluated(state: Archive, stage: str, statistics: Statistics) -> Archive:
     env = state.recipe.env
     options = env.model_dump(include={"preset", "board"}, exclude_none=True)
     games = state.recipe.evaluation.games
-    result = evaluate(agent_of(state), env.id, games, split="validation", noise=env.shot_noise, **options)
+    split = "validation" if has_splits(keywords_of(env.id, **options)) else None
+    result = evaluate(agent_of(state), env.id, games, split=split, noise=env.shot_noise, **options)
     measures = {name: value for name, value in result.to_dict().items() if name in MEASURES}
     figures = {"cpu_seconds": state.cpu_seconds, **measures, **statistics}
     row: Row = {

@@ -13,7 +13,7 @@ import torch
 from stable_baselines3.common.utils import set_random_seed, update_learning_rate
 from stable_baselines3.common.vec_env import VecEnv
 
-from pegenv.agent import load_agent
+from pegenv.agent import env_kwargs_of, load_agent
 from pegenv.difficulty.play import game_seeds
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
@@ -35,7 +35,7 @@ POINTS_OF_A_GOOD_SHOT = 2000  # The unit of the objective `win`, so that `ent_co
 LEAST_SPREAD = 0.3  # Of shots' values. On a board where they all do the same, there is little to learn.
 
 
-class Stages:
+class Trainer:
     """Trains `model` on one environment, by whichever of the recipe's stages is due."""
 
     def __init__(self, recipe: Recipe, model: Model, env: VecEnv) -> None:
@@ -96,14 +96,14 @@ class Stages:
 
 def _imitation(settings: Distil, envs: PegVectorEnv) -> LossFunction:
     teacher = load_agent(settings.teacher)
-    modes = getattr(teacher, "env_kwargs", {})
+    modes = env_kwargs_of(teacher)
     if modes.get("action_mode") != "integer":
         raise UserError("distil.teacher: it must be an agent that plays integer shots, as `search` does")
     teachers_envs = cast(PegVectorEnv, _WithIntegerActions(envs))
 
     def loss_of(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
         shots = teacher.act(envs.observe(modes.get("obs_mode", "features")), teachers_envs)
-        actions = torch.as_tensor(_nearest_actions(shots, envs))
+        actions = torch.as_tensor(_nearest_actions(np.asarray(shots), envs))
         return -choice.log_prob(actions[:, None]).mean(), choice.sample(1)[:, 0]
 
     return loss_of

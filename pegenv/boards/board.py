@@ -21,7 +21,10 @@ BOARD_SUFFIXES = (".toml", ".json", ".txt")
 
 
 class Board(Settings):
-    """Settings, pegs and fixtures. Make one with `load_board`, `Board.from_dict` or `make_level`."""
+    """Settings, pegs and fixtures, which never change. Its attributes are the keys in docs/boards.md.
+
+    Make one with `load_board`, `make_level` or `Board.from_dict({"picture": "#o#", "balls": 3})`.
+    """
 
     pegs: tuple[Peg, ...]
     fixtures: tuple[Fixture, ...] = ()
@@ -55,14 +58,14 @@ class Board(Settings):
         return {key: value for key, value in table.items() if key not in unused}
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some keys changed, checked as a file would be."""
+        """A copy with some keys changed, as in `replace(balls=5)`. Raises `BoardError` as a file would."""
         keys = dict(self)
         if not self.quota:
             del keys["objective"]  # It is the default, and unsaid it refuses a quota that would not count.
         return self.from_dict(keys | changes)
 
     def save(self, path: StrPath) -> None:
-        """Write the board as TOML or JSON, by the suffix, whole or not at all."""
+        """Write the board, whole or not at all. Raises `BoardError` unless `path` ends in .toml or .json."""
         write = {".toml": as_toml, ".json": as_json}.get(Path(path).suffix.lower())
         if write is None:
             raise BoardError(f"{path}: a board is saved as .toml or .json; end the name with one of them")
@@ -93,7 +96,11 @@ def _count(entries: object) -> int:
 
 
 def load_board(path: StrPath) -> Board:
-    """Read a `.toml` or `.json` board, or a bare picture in `.txt`. Its name defaults to the file's."""
+    """Read a `.toml` or `.json` board, or a bare picture in `.txt`. Its name defaults to the file's.
+
+    Raises:
+        BoardError: The file cannot be read or played. The message names the file, the key and the mend.
+    """
     suffix = Path(path).suffix.lower()
     if suffix not in BOARD_SUFFIXES:
         raise BoardError(f"{path}: a board's file ends in .toml, .json, or .txt for a bare picture")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
@@ -12,32 +12,34 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.tables import NotTruthValue, Table, Word, as_word
 
 Shape = Literal["circle", "bar", "capsule"]
-PegKind = Literal["fragile", "normal", "sturdy", "shop", "gate", "vault"]
-FixtureKind = Literal[
-    "block", "barrel", "gargoyle", "cog", "drawbridge", "portcullis", "cart", "caltrop", "hole", "pickup"
-]
 HitPoints = Annotated[int, between(1, 30_000), NotTruthValue]
 MoneyTier = Annotated[int, between(0, 3), NotTruthValue]
 
 DEFAULT_RADIUS = 14.0
 SHAPE_KEYS = {"circle": ("radius",), "bar": ("width", "height"), "capsule": ("x2", "y2", "radius")}
 
-PEG_HP = {kind: Kind[kind.upper()].traits.hp for kind in get_args(PegKind)}
-
 MAX_MOVER_SPEED = 2  # px a tick: a faster mover could sink far enough into a free ball to crush it
 _CYCLE = {"period": 240, "phase": 0}
-FIXTURE_DEFAULTS: dict[str, dict[str, Any]] = {
-    "block": {},
-    "barrel": {"shape": "circle", "radius": 18, "coins": 100},
-    "gargoyle": {"shape": "circle", "radius": 18, "kick_x": 0, "kick_y": -8},
-    "cog": {"shape": "circle", "radius": 18, "orbit": 20, "clockwise": True, **_CYCLE},
-    "drawbridge": {"shape": "capsule", "radius": 6, "swing": 60, **_CYCLE},
-    "portcullis": {"shape": "bar", "dx": 0, "dy": -60, **_CYCLE},
-    "cart": {"shape": "bar", "dx": 100, "dy": 0, **_CYCLE},
-    "caltrop": {"shape": "circle", "radius": 10},
-    "hole": {"shape": "circle", "radius": 20, "coins": 200},
-    "pickup": {"shape": "circle", "radius": 12},
+# The keys that a kind of fixture has in a file, with their defaults. Without a row it has any shape.
+_FIXTURE_KEYS: dict[Kind, dict[str, Any]] = {
+    Kind.BARREL: {"shape": "circle", "radius": 18, "coins": 100},
+    Kind.GARGOYLE: {"shape": "circle", "radius": 18, "kick_x": 0, "kick_y": -8},
+    Kind.COG: {"shape": "circle", "radius": 18, "orbit": 20, "clockwise": True, **_CYCLE},
+    Kind.DRAWBRIDGE: {"shape": "capsule", "radius": 6, "swing": 60, **_CYCLE},
+    Kind.PORTCULLIS: {"shape": "bar", "dx": 0, "dy": -60, **_CYCLE},
+    Kind.CART: {"shape": "bar", "dx": 100, "dy": 0, **_CYCLE},
+    Kind.CALTROP: {"shape": "circle", "radius": 10},
+    Kind.HOLE: {"shape": "circle", "radius": 20, "coins": 200},
+    Kind.PICKUP: {"shape": "circle", "radius": 12},
 }
+FIXTURE_DEFAULTS = {kind.name.lower(): _FIXTURE_KEYS.get(kind, {}) for kind in Kind if not kind.traits.is_peg}
+PEG_HP = {kind.name.lower(): kind.traits.hp for kind in Kind if kind.traits.is_peg}
+
+if TYPE_CHECKING:  # A type checker cannot read a computed Literal.
+    PegKind = str
+    FixtureKind = str
+else:
+    PegKind, FixtureKind = Literal[*PEG_HP], Literal[*FIXTURE_DEFAULTS]
 
 
 class Body(Table):

@@ -1,4 +1,4 @@
-"""A board as it is written, with the shorthands that loading expands: a picture, its legend, rails."""
+"""A board as it is written, with the shorthands that loading expands: a picture, its legend, curves."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field, WrapValidator
 
 from pegenv.boards.bodies import Body, Fixture, Peg
+from pegenv.boards.curves import BlockCurve, Curve, PegCurve
 from pegenv.boards.picture import PegStyle, Picture, Symbol, draw
-from pegenv.boards.rails import BlockRail, PegRail, Rail
 from pegenv.boards.settings import Settings
 from pegenv.errors import BoardError
 from pegenv.kernel.rules.state import MAX_BODIES, MAX_FIXTURES
@@ -17,12 +17,12 @@ from pegenv.tables import as_word, validate
 B = TypeVar("B", bound=Body)
 
 
-def _chosen_by_shape(body: type[Body], rail: type[Rail]) -> WrapValidator:
+def _chosen_by_shape(body: type[Body], curve: type[Curve]) -> WrapValidator:
     """pydantic would try both and report the faults of each; the shape says which was meant."""
 
-    def choose(entry: Any, _try_both: Any) -> Body | Rail:
-        is_rail = isinstance(entry, Mapping) and as_word(entry.get("shape")) == "rail"
-        return (rail if is_rail else body).model_validate(entry)
+    def choose(entry: Any, _try_both: Any) -> Body | Curve:
+        is_curve = isinstance(entry, Mapping) and as_word(entry.get("shape")) == "rail"
+        return (curve if is_curve else body).model_validate(entry)
 
     return WrapValidator(choose)
 
@@ -32,8 +32,8 @@ class Document(Settings):
 
     picture: Picture | None = None
     legend: dict[Symbol, PegStyle] = Field(default_factory=dict)
-    pegs: tuple[Annotated[Peg | PegRail, _chosen_by_shape(Peg, PegRail)], ...] = ()
-    fixtures: tuple[Annotated[Fixture | BlockRail, _chosen_by_shape(Fixture, BlockRail)], ...] = ()
+    pegs: tuple[Annotated[Peg | PegCurve, _chosen_by_shape(Peg, PegCurve)], ...] = ()
+    fixtures: tuple[Annotated[Fixture | BlockCurve, _chosen_by_shape(Fixture, BlockCurve)], ...] = ()
 
     def expanded(self) -> dict[str, Any]:
         """The keys of the `Board` that this describes."""
@@ -42,19 +42,19 @@ class Document(Settings):
         drawn = () if self.picture is None else draw(self.picture, self.legend, self.width, self.height)
         pegs = chain(drawn, self._expand("pegs", self.pegs, Peg))
         fixtures = self._expand("fixtures", self.fixtures, Fixture)
-        # One past the limit is enough to be refused, however many a picture or a rail would make.
+        # One past the limit is enough to be refused, however many a picture or a curve would make.
         return {
             **{key: getattr(self, key) for key in Settings.model_fields},
             "pegs": tuple(islice(pegs, MAX_BODIES + 1)),
             "fixtures": tuple(islice(fixtures, MAX_FIXTURES + 1)),
         }
 
-    def _expand(self, key: str, entries: Sequence[B | Rail], body: type[B]) -> Iterator[B]:
+    def _expand(self, key: str, entries: Sequence[B | Curve], body: type[B]) -> Iterator[B]:
         for index, entry in enumerate(entries):
             where = f"{key}[{index}]"
-            if isinstance(entry, Rail) and len(entry.points) < 2:
+            if isinstance(entry, Curve) and len(entry.points) < 2:
                 raise BoardError(f"{where}.points: a rail needs at least two, as in [[100, 500], [300, 560]]")
-            for piece in entry.capsules() if isinstance(entry, Rail) else [entry]:
+            for piece in entry.capsules() if isinstance(entry, Curve) else [entry]:
                 made = validate(body, piece, f"{where}, a piece of the rail")
                 refuse_if_off_board(made, self, where)
                 yield made

@@ -77,7 +77,7 @@ def _put_fixture(record: Record, fixture: Fixture) -> None:
         record[key] = sub_units(getattr(fixture, key) or 0)
     for key in _FIXTURE_COUNTS:
         record[key] = getattr(fixture, key) or 0
-    record.turn = (360 if fixture.clockwise else -360) if fixture.kind == "cog" else fixture.swing or 0
+    record.turn = (360 if fixture.clockwise else -360) if fixture.orbit else fixture.swing or 0
 
 
 def world_of(row: Array) -> World:

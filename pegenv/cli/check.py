@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import typer
 
-import pegenv
 from pegenv.cli.common import JsonFlag, out, plain, print_json, progress_bar
 from pegenv.cli.endings import MISTAKE, print_error
 from pegenv.cli.sources import (
@@ -13,16 +12,16 @@ from pegenv.cli.sources import (
     PresetOption,
     StretchOption,
     board_labels,
-    refuse_idle_stretch,
     resolve_board,
 )
 from pegenv.errors import BoardError
+from pegenv.levels.validator import check_board
 
 HAS_FINDINGS = 1  # the exit status
 SHOWN_FINDINGS = 20  # to a board; --json has them all
 
 
-class Verdict(NamedTuple):
+class Checked(NamedTuple):
     board: str
     findings: list[str]
     error: str | None = None  # why it could not be loaded
@@ -30,7 +29,7 @@ class Verdict(NamedTuple):
 
 def check(
     boards: BoardsArgument,
-    preset: PresetOption = Preset.normal,
+    preset: PresetOption = Preset.NORMAL,
     stretch: StretchOption = 1.0,
     as_json: JsonFlag = False,
 ) -> None:
@@ -38,39 +37,38 @@ def check(
 
     The exit status is 0 if there are none, 1 if there are findings, and 2 if a board cannot be loaded.
     """
-    labels = board_labels(boards)
-    refuse_idle_stretch(labels, stretch)
-    verdicts = []
+    labels = board_labels(boards, stretch)
+    results = []
     with progress_bar("Checking", len(labels)) as advance:
         for label in labels:
-            verdicts.append(_judge(label, preset, stretch))
+            results.append(_check(label, preset, stretch))
             advance(1)
-    for verdict in verdicts:
-        if verdict.error:
-            print_error(verdict.error)
+    for result in results:
+        if result.error:
+            print_error(result.error)
         elif not as_json:
-            _print(verdict)
+            _print(result)
     if as_json:
-        print_json([verdict._asdict() for verdict in verdicts])
-    if any(verdict.error for verdict in verdicts):
+        print_json([result._asdict() for result in results])
+    if any(result.error for result in results):
         raise typer.Exit(MISTAKE)
-    if any(verdict.findings for verdict in verdicts):
+    if any(result.findings for result in results):
         raise typer.Exit(HAS_FINDINGS)
 
 
-def _judge(label: str, preset: str, stretch: float) -> Verdict:
+def _check(label: str, preset: str, stretch: float) -> Checked:
     try:
         board = resolve_board(label, preset, stretch)
     except BoardError as error:  # One broken file should not hide the news of the others.
-        return Verdict(label, [], str(error))
-    return Verdict(label, list(pegenv.check_board(board)))
+        return Checked(label, [], str(error))
+    return Checked(label, list(check_board(board)))
 
 
-def _print(verdict: Verdict) -> None:
-    count = len(verdict.findings)
+def _print(result: Checked) -> None:
+    count = len(result.findings)
     summary = f"[yellow]{count} finding{'s' * (count > 1)}[/]" if count else "[green]ok[/]"
-    out.print(f"{plain(verdict.board)}: {summary}", soft_wrap=True)
-    for finding in verdict.findings[:SHOWN_FINDINGS]:
+    out.print(f"{plain(result.board)}: {summary}", soft_wrap=True)
+    for finding in result.findings[:SHOWN_FINDINGS]:
         out.print(f"  {plain(finding)}", soft_wrap=True)
     if count > SHOWN_FINDINGS:
         out.print(f"  and {count - SHOWN_FINDINGS:,} more; --json lists them all")

@@ -4,20 +4,21 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.common import JsonFlag, agents_output_to_stderr, out, print_json, progress_bar, say
+from pegenv.cli.common import JsonFlag, out, print_json, say
 from pegenv.cli.playing import (
     AgentsOption,
     AllowPickleFlag,
     NoiseOption,
     SeedOption,
     ThreadsOption,
+    games_bar,
+    load_players,
     print_table,
     tell_of_repeats,
 )
 from pegenv.cli.sources import Preset, PresetOption, resolve_board
 from pegenv.difficulty import comparison
 from pegenv.difficulty.intervals import Estimate
-from pegenv.difficulty.players import WHOLE_LADDER, gather_players
 from pegenv.difficulty.reasons import points
 
 
@@ -27,7 +28,7 @@ def compare(
     agents: AgentsOption = None,
     games: Annotated[int, typer.Option(help="For each agent, on each board.")] = comparison.GAMES,
     noise: NoiseOption = None,
-    preset: PresetOption = Preset.normal,
+    preset: PresetOption = Preset.NORMAL,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
     allow_pickle: AllowPickleFlag = False,
@@ -35,19 +36,11 @@ def compare(
 ) -> None:
     """Say whether board B is easier or harder than board A, and by how much."""
     first, second = resolve_board(before, preset), resolve_board(after, preset)
-    with agents_output_to_stderr():
-        players = gather_players(agents or WHOLE_LADDER, allow_pickle)
-        with progress_bar("Playing", 2 * games * len(players)) as advance:
-            result = comparison.compare(
-                first,
-                second,
-                players,
-                games=games,
-                noise=noise,
-                seed=seed,
-                num_threads=threads,
-                progress=advance,
-            )
+    players, _ = load_players(agents, allow_pickle)
+    with games_bar("Playing", 2 * games * len(players)) as advance:
+        result = comparison.compare(
+            first, second, players, games=games, noise=noise, seed=seed, num_threads=threads, progress=advance
+        )
     tell_of_repeats(name for name, change in result.players.items() if change.all_alike)
     if as_json:
         print_json({"a": before, "b": after, **result.to_dict()})

@@ -33,6 +33,8 @@ def clean_endings(own_process: bool) -> Iterator[None]:
             yield
         finally:
             ctrl_c.command_ended = True
+            if own_process:  # Registered last, it runs before any exit handler that an agent has added.
+                atexit.register(_close_results)
             _flush_results()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
@@ -85,6 +87,13 @@ def _flush_results() -> None:
     except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python tries again at exit.
         raise
+
+
+def _close_results() -> None:
+    """Send whatever is printed from here on to standard error."""
+    with suppress(OSError):
+        _flush_results()
+        os.dup2(2, 1)
 
 
 def _escape_what_cannot_be_encoded() -> None:

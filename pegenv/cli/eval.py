@@ -1,19 +1,17 @@
 """`pegenv eval`: an agent's score and win rate on levels that it has not trained on."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from pegenv.agent import Agent, load_agent
+from pegenv.agent import load_agent
 from pegenv.cli.common import (
     JsonFlag,
     agents_output_to_stderr,
     print_json,
-    progress_bar,
     refuse_unused,
     refuse_unwritable,
     tell,
@@ -25,23 +23,23 @@ from pegenv.cli.playing import (
     BatchSizeOption,
     SeedOption,
     ThreadsOption,
+    games_bar,
     print_table,
     tell_of_repeats,
 )
 from pegenv.cli.sources import PRESET_HELP, Preset, board_labels, resolve_boards
-from pegenv.difficulty.evaluation import SPLIT, Evaluation, env_id_for, evaluate
-from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, env_keywords, make_envs, shot_noise_of
+from pegenv.difficulty.defaults import DEFAULT_SPLIT
+from pegenv.difficulty.evaluation import Evaluation, env_id_for, evaluate, has_splits, replays_of
+from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, env_keywords, shot_noise_of
 from pegenv.difficulty.reasons import percent
 from pegenv.difficulty.spreadsheet import write_csv
-from pegenv.replay import Replay
+from pegenv.interrupts import saving
+from pegenv.levels.generator import SPLITS
 
 MAX_REPLAYS = 100
 
 
-class Split(StrEnum):
-    train = "train"
-    test = "test"
-    validation = "validation"
+Split = StrEnum("Split", SPLITS)  # type: ignore[misc]
 
 
 def eval(
@@ -86,51 +84,43 @@ def eval(
     with agents_output_to_stderr(), agents_files([agent]) as files:
         player = load_agent(agent, allow_pickle)
     env_id = env_id_for(player, env)
-    keywords = env_keywords(player, env_id, board=board, preset=preset and preset.value, num_threads=threads)
-    has_splits = keywords.get("board") is None and keywords.get("family") != "campaign"
-    if not has_splits:
+    keywords = env_keywords(player, env_id, board=board, preset=preset, num_threads=threads)
+    played_split = (split or keywords.get("split", DEFAULT_SPLIT)) if has_splits(keywords) else None
+    if not played_split:
         refuse_unused("on the campaign or on your own boards", split=split)
     saved = _replay_files(replays, min(games, MAX_GAMES, max_replays or MAX_REPLAYS)) if replays else []
     outputs = [("--csv", csv), ("--replays", replays), *(("--replays", path) for path in saved)]
     refuse_clashes([*outputs, json_output(as_json)], [*board_labels(board or ()), *files])
-    played_preset = keywords.get("preset", Preset.normal.value)
-    levels: dict[str, Any] = {
-        "split": split.value if split else keywords.get("split", SPLIT),
-        "preset": played_preset,
-    }
+    played_preset = keywords.get("preset", Preset.NORMAL)
+    settings: dict[str, Any] = {"preset": played_preset, "num_threads": keywords.get("num_threads")}
+    if played_split:
+        settings["split"] = played_split
     if board:  # The boards come with the preset in them.
-        levels = {
-            "board": [named.board for named in resolve_boards(board, played_preset)],
-            "preset": "normal",
+        settings |= {
+            "board": [each.board for each in resolve_boards(board, played_preset)],
+            "preset": Preset.NORMAL,
         }
-    with agents_output_to_stderr(), progress_bar("Playing", games) as advance:
+    with games_bar("Playing", games) as advance:
         result = evaluate(
-            player,
-            env_id,
-            games,
-            seed,
-            noise=noise,
-            progress=advance,
-            num_threads=keywords.get("num_threads"),
-            batch_size=batch_size,
-            **levels,
+            player, env_id, games, seed, noise=noise, batch_size=batch_size, progress=advance, **settings
         )
     if result.distinct_games < games:
         tell_of_repeats([agent])
-    played_split = levels["split"] if has_splits else None
     if as_json:
-        setting = {"env": env_id, "split": played_split, "preset": played_preset, "seed": seed}
-        setting["noise"] = shot_noise_of(player, noise, env_id)
-        print_json({"agent": agent, **setting, **result.to_dict(), "distinct_games": result.distinct_games})
+        asked = {"env": env_id, "split": played_split, "preset": played_preset, "seed": seed}
+        asked["noise"] = shot_noise_of(player, noise, env_id)
+        print_json({"agent": agent, **asked, **result.to_dict(), "distinct_games": result.distinct_games})
     else:
         _print(agent, ", ".join(board) if board else f"{env_id} {played_split or ''}".strip(), result)
-    if csv:
-        write_csv(csv, _rows(result.games))
-        tell(f"Wrote {csv}")
-    if replays:
-        for path, replay in zip(saved, _replays(player, agent, env_id, levels, result.games), strict=False):
-            replay.save(path)
-        tell(f"Wrote {len(saved)} of {games:,} games to {replays}")
+    with saving():
+        if csv:
+            write_csv(csv, _rows(result.games))
+            tell(f"Wrote {csv}")
+        if replays:
+            played = replays_of(result.games, player, agent, env_id, **settings)
+            for path, replay in zip(saved, played, strict=False):
+                replay.save(path)
+            tell(f"Wrote {len(saved)} of {games:,} games to {replays}")
 
 
 def _replay_files(folder: Path, count: int) -> list[Path]:
@@ -148,10 +138,3 @@ def _rows(games: Games) -> Iterator[dict[str, int]]:
     columns |= {"shots": games.turns, "seed": games.seed}
     for number in range(len(games)):
         yield {"game": number, **{name: int(column[number]) for name, column in columns.items()}}
-
-
-def _replays(agent: Agent, name: str, env_id: str, levels: dict[str, Any], games: Games) -> Iterator[Replay]:
-    with closing(make_envs(agent, 1, env_id, **levels)) as envs:
-        for number, level in enumerate(games.level):
-            envs.reset(seed=0, options={"level": int(level)})
-            yield Replay.of(envs.game(0).board, games.shots_of(number).tolist(), player=name)

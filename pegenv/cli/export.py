@@ -7,26 +7,16 @@ import typer
 
 from pegenv.cli.common import tell
 from pegenv.cli.outputs import refuse_clashes
-from pegenv.cli.sources import (
-    BoardArgument,
-    Preset,
-    PresetOption,
-    StretchOption,
-    board_labels,
-    refuse_idle_stretch,
-    resolve_board,
-)
+from pegenv.cli.sources import BoardArgument, Preset, PresetOption, StretchOption, board_labels, resolve_board
 
 
 def export(
     board: BoardArgument,
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it: a .toml or .json file.")],
-    preset: PresetOption = Preset.normal,
+    preset: PresetOption = Preset.NORMAL,
     stretch: StretchOption = 1.0,
 ) -> None:
     """Write a generated level, or any other board, as a file to edit."""
-    labels = board_labels([board])
-    refuse_idle_stretch(labels, stretch)
-    refuse_clashes([("export", file)], labels)
+    refuse_clashes([("export", file)], board_labels([board], stretch))
     resolve_board(board, preset, stretch).save(file)
     tell(f"Wrote {file}")

@@ -8,9 +8,10 @@ import typer
 from pegenv.boards import BOARD_SUFFIXES
 from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, tell
 from pegenv.cli.playing import SeedOption, ThreadsOption, print_table
-from pegenv.difficulty.curriculum import grade
+from pegenv.difficulty.curriculum import FAMILIES, grade
 from pegenv.difficulty.reasons import points
 from pegenv.errors import UserError, quote
+from pegenv.interrupts import saving
 
 
 def generate(
@@ -19,7 +20,7 @@ def generate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A folder with no boards in it yet.")] = Path(
         "graded"
     ),
-    family: Annotated[str, typer.Option(help="classic or siege.")] = "classic",
+    family: Annotated[str, typer.Option(help=f"{' or '.join(FAMILIES)}.")] = "classic",
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
     threads: ThreadsOption = None,
@@ -34,8 +35,9 @@ def generate(
     files = {
         out / f"{number:0{len(str(count))}}-{family}.toml": each for number, each in enumerate(graded, 1)
     }
-    for path, each in files.items():
-        each.board.save(path)
+    with saving():
+        for path, each in files.items():
+            each.board.save(path)
     if as_json:
         print_json(
             [

@@ -29,7 +29,7 @@ def map(
     noise: Annotated[float, typer.Option(help="How much the hand trembles.")] = 1.0,
     rail_steps: Annotated[int, typer.Option(help="Places on the rail, ends included.")] = shot_map.RAIL_STEPS,
     samples: Annotated[int, typer.Option(help="Trembling tries of each shot.")] = shot_map.SAMPLES,
-    preset: PresetOption = Preset.normal,
+    preset: PresetOption = Preset.NORMAL,
     seed: SeedOption = 0,
     as_json: common.JsonFlag = False,
     threads: ThreadsOption = None,

@@ -1,19 +1,24 @@
 """What the commands that play many games share: their options, and the look of their tables."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 from rich import box
 from rich.table import Table
 
-from pegenv.cli.common import out, plain, tell
+from pegenv.cli.common import agents_output_to_stderr, out, plain, progress_bar, tell
+from pegenv.cli.outputs import agents_files
+from pegenv.difficulty.players import Players, gather_players
+from pegenv.difficulty.scales import LADDER
+from pegenv.files import StrPath
 
 AGENT_HELP = "A built-in name, a trained model's file or run folder, or module:attribute."
 
 AgentsOption = Annotated[
     list[str] | None,
-    typer.Option("--agent", metavar="AGENT", help=f"{AGENT_HELP} Repeat for more.", show_default="ladder"),
+    typer.Option("--agent", metavar="AGENT", help=f"{AGENT_HELP} Repeat for more.", show_default=LADDER),
 ]
 NoiseOption = Annotated[
     float | None,
@@ -27,6 +32,19 @@ BatchSizeOption = Annotated[int, typer.Option(min=1, help="Games played at once.
 AllowPickleFlag = Annotated[
     bool, typer.Option("--allow-pickle", help="Accept a plain SB3 .zip, which can run code as it loads.")
 ]
+
+
+def load_players(specs: list[str] | None, allow_pickle: bool) -> tuple[Players, list[StrPath]]:
+    """The agents, by default the ladder, and the files that they were read from."""
+    with agents_output_to_stderr(), agents_files(specs or ()) as files:
+        return gather_players(specs or LADDER, allow_pickle), files
+
+
+@contextmanager
+def games_bar(description: str, total: int | None) -> Iterator[Callable[[float], None]]:
+    """A `progress_bar` during which agents may print."""
+    with agents_output_to_stderr(), progress_bar(description, total) as advance:
+        yield advance
 
 
 def tell_of_repeats(agents: Iterable[str]) -> None:

@@ -8,18 +8,9 @@ from typing import Annotated
 import typer
 
 from pegenv.boards import Board
-from pegenv.cli.common import (
-    JsonFlag,
-    agents_output_to_stderr,
-    out,
-    print_json,
-    progress_bar,
-    refuse_unwritable,
-    say,
-    tell,
-)
+from pegenv.cli.common import JsonFlag, out, print_json, progress_bar, refuse_unwritable, say, tell
 from pegenv.cli.endings import MISTAKE, print_error
-from pegenv.cli.outputs import agents_files, json_output, refuse_clashes
+from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.cli.playing import (
     AgentsOption,
     AllowPickleFlag,
@@ -27,6 +18,8 @@ from pegenv.cli.playing import (
     NoiseOption,
     SeedOption,
     ThreadsOption,
+    games_bar,
+    load_players,
     print_table,
     tell_of_repeats,
 )
@@ -36,17 +29,16 @@ from pegenv.cli.sources import (
     PresetOption,
     StretchOption,
     board_labels,
-    refuse_idle_stretch,
     resolve_board,
 )
+from pegenv.difficulty.defaults import DEFAULT_NOISE
 from pegenv.difficulty.play import BATCH_SIZE
-from pegenv.difficulty.players import WHOLE_LADDER, gather_players
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.reasons import CAVEAT, percent, points, reasons, standing
-from pegenv.difficulty.sampling import DEFAULT_NOISE
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.difficulty.sweeps import sweep
 from pegenv.errors import BoardError
+from pegenv.interrupts import saving
 
 REUSED_NAMED = 10
 
@@ -61,7 +53,7 @@ def rate(
         float | None, typer.Option(help="Play until each win rate is known to ± this.", show_default="0.03")
     ] = None,
     noise: NoiseOption = None,
-    preset: PresetOption = Preset.normal,
+    preset: PresetOption = Preset.NORMAL,
     stretch: StretchOption = 1.0,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
@@ -89,10 +81,8 @@ def rate(
         from pegenv.difficulty.report import require_report_extra, write_report
 
         require_report_extra()
-    with agents_output_to_stderr(), agents_files(agents or ()) as files:
-        players = gather_players(agents or WHOLE_LADDER, allow_pickle)
-    labels = list(dict.fromkeys(board_labels(boards)))
-    refuse_idle_stretch(labels, stretch)
+    players, files = load_players(agents, allow_pickle)
+    labels = list(dict.fromkeys(board_labels(boards, stretch)))
     wins = _replay_files(labels, replays) if replays else {}
     outputs = [("--csv", csv), ("--report", report), ("--journal", journal), ("--replays", replays)]
     refuse_clashes(
@@ -102,7 +92,7 @@ def rate(
     loaded = _load_what_loads(labels, preset, stretch)
     if not loaded:
         raise typer.Exit(MISTAKE)
-    with agents_output_to_stderr(), progress_bar("Rating", len(loaded)) as advance:
+    with games_bar("Rating", len(loaded)) as advance:
         ratings = sweep(
             loaded,
             players,
@@ -124,7 +114,10 @@ def rate(
         for name, tally in rating.players.items()
         if tally.distinct_games < tally.games
     )
-    _give_results(ratings, as_json, csv, _save_wins(ratings, wins) if replays else {})
+    # Looking for a win can take long, so it comes before Ctrl-C is held back.
+    found = {label: str(wins[label]) if ratings[label].winning_replay else None for label in ratings if wins}
+    with saving():
+        _give_results(ratings, as_json, csv, found)
     if report:
         with progress_bar("Drawing", len(ratings)) as advance:
             map_noise = DEFAULT_NOISE if noise is None else noise
@@ -164,19 +157,13 @@ def _replay_files(labels: Iterable[str], folder: Path) -> dict[str, Path]:
     return files
 
 
-def _save_wins(ratings: Mapping[str, Rating], files: Mapping[str, Path]) -> dict[str, str | None]:
-    """For each board, the file of its winning replay; None if no win was found."""
-    saved: dict[str, str | None] = dict.fromkeys(ratings)
-    for label, rating in ratings.items():
-        if rating.winning_replay:
-            rating.winning_replay.save(files[label])
-            saved[label] = str(files[label])
-    return saved
-
-
 def _give_results(
     ratings: Mapping[str, Rating], as_json: bool, csv: Path | None, wins: Mapping[str, str | None]
 ) -> None:
+    """`wins` has, for each board, the file for its winning replay, or None if no win was found."""
+    for label, path in wins.items():
+        if path and (replay := ratings[label].winning_replay):
+            replay.save(path)
     rows = [row for label, rating in ratings.items() for row in rating.rows(label)]
     if wins:
         rows = [row | {"replay": wins[row["board"]]} for row in rows]
@@ -204,8 +191,8 @@ def _print(ratings: Mapping[str, Rating], wins: Mapping[str, str | None]) -> Non
 
 
 def _print_board(label: str, rating: Rating) -> None:
-    if rating.difficulty:
-        say(f"{label}: difficulty {points(rating.difficulty)}, {standing(rating.difficulty.value)}.")
+    if rating.scale and (difficulty := rating.difficulty):
+        say(f"{label}: difficulty {points(difficulty)}, {standing(difficulty.value, rating.scale)}.")
         say(f"Skill decides {rating.skill_share:.0%} of winning, luck the rest.")
     else:
         say(label)
@@ -231,10 +218,8 @@ def _print_board(label: str, rating: Rating) -> None:
 def _print_overview(ratings: Mapping[str, Rating], first: Rating) -> None:
     rows = []
     for label, rating in ratings.items():
-        hardness = (
-            [f"{rating.difficulty.value:.1f} ±{rating.difficulty.margin:.1f}"] if rating.difficulty else []
-        )
+        difficulty = [f"{each.value:.1f} ±{each.margin:.1f}"] if (each := rating.difficulty) else []
         rates = [tally.win_rate for tally in rating.players.values()]
-        rows.append([label, *hardness, *(f"{rate.value:.0%} ±{rate.margin * 100:.0f}" for rate in rates)])
+        rows.append([label, *difficulty, *(f"{rate.value:.0%} ±{rate.margin * 100:.0f}" for rate in rates)])
     print_table(["board", *(["difficulty"] if first.difficulty else []), *first.players], rows)
     out.print("\nWin rates, ± their 95% interval. Rate one board alone to see why it is hard.", style="dim")

@@ -2,30 +2,23 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import typer
 
-import pegenv
 from pegenv.boards import Board, board_files, load_board
 from pegenv.cli.common import refuse_unused
 from pegenv.errors import UserError, quote, suggest
+from pegenv.levels.build import Family, make_level
+from pegenv.levels.presets import Preset, with_preset
 
 MAX_BOARDS = 10_000  # to one command
-FAMILIES = ("classic", "siege", "campaign")
+FAMILIES = [family.name.lower() for family in Family]
 WHOLE_CAMPAIGN = "campaign:1-48"
-PRESET_HELP = "easy: no caltrops and a lower quota. hard: a ball fewer and a higher quota."
+PRESET_HELP = " ".join(f"{preset}: {preset.summary}." for preset in Preset if preset != Preset.NORMAL)
 
 _LEVELS = re.compile(r"([a-z]{2,}):(\d{1,20})(?:-(\d{1,20}))?", re.ASCII | re.IGNORECASE)
-
-
-class Preset(StrEnum):
-    easy = "easy"
-    normal = "normal"
-    hard = "hard"
-
 
 BoardArgument = Annotated[
     str, typer.Argument(metavar="BOARD", help="A board's file, or a level such as classic:7 or campaign:3.")
@@ -44,13 +37,13 @@ class NamedBoard(NamedTuple):
 
 
 def resolve_boards(
-    arguments: Iterable[str], preset: str = "normal", stretch: float = 1.0
+    arguments: Iterable[str], preset: str = Preset.NORMAL, stretch: float = 1.0
 ) -> list[NamedBoard]:
     """Every board that the arguments name, in order. A designer's board is never stretched."""
     return [NamedBoard(label, _load(label, preset, stretch)) for label in board_labels(arguments)]
 
 
-def resolve_board(argument: str, preset: str = "normal", stretch: float = 1.0) -> Board:
+def resolve_board(argument: str, preset: str = Preset.NORMAL, stretch: float = 1.0) -> Board:
     """The board of an argument that must name only one."""
     labels = board_labels([argument])
     if len(labels) > 1:
@@ -58,8 +51,8 @@ def resolve_board(argument: str, preset: str = "normal", stretch: float = 1.0) -
     return _load(labels[0], preset, stretch)
 
 
-def board_labels(arguments: Iterable[str]) -> list[str]:
-    """Spell out folders and ranges, a label a board, without loading any."""
+def board_labels(arguments: Iterable[str], stretch: float = 1.0) -> list[str]:
+    """Spell out folders and ranges, a label a board, without loading any. Some must take a `stretch`."""
     labels: list[str] = []
     for argument in arguments:
         labels += _labels(argument)
@@ -67,6 +60,7 @@ def board_labels(arguments: Iterable[str]) -> list[str]:
             raise UserError(
                 f"{argument}: that is more than the limit of {MAX_BOARDS:,} boards to one command"
             )
+    refuse_idle_stretch(labels, stretch)
     return labels
 
 
@@ -96,9 +90,5 @@ def _labels(argument: str) -> Sequence[str]:
 
 def _load(label: str, preset: str, stretch: float) -> Board:
     if level := _LEVELS.fullmatch(label):
-        return pegenv.make_level(level[1], int(level[2]), preset=str(preset), stretch=stretch)
-    if preset == Preset.normal:
-        return load_board(label)
-    from pegenv.levels.presets import with_preset  # Only here, since it loads the compiler.
-
-    return with_preset(load_board(label), str(preset))
+        return make_level(level[1], int(level[2]), preset, stretch)
+    return with_preset(load_board(label), preset)

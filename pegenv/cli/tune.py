@@ -5,27 +5,20 @@ from typing import Annotated
 
 import typer
 
-from pegenv.cli.common import (
-    JsonFlag,
-    agents_output_to_stderr,
-    print_json,
-    progress_bar,
-    refuse_unwritable,
-    say,
-    tell,
-)
-from pegenv.cli.outputs import agents_files, json_output, refuse_clashes
+from pegenv.cli.common import JsonFlag, print_json, refuse_unwritable, say, tell
+from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.cli.playing import (
     AGENT_HELP,
     AllowPickleFlag,
     NoiseOption,
     SeedOption,
     ThreadsOption,
+    games_bar,
+    load_players,
     tell_of_repeats,
 )
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, resolve_board
 from pegenv.difficulty import tuning
-from pegenv.difficulty.players import gather_players
 from pegenv.difficulty.reasons import percent
 from pegenv.errors import UserError
 
@@ -37,11 +30,11 @@ def tune(
     win_rate: Annotated[float, typer.Option(help="The target, from 0 to 1.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the board: .toml or .json.")],
     agent: Annotated[str, typer.Option("--agent", metavar="AGENT", help=AGENT_HELP)] = tuning.AGENT,
-    adjust: Annotated[str, typer.Option(help="What may change.")] = ",".join(tuning.KNOBS),
+    adjust: Annotated[str, typer.Option(help="What may change.")] = ",".join(tuning.ADJUSTABLE),
     max_balls: Annotated[int, typer.Option(help="The most balls that it may give.")] = tuning.MAX_BALLS,
     games: Annotated[int, typer.Option(help="For each close candidate, and to confirm.")] = tuning.GAMES,
     noise: NoiseOption = None,
-    preset: PresetOption = Preset.normal,
+    preset: PresetOption = Preset.NORMAL,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
     allow_pickle: AllowPickleFlag = False,
@@ -55,16 +48,15 @@ def tune(
         raise UserError(f"{out}: a board is saved as .toml or .json; end the name with one of them")
     refuse_unwritable([out])
     original = resolve_board(board, preset)
-    with agents_output_to_stderr(), agents_files([agent]) as files:
-        players = gather_players(agent, allow_pickle)
+    players, files = load_players([agent], allow_pickle)
     # The board may be written over, since editing it is this command's job.
     refuse_clashes([("--out", out), json_output(as_json)], files)
-    with agents_output_to_stderr(), progress_bar("Tuning", None) as advance:
+    with games_bar("Tuning", None) as advance:
         result = tuning.tune(
             original,
             win_rate,
             players,
-            adjust=[knob.strip() for knob in adjust.split(",")],
+            adjust=[name.strip() for name in adjust.split(",")],
             max_balls=max_balls,
             games=games,
             noise=noise,

@@ -12,9 +12,9 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.rating import Rating
+from pegenv.difficulty.scales import Scale
 from pegenv.difficulty.shot_map import ShotMap
 from pegenv.kernel.rules.constants import ONE
 
@@ -58,7 +58,7 @@ def skill_curve(rating: Rating) -> bytes:
     places = [rating.skill(name) or 0 for name in names] if rating.difficulty else list(range(len(names)))
     _points(axes, places, [tally.win_rate for tally in rating.players.values()], INK)
     axes.set_xticks(places, [name[-LONGEST_NAME:] for name in names], rotation=30, ha="right")
-    if rating.difficulty is None:
+    if not (scale := rating.scale) or not rating.difficulty:
         axes.set_xlim(-0.5, len(names) - 0.5)
     else:
         half_way = rating.difficulty.value
@@ -71,12 +71,12 @@ def skill_curve(rating: Rating) -> bytes:
 
 
 @rc_context(STYLE)
-def difficulty_curve(difficulties: Sequence[Estimate], biomes: Sequence[str | None]) -> bytes:
+def difficulty_curve(difficulties: Sequence[Estimate], biomes: Sequence[str | None], scale: Scale) -> bytes:
     """Boards in the order given, against the ladder's skills. Runs of one biome are named."""
     figure = Figure(figsize=(11, 3.2))
     axes = figure.add_axes((0.055, 0.15, 0.88, 0.77), xlabel="board number", ylabel="difficulty")
     numbers = range(1, len(difficulties) + 1)
-    for name, skill in scale.SKILLS.items():
+    for name, skill in scale.skills.items():
         axes.axhline(skill, color=FAINT, zorder=0)
         axes.text(1.005, skill, name, transform=axes.get_yaxis_transform(), va="center", color=MUTED)
     for biome, run in groupby(numbers, key=lambda number: biomes[number - 1]):

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from pegenv.boards import Board
-from pegenv.difficulty import scale
+from pegenv.difficulty.defaults import DEFAULT_NOISE
 from pegenv.difficulty.intervals import Estimate, average, paired_difference, wilson
 from pegenv.difficulty.play import Progress
-from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, gather_players, has_ladder, mean_over_players
-from pegenv.difficulty.sampling import DEFAULT_NOISE, Sampling, as_board
+from pegenv.difficulty.players import AgentSpecs, gather_players, mean_over_players
+from pegenv.difficulty.sampling import Sampling, as_board
+from pegenv.difficulty.scales import LADDER, scale_of
 from pegenv.files import StrPath
 
 GAMES = 1000
@@ -35,6 +36,8 @@ class Change:
 
 @dataclass(frozen=True)
 class Comparison:
+    """Each player's `Change`, over `games` games on each board."""
+
     games: int
     players: Mapping[str, Change]
     joint_difference: Estimate | None = None
@@ -55,7 +58,7 @@ class Comparison:
     @property
     def difficulties(self) -> tuple[Estimate, Estimate] | None:
         """Before and after. None unless the whole ladder played."""
-        if not has_ladder(self.players):
+        if not (scale := scale_of(self.players)):
             return None
         return (
             scale.difficulty_of({name: change.before for name, change in self.players.items()}),
@@ -75,7 +78,7 @@ class Comparison:
 def compare(
     before: Board | StrPath,
     after: Board | StrPath,
-    agents: AgentSpecs = WHOLE_LADDER,
+    agents: AgentSpecs = LADDER,
     *,
     games: int = GAMES,
     noise: float | None = DEFAULT_NOISE,
@@ -83,7 +86,17 @@ def compare(
     num_threads: int | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Let each agent play both boards from the same seeds, so that the luck they share cancels out."""
+    """Let each agent play both boards from the same seeds, so that the luck they share cancels out.
+
+    Args:
+        before, after: Boards, or their files.
+        games: For each agent, on each board.
+        agents, noise, seed, num_threads: As for `rate`, whose errors it shares.
+        progress: Called with the number of games just finished.
+
+    Returns:
+        The change in the win rate, and the `verdict` on `after`.
+    """
     first, second = as_board(before), as_board(after)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
     changes, by_seed = {}, {}

@@ -3,22 +3,24 @@
 from collections.abc import Iterator
 from itertools import count as count_from
 from itertools import islice
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate
-from pegenv.difficulty.play import Progress, game_seeds
-from pegenv.difficulty.players import WHOLE_LADDER, Players, gather_players
+from pegenv.difficulty.play import Progress, check_range, game_seeds
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.tuning import Search
+from pegenv.difficulty.scales import LADDER, SCALES
+from pegenv.difficulty.scales.base import HIGHEST, LOWEST
+from pegenv.difficulty.tuning import Tuner
 from pegenv.errors import UserError, quote, suggest
-from pegenv.levels.build import make_level
+from pegenv.levels.build import Family, make_level
 from pegenv.levels.classic import SPLIT_SIZE
 
-FAMILIES = ("classic", "siege")
+FAMILIES = [family.name.lower() for family in Family if family != Family.CAMPAIGN]
+SCALE = SCALES[LADDER]
 MAX_COUNT = 10_000
 NARROWEST_RANGE = 2.0  # difficulty is measured to about a point
 TOLERANCE = 2.0  # points from a board's step
@@ -42,7 +44,16 @@ def generate(
     seed: int = 0,
     num_threads: int | None = None,
 ) -> list[Board]:
-    """`count` boards whose difficulty rises from `low` to `high`, ready for an environment's `board=`."""
+    """Make `count` boards whose difficulty rises evenly, ready for an environment's `board=`.
+
+    Args:
+        low, high: The range of difficulty, within 0 to 100.
+        family: "classic" or "siege", whose train-split levels are tuned.
+        seed, num_threads: As for `rate`.
+
+    Raises:
+        ValueError: An argument is out of range, or some step of difficulty is out of reach.
+    """
     return [graded.board for graded in grade(low, high, count, family, seed, num_threads)]
 
 
@@ -57,32 +68,32 @@ def grade(
 ) -> list[GradedBoard]:
     """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
     _check_request(low, high, count, family)
-    ladder, sampling = gather_players(WHOLE_LADDER), Sampling(seed=seed, num_threads=num_threads)
+    sampling = Sampling(seed=seed, num_threads=num_threads)
     levels = count_from(int(game_seeds(seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS))
     steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()
     graded = []
     # The steps most likely to be out of reach come first, so that a hopeless request fails soon.
-    for step in sorted(steps, key=lambda step: -abs(step - scale.SKILLS["regular"])):
+    for step in sorted(steps, key=lambda step: -abs(step - median(SCALE.skills.values()))):
         allowed = max(low, step - TOLERANCE), min(high, step + TOLERANCE)
-        graded.append(_board_within(allowed, family, levels, ladder, sampling))
+        graded.append(_board_within(allowed, family, levels, sampling))
         if progress:
             progress(1)
     return sorted(graded, key=lambda each: each.difficulty.value)
 
 
 def _board_within(
-    allowed: tuple[float, float], family: str, levels: Iterator[int], ladder: Players, sampling: Sampling
+    allowed: tuple[float, float], family: str, levels: Iterator[int], sampling: Sampling
 ) -> GradedBoard:
-    low, high = allowed
+    (low, high), ladder = allowed, SCALE.players()
     aim = (low + high) / 2
-    target = scale.ladder_win_rate(aim)
-    close_enough = abs(scale.ladder_win_rate(aim + (high - low) / 4) - target)
+    target = SCALE.ladder_win_rate(aim)
+    close_enough = abs(SCALE.ladder_win_rate(aim + (high - low) / 4) - target)
     found = []
     for level in islice(levels, ATTEMPTS):
-        search = Search(ladder, target, sampling, SEARCH_GAMES, close_enough)
-        board = search.nearest(make_level(family, level))
-        tallies = zip(ladder, search.play(board, range(CONFIRMING_GAMES)), strict=True)
-        difficulty = scale.difficulty_of({name: tally.win_rate for name, tally in tallies})
+        tuner = Tuner(ladder, target, sampling, SEARCH_GAMES, close_enough)
+        board = tuner.nearest(make_level(family, level))
+        tallies = zip(ladder, tuner.play(board, range(CONFIRMING_GAMES)), strict=True)
+        difficulty = SCALE.difficulty_of({name: tally.win_rate for name, tally in tallies})
         if low <= difficulty.value <= high:
             return GradedBoard(board, level, difficulty)
         found.append(difficulty.value)
@@ -94,12 +105,11 @@ def _board_within(
 
 
 def _check_request(low: float, high: float, count: int, family: str) -> None:
-    if not scale.LOWEST <= low <= high - NARROWEST_RANGE <= scale.HIGHEST - NARROWEST_RANGE:
+    if not LOWEST <= low <= high - NARROWEST_RANGE <= HIGHEST - NARROWEST_RANGE:
         raise UserError(
-            f"the difficulty must rise by at least {NARROWEST_RANGE:g} within {scale.LOWEST:g} to "
-            f"{scale.HIGHEST:g}, such as 30:60, not {low:g}:{high:g}"
+            f"the difficulty must rise by at least {NARROWEST_RANGE:g} within {LOWEST:g} to "
+            f"{HIGHEST:g}, such as 30:60, not {low:g}:{high:g}"
         )
-    if not 1 <= count <= MAX_COUNT:
-        raise UserError(f"the count must be from 1 to {MAX_COUNT:,}, not {count}")
+    check_range("the count", count, 1, MAX_COUNT)
     if family not in FAMILIES:
         raise UserError(f"cannot generate from the family {quote(family)}; {suggest(family, FAMILIES)}")

@@ -1,27 +1,34 @@
 """How good an agent is: its score and win rate over many levels."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
-from pegenv.agent import Agent, load_agent
+from pegenv.agent import Agent
+from pegenv.difficulty.defaults import DEFAULT_SPLIT, is_given
 from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
-from pegenv.difficulty.play import Games, env_keywords, game_seeds, play_games
+from pegenv.difficulty.play import (
+    BATCH_SIZE,
+    Games,
+    Progress,
+    env_keywords,
+    game_seeds,
+    make_envs,
+    play_games,
+)
+from pegenv.difficulty.players import AgentSpec, as_agent
 from pegenv.envs.levels import read_boards
 from pegenv.envs.options import read_options
 from pegenv.errors import UserError, quote, suggest
 from pegenv.registry import CLASSIC
+from pegenv.replay import Replay
 
-
-class _Default(str):
-    """A keyword's default, which can be told from the same word given by a caller."""
-
-
-SPLIT = _Default("test")
 BOARD_ORDER_STREAM = 1000  # far from the streams of games' seeds
 
 
@@ -50,7 +57,7 @@ class Evaluation:
         scores = self.games.score.tolist()
         return mean_of_sums(len(scores), sum(scores), sum(score**2 for score in scores), self.distinct_games)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, float]:
         return {
             "games": len(self.games),
             "wins": int(self.games.won.sum()),
@@ -61,39 +68,76 @@ class Evaluation:
 
 
 def evaluate(
-    agent: Agent | str | Path,
+    agent: AgentSpec,
     env_id: str | None = None,
     games: int = 1000,
     seed: int = 0,
     *,
-    split: str | None = SPLIT,
-    **options: Any,
+    split: str | None = DEFAULT_SPLIT,
+    noise: float | None = None,
+    batch_size: int = BATCH_SIZE,
+    progress: Progress | None = None,
+    **env_kwargs: Any,
 ) -> Evaluation:
-    """Play exactly `games` games, each on a level drawn from `split`, or spread evenly over `board`.
+    """Measure an agent's win rate and score: `evaluate("aimer", games=200).win_rate.value`.
 
-    `env_id` is by default the one that the agent was trained on, or else Classic.
-    The same seed gives every agent the same levels. `options` are `noise`, `batch_size`, `progress` and the
-    environment's keywords, such as `preset`, `board` or `num_threads`. What is not given is taken from the
-    agent's `env_kwargs`, and then from the id. If none names a split, it is the test split.
+    A setting that is not given is taken from the agent's `env_kwargs`, and then from the id.
+
+    Args:
+        agent: An agent, or what `load_agent` takes.
+        env_id: By default the one that the agent was trained on, or else Classic.
+        games: Exactly so many are played, each on a level drawn from `split`, or spread evenly over `board`.
+        seed: The same seed gives every agent the same levels.
+        split: "train", "test" or "validation". It warns on the campaign and on `board`, which have none.
+        noise: The `shot_noise`, times the agent's `tremor`.
+        batch_size: Games played at once. It changes only the speed.
+        progress: Called with the number of games just finished.
+        **env_kwargs: The environment's keywords, such as `preset`, `board` or `num_threads`.
+
+    Raises:
+        ValueError: The agent cannot be loaded or fails, or a setting is wrong.
     """
-    if isinstance(agent, str | Path):
-        agent = load_agent(agent)
+    agent = as_agent(agent)
     env_id, seeds, levels = env_id_for(agent, env_id), game_seeds(seed, games), None
-    keywords = env_keywords(agent, env_id, split=None if split is SPLIT else split) | options
-    options["split"] = keywords.get("split", str(SPLIT))
+    keywords = env_keywords(agent, env_id, split=split if is_given(split) else None) | env_kwargs
+    if is_given(split) and not has_splits(keywords):
+        warnings.warn("split has no effect on the campaign or on your own boards", stacklevel=2)
+    env_kwargs["split"] = keywords.get("split", str(DEFAULT_SPLIT))
     if boards := read_boards(keywords.get("board")):
-        options["board"] = boards
+        env_kwargs["board"] = boards
         levels = _in_turn(len(boards), keywords, games, seed)
-    return Evaluation(play_games(agent, seeds, env_id, levels, **options), bool(boards))
+    played = play_games(
+        agent,
+        seeds,
+        env_id,
+        levels=levels,
+        noise=noise,
+        batch_size=batch_size,
+        progress=progress,
+        **env_kwargs,
+    )
+    return Evaluation(played, bool(boards))
+
+
+def has_splits(keywords: dict[str, Any]) -> bool:
+    """Whether an environment with these keywords draws its levels from a split."""
+    return keywords.get("board") is None and keywords.get("family") != "campaign"
+
+
+def replays_of(games: Games, agent: Agent, name: str, env_id: str, **env_kwargs: Any) -> Iterator[Replay]:
+    """Each game as a replay, given the environment that it was played in."""
+    with closing(make_envs(agent, 1, env_id, **env_kwargs)) as envs:
+        for number, level in enumerate(games.level):
+            envs.reset(seed=0, options={"level": int(level)})
+            yield Replay.of(envs.game(0).board, games.shots_of(number).tolist(), player=name)
 
 
 def _in_turn(boards: int, keywords: dict[str, Any], games: int, seed: int) -> np.ndarray:
     """Each game's board. The order is shuffled, so that a last, partial round is a fair sample."""
     part = read_options({key: keywords[key] for key in ("start_level", "num_levels") if key in keywords})
     pool = np.arange(boards)[part.start_level :][: part.num_levels or None]
-    return np.resize(
-        pool[np.argsort(game_seeds(seed, boards, stream=BOARD_ORDER_STREAM)[: len(pool)])], games
-    )
+    order = np.argsort(game_seeds(seed, boards, stream=BOARD_ORDER_STREAM)[: len(pool)])
+    return np.resize(pool[order], games)
 
 
 def env_id_for(agent: Agent, name: str | None) -> str:

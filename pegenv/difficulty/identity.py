@@ -1,6 +1,7 @@
 """A hash of what an agent is made of: its data, its author's code, and the globals and files that they name.
 
 A pickle will not do. It holds code and globals by name alone, and its bytes vary with Python's version.
+The hashes of joblib and Dask are made from pickles, and so miss an edit to the agent's source.
 """
 
 import hashlib

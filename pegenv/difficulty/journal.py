@@ -13,9 +13,11 @@ from typing import BinaryIO
 
 from pydantic import BaseModel
 
+from pegenv.difficulty.scales import scale_of
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from pegenv.files import StrPath, refuse_newer_format, write_atomically
+from pegenv.interrupts import saving
 
 HEADER = {"format": 1, "journal": "pegenv rate"}
 LONGEST_HEADER = 1000
@@ -24,6 +26,7 @@ LONGEST_HEADER = 1000
 class Entry(BaseModel):
     key: str
     board: str
+    scale: int | None = None  # The version of the scale whose ladder played. Release 0.1 left it out.
     players: dict[str, Tally]
 
 
@@ -45,9 +48,10 @@ class Journal:
         self.results[key] = players
         if self.path is None:
             return
-        line = json.dumps(Entry(key=key, board=label, players=players).model_dump(), separators=(",", ":"))
-        with self.path.open("ab") as file:
-            file.write(f"{line}\n".encode())
+        scale = scale_of(players)
+        entry = Entry(key=key, board=label, scale=scale.version if scale else None, players=players)
+        with saving(), self.path.open("ab") as file:
+            file.write(json.dumps(entry.model_dump(), separators=(",", ":")).encode() + b"\n")
             file.flush()
             os.fsync(file.fileno())
 
@@ -58,10 +62,7 @@ class Journal:
             header = None
         if not isinstance(header, dict) or header.get("journal") != HEADER["journal"] or line[-1:] != b"\n":
             raise UserError(f"{self.path}: this is not a journal of pegenv rate; name one, or a new file")
-        try:
-            refuse_newer_format(header)
-        except UserError as error:
-            raise UserError(f"{self.path}: {error}") from None
+        refuse_newer_format(header, source=self.path)
 
     def _entries(self, file: BinaryIO) -> Iterator[Entry]:
         for number, line in enumerate(file, start=2):

@@ -1,6 +1,6 @@
 """Playing exactly N seeded games of an agent.
 
-Each game has its own seed and its own slot in a batch, and is played to its end. So short games are not
+Each game has its own seed and its own board in a batch, and is played to its end. So short games are not
 favoured, and no result depends on the size of a batch or on the number of threads.
 """
 
@@ -13,23 +13,23 @@ from contextlib import closing
 from dataclasses import dataclass, fields
 from itertools import groupby
 from numbers import Real
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import gymnasium as gym
 import numpy as np
+from numpy.typing import NDArray
 
 from pegenv.agent import Agent, env_kwargs_of
 from pegenv.envs.options import MAX_NOISE
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote
 from pegenv.registry import CLASSIC, keywords_of
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
 
 BATCH_SIZE = 512
 MAX_GAMES = 10_000_000
 SEED_BLOCK = 1024
 
+Integers = NDArray[np.signedinteger]
 Progress = Callable[[int], None]
 """Called with the number of things just finished."""
 
@@ -38,21 +38,22 @@ Progress = Callable[[int], None]
 class Games:
     """Finished games, one array element each."""
 
-    seed: np.ndarray
-    level: np.ndarray
-    won: np.ndarray
-    score: np.ndarray
-    coins: np.ndarray
-    turns: np.ndarray
-    shots_needed: np.ndarray
+    seed: NDArray[np.uint64]
+    level: Integers
+    won: NDArray[np.bool_]
+    score: Integers
+    coins: Integers
+    turns: Integers
+    shots_needed: Integers
     """Shots until the win was certain; 0 in a lost game. Play goes on after a quota is met."""
-    shots: np.ndarray
+    shots: Integers
     """Every game's shots end to end, as they were really played: (sum of turns, 3)."""
 
     def __len__(self) -> int:
         return len(self.seed)
 
-    def shots_of(self, game: int) -> np.ndarray:
+    def shots_of(self, game: int) -> Integers:
+        """One game's shots, each (rail_t, aim, power)."""
         start = self.turns[:game].sum()
         return self.shots[start : start + self.turns[game]]
 
@@ -70,12 +71,16 @@ class Games:
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
+def check_range(name: str, value: float, low: int, high: int) -> None:
+    if not low <= value <= high:
+        raise UserError(f"{name} must be from {low} to {high:,}, not {value}")
+
+
 def game_seeds(seed: int, games: int, *, start: int = 0, stream: int = 0) -> np.ndarray:
     """The seeds of games `start` to `start + games`. Different seeds or streams share no games."""
     if seed < 0:
         raise UserError(f"the seed must not be negative, and is {seed}")
-    if not 1 <= games <= MAX_GAMES:
-        raise UserError(f"games must be from 1 to {MAX_GAMES:,}, not {games}")
+    check_range("games", games, 1, MAX_GAMES)
     blocks = [
         np.random.SeedSequence(seed, spawn_key=(stream, block)).generate_state(SEED_BLOCK, np.uint64)
         for block in range(start // SEED_BLOCK, math.ceil((start + games) / SEED_BLOCK))
@@ -92,7 +97,7 @@ def env_keywords(agent: Agent, env_id: str, **given: Any) -> dict[str, Any]:
 def shot_noise_of(agent: Agent, noise: float | None, env_id: str = CLASSIC) -> float:
     """The agent's own tremor, times `noise` or else the `shot_noise` of its `env_kwargs` or of the id.
 
-    With none of these, an agent that has no tremor has a steady hand.
+    With none of these, an agent that has no tremor plays without noise.
     """
     tremor = getattr(agent, "tremor", None)
     noise = env_keywords(agent, env_id, shot_noise=noise).get("shot_noise")
@@ -116,7 +121,7 @@ def make_envs(
         raise UserError(f"noise={noise} and shot_noise={shot_noise} set the same thing; give one of them")
     keywords: dict[str, Any] = env_kwargs_of(agent) | {"autoreset_mode": "disabled"} | env_kwargs
     keywords["shot_noise"] = shot_noise_of(agent, shot_noise if noise is None else noise, env_id)
-    envs = cast("PegVectorEnv", gym.make_vec(env_id, num_envs=count, **keywords).unwrapped)
+    envs = cast(PegVectorEnv, gym.make_vec(env_id, num_envs=count, **keywords).unwrapped)
     if envs.autoreset_mode != gym.vector.AutoresetMode.DISABLED:
         envs.close()
         raise UserError("each game is played once, to its end; leave out autoreset_mode")
@@ -177,33 +182,22 @@ def play_batches(
     levels: np.ndarray | None = None,
     *,
     batch_size: int = BATCH_SIZE,
+    progress: Progress | None = None,
     **env_kwargs: Any,
 ) -> Iterator[tuple[Games, PegVectorEnv]]:
     """Play a game for each seed, yielding each batch with the boards as it left them."""
     if batch_size < 1:
         raise UserError(f"the batch size must be at least 1, not {batch_size}")
     # Making an environment packs all its boards, so batches of one size share it. There are two at most.
-    for size, batches in groupby(
-        np.array_split(np.arange(len(seeds)), math.ceil(len(seeds) / batch_size)), len
-    ):
+    batches = np.array_split(np.arange(len(seeds)), math.ceil(len(seeds) / batch_size))
+    for size, alike in groupby(batches, len):
         with closing(make_envs(agent, size, env_id, **env_kwargs)) as envs:
-            for batch in batches:
+            for batch in alike:
                 yield play_batch(agent, envs, seeds[batch], None if levels is None else levels[batch]), envs
+                if progress:
+                    progress(size)
 
 
-def play_games(
-    agent: Agent,
-    seeds: np.ndarray,
-    env_id: str = CLASSIC,
-    levels: np.ndarray | None = None,
-    *,
-    progress: Progress | None = None,
-    **options: Any,
-) -> Games:
-    """Play a game for each seed. `options` are `noise`, `batch_size` and the environment's keywords."""
-    parts = []
-    for games, _ in play_batches(agent, seeds, env_id, levels, **options):
-        parts.append(games)
-        if progress:
-            progress(len(games))
-    return Games.join(parts)
+def play_games(agent: Agent, seeds: np.ndarray, env_id: str = CLASSIC, **keywords: Any) -> Games:
+    """All the batches of `play_batches`, which takes the keywords, as one."""
+    return Games.join([games for games, _ in play_batches(agent, seeds, env_id, **keywords)])

@@ -8,48 +8,40 @@ import numpy as np
 
 from pegenv.agent import Agent, load_agent
 from pegenv.difficulty.intervals import Estimate, average
-from pegenv.difficulty.scale import LADDER
+from pegenv.difficulty.scales import SCALES
 from pegenv.errors import UserError
-
-WHOLE_LADDER = "ladder"
 
 AgentSpec = Agent | str | Path
 AgentSpecs = AgentSpec | Iterable[AgentSpec] | Mapping[str, AgentSpec]
 Players = dict[str, Agent]
 
 
+def as_agent(spec: AgentSpec, allow_pickle: bool = False) -> Agent:
+    return load_agent(spec, allow_pickle) if isinstance(spec, str | Path) else spec
+
+
 def gather_players(agents: AgentSpecs, allow_pickle: bool = False) -> Players:
-    """Load one agent or several, each once. `"ladder"` stands for its five players."""
+    """Load one agent or several, each once. A key of `SCALES` stands for that scale's ladder."""
+    players: Players = {}
     if isinstance(agents, Mapping):
-        players = {
-            name: load_agent(spec, allow_pickle) if isinstance(spec, str | Path) else spec
-            for name, spec in agents.items()
-        }
+        players = {name: as_agent(spec, allow_pickle) for name, spec in agents.items()}
     else:
-        players = {}
         for spec in [agents] if isinstance(agents, str | Path | Agent) else agents:
-            if spec == WHOLE_LADDER:
-                players |= {name: load_agent(name) for name in LADDER}
-            elif isinstance(spec, str | Path):
-                players[str(spec)] = load_agent(spec, allow_pickle)
+            if not isinstance(spec, str | Path):
+                name = type(spec).__name__
+                players[f"{name} {len(players) + 1}" if name in players else name] = spec
+            elif isinstance(spec, str) and spec in SCALES:
+                players |= SCALES[spec].players()
             else:
-                players[_unused_name(type(spec).__name__, players)] = spec
+                players[str(spec)] = load_agent(spec, allow_pickle)
     if not players:
         raise UserError("no agent was given")
     return players
 
 
-def _unused_name(name: str, players: Players) -> str:
-    return f"{name} {len(players) + 1}" if name in players else name
-
-
-def has_ladder(names: Iterable[str]) -> bool:
-    return set(LADDER) <= set(names)
-
-
 def seed_stream(name: str) -> int:
-    """The ladder's players share no games, as the difficulty's interval assumes. All other agents do."""
-    return LADDER.index(name) + 1 if name in LADDER else 0
+    """A ladder's players share no games, as the difficulty's interval assumes. All other agents do."""
+    return next((list(each.skills).index(name) + 1 for each in SCALES.values() if name in each.skills), 0)
 
 
 def mean_over_players(

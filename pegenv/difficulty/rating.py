@@ -7,16 +7,16 @@ from typing import Any
 
 from pegenv.agent import load_agent
 from pegenv.boards import Board
-from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate
-from pegenv.difficulty.play import Progress
-from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, Players, gather_players, has_ladder
+from pegenv.difficulty.play import BATCH_SIZE
+from pegenv.difficulty.players import AgentSpecs, Players, gather_players
 from pegenv.difficulty.sampling import Sampling, as_board
+from pegenv.difficulty.scales import LADDER, SCALES, Scale, scale_of
 from pegenv.difficulty.tally import Tally
 from pegenv.files import StrPath
 from pegenv.replay import Replay
 
-# Looks for a win, with a steady hand, on a board that none of the rated agents won.
+# Looks for a win, without noise, on a board that none of the rated agents won.
 SOLVER = "search:shots=256,objective=win"
 SOLVER_GAMES = 32
 
@@ -30,15 +30,20 @@ class Rating:
     reused: bool = field(default=False, compare=False)
     """Whether the results were read from a journal."""
 
+    @property
+    def scale(self) -> Scale | None:
+        """The scale whose whole ladder played. Without one there is no `difficulty` or `skill_share`."""
+        return scale_of(self.players)
+
     @cached_property
     def difficulty(self) -> Estimate | None:
-        """The skill, from 0 to 100, that wins half the time. None unless the whole ladder played."""
-        return scale.difficulty_of(self._win_rates) if has_ladder(self.players) else None
+        """The skill, from 0 to 100, that wins half the time."""
+        return self.scale.difficulty_of(self._win_rates) if self.scale else None
 
     @property
     def skill_share(self) -> float | None:
-        """How much of winning is skill rather than luck, from 0 to 1. None unless the whole ladder played."""
-        return scale.skill_share(self._win_rates) if has_ladder(self.players) else None
+        """How much of winning is skill rather than luck, from 0 to 1."""
+        return self.scale.skill_share(self._win_rates) if self.scale else None
 
     @property
     def _win_rates(self) -> dict[str, Estimate]:
@@ -51,10 +56,10 @@ class Rating:
 
     def skill(self, name: str) -> float | None:
         """A ladder player's fixed skill; for another agent, the skill that its wins here suggest."""
-        if name in scale.SKILLS or self.difficulty is None:
-            return scale.SKILLS.get(name)
+        if not self.scale or not self.difficulty or name in self.scale.skills:
+            return next((each.skills[name] for each in SCALES.values() if name in each.skills), None)
         games = self.players[name].distinct_games
-        return scale.skill_of(min(self.players[name].wins, games), games, self.difficulty.value)
+        return self.scale.skill_of(min(self.players[name].wins, games), games, self.difficulty.value)
 
     @cached_property
     def winning_replay(self) -> Replay | None:
@@ -92,27 +97,48 @@ class Rating:
         }
 
     def _on_scale(self, name: str) -> dict[str, Any]:
-        if self.difficulty is None:
+        if not self.scale or not self.difficulty:
             return {}
         return {
             "skill": self.skill(name),
             **self.difficulty.named("difficulty", "difficulty"),
             "skill_share": self.skill_share,
-            "scale": scale.VERSION,
+            "scale": self.scale.version,
         }
 
 
-def play_each(
-    board: Board, players: Players, sampling: Sampling, progress: Progress | None = None
-) -> dict[str, Tally]:
-    return {name: sampling.play(board, name, agent, progress) for name, agent in players.items()}
+def play_each(board: Board, players: Players, sampling: Sampling) -> dict[str, Tally]:
+    return {name: sampling.play(board, name, agent) for name, agent in players.items()}
 
 
-def rate(board: Board | StrPath, agents: AgentSpecs = WHOLE_LADDER, **sampling: Any) -> Rating:
-    """Let each agent play `board`, until its win rate is known to within 3 points.
+def rate(
+    board: Board | StrPath,
+    agents: AgentSpecs = LADDER,
+    *,
+    games: int | None = None,
+    precision: float | None = None,
+    noise: float | None = None,
+    seed: int = 0,
+    batch_size: int = BATCH_SIZE,
+    num_threads: int | None = None,
+) -> Rating:
+    """Measure how often each agent wins a board: `rate("mine.toml", games=200).difficulty.value`.
 
-    `agents` is one agent or several: names as on the command line, agents themselves, or a dictionary of
-    them. The keywords are `games`, `precision`, `noise` (1), `seed` (0), `batch_size` and `num_threads`.
+    Args:
+        board: A board, or its file.
+        agents: Agents or their names as on the command line: one, a list, or a dictionary by label.
+        games: Exactly so many for each agent; with `precision`, the most.
+        precision: Play until each win rate is known to ± this. Without `games` it is 0.03.
+        noise: The shot noise, times an agent's `tremor`. By default its own `shot_noise`, or 1.
+        seed: The same seed gives the same results.
+        batch_size, num_threads: They change only the speed.
+
+    Returns:
+        Each agent's results and, if the whole ladder played, the board's difficulty.
+
+    Raises:
+        ValueError: The board or an agent cannot be loaded, an agent fails, or a keyword is out of range.
     """
-    board = as_board(board)
-    return Rating(board, play_each(board, gather_players(agents), Sampling(**sampling)))
+    board, players = as_board(board), gather_players(agents)
+    sampling = Sampling(games, precision, noise, seed, batch_size, num_threads)
+    return Rating(board, play_each(board, players, sampling))

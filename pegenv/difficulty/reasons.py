@@ -1,9 +1,9 @@
 """A rating in words, for the terminal and the report alike."""
 
 from pegenv.boards import Board
-from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.rating import Rating
+from pegenv.difficulty.scales import Scale
 
 CAVEAT = "This is agent difficulty: the players are simulated, and it has not been checked against people."
 PEGS_NAMED = 8
@@ -17,14 +17,13 @@ def points(difficulty: Estimate) -> str:
     return f"{difficulty.value:.1f} ({difficulty.low:.1f} to {difficulty.high:.1f})"
 
 
-def standing(difficulty: float) -> str:
-    """Which players win such a board more often than not."""
-    able = [name for name, skill in scale.SKILLS.items() if skill >= difficulty]
-    if not able:
-        return f"beyond {scale.LADDER[-1]}"
-    if len(able) == len(scale.LADDER):
-        return f"below {able[0]}"
-    return f"between {scale.LADDER[-len(able) - 1]} and {able[0]}"
+def standing(difficulty: float, scale: Scale) -> str:
+    """Where a board lies among the players who win it less often than not, and the rest."""
+    weaker = [name for name, skill in scale.skills.items() if skill < difficulty]
+    able = list(scale.skills)[len(weaker) :]
+    if weaker and able:
+        return f"between {weaker[-1]} and {able[0]}"
+    return f"below {able[0]}" if able else f"beyond {weaker[-1]}"
 
 
 def reasons(rating: Rating) -> list[str]:

@@ -3,18 +3,18 @@
 import base64
 import io
 from collections.abc import Mapping
+from functools import partial
 from importlib.resources import files
 from statistics import fmean
-from typing import Any
 
 from PIL import ImageDraw
 
 from pegenv.boards.bodies import DEFAULT_RADIUS, Peg
-from pegenv.difficulty import reasons, scale
+from pegenv.difficulty import reasons
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.rating import Rating
-from pegenv.difficulty.shot_map import map_shots
-from pegenv.errors import printable, require_extra
+from pegenv.difficulty.shot_map import ShotMap, map_shots
+from pegenv.errors import UserError, printable, require_extra
 from pegenv.files import StrPath, write_atomically
 from pegenv.game import Game
 from pegenv.render.lettering import font
@@ -22,7 +22,6 @@ from pegenv.render.painter import Painter
 from pegenv.render.scene import scene_of
 
 PICTURE_SIZE = (600, 800)  # twice the size shown
-MAP_RAIL_STEPS, MAP_SAMPLES = 129, 16
 HARD_RING, UNHIT_RING = "#ff2d55", "#00d5ff"
 
 
@@ -32,33 +31,52 @@ def require_report_extra() -> None:
 
 
 def write_report(
-    path: StrPath, ratings: Mapping[str, Rating], progress: Progress | None = None, **map_options: Any
+    path: StrPath,
+    ratings: Mapping[str, Rating],
+    progress: Progress | None = None,
+    *,
+    power: float = 1.0,
+    noise: float = 1.0,
+    rail_steps: int = 129,
+    samples: int = 16,
+    seed: int = 0,
+    num_threads: int | None = None,
 ) -> None:
-    """Write a page with a sortable table of the labelled ratings, and a section on each board.
+    """Write an HTML page with a sortable table of the ratings, and a section on each board.
 
-    `map_options` are keywords of `map_shots`, such as `noise`, `seed` and `num_threads`.
+    Args:
+        path: The page's file.
+        ratings: By label, as `sweep` returns them.
+        progress: Called with the number of boards just drawn.
+        power, noise, rail_steps, samples, seed, num_threads: For each board's `map_shots`.
+
+    Raises:
+        ValueError: The extra `report` is missing, or the ratings are on different scales.
     """
     require_report_extra()
     import jinja2
 
     from pegenv.difficulty import charts
 
+    scale, *others = {rating.scale for rating in ratings.values() if rating.scale} or [None]
+    if others:
+        raise UserError("these ratings are on different scales; write a report for each scale")
+    mapped = partial(map_shots, power=power, noise=noise, rail_steps=rail_steps, samples=samples, seed=seed)
     sections = []
     for label, rating in ratings.items():
-        sections.append(_section(label, rating, map_options))
+        sections.append(_section(label, rating, mapped(rating.board, num_threads=num_threads)))
         if progress:
             progress(1)
     difficulties = [rating.difficulty for rating in ratings.values() if rating.difficulty]
     curve = None
-    if len(difficulties) == len(ratings) > 1:
+    if scale and len(difficulties) == len(ratings) > 1:
         biomes = [rating.board.biome for rating in ratings.values()]
-        curve = _data_url("image/svg+xml", charts.difficulty_curve(difficulties, biomes))
+        curve = _data_url("image/svg+xml", charts.difficulty_curve(difficulties, biomes, scale))
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     pages.filters |= {"percent": reasons.percent, "points": reasons.points, "printable": printable}
     page = pages.from_string(files("pegenv.difficulty").joinpath("report.jinja").read_text("utf-8")).render(
         sections=sections,
         agents=list(dict.fromkeys(name for rating in ratings.values() for name in rating.players)),
-        on_scale=bool(difficulties),
         curve=curve,
         scale=scale,
         reasons=reasons,
@@ -66,10 +84,9 @@ def write_report(
     write_atomically(path, page)
 
 
-def _section(label: str, rating: Rating, map_options: dict[str, Any]) -> dict[str, Any]:
+def _section(label: str, rating: Rating, shots: ShotMap) -> dict[str, object]:
     from pegenv.difficulty import charts
 
-    shots = map_shots(rating.board, **{"rail_steps": MAP_RAIL_STEPS, "samples": MAP_SAMPLES} | map_options)
     replay = rating.winning_replay
     return {
         "label": label,

@@ -5,16 +5,16 @@ import json
 import pickle
 import secrets
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 from pegenv.agent import Agent, built_in_agents
 from pegenv.boards import Board
-from pegenv.difficulty import scale
+from pegenv.difficulty.defaults import DEFAULT_NOISE
 from pegenv.difficulty.identity import identity_of, is_pegenvs
 from pegenv.difficulty.players import Players
-from pegenv.difficulty.sampling import DEFAULT_NOISE, Sampling
+from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.scales import LADDER, SCALES, scale_of
 from pegenv.difficulty.tally import Tally
 
 Results = dict[str, Tally]
@@ -68,18 +68,13 @@ def _fingerprints_of_0_1(players: Players, sampling: Sampling) -> list[str]:
 
     It saw too little of users' own agents, so only results of built-in agents and trained models count.
     """
-    if all(is_pegenvs(type(agent)) for agent in players.values()):
-        with suppress(OSError, pickle.PicklingError, TypeError, AttributeError):
-            return [
-                _hash(
-                    "0.1.0",
-                    players,
-                    sampling,
-                    [_identity_in_0_1(*each, protocol) for each in players.items()],
-                )
-                for protocol in (4, 5)
-            ]
-    return []
+    if not all(is_pegenvs(type(agent)) for agent in players.values()):
+        return []
+    try:
+        identities = [[_identity_in_0_1(*each, protocol) for each in players.items()] for protocol in (4, 5)]
+    except (OSError, pickle.PicklingError, TypeError, AttributeError):
+        return []
+    return [_hash("0.1.0", players, sampling, each) for each in identities]
 
 
 def _identity_in_0_1(name: str, agent: Agent, protocol: int) -> bytes:
@@ -90,11 +85,10 @@ def _identity_in_0_1(name: str, agent: Agent, protocol: int) -> bytes:
 
 def _hash(release: str, players: Players, sampling: Sampling, identities: Iterable[bytes]) -> str:
     noise = DEFAULT_NOISE if sampling.noise is None else float(sampling.noise)
-    games, precision = (
-        sampling.games and int(sampling.games),
-        sampling.precision and float(sampling.precision),
-    )
-    question = [release, scale.VERSION, games, precision, noise, int(sampling.seed), list(players)]
+    games = sampling.games and int(sampling.games)
+    precision = sampling.precision and float(sampling.precision)
+    scale = scale_of(players) or SCALES[LADDER]
+    question = [release, scale.version, games, precision, noise, int(sampling.seed), list(players)]
     digest = hashlib.sha256(json.dumps(question).encode())
     for identity in identities:
         digest.update(hashlib.sha256(identity).digest())

@@ -9,10 +9,9 @@ import numpy as np
 
 from pegenv.agent import load_agent
 from pegenv.boards import Board
-from pegenv.difficulty.play import game_seeds, make_envs
+from pegenv.difficulty.play import check_range, game_seeds, make_envs
 from pegenv.difficulty.sampling import as_board
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.errors import UserError
 from pegenv.files import StrPath
 from pegenv.kernel.rules.constants import ONE
 
@@ -22,6 +21,8 @@ RETRIES = 16  # times the samples, for the few shots that may be the best
 
 
 class MappedShot(NamedTuple):
+    """A shot, its exact score, and its mean score under noise."""
+
     rail_t: int
     aim: int
     power: int
@@ -32,7 +33,7 @@ class MappedShot(NamedTuple):
 @dataclass(frozen=True)
 class ShotMap:
     """`exact[i, j]` is the score of the shot `(rails[j], aims[i], power)` on the fresh board, and
-    `smoothed[i, j]` its mean score from a trembling hand."""
+    `smoothed[i, j]` its mean score under shot noise."""
 
     rails: np.ndarray
     aims: np.ndarray
@@ -68,8 +69,21 @@ def map_shots(
     seed: int = 0,
     num_threads: int | None = None,
 ) -> ShotMap:
-    """Play every whole degree of aim from `rail_steps` places: once exactly, `samples` times with noise."""
-    _check_request(power, rail_steps, samples)
+    """Score the opening shots at every whole degree of aim: once exactly, and many times with noise.
+
+    Args:
+        board, seed, num_threads: As for `rate`.
+        power: Of every shot, from 0 to 1.
+        noise: The `shot_noise` of the smoothed map.
+        rail_steps: Places on the rail, ends included.
+        samples: Noisy tries of each shot.
+
+    Raises:
+        ValueError: The board cannot be loaded, or a keyword is out of range.
+    """
+    check_range("power", power, 0, 1)
+    check_range("rail steps", rail_steps, 2, MAX_RAIL_STEPS)
+    check_range("samples", samples, 1, MAX_SAMPLES)
     board = as_board(board)
     rails, aims = np.arange(rail_steps) * ONE // (rail_steps - 1), np.arange(-board.arc, board.arc + 1)
     strength = round(power * ONE)
@@ -98,13 +112,3 @@ def _mean_scores(envs: PegVectorEnv, shots: np.ndarray, streams: range) -> np.nd
     for stream in streams:
         total += envs.simulate(envs.tremble(shots, stream)).reward
     return total / len(streams)
-
-
-def _check_request(power: float, rail_steps: int, samples: int) -> None:
-    for name, value, low, high in [
-        ("power", power, 0, 1),
-        ("rail steps", rail_steps, 2, MAX_RAIL_STEPS),
-        ("samples", samples, 1, MAX_SAMPLES),
-    ]:
-        if not low <= value <= high:
-            raise UserError(f"{name} must be from {low} to {high:,}, not {value}")

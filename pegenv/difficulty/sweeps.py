@@ -4,16 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from os import PathLike
-from typing import Any
 
 from pegenv.boards import Board
 from pegenv.difficulty.cluster import map_on_cluster
 from pegenv.difficulty.journal import Journal
-from pegenv.difficulty.play import Progress
-from pegenv.difficulty.players import WHOLE_LADDER, AgentSpecs, Players, gather_players
+from pegenv.difficulty.play import BATCH_SIZE, Progress
+from pegenv.difficulty.players import AgentSpecs, Players, gather_players
 from pegenv.difficulty.rating import Rating, play_each
 from pegenv.difficulty.reuse import Question
 from pegenv.difficulty.sampling import Sampling, as_board
+from pegenv.difficulty.scales import LADDER
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from pegenv.files import StrPath
@@ -23,31 +23,40 @@ Boards = Mapping[str, Board | StrPath] | Iterable[Board | StrPath]
 
 def sweep(
     boards: Boards,
-    agents: AgentSpecs = WHOLE_LADDER,
+    agents: AgentSpecs = LADDER,
     *,
     journal: StrPath | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
-    **sampling: Any,
+    games: int | None = None,
+    precision: float | None = None,
+    noise: float | None = None,
+    seed: int = 0,
+    batch_size: int = BATCH_SIZE,
+    num_threads: int | None = None,
 ) -> dict[str, Rating]:
-    """Rate each board exactly as `rate` would, which takes the other keywords too.
+    """Rate each board exactly as `rate` would, with its other arguments and its errors.
 
-    The ratings come under the boards' labels: their keys, their paths, or their places in the list.
-    Each result is appended to the file `journal`, and boards that it already holds are not played again:
-    their ratings' `reused` is true.
-    With `scheduler`, the address of a Dask cluster, the boards are played there.
+    Args:
+        boards: A list of boards or their files, or a dictionary of them.
+        journal: A file that gets each result as it comes. Boards that it holds are not played again.
+        scheduler: The address of a Dask cluster to play on.
+        progress: Called with the number of boards just finished.
+
+    Returns:
+        The ratings under the boards' keys, their paths, or their places in the list.
     """
-    labelled = _labelled(boards)
-    players, plan = gather_players(agents), Sampling(**sampling)
+    labelled, players = _labelled(boards), gather_players(agents)
+    sampling = Sampling(games, precision, noise, seed, batch_size, num_threads)
     # Within one sweep the players cannot change, so without a journal they need not be identified.
-    record, question = Journal(journal), Question({} if journal is None else players, plan)
+    record, question = Journal(journal), Question({} if journal is None else players, sampling)
     keys = {label: question.key(board) for label, board in labelled.items()}
     advance = progress or (lambda _: None)
     reused = {label: question.answer(board, record.results) for label, board in labelled.items()}
     to_do = {key: label for label, key in keys.items() if not reused[label]}
     advance(len(labelled) - len(to_do))
     jobs = {key: labelled[label] for key, label in to_do.items()}
-    for key, tallies in _play(jobs, players, plan, scheduler):
+    for key, tallies in _play(jobs, players, sampling, scheduler):
         record.add(key, to_do[key], tallies)
         advance(1)
     return {

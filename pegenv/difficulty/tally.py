@@ -1,4 +1,4 @@
-"""What one agent's games on one board came to. It is all whole numbers, so tallies add up exactly."""
+"""Counting the results of games."""
 
 from __future__ import annotations
 
@@ -6,16 +6,13 @@ import math
 import zlib
 from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
 from pegenv.difficulty.play import Games
-
-if TYPE_CHECKING:
-    from pegenv.envs.vector import PegVectorEnv
+from pegenv.envs.vector import PegVectorEnv
 
 Counts = tuple[int, ...]
 Shots = tuple[tuple[int, int, int], ...]
@@ -26,6 +23,8 @@ FIRST_GAMES = 16
 
 @dataclass(frozen=True)
 class Tally:
+    """The totals of one agent's games on one board. They are whole numbers, so tallies add up exactly."""
+
     games: int = 0
     score: int = 0
     score_squares: int = 0

@@ -9,12 +9,12 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import read_table, refuse_newer_format, write_atomically
-from pegenv.levels.build import NUMBERS, Family
+from pegenv.levels.campaign import CAMPAIGN
 from pegenv.levels.presets import Preset
 from pegenv.render.banner import COLOURS, DEVICES, Banner
 from pegenv.tables import Table, validate, within
 
-LEVELS = len(NUMBERS[Family.CAMPAIGN])
+LEVELS = len(CAMPAIGN)
 
 LevelNumber = Annotated[int, Field(ge=1, le=LEVELS)]
 

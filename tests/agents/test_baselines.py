@@ -7,7 +7,7 @@ from pegenv_agents.simple import Aimer, RandomAgent
 import pegenv
 from pegenv.agent import load_agent
 from pegenv.difficulty.play import make_envs
-from pegenv.difficulty.scale import LADDER
+from pegenv.difficulty.scales.v1 import SKILLS
 from tests.difficulty.specimens import SMALL
 
 
@@ -38,7 +38,7 @@ def test_score_and_win_want_different_shots():
     assert shot_values(envs, left_and_right, "win").argmax() == 1
 
 
-def test_a_player_who_knows_its_tremor_does_better_than_one_who_trusts_its_hand():
+def test_a_player_who_allows_for_noise_does_better_than_one_who_does_not():
     # The same 16 shots, which the second imagines with a steady hand.
     wary = pegenv.evaluate(Player(rounds=(16, 8, 4, 4), tremor=1), games=1600, split="train", noise=1)
     trusting = pegenv.evaluate(Search(16, "win"), games=1600, split="train", noise=1)
@@ -46,7 +46,7 @@ def test_a_player_who_knows_its_tremor_does_better_than_one_who_trusts_its_hand(
 
 
 def test_the_ladder_rises_in_planning_and_in_dexterity():
-    players = [load_agent(name) for name in LADDER]
+    players = [load_agent(name) for name in SKILLS]
     shots, tremors = [player.rounds[0] for player in players], [player.tremor for player in players]
     assert (shots[0], shots[-1]) == (2, 64)
     assert shots == sorted(set(shots))
@@ -55,5 +55,5 @@ def test_the_ladder_rises_in_planning_and_in_dexterity():
 
 @pytest.mark.parametrize("env_id", ["classic", "siege"])
 def test_each_rung_wins_more_than_the_one_below(env_id):
-    wins = [pegenv.evaluate(name, env_id, games=100, split="train").games.won.sum() for name in LADDER]
+    wins = [pegenv.evaluate(name, env_id, games=100, split="train").games.won.sum() for name in SKILLS]
     assert wins == sorted(set(wins))

@@ -28,7 +28,7 @@ def test_the_planner_fills_its_streak_before_the_last_sweep():
     assert (envs.status().streak >= 6).mean() > 0.8
 
 
-def test_with_a_trembling_hand_the_planner_wins_far_more_often_than_search():
+def test_with_noise_the_planner_wins_far_more_often_than_search():
     planner, search = (
         play(f"{name}:shots=256,objective=win", 128, noise=1) for name in ("planner", "search")
     )

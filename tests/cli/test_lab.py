@@ -4,6 +4,7 @@ import base64
 import csv
 import json
 import re
+import subprocess
 import sys
 from html.parser import HTMLParser
 from pathlib import Path
@@ -15,6 +16,8 @@ from PIL import Image
 import pegenv
 from pegenv.cli import main
 from pegenv.difficulty import report
+from pegenv.difficulty.curriculum import GradedBoard
+from pegenv.difficulty.intervals import Estimate
 from pegenv.replay import load_replay
 from tests.difficulty.specimens import CHANCY, QUOTA, SEALED
 
@@ -56,10 +59,10 @@ def test_eval_prints_a_table_for_a_users_agent_on_a_users_board(cli):
     outcome = cli("eval", "tests.difficulty.specimens:Centred", "--board", "boards/sealed.toml", *QUICK)
     assert re.search(r"specimens:Centred +boards/sealed.toml +20 +0.0% \(0.0 to 79.3\)", outcome.out)
     assert "Centred: every game on a board was the same" in outcome.err
-    shaken = cli(
+    noisy = cli(
         "eval", "tests.difficulty.specimens:Centred", "--board", "boards/sealed.toml", *QUICK, "--noise", 1
     )
-    assert ("0.0% (0.0 to 16.1)" in shaken.out, shaken.err) == (True, "")
+    assert ("0.0% (0.0 to 16.1)" in noisy.out, noisy.err) == (True, "")
 
 
 def test_eval_saves_replays_of_the_boards_that_were_played(cli):
@@ -128,6 +131,31 @@ def test_what_an_agent_prints_stays_out_of_the_json(capfd, monkeypatch, tmp_path
     out, err = capfd.readouterr()
     assert json.loads(out)
     assert all(words in err for words in ("imported", "thinking", "from below Python"))
+
+
+def test_what_an_agent_prints_at_exit_stays_out_of_the_json():
+    Path("leaver.py").write_text(
+        "import atexit\nfrom pegenv_agents.simple import RandomAgent\natexit.register(print, 'goodbye')"
+    )
+    command = [sys.executable, "-m", "pegenv", "eval", "leaver:RandomAgent", "--games", "1", "--json"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert (json.loads(run.stdout)["games"], run.stderr) == (1, "goodbye\n")
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "eval random --games 1 --csv out/games.csv --replays out",
+        "rate boards/chancy.toml --agent expert --games 4 --csv out/rows.csv --replays out",
+        "generate --difficulty 30:60 --count 2 --out out",
+    ],
+)
+def test_ctrl_c_waits_for_all_of_a_commands_files(cli, monkeypatch, ctrl_c, args):
+    graded = GradedBoard(CHANCY, 0, Estimate(45, 44, 46))
+    monkeypatch.setattr("pegenv.cli.generate.grade", lambda *_: [graded, graded])
+    presses = [ctrl_c]
+    monkeypatch.setattr("os.fsync", lambda _: presses and presses.pop()())
+    assert (cli(*args.split()).status, len(list(Path("out").iterdir()))) == (130, 2)
 
 
 def test_rate_says_what_it_reused(cli):

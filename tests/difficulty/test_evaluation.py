@@ -1,5 +1,6 @@
 """What `evaluate` makes of settings, of users' boards, and of games that repeat."""
 
+import warnings
 from collections import Counter
 
 import gymnasium as gym
@@ -88,6 +89,15 @@ def test_games_are_spread_evenly_over_boards(own_id, games, counts):
     registered = pegenv.evaluate("random", own_id(board=BOARDS), games, batch_size=2).games
     assert sorted(Counter(given.level.tolist()).values()) == counts
     np.testing.assert_equal(vars(given), vars(registered))
+
+
+@pytest.mark.parametrize("levels", [{"board": CHANCY}, {"env_id": "campaign"}])
+def test_a_split_that_has_no_effect_warns(levels):
+    with pytest.warns(UserWarning, match="split has no effect"):
+        pegenv.evaluate("random", games=1, split="test", **levels)
+    with warnings.catch_warnings(action="error"):
+        pegenv.evaluate("random", games=1, **levels)
+        pegenv.evaluate("random", games=1, split="test")
 
 
 def test_fewer_games_than_boards_favour_none():

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.difficulty import scale
 from pegenv.difficulty.intervals import (
     games_for_precision,
     mean_of_sums,
@@ -11,6 +10,7 @@ from pegenv.difficulty.intervals import (
     wilson,
 )
 from pegenv.difficulty.players import mean_over_players
+from pegenv.difficulty.scales.v1 import SKILLS, Scale1
 from tests.difficulty.specimens import CHANCY, QUOTA
 
 TRIALS = 2000
@@ -73,30 +73,32 @@ def test_copies_of_an_agent_tell_no_more_than_one():
 
 
 def ladder_rates(wins, games):
-    return {name: wilson(won, games) for name, won in zip(scale.LADDER, wins, strict=True)}
+    return {name: wilson(won, games) for name, won in zip(SKILLS, wins, strict=True)}
 
 
-@pytest.mark.parametrize("name", scale.LADDER)
+@pytest.mark.parametrize("name", SKILLS)
 def test_difficulty_is_the_skill_that_wins_half_the_time(name):
-    chances = [scale.win_chance(skill, scale.SKILLS[name]) for skill in scale.SKILLS.values()]
-    assert chances[scale.LADDER.index(name)] == 0.5
-    difficulty = scale.difficulty_of(ladder_rates([1000 * chance for chance in chances], 1000))
-    assert difficulty.value == pytest.approx(scale.SKILLS[name], abs=0.01)
-    assert scale.skill_of(500, 1000, difficulty.value) == difficulty.value
+    chances = [Scale1().win_chance(skill, SKILLS[name]) for skill in SKILLS.values()]
+    assert chances[list(SKILLS).index(name)] == 0.5
+    difficulty = Scale1().difficulty_of(ladder_rates([1000 * chance for chance in chances], 1000))
+    assert difficulty.value == pytest.approx(SKILLS[name], abs=0.01)
+    assert Scale1().skill_of(500, 1000, difficulty.value) == difficulty.value
 
 
 def test_the_difficultys_interval_holds_even_where_the_model_fits_badly():
     rates = [0.3, 0.35, 0.4, 0.5, 0.95]
-    truth = scale.difficulty_of(ladder_rates(rates, 1)).value
+    truth = Scale1().difficulty_of(ladder_rates(rates, 1)).value
     draws = np.random.default_rng(0).binomial(200, rates, (TRIALS // 2, 5)).tolist()
-    assert 0.93 <= coverage([scale.difficulty_of(ladder_rates(wins, 200)) for wins in draws], truth) <= 0.97
+    assert (
+        0.93 <= coverage([Scale1().difficulty_of(ladder_rates(wins, 200)) for wins in draws], truth) <= 0.97
+    )
 
 
 def test_boards_that_all_or_none_win_stand_at_the_ends():
-    assert scale.difficulty_of(ladder_rates([50] * 5, 50)).value == 0
-    assert scale.difficulty_of(ladder_rates([0] * 5, 50)).value == 100
+    assert Scale1().difficulty_of(ladder_rates([50] * 5, 50)).value == 0
+    assert Scale1().difficulty_of(ladder_rates([0] * 5, 50)).value == 100
 
 
 def test_skill_share_runs_from_a_coin_toss_to_a_test_of_skill():
-    assert scale.skill_share(ladder_rates([5] * 5, 10)) == 0
-    assert scale.skill_share(ladder_rates([0, 0, 10, 10, 10], 10)) == pytest.approx(1)
+    assert Scale1().skill_share(ladder_rates([5] * 5, 10)) == 0
+    assert Scale1().skill_share(ladder_rates([0, 0, 10, 10, 10], 10)) == pytest.approx(1)

@@ -55,6 +55,14 @@ def test_a_sweep_killed_anywhere_resumes_with_nothing_lost_or_repeated(
     assert journal.read_bytes() == b"".join(whole)
 
 
+def test_ctrl_c_waits_for_a_result_to_be_written(tmp_path, expected, monkeypatch, ctrl_c):
+    journal, players = Journal(tmp_path / "sweep.jsonl"), expected["1 balls"].players
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Path, "open", lambda path, mode: ctrl_c() or open(path, mode))  # noqa: PTH123, SIM115
+        journal.add("key", "board", players)
+    assert Journal(journal.path).results == {"key": players}
+
+
 def test_results_are_written_as_they_come(tmp_path):
     journal, lines = tmp_path / "sweep.jsonl", []
     pegenv.sweep(

@@ -2,7 +2,7 @@ import gymnasium as gym
 import pytest
 
 import pegenv
-from pegenv.difficulty.dials import balls_dial, orange_dial, quota_dial
+from pegenv.difficulty.adjustments import balls_adjustments, orange_adjustments, quota_adjustments
 from pegenv.errors import UserError
 from tests.difficulty.specimens import CHANCY, QUOTA, SEALED
 
@@ -35,18 +35,18 @@ def test_a_target_out_of_reach_is_not_claimed():
 
 
 @pytest.mark.parametrize("family", ["classic", "siege"])
-def test_no_dial_turns_to_a_board_that_the_validator_rejects(family):
+def test_no_adjustment_gives_a_board_that_the_validator_rejects(family):
     board = pegenv.make_level(family, 3)
-    for dial in [balls_dial(board, 30), *([quota_dial(board)] if board.quota else [])]:
-        assert [pegenv.check_board(board.replace(**dial[end])) for end in (0, -1)] == [[], []]
+    for changes in [balls_adjustments(board, 30), *([quota_adjustments(board)] if board.quota else [])]:
+        assert [pegenv.check_board(board.replace(**changes[end])) for end in (0, -1)] == [[], []]
 
 
-def test_the_orange_dial_changes_one_peg_and_keeps_five():
+def test_an_orange_adjustment_changes_one_peg_and_keeps_five():
     played = pegenv.rate(CHANCY, "novice", games=200).total
     hardest, *_ = played.hard_pegs(CHANCY)
-    easiest_board = CHANCY.replace(**orange_dial(CHANCY, played, easier=True)[-1])
+    easiest_board = CHANCY.replace(**orange_adjustments(CHANCY, played, easier=True)[-1])
     assert [index for index, peg in enumerate(CHANCY.pegs) if peg != easiest_board.pegs[index]] == [hardest]
-    assert orange_dial(easiest_board, played, easier=True) == []
+    assert orange_adjustments(easiest_board, played, easier=True) == []
 
 
 @pytest.mark.parametrize(

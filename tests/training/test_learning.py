@@ -8,8 +8,13 @@ from pegenv_agents.training.run import train
 from pegenv.difficulty.evaluation import evaluate
 from pegenv.envs.observations.features import CHANNELS
 from pegenv.errors import UserError
+from tests.difficulty.specimens import Plumb
 
 MORE_IDS = 'env.more_ids=["pegenv/Siege-v0"]'
+
+
+class Modeless(Plumb):
+    env_kwargs = None
 
 
 def on_levels(recipe):
@@ -87,6 +92,7 @@ def test_a_stopped_run_resumes_to_the_same_agent(tiny, tmp_path, stages):
     ("recipe", "message"),
     [
         (("distil", "distil.teacher=ppo"), "plays integer shots"),
+        (("distil", f"distil.teacher={__name__}:Modeless"), "plays integer shots"),
         (("ppo", "ppo.n_steps=65536"), "lower ppo.n_steps"),
         (("dqn", "dqn.buffer_size=10000000"), "lower dqn.buffer_size"),
         (("ppo", "env.id=pegenv/Classik-v0"), "Did you mean.*Classic"),
@@ -97,3 +103,10 @@ def test_a_recipe_that_cannot_train_leaves_no_folder(tiny, tmp_path, recipe, mes
     with pytest.raises(UserError, match=message):
         train(tiny(*recipe), tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.filterwarnings("error:split has no effect")
+def test_validation_asks_for_no_split_where_there_is_none(tiny, tmp_path):
+    own = tiny("ppo", "steps=256", "env.preset=Easy")
+    campaign = on_levels(tiny("ppo", "steps=256", "env.id=pegenv/Campaign-v0"))
+    assert [len(train(each, tmp_path / each.env.id).history) for each in (own, campaign)] == [1, 1]

@@ -11,7 +11,7 @@ from pegenv_agents.archive import load_archive
 from pegenv_agents.recipe_files import load_recipe
 from pegenv_agents.run_folder import locked, recipe_text
 from pegenv_agents.training.run import train
-from pegenv_agents.training.stages import Stages
+from pegenv_agents.training.stages import Trainer
 
 from pegenv import files
 
@@ -45,13 +45,13 @@ def test_a_folder_in_use_is_refused(start, folder, more):
 
 
 def test_a_run_holds_its_lock_while_it_trains(start, monkeypatch):
-    rivals, train_round = [], Stages.train_round
+    rivals, train_round = [], Trainer.train_round
 
     def with_a_rival(stages, steps):
         rivals.append(start("--resume"))
         return train_round(stages, steps)
 
-    monkeypatch.setattr(Stages, "train_round", with_a_rival)
+    monkeypatch.setattr(Trainer, "train_round", with_a_rival)
     assert start().status == 0
     assert ["in use by another run" in rival.err for rival in rivals] == [True]
 
@@ -86,7 +86,7 @@ def test_a_run_starts_beside_its_own_recipe_and_clears_drafts(start, tiny, folde
 @pytest.mark.parametrize("allocate", [torch.empty, np.empty], ids=["torch", "numpy"])
 def test_a_run_out_of_memory_says_so_and_starts_again_smaller(start, monkeypatch, allocate):
     with monkeypatch.context() as patch:
-        patch.setattr(Stages, "train_round", lambda *_: allocate(2**58))
+        patch.setattr(Trainer, "train_round", lambda *_: allocate(2**58))
         outcome = start()
     assert (outcome.status, "out of memory; lower env.num_envs" in outcome.err) == (2, True)
     assert start("--set", "policy.width=4").status == 0
@@ -133,7 +133,7 @@ def test_ctrl_c_during_a_save(tiny, folder, monkeypatch, capfd, ctrl_c, evaluati
         return steps + 256, {}
 
     monkeypatch.setattr(np, "savez", interrupted_savez)
-    monkeypatch.setattr(Stages, "train_round", train_round)
+    monkeypatch.setattr(Trainer, "train_round", train_round)
     with pytest.raises(KeyboardInterrupt):
         train(
             tiny("ppo", "steps=512", f"evaluation.times={evaluations}"), folder, on_round=lambda _: ctrl_c()

@@ -7,6 +7,7 @@ from pegenv_agents.recipe_files import built_in_recipes
 
 from pegenv.agent import built_in_agents
 from pegenv.difficulty.evaluation import evaluate
+from pegenv.difficulty.play import BATCH_SIZE
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 
@@ -41,3 +42,17 @@ def test_the_baselines_page_is_measured_once(baselines, tmp_path, monkeypatch):
     baselines["evaluate"] = None
     baselines["main"]()
     assert page.read_text(encoding="utf-8") == first
+
+
+def test_every_board_blind_game_begins_with_the_same_shot(baselines, tmp_path):
+    results = []
+
+    def keep(*args, **keywords):
+        results.append(evaluate(*args, **keywords))
+        return results[-1]
+
+    baselines.update(GAMES=BATCH_SIZE + 2, ENVS={"Classic": "pegenv/Classic-v0"}, evaluate=keep)
+    baselines["BoardBlind"].BOARDS = 8
+    list(baselines["cells"](None, tmp_path / "record.json"))
+    games = results[0].games
+    assert len({tuple(games.shots_of(game)[0]) for game in range(len(games))}) == 1

@@ -1,4 +1,4 @@
-"""A curved rail, written as one entry and played as a chain of capsules."""
+"""A curve (`shape = "rail"` in a file), written as one entry and played as a chain of capsules."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -12,7 +12,7 @@ from pegenv.kernel.rules.constants import PIXEL
 from pegenv.tables import NotTruthValue, Table, Word
 
 
-class Rail(Table):
+class Curve(Table):
     """A smooth curve through `points`, with `pieces` capsules from each point to the next."""
 
     shape: Word[Literal["rail"]]
@@ -23,24 +23,24 @@ class Rail(Table):
     def capsules(self) -> Iterator[dict[str, Any]]:
         """The entries that this one stands for, each starting exactly where the last one ends."""
         style = {key: value for key, value in self if key not in ("shape", "points", "pieces")}
-        xs = _curve([sub_units(x) for x, _ in self.points], self.pieces)
-        ys = _curve([sub_units(y) for _, y in self.points], self.pieces)
+        xs = _spline([sub_units(x) for x, _ in self.points], self.pieces)
+        ys = _spline([sub_units(y) for _, y in self.points], self.pieces)
         joints = [(x / PIXEL, y / PIXEL) for x, y in zip(xs, ys, strict=True)]
         for (x, y), (x2, y2) in pairwise(joints):
             yield {"shape": "capsule", "x": x, "y": y, "x2": x2, "y2": y2, **style}
 
 
-class PegRail(Rail, PegStyle):
-    """A rail of pegs, which are hit and cleared one by one."""
+class PegCurve(Curve, PegStyle):
+    """A curve of pegs, which are hit and cleared one by one."""
 
 
-class BlockRail(Rail):
-    """A rail that never breaks."""
+class BlockCurve(Curve):
+    """A curve that never breaks."""
 
     kind: Word[Literal["block"]]
 
 
-def _curve(knots: Sequence[int], n: int) -> list[int]:
+def _spline(knots: Sequence[int], n: int) -> list[int]:
     """One coordinate of a Catmull-Rom spline, at `n` steps a span, in integers so that all machines agree."""
     padded = [_beyond(knots), *knots, _beyond(knots[::-1])]
     joints = [knots[0]]
@@ -51,7 +51,7 @@ def _curve(knots: Sequence[int], n: int) -> list[int]:
         cubic = 3 * (start - end) + after - before
         for i in range(1, n + 1):
             scaled = linear * i * n**2 + square * i**2 * n + cubic * i**3
-            whole = abs(scaled) // (2 * n**3)  # Toward zero, so a mirrored rail is an exact mirror.
+            whole = abs(scaled) // (2 * n**3)  # Toward zero, so a mirrored curve is an exact mirror.
             joints.append(start + (whole if scaled >= 0 else -whole))
     return joints
 

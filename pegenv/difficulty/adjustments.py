@@ -1,4 +1,4 @@
-"""The ways to make a board harder or easier. A dial is a list of edits, from the hardest to the easiest."""
+"""Ways to make a board harder or easier. Each is a list of changes to its keys, hardest first."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,12 +7,12 @@ from pegenv.boards import Board, Peg
 from pegenv.difficulty.tally import Tally
 from pegenv.levels.validator import MIN_ORANGE_PEGS, highest_quota
 
-Dial = Sequence[dict[str, Any]]
+Adjustments = Sequence[dict[str, Any]]
 
 QUOTA_STEPS = 512
 
 
-def balls_dial(board: Board, most: int) -> Dial:
+def balls_adjustments(board: Board, most: int) -> Adjustments:
     """Up from one ball, or from the fewest that keep a quota within the validator's limit."""
     edits = [{"balls": balls} for balls in range(1, max(most, board.balls) + 1)]
     if board.quota > highest_quota(board):
@@ -20,14 +20,14 @@ def balls_dial(board: Board, most: int) -> Dial:
     return [edit for edit in edits if board.quota <= highest_quota(board.model_copy(update=edit))]
 
 
-def quota_dial(board: Board) -> Dial:
+def quota_adjustments(board: Board) -> Adjustments:
     """Down from the highest quota that the validator allows."""
     highest = max(highest_quota(board), board.quota)
     quotas = {max(highest * step // QUOTA_STEPS, 1) for step in range(QUOTA_STEPS + 1)}
     return [{"quota": quota} for quota in sorted(quotas, reverse=True)]
 
 
-def orange_dial(board: Board, played: Tally, easier: bool) -> Dial:
+def orange_adjustments(board: Board, played: Tally, easier: bool) -> Adjustments:
     """Edits of one peg each: an orange peg made plain if `easier`, or else a plain one made orange.
 
     A peg matters as much as `played` shows it to be hard to clear. The validator's fewest orange pegs stay.
