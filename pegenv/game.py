@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pegenv import shots as kernel_shots
 from pegenv.boards import Board
-from pegenv.boards.packing import pack
+from pegenv.boards.packing import dealt, pack
 from pegenv.errors import UserError, quote
 from pegenv.kernel import entries
 from pegenv.kernel.results import RESULT
@@ -22,7 +22,7 @@ from pegenv.kernel.storage import bodies_present, body_states, heads
 from pegenv.kernel.threads import ThreadPool
 from pegenv.saving import export_progress, hash_game, import_progress, refuse_other_format
 from pegenv.shots import ShotResult, as_arrays, as_integers, checked_contacts, refuse_illegal
-from pegenv.tables import plain
+from pegenv.tables import checked_integer, plain
 
 _THIS_THREAD = ThreadPool(1)
 _NO_TRAIL = np.zeros((0, 2), np.int64)
@@ -43,21 +43,24 @@ def ball_kinds(players: int | Sequence[str], default: str) -> tuple[str, ...]:
 class Game:
     """A game on a board, from its first shot: `Game(make_level("classic", 7)).shoot(32768, 0, 40000)`.
 
-    A shot is three integers: `rail_t` and `power` in `0..65536`, and `aim` in degrees within `±arc`.
+    A shot is three integers: `rail_t` and `power` in `0..65536`, and `aim` within `±arc`, in
+    degrees or the board's `aim_steps` to one. A fourth, `wait`, first lets up to 30,000 ticks go by.
     A method that takes shots raises `ValueError`, and changes nothing, for any other or after the end.
 
     Args:
         board: From `load_board` or `make_level`.
         players: 1 to 3, or each player's kind of ball. Several fire with `shoot_together` only, and the
             counters, such as `score`, are the first player's.
+        seed: Deals the board's `random_orange`; from 0 to 2^64 - 1.
 
     Raises:
-        ValueError: `board` is not a `Board`, or `players` is neither.
+        ValueError: `board` is not a `Board`, or another argument is out of range.
     """
 
-    def __init__(self, board: Board, players: int | Sequence[str] = 1) -> None:
+    def __init__(self, board: Board, players: int | Sequence[str] = 1, seed: int = 0) -> None:
         if not isinstance(board, Board):
             raise UserError(f"a Game needs a Board, not {quote(board)}; see load_board and make_level")
+        board = dealt(board, checked_integer("seed", seed, 0, 2**64 - 1))
         self._board: Board | Callable[[], Board] = board
         self._kinds = ball_kinds(players, board.ball)
         self._rows = pack(board, self._kinds)[None]
@@ -69,10 +72,10 @@ class Game:
         game._rows, game._board, game._kinds = row[None], board, kinds
         return game
 
-    def shoot(self, rail_t: int, aim: int, power: int) -> ShotResult[int, bool]:
+    def shoot(self, rail_t: int, aim: int, power: int, wait: int = 0) -> ShotResult[int, bool]:
         """Plays a shot, and returns what it did."""
         self._refuse_if_shared("shoot")
-        return self.shoot_together([(rail_t, aim, power)])[0]
+        return self.shoot_together([(rail_t, aim, power, wait)])[0]
 
     def shoot_together(self, shots: ArrayLike) -> list[ShotResult[int, bool]]:
         """Plays one shot for each player, all at once, and returns each one's result."""
@@ -83,26 +86,26 @@ class Game:
         return [ShotResult(*result) for result in results.tolist()]
 
     def simulate(self, shots: ArrayLike) -> ShotResult[Array, Array]:
-        """What each of (n, 3) shots would do now, as arrays. The game is unchanged."""
+        """What each of (n, 3) or (n, 4) shots would do now, as arrays. The game is unchanged."""
         self._refuse_if_shared("simulate")
         self._refuse_if_over()
-        tries = as_integers(shots, ("n", 3))[None, :, None]
+        tries = as_integers(shots, ("n",))[None, :, None]
         return as_arrays(kernel_shots.play(_THIS_THREAD, self._rows, tries)[0, :, 0])
 
-    def trace(self, rail_t: int, aim: int, power: int) -> Array:
+    def trace(self, rail_t: int, aim: int, power: int, wait: int = 0) -> Array:
         """The first ball's (x, y) after each tick of its life, in sub-units. The game is unchanged."""
         self._refuse_if_shared("trace")
-        return self._trail((rail_t, aim, power), NO_LIMIT)
+        return self._trail((rail_t, aim, power, wait), NO_LIMIT)
 
-    def preview(self, rail_t: int, aim: int, power: int, contacts: int = 2) -> Array:
+    def preview(self, rail_t: int, aim: int, power: int, contacts: int = 2, *, wait: int = 0) -> Array:
         """The start of `trace`, up to so many contacts or the first with an unpredictable fixture."""
         self._refuse_if_shared("preview")
-        return self._trail((rail_t, aim, power), checked_contacts(contacts))
+        return self._trail((rail_t, aim, power, wait), checked_contacts(contacts))
 
-    def record(self, rail_t: int, aim: int, power: int) -> Array:
+    def record(self, rail_t: int, aim: int, power: int, wait: int = 0) -> Array:
         """Every ball's position after every tick, and every event, in time order. The game is unchanged."""
         self._refuse_if_shared("record")
-        shots, recorded = self._legal([(rail_t, aim, power)]), np.zeros(1, RECORDED_SHOT)
+        shots, recorded = self._legal([(rail_t, aim, power, wait)]), np.zeros(1, RECORDED_SHOT)
         log = np.zeros(2 * MAX_AGE * self._rules("volley"), EVENT)
         workspace, row = own_workspace(), self._rows[0]
         while (events := entries.record_shot(workspace, recorded, row, shots, log)) > len(log):
@@ -118,7 +121,11 @@ class Game:
         return hash_game(self._rows[0])
 
     def poses(self, clock: int | None = None) -> Array:
-        """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time. A bar gives corners."""
+        """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time.
+
+        An upright bar gives two corners. One that `is_tilted` gives the middles of its short sides, and
+        half its thickness.
+        """
         poses = np.zeros((self._rules("bodies"), 5), np.int64)
         entries.find_poses(own_workspace(), self._rows[0], self._time(clock), poses)
         return poses
@@ -135,7 +142,7 @@ class Game:
 
     @property
     def board(self) -> Board:
-        """The board as it was before the first shot."""
+        """The board as it was dealt, before the first shot."""
         if not isinstance(self._board, Board):
             self._board = self._board()
         return self._board
@@ -209,11 +216,11 @@ class Game:
     def _legal(self, shots: ArrayLike) -> Array:
         """One shot for each player, as the kernel takes them."""
         self._refuse_if_over()
-        checked = as_integers(shots, (len(self._kinds), 3))
+        checked = as_integers(shots, (len(self._kinds),))
         refuse_illegal(self._rows, checked[None])
         return checked
 
-    def _trail(self, shot: tuple[int, int, int], contacts: int) -> Array:
+    def _trail(self, shot: tuple[int, ...], contacts: int) -> Array:
         trail, results = np.empty((MAX_AGE, 2), np.int64), np.empty(1, RESULT)
         ticks = entries.play_alone(
             own_workspace(), self._rows[0], self._legal([shot]), contacts, False, results, trail

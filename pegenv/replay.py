@@ -17,10 +17,10 @@ from pegenv.boards.units import tidy
 from pegenv.errors import UserError
 from pegenv.files import StrPath, read_table, refuse_newer_format, write_atomically
 from pegenv.game import Game
-from pegenv.kernel.rules.constants import ONE
+from pegenv.kernel.rules.constants import MAX_WAIT, ONE
 from pegenv.tables import Table, validate, within
 
-FORMAT = 1
+FORMAT = 2
 MAX_SHOTS = 2000  # the longest game that a board allows: 1,000 balls and 1,000 free balls
 
 
@@ -33,16 +33,33 @@ class Shot(NamedTuple):
     aim: int
     power: int
 
+    @property
+    def wait(self) -> int:
+        return 0
+
+
+class TimedShot(NamedTuple):
+    """A shot with a wait. Those without stay three numbers, which programs unpack."""
+
+    rail_t: int
+    aim: int
+    power: int
+    wait: int
+
+
+def _as_shot(rail_t: int, aim: int, power: int, wait: int = 0) -> Shot | TimedShot:
+    return TimedShot(rail_t, aim, power, wait) if wait else Shot(rail_t, aim, power)
+
 
 @dataclass(frozen=True)
 class Replay:
     """One game, whole or begun: the `shots` that `player` made, and the game's `hashes` after each.
 
-    `board` is the board as played, so `stretch` is already in it.
+    `board` is the board as played, so `stretch` and the orange pegs that were dealt are already in it.
     """
 
     board: Board
-    shots: tuple[Shot, ...]
+    shots: tuple[Shot | TimedShot, ...]
     hashes: tuple[int, ...]
     player: str = ""
     stretch: float = 1.0
@@ -51,7 +68,7 @@ class Replay:
     def of(
         cls, board: Board, shots: Iterable[Sequence[int]], *, player: str = "", stretch: float = 1.0
     ) -> "Replay":
-        """Play `shots`, each (rail_t, aim, power), on a new game and record the hashes.
+        """Play `shots`, each (rail_t, aim, power) and perhaps a wait, on a new game and record the hashes.
 
         Raises:
             ReplayError: A shot is illegal, or comes after the end of the game.
@@ -59,9 +76,9 @@ class Replay:
         game, played, hashes = Game(board), [], []
         for number, shot in enumerate(shots, 1):
             _shoot(game, shot, number)
-            played.append(Shot(*map(int, shot)))
+            played.append(_as_shot(*map(int, shot)))
             hashes.append(game.hash())
-        return cls(board, tuple(played), tuple(hashes), as_name(player), stretch)
+        return cls(game.board, tuple(played), tuple(hashes), as_name(player), stretch)
 
     def verify(self) -> Game:
         """Play the shots again and return the game. Raises `ReplayError` at the first shot that differs."""
@@ -85,9 +102,12 @@ class Replay:
             {**shot._asdict(), "hash": f"{state:016x}"}
             for shot, state in zip(self.shots, self.hashes, strict=True)
         ]
-        table = {"format": FORMAT, "player": self.player, "stretch": self.stretch, "shots": shots}
+        version = (
+            2 if any(shot.wait for shot in self.shots) else self.board.format
+        )  # The oldest that will do.
+        table = {"format": version, "player": self.player, "stretch": self.stretch, "shots": shots}
         stored = validate(_ReplayFile, table | {"board": self.board.to_dict()})  # Never write the unreadable.
-        return json.dumps(stored.model_dump(), separators=(",", ":"))
+        return json.dumps(stored.model_dump(exclude_unset=True), separators=(",", ":"))
 
 
 def free_path(folder: Path, name: str) -> Path:
@@ -117,7 +137,7 @@ def _from_table(table: dict[str, Any], path: StrPath) -> Replay:
         board = Board.from_dict(stored.board)
     except UserError as error:
         raise UserError(within(f"{path}: board", error)) from None
-    shots = tuple(Shot(shot.rail_t, shot.aim, shot.power) for shot in stored.shots)
+    shots = tuple(_as_shot(shot.rail_t, shot.aim, shot.power, shot.wait) for shot in stored.shots)
     hashes = tuple(int(shot.hash, 16) for shot in stored.shots)
     return Replay(board, shots, hashes, stored.player, stored.stretch)
 
@@ -136,8 +156,9 @@ _Whole = BeforeValidator(tidy)  # JSON has one kind of number, and other program
 
 class _StoredShot(Table):
     rail_t: Annotated[int, Strict(), Field(ge=0, le=ONE), _Whole]
-    aim: Annotated[int, Strict(), Field(ge=-84, le=84), _Whole]
+    aim: Annotated[int, Strict(), Field(ge=-84 * 256, le=84 * 256), _Whole]
     power: Annotated[int, Strict(), Field(ge=0, le=ONE), _Whole]
+    wait: Annotated[int, Strict(), Field(ge=0, le=MAX_WAIT), _Whole] = 0
     # Text, because JavaScript's JSON reader rounds integers above 2^53.
     hash: Annotated[str, Field(pattern="^[0-9a-fA-F]{16}$")]
 

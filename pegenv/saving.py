@@ -9,11 +9,13 @@ import numpy as np
 
 from pegenv.boards.packing import world_of
 from pegenv.errors import UserError
-from pegenv.kernel.rules.constants import COOLDOWN
+from pegenv.kernel.rules.constants import COOLDOWN, ONE
+from pegenv.kernel.rules.kinds import TRAITS
 from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.state import MOTION, NO_MOTION
 from pegenv.kernel.storage import bodies_present, body_states, heads, set_bodies
 
-FORMAT = 1
+FORMAT = 2  # The newest that is read. A state has the oldest that can hold it.
 
 _BOARD_FIELDS = ("clock", "orange_left", "pickups_left", "clean", "over")
 _PLAYER_FIELDS = ("score", "coins", "balls_left", "free_balls", "streak", "won")
@@ -25,7 +27,13 @@ _HASHED_RULES = (
 )  # fmt: skip
 _HASHED_CANNON = ("side", "radius", "launch_speed", "restitution", "punch", "mass")
 _HASHED_BODY = ("kind", "form", "x", "y", "x2", "y2", "radius", "orange", "money")
-_HASHED_FIXTURE = ("coins", "kick_x", "kick_y", "dx", "dy", "orbit", "turn", "period", "phase")
+_HASHED_FIXTURE = ("coins", "kick_x", "kick_y")
+_HASHED_MOTION = ("dx", "dy", "orbit", "turn", "period", "phase")
+# These count only where one is not at its default, so that a board of format 1 keeps its hash.
+_HASHED_EXTRAS = {
+    "rail_low": 0, "rail_span": ONE, "power_low": 0, "power_span": ONE, "aim_steps": 1, "clears_stuck": 0,
+    "random_orange": 0,
+}  # fmt: skip
 
 
 def export_progress(rows: Array) -> dict[str, Any]:
@@ -33,7 +41,7 @@ def export_progress(rows: Array) -> dict[str, Any]:
     head, states = heads(rows), body_states(rows)
     players = head["progress"]["players"][:, : head["rules"]["players"].max()]
     return {
-        "format": FORMAT,
+        "format": 1,
         **{field: head["progress"][field].copy() for field in _BOARD_FIELDS},
         **{field: players[field].copy() for field in _PLAYER_FIELDS},
         **{field: states[field].copy() for field in _BODY_FIELDS},
@@ -47,8 +55,8 @@ def refuse_other_format(state: Any) -> None:
         found = found.item()
     if not isinstance(found, Integral) or int(found) < 1:
         raise UserError("this is not a saved state; pass what get_state returned")
-    if found != FORMAT:
-        raise UserError(f"this state has format {found}; upgrade pegenv, which reads format {FORMAT}")
+    if int(found) > FORMAT:
+        raise UserError(f"this state has format {found}; upgrade pegenv, which reads up to {FORMAT}")
 
 
 def import_progress(rows: Array, state: Mapping[str, Any]) -> None:
@@ -75,16 +83,29 @@ def hash_game(row: Array) -> int:
     states = world.states[: rules.bodies]
     present = bodies_present(row[None])[0]
     cooldown = np.maximum(0, states["damaged_at"] + COOLDOWN - progress.clock)
+    movers = np.flatnonzero(world.motion_of[: rules.movers_end] != NO_MOTION)
+    has_own_path = TRAITS["moves"][world.bodies["kind"][movers]]
+    own_paths, with_motion = np.zeros(rules.fixtures, MOTION), movers[~has_own_path]
+    own_paths[movers[has_own_path]] = world.motions[world.motion_of[movers[has_own_path]]]
     columns = [
         [rules[field] for field in _HASHED_RULES],
         *(rules.cannons[field][: rules.players] for field in _HASHED_CANNON),
         *(world.bodies[field][: rules.bodies] for field in _HASHED_BODY),
         *(world.fixtures[field][: rules.fixtures] for field in _HASHED_FIXTURE),
+        *(own_paths[field] for field in _HASHED_MOTION),
         [progress.clock],
         *(progress.players[field][: rules.players] for field in _PLAYER_FIELDS),
         present,
         states["hp"] * present,
         cooldown * present,
     ]
+    if len(with_motion) or any(rules[field] != default for field, default in _HASHED_EXTRAS.items()):
+        motions = world.motions[world.motion_of[with_motion]]
+        columns += [
+            [rules[field] for field in _HASHED_EXTRAS],
+            np.flatnonzero(states["never_orange"]),
+            with_motion,
+        ]
+        columns += [motions[field] for field in ("path", "x", "y", *_HASHED_MOTION)]
     numbers = np.concatenate(columns).astype("<i8")
     return int.from_bytes(hashlib.blake2b(numbers.tobytes(), digest_size=8).digest(), "little")

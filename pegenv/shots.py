@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pegenv.errors import UserError
-from pegenv.kernel.entries import find_illegal_shot, try_shots
+from pegenv.kernel.entries import find_illegal_shot, knob_range, try_shots
 from pegenv.kernel.results import PREVIEW, RESULT
 from pegenv.kernel.rules.constants import ONE
 from pegenv.kernel.rules.preview import NO_LIMIT
@@ -15,7 +15,7 @@ from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import ThreadPool
 from pegenv.tables import as_array, checked_integer
 
-KNOBS = ("rail_t", "aim", "power")
+KNOBS = ("rail_t", "aim", "power", "wait")
 MAX_PREVIEW_CONTACTS = 1000
 _NO_RESULTS, _NO_PREVIEWS = np.zeros((0, 0, 0), RESULT), np.zeros((0, 0), PREVIEW)
 
@@ -58,35 +58,43 @@ class Previews(NamedTuple):
 
 
 def as_integers(shots: ArrayLike, shape: tuple[int | str, ...]) -> Array:
-    """`shots` as an array that the kernel can take. A name in `shape` stands for any size."""
+    """`shots` as an array that the kernel can take. `shape` is without the knobs' axis; a name is any size."""
     try:
         array = as_array(shots)
     except ValueError:
-        raise UserError("shots must all be (rail_t, aim, power), and these differ in length") from None
-    if array.ndim != len(shape) or any(
-        isinstance(want, int) and want != got for want, got in zip(shape, array.shape, strict=True)
-    ):
-        raise UserError(f"shots must have the shape ({', '.join(map(str, shape))}), not {array.shape}")
+        raise UserError(
+            "shots must all be (rail_t, aim, power), or all have a wait; these differ in length"
+        ) from None
+    sizes_differ = any(
+        isinstance(want, int) and want != got for want, got in zip(shape, array.shape, strict=False)
+    )
+    if array.ndim != len(shape) + 1 or sizes_differ or array.shape[-1] not in (3, 4):
+        wanted = ", ".join(map(str, shape))
+        raise UserError(
+            f"shots must have the shape ({wanted}, 3), not {array.shape}; a fourth column is the wait"
+        )
     if array.dtype.kind == "u" and array.size and array.max() > ONE:
         raise UserError(f"no knob of a shot goes above {ONE}, and one is {array.max()}")
     if array.dtype.kind not in "iu" and array.size:
-        raise UserError(f"a shot is three integers (rail_t, aim, power), not {array.dtype} values")
+        raise UserError(
+            f"a shot is three integers (rail_t, aim, power), and perhaps a wait, not {array.dtype} values"
+        )
     return np.require(array, np.int64, ("C", "A", "W"))
 
 
 def refuse_illegal(rows: Array, shots: Array) -> None:
-    """`shots` is (boards, k, 3)."""
+    """`shots` is (boards, k, knobs)."""
     arcs = np.ascontiguousarray(heads(rows)["rules"]["arc"])
     if (at := find_illegal_shot(shots, arcs)) >= 0:
         board, _, knob = np.unravel_index(at, shots.shape)
-        low, high = (-arcs[board], arcs[board]) if knob == 1 else (0, ONE)
+        low, high = knob_range(int(knob), arcs[board])
         raise UserError(f"{KNOBS[knob]} must be from {low} to {high}, not {shots.flat[at]}")
 
 
 def play(threads: ThreadPool, rows: Array, shots: Array) -> Array:
-    """RESULT records for (boards, k, players, 3) shots. The rows are unchanged."""
-    boards, tries, players, _ = shots.shape
-    refuse_illegal(rows, shots.reshape(boards, tries * players, 3))
+    """RESULT records for (boards, k, players, knobs) shots. The rows are unchanged."""
+    boards, tries, players, knobs = shots.shape
+    refuse_illegal(rows, shots.reshape(boards, tries * players, knobs))
     results = np.zeros((boards, tries, players), RESULT)
     threads.run(try_shots, boards * tries, rows, shots, NO_LIMIT, results, _NO_PREVIEWS)
     return results
@@ -97,7 +105,7 @@ def checked_contacts(contacts: int) -> int:
 
 
 def preview(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Previews:
-    """Previews of (boards, k, 3) shots."""
+    """Previews of (boards, k, knobs) shots."""
     contacts = checked_contacts(contacts)
     refuse_illegal(rows, shots)
     previews = np.zeros(shots.shape[:2], PREVIEW)

@@ -34,6 +34,12 @@ class Table(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A pickle of an earlier release lacks the keys that have been added since."""
+        stored, fields = state["__dict__"], type(self).model_fields
+        values = {key: stored[key] if key in stored else field.get_default() for key, field in fields.items()}
+        super().__setstate__(state | {"__dict__": values})
+
 
 def as_word(value: Any) -> Any:
     """`South ` is `south`. What is not text is left for its field to refuse."""

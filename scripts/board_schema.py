@@ -12,11 +12,14 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 # The sections of the page that describe each model's keys. A later one overrides an earlier one.
 SECTIONS = {
     "Document": ["Settings"],
-    "Peg": ["Pegs"],
+    "MirroredPeg": ["Pegs"],
     "PegStyle": ["Pegs"],
     "PegCurve": ["Pegs", "Rails"],
     "BlockCurve": ["Pegs", "Rails"],
-    "Fixture": ["Pegs", "Fixtures"],
+    "MirroredFixture": ["Pegs", "Fixtures"],
+    "PegLayout": ["Pegs", "Layouts"],
+    "FixtureLayout": ["Pegs", "Fixtures", "Layouts"],
+    "Motion": ["Motion"],
     "BallSpec": ["Balls"],
     "HeavyBallSpec": ["Balls"],
 }
@@ -40,10 +43,13 @@ def board_schema() -> dict[str, Any]:
             field.pop("title", None)
 
     # What the models do in code, and pydantic therefore cannot see.
-    for name in ("Fixture", "BlockCurve"):
+    for name in ("MirroredFixture", "BlockCurve", "FixtureLayout"):
         models[name]["properties"]["kind"]["description"] = "What the fixture is."
-    del models["Peg"]["properties"]["hp"]["default"], models["Fixture"]["properties"]["shape"]["default"]
-    legend, kinds = schema["properties"]["legend"], models["Peg"]["properties"]["kind"]["enum"]
+    del models["MirroredPeg"]["properties"]["hp"]["default"]
+    del models["MirroredFixture"]["properties"]["shape"]["default"]
+    for model in models.values():
+        model["properties"].get("mirror", {}).get("anyOf", []).append({"type": "boolean"})
+    legend, kinds = schema["properties"]["legend"], models["MirroredPeg"]["properties"]["kind"]["enum"]
     legend["additionalProperties"] = {"anyOf": [{"enum": kinds}, legend["additionalProperties"]]}
     schema["properties"]["picture"]["anyOf"].append({"type": "array", "items": {"type": "string"}})
     schema["properties"]["$schema"] = {"type": "string"}

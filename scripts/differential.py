@@ -33,8 +33,15 @@ def core_boards(seed: int) -> Iterator[Board]:
 
 
 def lane_boards(seed: int) -> Iterator[Board]:
-    for make in (nasty.core_board, nasty.full_board, nasty.clamped_board, nasty.brick_board):
+    for make in (
+        nasty.core_board,
+        nasty.full_board,
+        nasty.clamped_board,
+        nasty.brick_board,
+        nasty.drawn_board,
+    ):
         yield Board.from_dict(make(seed) | {"balls": 10})
+    yield Board.from_dict(nasty.drawn_board(seed + 1, balls=10))
     yield make_level("siege", seed)
     if seed % 50 == 0:
         yield Board.from_dict(nasty.crowded_board(seed))
@@ -43,7 +50,7 @@ def lane_boards(seed: int) -> Iterator[Board]:
 
 def all_boards(seed: int) -> Iterator[Board]:
     yield Board.from_dict(nasty.full_board(seed))
-    yield Board.from_dict(nasty.full_board(seed + 1))
+    yield Board.from_dict(nasty.drawn_board(seed))
     if seed % 10 == 0:
         yield make_level("siege", seed)
 

@@ -40,7 +40,11 @@ def require(condition: Any, complaint: str) -> None:
 
 
 def nasty_boards(seed: int) -> list[Board]:
-    tables = [make(64 * seed + i) for make in (nasty.core_board, nasty.full_board) for i in range(30)]
+    tables = [
+        make(64 * seed + i)
+        for make in (nasty.core_board, nasty.full_board, nasty.drawn_board)
+        for i in range(20)
+    ]
     tables += [nasty.brick_board(8 * seed + i) for i in range(8)]
     tables += [nasty.crowded_board(seed), nasty.clamped_board(seed)]
     tables += [nasty.full_board(seed, volley=64 if seed % 5 == 0 else 9)]
@@ -83,7 +87,7 @@ def play_round(seed: int) -> dict[str, int]:
     preset = PRESETS[seed // 3 % 3]
     boards = nasty_boards(seed)
     for board in boards:
-        check_path(Game(board), nasty.Dice(seed).shot(board.arc))
+        check_path(Game(board), nasty.Dice(seed).shot(board.aim_limit))
     return {
         "classic": play("pegenv/Classic-v0", 120, seed, shot_noise=seed % 2),
         "siege": play("pegenv/Siege-v0", 90, seed, preset=preset),

@@ -58,7 +58,9 @@ def check_shot(game, reference, shot):
         assert_same_path(path_of(events, ball.index), ball.path, f"ball {ball.index}'s record of {shot}")
     assert_same_events(events, reference.events)
     assert_same_path(game.trace(*shot), reference.balls[0].path, f"the trace of {shot}")
-    assert_same_path(game.preview(*shot), reference.preview(), f"the preview of {shot}")
+    assert_same_path(
+        game.preview(*shot[:3], wait=sum(shot[3:])), reference.preview(), f"the preview of {shot}"
+    )
     assert {name: row[0] for name, row in fields_of(game.simulate([shot])).items()} == expected, shot
     assert fields_of(game.shoot(*shot)) == expected, shot
     assert_same_board(game, reference)
@@ -68,7 +70,7 @@ def check_game(board, seed, kinds=None):
     """Plays a whole game of seeded shots against the reference. Returns each shot's events."""
     game, reference, dice, history = Game(board, kinds or 1), ReferenceGame(board, kinds), Dice(seed), []
     while not reference.terminated:
-        shots = [dice.shot(board.arc) for _ in reference.players]
+        shots = [dice.shot_on(board) for _ in reference.players]
         if len(shots) == 1:
             check_shot(game, reference, shots[0])
         else:
@@ -87,14 +89,16 @@ def check_lanes(board, seed, kinds=None, tries=21):
     """
     game, dice, compared, threads = Game(board, kinds or 1), Dice(seed), 0, ThreadPool()
     while not game.terminated:
-        shots = np.array([[dice.shot(board.arc) for _ in kinds or [0]] for _ in range(tries)])
+        shots = np.array([[dice.shot_on(board) for _ in kinds or [0]] for _ in range(tries)])
         in_lanes = kernel_shots.play(threads, game._rows, shots[None])[0]
         for together, results in zip(shots, in_lanes.tolist(), strict=True):
             assert results == [tuple(result) for result in game.copy().shoot_together(together)], together
         if not kinds:
             contacts = dice.pick(1, 2, 40)
             ticks = kernel_shots.preview(threads, game._rows, shots[None, :, 0], contacts).ticks[0]
-            assert ticks.tolist() == [len(game.preview(*shot, contacts)) for shot in shots[:, 0]], shots
+            assert ticks.tolist() == [
+                len(game.preview(*shot[:3], contacts, wait=sum(shot[3:]))) for shot in shots[:, 0]
+            ], shots
         game.shoot_together(shots[-1])
         compared += tries
     return compared
@@ -102,11 +106,11 @@ def check_lanes(board, seed, kinds=None, tries=21):
 
 def check_side_by_side(boards, seed, turns=3, tries=5):
     """Holds shots that share a workspace with other boards' to the same shots alone. Returns their number."""
-    envs = PegVectorEnv(len(boards), 1, "disabled", board=boards, action_mode="integer")
+    envs = PegVectorEnv(len(boards), 1, "disabled", board=boards, action_mode="integer", timing=True)
     envs.reset(options={"level": list(range(len(boards)))})
     games, dice, compared = [Game(board) for board in boards], Dice(seed), 0
     for _ in range(turns):
-        shots = np.array([[dice.shot(board.arc) for _ in range(tries)] for board in boards])
+        shots = np.array([[(*dice.shot_on(board), 0)[:4] for _ in range(tries)] for board in boards])
         together, rewards = np.stack(envs.simulate(shots), axis=-1), envs.step(shots[:, 0])[1]
         for index, game in enumerate(games):
             if not game.terminated:

@@ -25,6 +25,10 @@ class Dice(random.Random):
     def shot(self, arc):
         return self.knob(0, 65536), self.knob(-arc, arc), self.knob(0, 65536)
 
+    def shot_on(self, board):
+        """With a wait on a board of format 2."""
+        return self.shot(board.aim_limit) + (self.pick(0, self.knob(0, 30_000)),) * (board.format - 1)
+
 
 def core_board(seed, **settings):
     """The table of a board that uses only part 1 of the rules."""
@@ -83,6 +87,53 @@ def brick_board(seed):
     pegs = [brick | _peg_traits(dice) for curve in curves for brick in curve]
     pegs += [_spot(dice, table) | {"orange": True} for _ in range(20)]
     return table | {"pegs": pegs, "fixtures": walls + others}
+
+
+def drawn_board(seed, **settings):
+    """The table of a board of format 2: another kind's, with bars tilted and bodies set moving."""
+    dice = Dice(f"drawn {seed}")
+    table = dice.pick(full_board, full_board, brick_board)(seed)
+    ranges = ([0, 1], [0.5, 0.5], [1, 1], sorted([dice.random(), dice.random()]))
+    table |= {"rail_range": dice.pick(*ranges), "power_range": dice.pick(*ranges)}
+    table |= {"aim_steps": dice.pick(1, 7, 10, 256), "stuck": dice.pick("end", "clear", "clear")}
+    table["pegs"] += [_shape(dice, table, "bar") | _peg_traits(dice) for _ in range(6)]
+    share, paths = dice.pick(0, 0.1, 0.5, 1), [_path(dice, table) for _ in range(dice.pick(1, 3, 30))]
+    bodies = [body for body in table["pegs"] + table["fixtures"] if body.get("kind") not in MOVERS]
+    for body in bodies:
+        if body.get("shape") == "bar":
+            body["width"] = max(body["width"], 1)
+            body["angle"] = dice.pick(0, 90, -180, 45, 0.01, dice.pixels(-9, 9), dice.pixels(-360, 360))
+    for path in paths:
+        riders = [body for body in bodies if dice.random() < share / len(paths)]
+        motion = _timed(dice, path, riders)
+        for body in riders * (motion["period"] <= 30_000):
+            body["motion"] = motion
+    return table | settings
+
+
+def _path(dice, table):
+    if dice.random() < 0.4:
+        return {"kind": "orbit", **_spot(dice, table), "clockwise": dice.random() < 0.5}
+    travel = {
+        "dx": dice.pick(0, 40, dice.pixels(-900, 900)),
+        "dy": dice.pick(0.01, -30, dice.pixels(-99, 99)),
+    }
+    return {"kind": dice.pick("slide", "conveyor"), **travel}
+
+
+def _timed(dice, path, riders):
+    """Often as fast as its riders may go."""
+    if path["kind"] == "orbit":
+        arms = [
+            math.hypot(body.get(x, body["x"]) - path["x"], body.get(y, body["y"]) - path["y"])
+            + math.hypot(body.get("width", 0), body.get("height", 0)) / 2
+            for body in riders
+            for x, y in (("x", "y"), ("x2", "y2"))
+        ]
+        lap = math.tau * max(arms, default=0)
+    else:
+        lap = math.hypot(path["dx"], path["dy"]) * (2 if path["kind"] == "slide" else 1)
+    return path | {"period": (int(lap / 2) + 2) * dice.pick(1, 1, 3), "phase": dice.knob(0, 30_000)}
 
 
 def _curve(dice, table):

@@ -66,11 +66,20 @@ def heading(degrees):
     return Vec(round(ONE * math.cos(math.radians(degrees))), round(ONE * math.sin(math.radians(degrees))))
 
 
-def turn(angle):
-    """The heading of an angle in 256ths of a degree."""
-    degrees, fraction = divmod(abs(angle), 256)
-    x, y = heading(degrees) + (heading(degrees + 1) - heading(degrees)).scaled(fraction, 256)
+def turn(angle, steps=256):
+    """The heading of an angle that has so many steps to a degree."""
+    degrees, fraction = divmod(abs(angle), steps)
+    x, y = heading(degrees) + (heading(degrees + 1) - heading(degrees)).scaled(fraction, steps)
     return Vec(x, y if angle >= 0 else -y)
+
+
+def rotate(r, by):
+    return Vec(div(r.x * by.x - r.y * by.y, ONE), div(r.x * by.y + r.y * by.x, ONE))
+
+
+def within(shares, knob):
+    low, high = (round(ONE * share) for share in shares)
+    return low + knob * (high - low) // ONE
 
 
 class Body:
@@ -80,13 +89,22 @@ class Body:
         self.index, self.spec, self.shape = index, spec, spec.shape
         self.kind = "peg" if is_peg else spec.kind
         a = b = point(spec.x, spec.y)
+        self.motion = spec.motion.kind if spec.motion else None
+        self.moves = self.kind in MOVERS or self.motion is not None
         if self.shape == "bar":
             extent = point(spec.width, spec.height).scaled(1, 2)
+            if spec.angle % 90 or self.motion == "orbit":
+                self.shape, self.half_thickness = "tilted", min(extent)
+                angle = round(100 * spec.angle) + 9000 * (extent.y > extent.x)
+                quarters = (angle + 4500) // 9000
+                extent = mul(max(extent), rotate(turn(angle - 9000 * quarters, 100), heading(90 * quarters)))
+            elif spec.angle % 180:
+                extent = Vec(extent.y, extent.x)
             a, b = a - extent, b + extent
         if self.shape == "capsule":
             b = point(spec.x2, spec.y2)
         self.home = a, b
-        self.radius = 0 if self.shape == "bar" else sub_units(spec.radius)
+        self.radius = 0 if spec.shape == "bar" else sub_units(spec.radius)
         self.orange = is_peg and spec.orange
         self.value = WORTH[spec.kind] + 40 * spec.orange + 25 * spec.money if is_peg else 0
         self.hp = spec.hp if is_peg else 2 if self.kind == "barrel" else None
@@ -95,13 +113,14 @@ class Body:
 
     def pose(self, clock):
         (a, b), spec = self.home, self.spec
+        if self.motion:
+            return self.moved((clock + spec.motion.phase) % spec.motion.period)
         if self.kind not in MOVERS:
             return a, b
         t = (clock + spec.phase) % spec.period
         wave = 2 * min(t, spec.period - t) * ONE // spec.period
         if self.kind == "drawbridge":
-            (c, s), r = turn(div(256 * spec.swing * wave, ONE)), b - a
-            return a, a + Vec(div(r.x * c - r.y * s, ONE), div(r.x * s + r.y * c, ONE))
+            return a, a + rotate(b - a, turn(div(256 * spec.swing * wave, ONE)))
         if self.kind == "cog":
             angle = 92160 * t // spec.period
             shift = mul(sub_units(spec.orbit), turn(angle if spec.clockwise else -angle))
@@ -109,10 +128,26 @@ class Body:
             shift = mul(wave, point(spec.dx, spec.dy))
         return a + shift, b + shift
 
+    def moved(self, t):
+        (a, b), motion = self.home, self.spec.motion
+        if self.motion == "orbit":
+            centre, angle = point(motion.x, motion.y), 92160 * t // motion.period
+            by = turn(angle if motion.clockwise else -angle)
+            return centre + rotate(a - centre, by), centre + rotate(b - centre, by)
+        if self.motion == "slide":
+            shift = mul(2 * min(t, motion.period - t) * ONE // motion.period, point(motion.dx, motion.dy))
+        else:
+            shift = point(motion.dx, motion.dy).scaled(t, motion.period)
+        return a + shift, b + shift
+
+    def reappears(self, clock):
+        return self.motion == "conveyor" and (clock + self.spec.motion.phase) % self.spec.motion.period == 0
+
     def place(self, clock):
         a, b = self.a, self.b = self.pose(clock)
-        self.left, self.right = min(a.x, b.x) - self.radius, max(a.x, b.x) + self.radius
-        self.top, self.bottom = min(a.y, b.y) - self.radius, max(a.y, b.y) + self.radius
+        margin = self.half_thickness + 100 if self.shape == "tilted" else self.radius
+        self.left, self.right = min(a.x, b.x) - margin, max(a.x, b.x) + margin
+        self.top, self.bottom = min(a.y, b.y) - margin, max(a.y, b.y) + margin
 
     def parameter(self, p):
         span = self.b - self.a
@@ -123,6 +158,13 @@ class Body:
     def nearest(self, p):
         if self.shape == "bar":
             return Vec(clamp(p.x, self.a.x, self.b.x), clamp(p.y, self.a.y, self.b.y))
+        if self.shape == "tilted":
+            span, m = self.b - self.a, p + p - self.a - self.b
+            size = length(span.scaled(64, 1))
+            e = span.scaled(64 * ONE, size)
+            s, t = div(dot(m, e), 2 * ONE), div(dot(m, Vec(-e.y, e.x)), 2 * ONE)
+            half, thick = size // 128, self.half_thickness
+            return p - rotate(Vec(s - clamp(s, -half, half), t - clamp(t, -thick, thick)), e)
         return self.a + mul(self.parameter(p), self.b - self.a)
 
     def depth(self, p, radius):
@@ -130,8 +172,12 @@ class Body:
         return radius + self.radius - length(p - self.nearest(p))
 
     def surface_velocity(self, p, clock):
-        a_before, b_before = self.pose(clock - 1)
+        a_before, b_before = self.moved(-1) if self.reappears(clock) else self.pose(clock - 1)
         at_a, at_b = self.a - a_before, self.b - b_before
+        if self.shape == "tilted":
+            span, m = self.b - self.a, self.nearest(p).scaled(2, 1) - self.a - self.b
+            place = Vec(dot(m, span), dot(m, Vec(-span.y, span.x))).scaled(ONE, 2 * dot(span, span))
+            return (at_a + at_b).scaled(1, 2) + rotate(at_b - at_a, place)
         return at_a + mul(self.parameter(p), at_b - at_a)
 
 
@@ -172,6 +218,9 @@ class Ball:
     spot: Vec = ZERO
     lapse: int = 0
     rested: int = 0
+    passing: bool = False
+    lowest: int = 0
+    checks_failed: int = 0
     path: list = field(default_factory=list)
     contacts: list = field(default_factory=list)  # (tick of its life, body)
 
@@ -184,7 +233,8 @@ class ReferenceGame:
         self.up = heading(BASE[board.drain])
         self.gravity = mul(-sub_units(board.gravity_accel), self.up)
         self.bodies = [Body(i, spec, i >= len(board.fixtures)) for i, spec in enumerate(board.bodies)]
-        self.movers = [body for body in self.bodies if body.kind in MOVERS]
+        self.movers = [body for body in self.bodies if body.moves]
+        self.released = []
         first = SIDES.index(board.launch_side)
         others = [side for side in SIDES[first + 1 :] + SIDES[:first] if side != board.drain]
         sides = zip([board.launch_side, *others], kinds or [board.ball], strict=False)
@@ -202,6 +252,7 @@ class ReferenceGame:
         return vector.x if self.board.drain in ("north", "south") else vector.y
 
     def muzzle(self, side, rail_t):
+        rail_t = within(self.board.rail_range, rail_t)
         along = self.half(side) + div((rail_t - 32768) * (self.half(side) - 3000), 32768)
         return {
             "north": Vec(along, 3000),
@@ -226,12 +277,13 @@ class ReferenceGame:
 
     def shoot(self, *shots):
         """Plays one shot for each player, and returns one result for each."""
-        start, self.balls, self.events = self.clock, [], []
+        self.balls, self.events = [], []
         for player in self.players:
             player.reward = player.caught = player.pegs_cleared = 0
         firing = [(p, shot) for p, shot in zip(self.players, shots, strict=True) if p.balls_left > 0]
+        start = self.clock = self.clock + max(sum(shot[3:]) for _, shot in firing)
         for player, shot in firing:
-            self.fire(player, *shot)
+            self.fire(player, *shot[:3])
         waiting = [player for player, _ in firing]
         while waiting and not self.clean:
             self.tick()
@@ -243,10 +295,11 @@ class ReferenceGame:
 
     def fire(self, player, rail_t, aim, power):
         player.balls_left -= 1
+        power, steps = within(self.board.power_range, power), self.board.aim_steps
         speed = sub_units(self.board.ball_spec(player.kind).launch_speed) * power // ONE
         for k in range(self.board.volley):
             offset = 3 * ((k + 1) // 2) * (1 if k % 2 else -1)
-            v = mul(speed, heading(BASE[player.side] + aim + offset))
+            v = mul(speed, rotate(turn(aim + offset * steps, steps), heading(BASE[player.side])))
             self.add_ball(player, player.kind, self.muzzle(player.side, rail_t), v, power, delay=8 * k)
 
     def add_ball(self, player, kind, p, v, power=ONE, delay=0):
@@ -314,6 +367,11 @@ class ReferenceGame:
     def sweep(self, ball):
         """Step c."""
         start, nearby = ball.p, self.within_reach(ball)
+        conveyors = [body for body in nearby if body.motion == "conveyor" and body.kind != "pickup"]
+        on_ball = [body for body in conveyors if body.depth(start, ball.radius) > 0]
+        ball.passing = any(ball.passing or body.reappears(self.clock) for body in on_ball)
+        if ball.passing:
+            nearby = [body for body in nearby if body not in conveyors]
         n = max(1, (length(ball.v) + 149) // 150)
         for i in range(1, n + 1):
             ball.p = start + ball.v.scaled(i, n)
@@ -349,7 +407,7 @@ class ReferenceGame:
             impulse = -div((256 + ball.restitution) * vn, 256)
             ball.v += mul(impulse, normal)
             self.note("HIT", ball, body, -vn)
-            self.rub(ball, u, normal, impulse, carried=flat and body.kind in MOVERS)
+            self.rub(ball, u, normal, impulse, carried=flat and body.moves)
             if self.clock - body.damaged_at > 5:
                 self.damage(ball, body, -vn)
         ball.p += mul(depth + 2, normal)
@@ -440,6 +498,8 @@ class ReferenceGame:
             ball.anchor, ball.still = ball.p, 0
         else:
             ball.still += 1
+        if self.board.stuck == "clear":
+            self.free(ball)
         if ball.still == 42 and not ball.nudged:
             ball.nudged = True
             if ball.perch is None:
@@ -448,6 +508,22 @@ class ReferenceGame:
                 self.note("NUDGE", ball)
         if ball.still >= 120 or ball.age >= 960:
             self.kill(ball, "EXPIRE")
+
+    def free(self, ball):
+        stuck = ball.still >= 42
+        if ball.age >= 80 and ball.age % 40 == 0:
+            height = dot(ball.p, self.up) // ONE
+            if ball.age == 80 or height <= ball.lowest - 1500:
+                ball.lowest, ball.checks_failed = height, 0
+            else:
+                ball.checks_failed += 1
+            stuck = stuck or ball.checks_failed >= 3
+        for peg in [body for body in self.bodies if stuck and body.present and body.marked_by]:
+            if peg.depth(ball.p, ball.radius) > -500 and dot(ball.p - peg.nearest(ball.p), self.up) > 0:
+                peg.present = False
+                self.released.append(peg)
+                self.note("RELEASE", ball, peg)
+                ball.anchor, ball.still = ball.p, 0
 
     def collide(self, first, second):
         """Step 3, for one pair."""
@@ -473,12 +549,13 @@ class ReferenceGame:
         player.coins += coins
 
     def score(self, player):
-        pegs = [body for body in self.bodies if body.kind == "peg" and body.present]
+        pegs = [body for body in self.bodies if body.kind == "peg" and body.present] + self.released
         going = [peg for peg in pegs if peg.marked_by is player]
         oranges = sum(peg.orange for peg in going)
         player.streak = player.streak + 1 if oranges else 0
-        if oranges and oranges == self.orange_left:
+        if oranges and oranges == sum(peg.orange for peg in pegs):
             self.clean, going = True, pegs
+        self.released = [peg for peg in self.released if peg not in going]
         for peg in going:
             peg.present = False
             self.note("CLEAR", body=peg, value=peg.value)

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from gymnasium.wrappers.vector import DictInfoToList
 
+from pegenv.boards import board_files
 from pegenv.cli import main
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -55,7 +56,7 @@ def test_own_boards():
     example = run("own_boards")
     del gym.registry["mine/Gallery-v0"]
     assert example["env"].unwrapped.game.board.name == "The Ferry"
-    assert set(example["infos"]["level"].tolist()) == set(range(5))
+    assert set(example["infos"]["level"].tolist()) == set(range(len(board_files("configs/boards"))))
     assert type(example["envs"]).__name__ == "PegVectorEnv"
 
 

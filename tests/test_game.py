@@ -113,7 +113,7 @@ def test_a_stored_state_opens_and_continues():
 @pytest.mark.parametrize(
     ("found", "message"),
     [
-        *((newer, "has format 2; upgrade") for newer in (2, np.array(2))),
+        *((newer, "has format 3; upgrade") for newer in (3, np.array(3))),
         *((junk, "not a saved state") for junk in (0, None, "1", np.array([1, 1]))),
     ],
 )

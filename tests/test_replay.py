@@ -87,7 +87,7 @@ def test_shots_that_cannot_be_played_are_named(replay):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda table: table.update(format=2, novelty=1), "format 2.*upgrade"),
+        (lambda table: table.update(format=3, novelty=1), "format 3.*upgrade"),
         (lambda table: table.pop("format"), "format: missing"),
         (lambda table: table.pop("shots"), "not a replay"),
         (lambda table: table.update(strech=1), "did you mean 'stretch'"),

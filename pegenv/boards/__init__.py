@@ -2,6 +2,7 @@
 
 from pegenv.boards.board import BOARD_SUFFIXES, Board, board_files, load_board
 from pegenv.boards.bodies import Body, Fixture, Peg
+from pegenv.boards.motion import Motion
 from pegenv.boards.settings import BallSpec
 from pegenv.boards.units import sub_units
 
@@ -11,6 +12,7 @@ __all__ = [
     "Board",
     "Body",
     "Fixture",
+    "Motion",
     "Peg",
     "board_files",
     "load_board",

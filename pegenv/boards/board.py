@@ -10,7 +10,7 @@ from pydantic import model_validator
 from pegenv.boards.backslashes import ADVICE, refuse_joined_rows
 from pegenv.boards.bodies import Fixture, Peg
 from pegenv.boards.document import Document, refuse_if_crowded, refuse_if_off_board
-from pegenv.boards.settings import Settings, as_name
+from pegenv.boards.settings import FORMAT, FORMAT_2_KEYS, Settings, as_name
 from pegenv.boards.units import tidy
 from pegenv.boards.writing import as_json, as_toml
 from pegenv.errors import BoardError, UserError, quote
@@ -40,7 +40,7 @@ class Board(Settings):
         if not isinstance(table, Mapping):
             raise BoardError(f"a board is a table of keys, not {quote(table)}")
         try:
-            refuse_newer_format(table)
+            refuse_newer_format(table, FORMAT)
             refuse_if_crowded(_count(table.get("pegs")), _count(table.get("fixtures")))
             return validate(cls, validate(Document, dict(table)).expanded())
         except UserError as error:
@@ -55,6 +55,7 @@ class Board(Settings):
             "fixtures": [fixture.to_dict() for fixture in self.fixtures],
         }
         unused = {key for key in ("biome", "grip", "quota", "ball_kinds", "fixtures") if not table[key]}
+        unused |= {key for key, default in FORMAT_2_KEYS.items() if getattr(self, key) == default}
         return {key: value for key, value in table.items() if key not in unused}
 
     def replace(self, **changes: Any) -> Self:
@@ -83,10 +84,12 @@ class Board(Settings):
         for key in ("pegs", "fixtures"):
             for index, body in enumerate(getattr(self, key)):
                 refuse_if_off_board(body, self, f"{key}[{index}]")
-        if self.objective == "clear" and not any(peg.orange for peg in self.pegs):
+        if self.random_orange > (free := sum(not peg.orange and not peg.never_orange for peg in self.pegs)):
+            raise ValueError(f"random_orange: only {free} pegs can turn orange; make it at most that")
+        if self.objective == "clear" and not self.random_orange and not any(peg.orange for peg in self.pegs):
             raise ValueError(
                 "pegs: none is orange, so the board can never be cleared; "
-                "give one orange = true, or draw an 'o' in the picture"
+                "give one orange = true, draw an 'o' in the picture, or set random_orange"
             )
         return self
 

@@ -6,19 +6,21 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
-from pegenv.boards.units import Offset, Size, Velocity, between, sub_units, tidy
+from pegenv.boards.motion import Motion, length, refuse_if_too_fast
+from pegenv.boards.units import Angle, Offset, Period, Phase, Size, Velocity, between, sub_units, tidy
+from pegenv.kernel.rules.arithmetic import fine_heading, turned
 from pegenv.kernel.rules.constants import MONEY_VALUE, ORANGE_VALUE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.tables import NotTruthValue, Table, Word, as_word
 
 Shape = Literal["circle", "bar", "capsule"]
 HitPoints = Annotated[int, between(1, 30_000), NotTruthValue]
+Coins = Annotated[int, between(0, 100_000), NotTruthValue]
 MoneyTier = Annotated[int, between(0, 3), NotTruthValue]
 
 DEFAULT_RADIUS = 14.0
 SHAPE_KEYS = {"circle": ("radius",), "bar": ("width", "height"), "capsule": ("x2", "y2", "radius")}
 
-MAX_MOVER_SPEED = 2  # px a tick: a faster mover could sink far enough into a free ball to crush it
 _CYCLE = {"period": 240, "phase": 0}
 # The keys that a kind of fixture has in a file, with their defaults. Without a row it has any shape.
 _FIXTURE_KEYS: dict[Kind, dict[str, Any]] = {
@@ -54,6 +56,8 @@ class Body(Table):
     width: Size | None = None
     height: Size | None = None
     radius: Size | None = None
+    angle: Angle = 0.0
+    motion: Motion | None = None
 
     @property
     def ends(self) -> tuple[tuple[float, float], ...]:
@@ -62,10 +66,33 @@ class Body(Table):
             return ((self.x, self.y),)
         return ((self.x, self.y), (self.x2, self.y2))
 
+    @property
+    def corners(self) -> tuple[tuple[float, float], ...]:
+        """A bar's four, clockwise from its own top left; for the other shapes, `ends`."""
+        if self.width is None or self.height is None:
+            return self.ends
+        width, height, facing = sub_units(self.width), sub_units(self.height), heading_of(self.angle)
+        arms = (turned(width * x, height * y, *facing) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
+        return tuple((self.x + x / (2 * PIXEL), self.y + y / (2 * PIXEL)) for x, y in arms)
+
+    @property
+    def is_tilted(self) -> bool:
+        """Whether it is a bar that is not upright, or that turns."""
+        turns = self.motion is not None and self.motion.kind == "orbit"
+        return self.shape == "bar" and (turns or self.angle % 90 != 0)
+
+    @property
+    def moves(self) -> bool:
+        return self.motion is not None or Kind[self.kind.upper()].traits.moves
+
     def to_dict(self) -> dict[str, Any]:
         """The shortest entry of a board file that gives this body."""
-        defaults = self._defaults(self.kind, self.shape)
-        return {key: tidy(value) for key, value in self if value is not None and value != defaults.get(key)}
+        defaults = self._defaults(self.kind, self.shape) | {"angle": 0, "never_orange": False}
+        entry = {key: tidy(value) for key, value in self if value is not None and value != defaults.get(key)}
+        if self.motion is not None:
+            del entry["motion"]  # It goes last.
+            entry["motion"] = self.motion.to_dict()
+        return entry
 
     @classmethod
     def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
@@ -105,7 +132,20 @@ class Body(Table):
                 )
         if (self.x, self.y) == (self.x2, self.y2):
             raise ValueError("the capsule's two ends are the same point; move x2, y2 or make it a circle")
+        if self.angle and self.shape != "bar":
+            raise ValueError(f"a {self.shape} has no 'angle', which is a bar's; remove it, or set shape")
+        if self.is_tilted and max(self.width or 0, self.height or 0) < 1:
+            raise ValueError("a bar that is tilted or turns needs a width or a height of 1 px or more")
+        if self.motion is not None:
+            refuse_if_too_fast(self.motion.kind, self.motion.round_trip(self.corners), self.motion.period)
         return self
+
+
+def heading_of(angle: float) -> tuple[int, int]:
+    """The kernel's unit vector at an angle. A mirrored or quarter-turned angle gives the like vector."""
+    hundredths = round(100 * angle)
+    quarters = (hundredths + 4500) // 9000
+    return turned(*fine_heading(hundredths - 9000 * quarters, 100), *fine_heading(90 * quarters, 1))
 
 
 class Peg(Body):
@@ -115,6 +155,7 @@ class Peg(Body):
     hp: HitPoints = 1
     orange: bool = False
     money: MoneyTier = 0
+    never_orange: bool = False
 
     @property
     def value(self) -> int:
@@ -126,12 +167,18 @@ class Peg(Body):
     def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
         return {"kind": "normal", "hp": PEG_HP.get(kind, 1), "orange": False, "money": 0}
 
+    @model_validator(mode="after")
+    def _check_colour(self) -> Self:
+        if self.orange and self.never_orange:
+            raise ValueError("it is both orange and never_orange; remove one")
+        return self
+
 
 class Fixture(Body):
     """Whatever is not a peg. The keys of the other kinds of fixture are None."""
 
     kind: Word[FixtureKind]
-    coins: Annotated[int, between(0, 100_000), NotTruthValue] | None = None
+    coins: Coins | None = None
     kick_x: Velocity | None = None
     kick_y: Velocity | None = None
     orbit: Size | None = None
@@ -139,8 +186,8 @@ class Fixture(Body):
     swing: Annotated[int, between(-180, 180), NotTruthValue] | None = None
     dx: Offset | None = None
     dy: Offset | None = None
-    period: Annotated[int, between(2, 30_000), NotTruthValue] | None = None
-    phase: Annotated[int, between(0, 30_000), NotTruthValue] | None = None
+    period: Period | None = None
+    phase: Phase | None = None
 
     @classmethod
     def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
@@ -156,12 +203,10 @@ class Fixture(Body):
 
     @model_validator(mode="after")
     def _check_speed(self) -> Self:
-        shortest = math.ceil(self._round_trip() / (MAX_MOVER_SPEED * PIXEL))
-        if self.period is not None and self.period < shortest:
-            raise ValueError(
-                f"the {self.kind} would move more than {MAX_MOVER_SPEED} px a tick; "
-                f"raise its period to {shortest} or more, or shorten its path"
-            )
+        if self.period is not None:
+            if self.motion is not None:
+                raise ValueError(f"a {self.kind} moves already; remove its motion, or make it a block")
+            refuse_if_too_fast(self.kind, self._round_trip(), self.period)
         return self
 
     def _round_trip(self) -> float:
@@ -170,10 +215,5 @@ class Fixture(Body):
             return math.tau * sub_units(self.orbit)
         if self.swing is not None:
             (x, y), (x2, y2) = self.ends
-            return 2 * math.radians(abs(self.swing)) * _length(x2 - x, y2 - y)
-        return 2 * _length(self.dx or 0, self.dy or 0)
-
-
-def _length(dx: float, dy: float) -> float:
-    # Unlike hypot, sqrt rounds alike everywhere, so no machine refuses a board that another loads.
-    return math.sqrt(sub_units(dx) ** 2 + sub_units(dy) ** 2)
+            return 2 * math.radians(abs(self.swing)) * length(x2 - x, y2 - y)
+        return 2 * length(self.dx or 0, self.dy or 0)

@@ -6,25 +6,28 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from pegenv.boards.mirroring import Mirrored
+from pegenv.boards.motion import Motion
 from pegenv.boards.picture import PegStyle
 from pegenv.boards.units import Offset, Size, between, sub_units
 from pegenv.kernel.rules.constants import PIXEL
-from pegenv.tables import NotTruthValue, Table, Word
+from pegenv.tables import NotTruthValue, Word
 
 
-class Curve(Table):
+class Curve(Mirrored):
     """A smooth curve through `points`, with `pieces` capsules from each point to the next."""
 
     shape: Word[Literal["rail"]]
     points: tuple[tuple[Offset, Offset], ...] = Field(max_length=64)
     pieces: Annotated[int, between(1, 64), NotTruthValue] = 4
     radius: Size | None = None
+    motion: Motion | None = None
 
-    def capsules(self) -> Iterator[dict[str, Any]]:
+    def entries(self) -> Iterator[dict[str, Any]]:
         """The entries that this one stands for, each starting exactly where the last one ends."""
-        style = {key: value for key, value in self if key not in ("shape", "points", "pieces")}
-        xs = _spline([sub_units(x) for x, _ in self.points], self.pieces)
-        ys = _spline([sub_units(y) for _, y in self.points], self.pieces)
+        style = {key: value for key, value in self if key not in ("shape", "points", "pieces", "mirror")}
+        xs = spline([sub_units(x) for x, _ in self.points], self.pieces)
+        ys = spline([sub_units(y) for _, y in self.points], self.pieces)
         joints = [(x / PIXEL, y / PIXEL) for x, y in zip(xs, ys, strict=True)]
         for (x, y), (x2, y2) in pairwise(joints):
             yield {"shape": "capsule", "x": x, "y": y, "x2": x2, "y2": y2, **style}
@@ -40,7 +43,7 @@ class BlockCurve(Curve):
     kind: Word[Literal["block"]]
 
 
-def _spline(knots: Sequence[int], n: int) -> list[int]:
+def spline(knots: Sequence[int], n: int) -> list[int]:
     """One coordinate of a Catmull-Rom spline, at `n` steps a span, in integers so that all machines agree."""
     padded = [_beyond(knots), *knots, _beyond(knots[::-1])]
     joints = [knots[0]]

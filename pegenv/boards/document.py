@@ -1,30 +1,46 @@
-"""A board as it is written, with the shorthands that loading expands: a picture, its legend, curves."""
+"""A board as it is written, with shorthands that loading expands: a picture, curves, layouts, mirroring."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Annotated, Any, TypeVar
 
-from pydantic import Field, WrapValidator
+from pydantic import Field, ValidationError, WrapValidator
 
 from pegenv.boards.bodies import Body, Fixture, Peg
 from pegenv.boards.curves import BlockCurve, Curve, PegCurve
+from pegenv.boards.layouts import FixtureLayout, Layout, PegLayout
+from pegenv.boards.mirroring import Mirrored, MirroredFixture, MirroredPeg, with_images
 from pegenv.boards.picture import PegStyle, Picture, Symbol, draw
-from pegenv.boards.settings import Settings
+from pegenv.boards.settings import FORMAT_2_KEYS, Settings
 from pegenv.errors import BoardError
 from pegenv.kernel.rules.state import MAX_BODIES, MAX_FIXTURES
-from pegenv.tables import as_word, validate
+from pegenv.tables import Table, as_word, explain, validate, within
 
 B = TypeVar("B", bound=Body)
 
 
-def _chosen_by_shape(body: type[Body], curve: type[Curve]) -> WrapValidator:
-    """pydantic would try both and report the faults of each; the shape says which was meant."""
+def _chosen_by_keys(body: type[Body], mirrored: type[Body], curve: type[Curve], layout: type[Layout]) -> Any:
+    """pydantic would try each and report the faults of all; the keys say which was meant."""
 
-    def choose(entry: Any, _try_both: Any) -> Body | Curve:
-        is_curve = isinstance(entry, Mapping) and as_word(entry.get("shape")) == "rail"
-        return (curve if is_curve else body).model_validate(entry)
+    def choose(entry: Any, _try_each: Any) -> Table:
+        if not isinstance(entry, Mapping):
+            return entry if type(entry) is body else body.model_validate(entry)
+        if "layout" in entry:
+            return layout.model_validate(entry)
+        if as_word(entry.get("shape")) == "rail":
+            return curve.model_validate(entry)
+        return (mirrored if "mirror" in entry else body).model_validate(entry)
 
     return WrapValidator(choose)
+
+
+_PegEntry = Annotated[
+    MirroredPeg | PegCurve | PegLayout, _chosen_by_keys(Peg, MirroredPeg, PegCurve, PegLayout)
+]
+_FixtureEntry = Annotated[
+    MirroredFixture | BlockCurve | FixtureLayout,
+    _chosen_by_keys(Fixture, MirroredFixture, BlockCurve, FixtureLayout),
+]
 
 
 class Document(Settings):
@@ -32,35 +48,54 @@ class Document(Settings):
 
     picture: Picture | None = None
     legend: dict[Symbol, PegStyle] = Field(default_factory=dict)
-    pegs: tuple[Annotated[Peg | PegCurve, _chosen_by_shape(Peg, PegCurve)], ...] = ()
-    fixtures: tuple[Annotated[Fixture | BlockCurve, _chosen_by_shape(Fixture, BlockCurve)], ...] = ()
+    pegs: tuple[_PegEntry, ...] = ()
+    fixtures: tuple[_FixtureEntry, ...] = ()
 
     def expanded(self) -> dict[str, Any]:
         """The keys of the `Board` that this describes."""
         if self.picture is None and "pegs" not in self.model_fields_set:
             raise BoardError("a board needs 'pegs' or a 'picture'; add one")
         drawn = () if self.picture is None else draw(self.picture, self.legend, self.width, self.height)
-        pegs = chain(drawn, self._expand("pegs", self.pegs, Peg))
-        fixtures = self._expand("fixtures", self.fixtures, Fixture)
-        # One past the limit is enough to be refused, however many a picture or a curve would make.
-        return {
-            **{key: getattr(self, key) for key in Settings.model_fields},
-            "pegs": tuple(islice(pegs, MAX_BODIES + 1)),
-            "fixtures": tuple(islice(fixtures, MAX_FIXTURES + 1)),
-        }
+        # One past the limit is enough to be refused, however many a picture or a layout would make.
+        pegs = tuple(islice(chain(drawn, self._expand("pegs", self.pegs, Peg)), MAX_BODIES + 1))
+        fixtures = tuple(islice(self._expand("fixtures", self.fixtures, Fixture), MAX_FIXTURES + 1))
+        needs_format_2 = (
+            any(getattr(self, key) != default for key, default in FORMAT_2_KEYS.items())
+            or any(body.angle or body.motion for body in (*pegs, *fixtures))
+            or any(peg.never_orange for peg in pegs)
+        )
+        settings = {key: getattr(self, key) for key in Settings.model_fields}
+        return settings | {"format": 2 if needs_format_2 else 1, "pegs": pegs, "fixtures": fixtures}
 
-    def _expand(self, key: str, entries: Sequence[B | Curve], body: type[B]) -> Iterator[B]:
+    def _expand(self, key: str, entries: Sequence[Table], body: type[B]) -> Iterator[B]:
         for index, entry in enumerate(entries):
             where = f"{key}[{index}]"
-            if isinstance(entry, Curve) and len(entry.points) < 2:
-                raise BoardError(f"{where}.points: a rail needs at least two, as in [[100, 500], [300, 560]]")
-            for piece in entry.capsules() if isinstance(entry, Curve) else [entry]:
-                made = validate(body, piece, f"{where}, a piece of the rail")
+            for made in self._bodies_of(entry, body, where):
                 refuse_if_off_board(made, self, where)
                 yield made
 
+    def _bodies_of(self, entry: Any, body: type[B], where: str) -> list[B]:
+        if not isinstance(entry, Mirrored):
+            return [entry]
+        if isinstance(entry, Curve) and len(entry.points) < 2:
+            raise BoardError(f"{where}.points: a rail needs at least two, as in [[100, 500], [300, 560]]")
+        if isinstance(entry, Curve | Layout):
+            whole = entry.layout if isinstance(entry, Layout) else "rail"
+            pieces = islice(entry.entries(), MAX_BODIES + 1)
+            made = [validate(body, piece, f"{where}, a piece of the {whole}") for piece in pieces]
+        else:
+            made = [body.model_validate({key: value for key, value in entry if key != "mirror"})]
+        for piece in made:
+            refuse_if_off_board(piece, self, where)
+        try:
+            return with_images(made, entry.mirror, self)
+        except ValidationError as error:
+            raise BoardError(within(f"{where}, mirrored", explain(error, body))) from None
+
 
 def refuse_if_off_board(body: Body, board: Settings, where: str) -> None:
+    if body.motion is not None and body.motion.kind == "conveyor":  # It may come in from outside.
+        return
     for x, y in body.ends:
         if not (0 <= x <= board.width and 0 <= y <= board.height):
             raise BoardError(
@@ -71,8 +106,10 @@ def refuse_if_off_board(body: Body, board: Settings, where: str) -> None:
 
 def refuse_if_crowded(pegs: int, fixtures: int) -> None:
     if fixtures > MAX_FIXTURES:
-        raise BoardError(f"fixtures: more than the limit of {MAX_FIXTURES}, counting each piece of a rail")
+        raise BoardError(
+            f"fixtures: more than the limit of {MAX_FIXTURES}, counting each piece of a rail or layout"
+        )
     if pegs + fixtures > MAX_BODIES:
         raise BoardError(
-            f"pegs: more than the limit of {MAX_BODIES}, counting the picture, rails' pieces and fixtures"
+            f"pegs: more than the limit of {MAX_BODIES}, counting the picture, rails, layouts and fixtures"
         )

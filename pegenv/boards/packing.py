@@ -6,31 +6,49 @@ from typing import Any
 import numpy as np
 
 from pegenv.boards.board import Board
-from pegenv.boards.bodies import FIXTURE_DEFAULTS, Body, Fixture, Peg
+from pegenv.boards.bodies import FIXTURE_DEFAULTS, Body, Fixture, Peg, heading_of
+from pegenv.boards.motion import MOTION_KEYS
 from pegenv.boards.settings import Settings
 from pegenv.boards.units import sub_units
-from pegenv.kernel.entries import start_and_save
+from pegenv.kernel.entries import deal_in_first_slot, start_and_save
+from pegenv.kernel.rules.arithmetic import mul
 from pegenv.kernel.rules.building import set_gravity
-from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.movers import Path
 from pegenv.kernel.rules.records import Array, Record
-from pegenv.kernel.rules.state import NO_QUOTA, Rules, Shape, Side, World
+from pegenv.kernel.rules.state import NO_MOTION, NO_QUOTA, Rules, Shape, Side, World
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.storage import load_board, row_size
 
 _LENGTHS = ("width", "height", "max_speed", "bucket_width", "bucket_speed")
-_COUNTS = ("wall_restitution", "grip", "balls", "free_balls", "volley")
-_FIXTURE_LENGTHS = ("kick_x", "kick_y", "dx", "dy", "orbit")
-_FIXTURE_COUNTS = ("coins", "period", "phase")
+_COUNTS = ("wall_restitution", "grip", "balls", "free_balls", "volley", "aim_steps", "random_orange")
 
 
 def pack(board: Board, balls: Sequence[str] = ()) -> Array:
     """The row of a new game. `balls` gives each player's kind; by default one player has the board's."""
     workspace = own_workspace()
-    put_board(workspace[0].slots[0].world, board, balls)
-    row = np.zeros(row_size(len(board.bodies), len(board.fixtures)), np.uint8)
+    world = workspace[0].slots[0].world
+    put_board(world, board, balls)
+    sizes = (int(world.rules[key]) for key in ("bodies", "fixtures", "movers_end", "motions"))
+    row = np.zeros(row_size(*sizes), np.uint8)
     start_and_save(workspace, row)
     return row
+
+
+def dealt(board: Board, seed: int) -> Board:
+    """The board with its `random_orange` pegs drawn. `seed` is 64 bits, signed or not."""
+    if not board.random_orange:
+        return board
+    workspace = own_workspace()
+    world = workspace[0].slots[0].world
+    put_board(world, board)
+    deal_in_first_slot(workspace, (seed + 2**63) % 2**64 - 2**63)
+    colours = world.bodies["orange"][len(board.fixtures) :].astype(bool).tolist()
+    pegs = [
+        peg.model_copy(update={"orange": orange}) for peg, orange in zip(board.pegs, colours, strict=False)
+    ]
+    return board.replace(pegs=pegs, random_orange=0)
 
 
 def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> None:
@@ -39,15 +57,29 @@ def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> None:
     world.rules.bodies, world.rules.fixtures = len(bodies), len(fixtures)
     world.bodies[: len(bodies)] = [_body_record(body) for body in bodies]
     world.states["hp"][len(fixtures) : len(bodies)] = [peg.hp for peg in board.pegs]
-    for record, fixture in zip(world.fixtures, fixtures, strict=False):
-        _put_fixture(record, fixture)
+    opt_outs = [board.random_orange > 0 and peg.never_orange for peg in board.pegs]
+    world.states["never_orange"][: len(bodies)] = [False] * len(fixtures) + opt_outs
+    world.fixtures[: len(fixtures)] = [_fixture_record(fixture) for fixture in fixtures]
+    motions: dict[tuple[int, ...], int] = {}
+    numbers = [
+        motions.setdefault(_motion_record(body), len(motions)) if body.moves else NO_MOTION for body in bodies
+    ]
+    world.motion_of[: len(bodies)], world.motions[: len(motions)] = numbers, list(motions)
+    world.rules.motions = len(motions)
+    world.rules.movers_end = max(
+        (index + 1 for index, number in enumerate(numbers) if number >= 0), default=0
+    )
 
 
 def put_settings(rules: Rules, settings: Settings, balls: Sequence[str] = ()) -> None:
     for key in _LENGTHS:
         rules[key] = sub_units(getattr(settings, key))
-    for key in (*_COUNTS, "arc"):
+    for key in _COUNTS:
         rules[key] = getattr(settings, key)
+    for knob, shares in (("rail", settings.rail_range), ("power", settings.power_range)):
+        low, high = (round(ONE * share) for share in shares)
+        rules[f"{knob}_low"], rules[f"{knob}_span"] = low, high - low
+    rules.arc, rules.clears_stuck = settings.aim_limit, settings.stuck == "clear"
     rules.quota = settings.quota if settings.objective == "quota" else NO_QUOTA
     drain, first = Side[settings.drain.upper()], Side[settings.launch_side.upper()]
     set_gravity(rules, drain, sub_units(settings.gravity_accel))
@@ -65,19 +97,39 @@ def ball_columns(settings: Settings, kind: str) -> tuple[int, ...]:
 
 
 def _body_record(body: Body) -> tuple[int, ...]:
-    (x, y), (x2, y2) = ((sub_units(x), sub_units(y)) for x, y in (body.ends[0], body.ends[-1]))
-    half_x, half_y = sub_units(body.width or 0) // 2, sub_units(body.height or 0) // 2
-    geometry = (x - half_x, y - half_y, x2 + half_x, y2 + half_y, sub_units(body.radius or 0))
     worth = (body.orange, body.money) if isinstance(body, Peg) else (0, 0)
-    return (*geometry, Kind[body.kind.upper()], Shape[body.shape.upper()], *worth)
+    shape = Shape.TILTED_BAR if body.is_tilted else Shape[body.shape.upper()]
+    return (*_geometry(body), Kind[body.kind.upper()], shape, *worth)
 
 
-def _put_fixture(record: Record, fixture: Fixture) -> None:
-    for key in _FIXTURE_LENGTHS:
-        record[key] = sub_units(getattr(fixture, key) or 0)
-    for key in _FIXTURE_COUNTS:
-        record[key] = getattr(fixture, key) or 0
-    record.turn = (360 if fixture.clockwise else -360) if fixture.orbit else fixture.swing or 0
+def _geometry(body: Body) -> tuple[int, ...]:
+    """The two points and the radius of a BODY record."""
+    (x, y), (x2, y2) = ((sub_units(x), sub_units(y)) for x, y in (body.ends[0], body.ends[-1]))
+    if body.width is None or body.height is None:
+        return x, y, x2, y2, sub_units(body.radius or 0)
+    half_x, half_y = sub_units(body.width) // 2, sub_units(body.height) // 2
+    if not body.is_tilted:
+        half_x, half_y = (half_y, half_x) if body.angle % 180 else (half_x, half_y)
+        return x - half_x, y - half_y, x + half_x, y + half_y, 0
+    cos, sin = heading_of(body.angle if half_x >= half_y else body.angle + 90)
+    dx, dy = mul(max(half_x, half_y), cos), mul(max(half_x, half_y), sin)
+    return x - dx, y - dy, x + dx, y + dy, min(half_x, half_y)
+
+
+def _fixture_record(fixture: Fixture) -> tuple[int, ...]:
+    return fixture.coins or 0, sub_units(fixture.kick_x or 0), sub_units(fixture.kick_y or 0)
+
+
+def _motion_record(body: Any) -> tuple[int, ...]:
+    """A mover among the fixtures has the keys of a motion itself."""
+    keys, path = (
+        (body.motion, Path[body.motion.kind.upper()])
+        if body.motion
+        else (body, Kind[body.kind.upper()].traits.path)
+    )
+    lengths = (sub_units(getattr(keys, key, None) or 0) for key in ("x", "y", "dx", "dy", "orbit"))
+    turn = {True: 360, False: -360, None: getattr(keys, "swing", None) or 0}[keys.clockwise]
+    return path or 0, *lengths, turn, keys.period, keys.phase
 
 
 def world_of(row: Array) -> World:
@@ -91,15 +143,24 @@ def unpack(world: World, **labels: Any) -> Board:
     """The board of a generated world on which no shot has been played. `labels` are its name and biome."""
     rules = world.rules
     table = {key: int(rules[key]) / PIXEL for key in _LENGTHS} | {key: int(rules[key]) for key in _COUNTS}
+    ranges = {
+        f"{knob}_range": (rules[f"{knob}_low"] / ONE, (rules[f"{knob}_low"] + rules[f"{knob}_span"]) / ONE)
+        for knob in ("rail", "power")
+    }
+    cannon = {"arc_rank": -(-(rules.arc // rules.aim_steps - Settings().arc) // 7), **ranges}
     bodies = [_body_entry(*body) for body in world.bodies[: rules.bodies].tolist()]
     fixtures, pegs = bodies[: rules.fixtures], bodies[rules.fixtures :]
     for entry, record in zip(fixtures, world.fixtures, strict=False):
-        entry |= _fixture_keys(entry["kind"], record)
+        keys = {"coins": int(record.coins), "kick_x": record.kick_x / PIXEL, "kick_y": record.kick_y / PIXEL}
+        entry |= _among(keys, FIXTURE_DEFAULTS[entry["kind"]])
     for entry, hp in zip(pegs, world.states["hp"][rules.fixtures :].tolist(), strict=False):
         entry["hp"] = hp
+    for entry, number in zip(bodies, world.motion_of[: rules.movers_end].tolist(), strict=False):
+        entry |= {} if number == NO_MOTION else _motion_keys(entry["kind"], world.motions[number])
     objective = {} if rules.quota == NO_QUOTA else {"objective": "quota", "quota": int(rules.quota)}
-    # Generators keep the default sides, gravity, arc and ball.
-    return Board.from_dict({**labels, **table, **objective, "pegs": pegs, "fixtures": fixtures})
+    stuck = {"stuck": "clear" if rules.clears_stuck else "end"}
+    # Generators keep the default sides, gravity and ball, and tilt no bar.
+    return Board.from_dict(labels | table | cannon | objective | stuck | {"pegs": pegs, "fixtures": fixtures})
 
 
 def _body_entry(
@@ -116,8 +177,15 @@ def _body_entry(
     return {**entry, **peg_keys, **{key: length / PIXEL for key, length in lengths.items()}}
 
 
-def _fixture_keys(kind: str, record: Record) -> dict[str, Any]:
-    keys = {key: int(record[key]) / PIXEL for key in _FIXTURE_LENGTHS}
-    keys |= {key: int(record[key]) for key in _FIXTURE_COUNTS}
+def _motion_keys(kind: str, record: Record) -> dict[str, Any]:
+    keys: dict[str, Any] = {key: int(record[key]) / PIXEL for key in ("x", "y", "dx", "dy", "orbit")}
     keys |= {"clockwise": bool(record.turn > 0), "swing": int(record.turn)}
-    return {key: value for key, value in keys.items() if key in FIXTURE_DEFAULTS[kind]}
+    cycle = {"period": int(record.period), "phase": int(record.phase)}
+    if Kind[kind.upper()].traits.moves:
+        return _among(keys, FIXTURE_DEFAULTS[kind]) | cycle
+    path = Path(record.path).name.lower()
+    return {"motion": {"kind": path, **_among(keys, MOTION_KEYS[path]), **cycle}}
+
+
+def _among(keys: dict[str, Any], wanted: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in keys.items() if key in wanted}

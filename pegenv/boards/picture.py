@@ -7,9 +7,10 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from pegenv.boards.bodies import HitPoints, MoneyTier, Peg, PegKind
+from pegenv.boards.motion import Motion
 from pegenv.boards.units import Size
 from pegenv.errors import BoardError, quote
-from pegenv.tables import Table, Word
+from pegenv.tables import Table, Word, validate
 
 CELL = 64  # px from one peg to the next
 TOP = 280  # px: the first row's y
@@ -23,7 +24,9 @@ class PegStyle(Table):
     hp: HitPoints | None = None
     orange: bool = False
     money: MoneyTier = 0
+    never_orange: bool = False
     radius: Size | None = None
+    motion: Motion | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -71,7 +74,7 @@ def draw(picture: str, legend: Mapping[str, PegStyle], width: int, height: int) 
             if not (0 <= x <= width and y <= height):
                 mend = "more height or fewer rows" if y > height else "more width or fewer columns"
                 raise BoardError(f"{where}: the peg falls off the {width} by {height} board; it needs {mend}")
-            yield Peg(x=x, y=y, **dict(styles[cell]))
+            yield validate(Peg, {"x": x, "y": y, **dict(styles[cell])}, where)
 
 
 def _rows(picture: str) -> list[_Row]:

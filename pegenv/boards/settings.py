@@ -1,23 +1,36 @@
 """A board's settings: everything about it but what stands on it."""
 
-from typing import Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from pegenv.boards.units import MAX_LENGTH, MAX_SPEED, Of256, Offset, Rounded, between
 from pegenv.errors import BoardError, quote, suggest
-from pegenv.kernel.rules.state import MAX_QUOTA
+from pegenv.kernel.rules.state import MAX_BODIES, MAX_QUOTA
 from pegenv.tables import NotTruthValue, Table, Word
 
 Side = Literal["north", "east", "south", "west"]
 BallKind = Literal["normal", "heavy"]
 Biome = Literal["meadow", "forest", "harbour", "desert", "glacier", "volcano"]
 
+FORMAT = 2
 MAX_NAME_LENGTH = 200
+# The kinds of finding that `check_board` has, the worst first.
+FINDINGS = (
+    "unreachable", "muzzle", "pocket", "quota too high", "blocked", "peril on a peg", "overlap", "narrow gap",
+    "too few orange pegs", "too few pegs",
+)  # fmt: skip
 
 _SideLength = Annotated[int, between(100, MAX_LENGTH), NotTruthValue]
 _LaunchSpeed = Annotated[float, between(0, MAX_SPEED), NotTruthValue, Rounded]
+_Share = Annotated[float, between(0, 1), NotTruthValue]
 _Punch = Annotated[int, between(0, 1000), NotTruthValue]
+
+
+if TYPE_CHECKING:  # A type checker cannot read a computed Literal.
+    Finding = str
+else:
+    Finding = Literal[*FINDINGS]
 
 
 def as_name(text: str) -> str:
@@ -53,7 +66,7 @@ class BallKinds(Table):
 class Settings(Table):
     """The keys that a board and its file share. Lengths are in pixels and times in ticks."""
 
-    format: Annotated[int, between(1, 1), NotTruthValue] = 1
+    format: Annotated[int, between(1, FORMAT), NotTruthValue] = 1
     name: str = Field(default="board", max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)
     biome: Word[Biome] | None = None
     width: _SideLength = 900
@@ -74,11 +87,22 @@ class Settings(Table):
     objective: Word[Literal["clear", "quota"]] = "clear"
     quota: Annotated[int, between(0, MAX_QUOTA), NotTruthValue] = 0
     ball_kinds: BallKinds = Field(default_factory=BallKinds)
+    rail_range: tuple[_Share, _Share] = (0.0, 1.0)
+    power_range: tuple[_Share, _Share] = (0.0, 1.0)
+    aim_steps: Annotated[int, between(1, 256), NotTruthValue] = 1
+    random_orange: Annotated[int, between(0, MAX_BODIES), NotTruthValue] = 0
+    stuck: Word[Literal["end", "clear"]] = "end"
+    waive: tuple[Word[Finding], ...] = Field(default=(), max_length=64)
 
     @property
     def arc(self) -> int:
         """How far the cannon turns to either side, in degrees."""
         return min(35 + 7 * self.arc_rank, 84)
+
+    @property
+    def aim_limit(self) -> int:
+        """The same in steps of a shot's `aim`."""
+        return self.arc * self.aim_steps
 
     def ball_spec(self, kind: str | None = None) -> BallSpec:
         """This board's row of the ball table for a kind, by default its own `ball`."""
@@ -99,4 +123,15 @@ class Settings(Table):
             raise ValueError("quota: the objective 'quota' needs a quota of 1 or more; add it")
         if self.quota and "objective" not in self.model_fields_set:
             raise ValueError('quota: it would not count; add objective = "quota", or remove it')
+        for key in ("rail_range", "power_range"):
+            low, high = getattr(self, key)
+            if low > high:
+                raise ValueError(f"{key}: it runs backward; write [{high:g}, {low:g}]")
         return self
+
+
+# Each with the value at which a board needs only format 1.
+FORMAT_2_KEYS = {
+    key: Settings.model_fields[key].default
+    for key in ("rail_range", "power_range", "aim_steps", "random_orange", "stuck", "waive")
+}

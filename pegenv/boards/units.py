@@ -23,6 +23,8 @@ def between(low: float, high: float) -> Any:
 
 def tidy(value: Any) -> Any:
     """450.0 as people write it: 450."""
+    if isinstance(value, tuple):
+        return [tidy(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -32,4 +34,7 @@ Rounded = AfterValidator(lambda pixels: sub_units(pixels) / PIXEL)
 Offset = Annotated[float, between(-MAX_LENGTH, MAX_LENGTH), NotTruthValue, Rounded]
 Size = Annotated[float, between(0.01, MAX_LENGTH), NotTruthValue, Rounded]
 Velocity = Annotated[float, between(-MAX_SPEED, MAX_SPEED), NotTruthValue, Rounded]
+Angle = Annotated[float, between(-360, 360), NotTruthValue, Rounded]
+Period = Annotated[int, between(2, 30_000), NotTruthValue]
+Phase = Annotated[int, between(0, 30_000), NotTruthValue]
 Of256 = Annotated[int, between(0, 256), NotTruthValue]

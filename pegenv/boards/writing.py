@@ -1,6 +1,7 @@
 """A board's keys as text that is pleasant to edit and to diff."""
 
 import json
+import re
 from typing import Any
 
 import tomli_w
@@ -11,11 +12,23 @@ _BODY_LISTS = ("fixtures", "pegs")
 def as_toml(table: dict[str, Any]) -> str:
     """Settings first, then a `[[fixtures]]` or `[[pegs]]` entry a body, so that more can be appended."""
     # An empty list has no entries to write, and so stays among the settings.
-    sections = [tomli_w.dumps({key: value for key, value in table.items() if not _has_entries(key, value)})]
+    settings = tomli_w.dumps({key: value for key, value in table.items() if not _has_entries(key, value)})
+    sections = [re.sub(r"(?m)(?<== \[)(\n    .*,)+\n(?=\]$)", _on_one_line, settings)]
     for key in _BODY_LISTS:
         for index, entry in enumerate(table.get(key, ())):
-            sections.append(f"[[{key}]]  # {index}\n{tomli_w.dumps(entry)}")
+            sections.append(f"[[{key}]]  # {index}\n{_entry_as_toml(entry)}")
     return "\n".join(sections)
+
+
+def _on_one_line(items: re.Match[str]) -> str:
+    return items[0].replace("\n    ", " ").strip().removesuffix(",")
+
+
+def _entry_as_toml(entry: dict[str, Any]) -> str:
+    text = tomli_w.dumps({key: value for key, value in entry.items() if key != "motion"})
+    if "motion" in entry:
+        text += f"motion = {{ {', '.join(tomli_w.dumps(entry['motion']).splitlines())} }}\n"
+    return text
 
 
 def as_json(table: dict[str, Any]) -> str:

@@ -27,7 +27,7 @@ from pegenv.tables import checked_integer
 
 MAX_BATCH_BYTES = 8 * 2**30  # For the boards and one set of observations.
 MAX_THREADS = 1024
-_COUNTER_FIELDS = COUNTERS.names or ()
+_COUNTER_FIELDS = ("seed", "games", "turns", "level")
 Outcome: TypeAlias = tuple[Array, Array]  # The observations' buffer, and a RESULT for each board and player.
 
 
@@ -45,11 +45,12 @@ class Batch:
         self.thread_pool = ThreadPool(
             usable_cores() if threads is None else checked_integer("num_threads", threads, 1, MAX_THREADS)
         )
-        self.actions = ACTIONS[options.action_mode](self.levels.arc, options.action_bins)
+        knobs = self.levels.knobs(options.timing)
+        self.actions = ACTIONS[options.action_mode](knobs, options.action_bins)
         self.rows = np.zeros((self.size, self.levels.row_size), np.uint8)
         self.counters = np.zeros(self.size, COUNTERS)
-        self.arcs = np.full(self.size, self.levels.arc, np.int64)
-        self.last_shots = np.zeros((self.size, self.levels.players, 3), np.int64)
+        self.arcs = np.full(self.size, knobs.arc, np.int64)
+        self.last_shots = np.zeros((self.size, self.levels.players, self.actions.knobs), np.int64)
         self.started = self._seeded = False
         self._views = self.size * self.levels.players  # Each player sees each board.
         self._buffers = self._new_buffers(self.observation)
@@ -98,7 +99,7 @@ class Batch:
         return self
 
     def shoot(self, shots: Array, reset_finished: bool = False, cut_short: Array | None = None) -> Outcome:
-        """Plays (boards, players, 3) legal shots, and leaves them as they were really played, with noise.
+        """Plays (boards, players, knobs) legal shots, and leaves them as they were really played, with noise.
 
         The boards in the mask `cut_short` count as finished.
         """
@@ -137,7 +138,7 @@ class Batch:
     def game(self, board: int) -> Game:
         """A `Game` that plays on a board's own row."""
         level, row = int(self.counters["level"][board]), self.rows[board]
-        make_board = functools.partial(self.levels.board, level)
+        make_board = functools.partial(self.levels.as_dealt, level, int(self.counters["deal"][board]))
         return Game._playing_on(row, make_board, self.levels.ball_kinds(level))
 
     def fork(self, boards: Array, options: Options) -> "Batch":
@@ -161,6 +162,7 @@ class Batch:
         return {
             **export_progress(self.rows),
             **counters,
+            **({"format": 2, "deal": self.counters["deal"].copy()} if self.levels.deals else {}),
             "last_shots": self.last_shots.copy(),
             "levels_from": self.levels.identity,
             "level_pool": self.levels.pool_name,
@@ -177,11 +179,14 @@ class Batch:
         try:
             if len(state["level"]) != self.size:
                 raise UserError(f"it has {len(state['level'])} boards, and the environment {self.size}")
+            if self.levels.deals:
+                twin.counters["deal"], twin._setup["restoring"] = state["deal"], True
             twin.carry_out(self.levels.orders(state["level"], self.size))
             import_progress(twin.rows, state)
             for field in _COUNTER_FIELDS:
                 twin.counters[field] = state[field]
-            twin.last_shots[:] = state.get("last_shots", 0)  # Release 0.1 stored none.
+            last_shots = np.asarray(state.get("last_shots", twin.last_shots))  # Release 0.1 stored none.
+            twin.last_shots[..., : last_shots.shape[-1]] = last_shots[..., : twin.actions.knobs]
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise UserError(f"this state does not fit: {error}") from None
         if check_pool:

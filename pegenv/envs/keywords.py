@@ -19,7 +19,8 @@ class KeywordsButBoard(TypedDict, total=False):
     start_level: int
     preset: str
     action_mode: str
-    action_bins: tuple[int, int, int] | None
+    action_bins: tuple[int, ...] | None
+    timing: bool
     obs_mode: str
     reward_mode: str
     reward_scale: float

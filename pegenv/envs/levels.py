@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from pegenv.boards import Board, board_files, load_board
-from pegenv.boards.packing import pack, put_settings
+from pegenv.boards.packing import dealt, pack, put_settings
 from pegenv.boards.settings import Settings
+from pegenv.envs.actions.base import Knobs
 from pegenv.envs.options import Options
 from pegenv.envs.step import FROM_LIBRARY, RESET, SETUP
 from pegenv.errors import UserError, quote
@@ -26,6 +27,7 @@ from pegenv.saving import hash_game
 from pegenv.tables import checked_integer, plain
 
 MAX_BOARDS = 100_000
+USUAL_WAIT = 520  # Ticks.
 
 
 class Levels(ABC):
@@ -35,7 +37,9 @@ class Levels(ABC):
     row_size: int  # The bytes that the largest takes.
     library: Array  # The rows of levels that the batch step copies and does not build.
     given: Sequence[Board] = ()  # The user's boards, before the preset.
-    arc = Settings().arc  # The narrowest.
+    samples: Sequence[Settings] = (Settings(),)  # Between them, every cannon that a level has.
+    longest_cycle = 0  # Of what moves, in ticks.
+    deals = False  # Whether a level differs from game to game.
 
     def __init__(self, options: Options, players: Any, split: range, family: int) -> None:
         self.given_players = plain(players)
@@ -47,7 +51,9 @@ class Levels(ABC):
         rules = np.zeros(1, RULES)[0]
         put_settings(rules, Settings(), self.ball_kinds(0))
         preset = Preset(options.preset).number
-        self.setup = np.array([(family, pool[0], len(pool), preset, self.players, 0, rules.cannons)], SETUP)
+        self.setup = np.array(
+            [(family, pool[0], len(pool), preset, self.players, 0, 0, rules.cannons)], SETUP
+        )
 
     @property
     @abstractmethod
@@ -56,6 +62,18 @@ class Levels(ABC):
 
     @abstractmethod
     def board(self, level: int) -> Board: ...
+
+    def as_dealt(self, level: int, seed: int) -> Board:
+        return dealt(self.board(level), seed)
+
+    def knobs(self, timing: bool) -> Knobs:
+        """The longest wait covers the bucket's round trip on a default board, and any mover's cycle."""
+        ranges = [ends for each in self.samples for ends in (each.rail_range, each.power_range)]
+        arc, aims_only = (
+            min(each.aim_limit for each in self.samples),
+            all(low == high for low, high in ranges),
+        )
+        return Knobs(arc, max(USUAL_WAIT, self.longest_cycle) if timing else 0, aims_only)
 
     def ball_kinds(self, level: int) -> tuple[str, ...]:
         return ball_kinds(self.given_players, Settings().ball)
@@ -113,13 +131,19 @@ class GivenLevels(Levels):
     def __init__(self, options: Options, players: Any) -> None:
         self.given = read_boards(options.board)
         self._boards = [with_preset(board, options.preset) for board in self.given]
-        self.numbers, self.arc = range(len(self._boards)), min(board.arc for board in self._boards)
+        self.numbers, self.samples = range(len(self._boards)), self._boards
+        self.deals = any(board.random_orange for board in self._boards)
         super().__init__(options, players, self.numbers, FROM_LIBRARY)
         packed = [pack(board, self.ball_kinds(level)) for level, board in enumerate(self._boards)]
         self.row_size = max(map(len, packed))
         self.library = np.zeros((len(packed), self.row_size), np.uint8)
         for padded, row in zip(self.library, packed, strict=True):
             padded[: len(row)] = row
+
+    @functools.cached_property
+    def longest_cycle(self) -> int:  # type: ignore[override]
+        movers = (body.motion or body for board in self._boards for body in board.bodies if body.moves)
+        return max((getattr(mover, "period", 0) for mover in movers), default=0)
 
     @functools.cached_property
     def identity(self) -> str:

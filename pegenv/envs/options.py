@@ -20,6 +20,7 @@ MAX_NOISE = 1000
 RENDER_MODES = ("rgb_array", "human", "ansi")
 
 _BinCount = Annotated[int, Field(ge=1, le=65537)]
+_Bins = Annotated[tuple[_BinCount, ...], Field(min_length=3, max_length=4)]
 
 
 def _one_of(table: Iterable[str]) -> BeforeValidator:
@@ -55,7 +56,8 @@ class Options(Table):
     start_level: Annotated[int, Field(ge=0), NotTruthValue] = 0
     preset: Annotated[str, _one_of(Preset)] = Preset.NORMAL.value
     action_mode: Annotated[str, _one_of(ACTIONS)] = "continuous"
-    action_bins: Annotated[tuple[_BinCount, _BinCount, _BinCount] | None, BeforeValidator(plain)] = None
+    action_bins: Annotated[_Bins | None, BeforeValidator(plain)] = None
+    timing: bool = False
     obs_mode: Annotated[str, _one_of(OBSERVATIONS)] = "features"
     reward_mode: Annotated[str, _one_of(REWARDS)] = "score"
     reward_scale: Annotated[float, Field(allow_inf_nan=False), NotTruthValue] = 1.0
@@ -75,6 +77,8 @@ def read_keywords(keywords: Mapping[str, Any], own: Sequence[str] = ()) -> Optio
         if key not in known:  # In Python's words, which libraries look for.
             raise UnknownKeyword(f"got an unexpected keyword argument {quote(key)}; {suggest(key, known)}")
     options = read_options(keywords)
+    if len(options.action_bins or ()) == 4 and not options.timing:
+        raise UserError("action_bins: a fourth count is for the wait; pass timing=True, or give three")
     if options.action_bins and options.action_mode not in DEFAULT_BINS:
         modes = " or ".join(map(repr, DEFAULT_BINS))
         warnings.warn(f"action_bins has no effect unless action_mode is {modes}", stacklevel=3)

@@ -33,7 +33,7 @@ class Status(NamedTuple):
 
 
 class Planning(TruncatingAdapter):
-    """`shots` are integers of shape (num_envs, k, 3). Results for a terminated game are zeros.
+    """`shots` are integers of shape (num_envs, k, 3), or 4 with a wait. A terminated game's results are 0.
 
     A wrong shape or an illegal shot raises `ValueError`, and a call before the first reset `ResetNeeded`.
     """
@@ -66,10 +66,10 @@ class Planning(TruncatingAdapter):
         return numbers
 
     def random_shots(self, k: int, stream: int = 0) -> Array:
-        """k uniformly random shots for each board, fixed as `random` is."""
+        """k uniformly random shots for each board, fixed as `random` is. With `timing` they wait too."""
         batch = self._batch.in_play()
-        shots = np.empty((batch.size, plain(k), 3), np.int64)
-        fill_shots(batch.counters, _stream(stream), batch.arcs, shots)
+        shots = np.empty((batch.size, plain(k), batch.actions.knobs), np.int64)
+        fill_shots(batch.counters, _stream(stream), batch.arcs, batch.actions.longest_wait, shots)
         return shots
 
     def tremble(self, shots: ArrayLike, stream: int = 0, noise: float | None = None) -> Array:
@@ -77,9 +77,7 @@ class Planning(TruncatingAdapter):
         batch, noisy = self._batch.in_play(), self._per_board(shots).copy()
         refuse_illegal(batch.rows, noisy)
         noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
-        rules = heads(batch.rows)["rules"]
-        halves = np.where(rules["cannons"]["side"][:, 0] % 2, rules["height"], rules["width"]) // 2
-        fill_noisy(batch.counters, _stream(stream), noise, halves, batch.arcs, noisy)
+        fill_noisy(batch.counters, _stream(stream), noise, heads(batch.rows)["rules"].copy(), noisy)
         return noisy
 
     def observe(self, obs_mode: str | None = None) -> Any:
@@ -115,7 +113,7 @@ class Planning(TruncatingAdapter):
 
     @property
     def arcs(self) -> Array:
-        """How many degrees each board's cannon turns either way."""
+        """How far each board's cannon turns either way, in degrees times its `aim_steps`."""
         return self._batch.arcs.copy()
 
     @property
@@ -125,11 +123,11 @@ class Planning(TruncatingAdapter):
 
     @property
     def last_shots(self) -> Array:
-        """(num_envs, 3): the last step's shots as they were really played, noise included."""
+        """(num_envs, 3), or 4 with `timing`: the last step's shots as really played, noise included."""
         return self._batch.last_shots[:, 0].copy()
 
     def _per_board(self, shots: ArrayLike) -> Array:
-        return as_integers(shots, (self._batch.size, "k", 3))
+        return as_integers(shots, (self._batch.size, "k"))
 
 
 def _stream(stream: int) -> int:

@@ -7,13 +7,12 @@ from pegenv.envs.observations.buffer import Views
 from pegenv.envs.streams import LEVEL_STREAM, NOISE_STREAM, add_noise, stream_key
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import members
+from pegenv.kernel.entries import aim_all
 from pegenv.kernel.results import report_no_shot, report_shot
-from pegenv.kernel.rules.building import start_game
+from pegenv.kernel.rules.building import deal_orange, start_game
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.random import below, draw
 from pegenv.kernel.rules.records import Array, Record, record
-from pegenv.kernel.rules.shot import take_aim
-from pegenv.kernel.rules.sides import half_length
 from pegenv.kernel.rules.state import CANNON, MAX_PLAYERS, World
 from pegenv.kernel.simd.shots import clear_slots, finished_slots, fire, fire_by_rules, has_room, take_slot
 from pegenv.kernel.simd.workspace import Slot, Workspace
@@ -32,6 +31,7 @@ FROM_LIBRARY = -1
 # Settings travel as data, so that a change of one compiles nothing.
 SETUP = record(
     ("family first_level levels preset players", np.int64),  # `family` may be FROM_LIBRARY.
+    ("restoring", np.int64),  # A game that starts is dealt as its counters say.
     ("noise", np.float64),
     ("cannons", (CANNON, MAX_PLAYERS)),  # For generated levels with several players.
 )
@@ -115,8 +115,13 @@ def _reset(slot: Slot, setup: Record, library: Array, counters: Record, order: i
     counters.games, counters.turns = counters.games + 1, 0
     drawn = setup.first_level + below(stream_key(counters, LEVEL_STREAM), 0, setup.levels)
     counters.level = order if order >= 0 else drawn
+    if not setup.restoring:
+        counters.deal = draw(stream_key(counters, LEVEL_STREAM), 1)
     if setup.family == FROM_LIBRARY:
         load_board(slot, library[counters.level])
+        if slot.world.rules.random_orange:
+            deal_orange(slot.world, counters.deal)
+            start_game(slot.world)
     else:
         build_level(slot, setup.family, counters.level, setup.preset, UNSTRETCHED)
         _add_players(slot.world, setup)
@@ -125,13 +130,16 @@ def _reset(slot: Slot, setup: Record, library: Array, counters: Record, order: i
 @compiled
 def _aim(slot: Slot, counters: Record, noise: float, shots: Array) -> None:
     """Leaves `shots` as they are really played."""
-    rules = slot.world.rules
-    for player in range(rules.players):
-        shot = shots[player]
-        if noise > 0:
-            half = half_length(rules, rules.cannons[player].side)
-            add_noise(shot, draw(stream_key(counters, NOISE_STREAM), player), noise, half, rules.arc)
-        take_aim(slot.shot, player, shot[0], shot[1], shot[2])
+    if noise > 0:
+        for player in range(len(shots)):
+            add_noise(
+                shots[player],
+                draw(stream_key(counters, NOISE_STREAM), player),
+                noise,
+                slot.world.rules,
+                player,
+            )
+    aim_all(slot.shot, shots)
     counters.turns += 1
 
 

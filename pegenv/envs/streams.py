@@ -10,13 +10,16 @@ import numpy as np
 
 from pegenv.errors import UserError, quote
 from pegenv.kernel.compiler import compiled, entry, inlined
+from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.arithmetic import clamp
 from pegenv.kernel.rules.constants import MUZZLE_INSET, ONE, PIXEL
 from pegenv.kernel.rules.random import bell, below, between, draw
 from pegenv.kernel.rules.records import Array, Record, record
+from pegenv.kernel.rules.sides import half_length
+from pegenv.kernel.rules.state import Rules
 from pegenv.tables import plain
 
-COUNTERS = record(("seed games turns level", np.int64))
+COUNTERS = record(("deal seed games turns level", np.int64))  # `deal` is the seed of the game in play.
 
 # A turn's streams. Agents get all from FIRST_FREE_STREAM up, and so cannot foresee the noise.
 LEVEL_STREAM, NOISE_STREAM, FORK_STREAM, FIRST_FREE_STREAM = range(4)
@@ -53,12 +56,18 @@ def stream_key(counters: Record, stream: int) -> int:
 
 
 @compiled
-def add_noise(shot: Array, key: int, noise: float, half: int, arc: int) -> None:
-    """Moves each knob of a shot at random. `half` is half the length of the launch side."""
-    rail_noise = RAIL_NOISE * (ONE // 2) / (half - MUZZLE_INSET)
-    shot[0] = clamp(shot[0] + round(noise * rail_noise * bell(key, 0)), 0, ONE)
-    shot[1] = clamp(shot[1] + round(noise * AIM_NOISE * bell(key, 1)), -arc, arc)
-    shot[2] = clamp(shot[2] + round(noise * POWER_NOISE * bell(key, 2)), 0, ONE)
+def add_noise(shot: Array, key: int, noise: float, rules: Rules, player: int) -> None:
+    """Moves a shot at random, by as many pixels and degrees whatever the cannon's ranges. A wait is exact."""
+    rail_noise = RAIL_NOISE * (ONE // 2) / (half_length(rules, rules.cannons[player].side) - MUZZLE_INSET)
+    shot[0] = _moved_in_range(shot[0], noise * rail_noise * bell(key, 0), wide(rules.rail_span))
+    turn = round(noise * AIM_NOISE * bell(key, 1) * wide(rules.aim_steps))
+    shot[1] = clamp(shot[1] + turn, -rules.arc, rules.arc)
+    shot[2] = _moved_in_range(shot[2], noise * POWER_NOISE * bell(key, 2), wide(rules.power_span))
+
+
+@inlined
+def _moved_in_range(knob: int, change: float, span: int) -> int:
+    return clamp(knob + round(change * (ONE / span)), 0, ONE) if span else knob
 
 
 @entry
@@ -70,21 +79,23 @@ def fill_uniform(counters: Array, stream: int, out: Array) -> None:
 
 
 @entry
-def fill_shots(counters: Array, stream: int, arcs: Array, out: Array) -> None:
+def fill_shots(counters: Array, stream: int, arcs: Array, longest_wait: int, out: Array) -> None:
     for board in range(len(counters)):
         key = stream_key(counters[board], FIRST_FREE_STREAM + 3 * stream + 1)
         for k in range(out.shape[1]):
             out[board, k, 0] = below(key, 3 * k, ONE + 1)
             out[board, k, 1] = between(key, 3 * k + 1, -arcs[board], arcs[board])
             out[board, k, 2] = below(key, 3 * k + 2, ONE + 1)
+            if out.shape[2] > 3:
+                out[board, k, 3] = below(key, -2 - k, longest_wait + 1)
 
 
 @entry
-def fill_noisy(counters: Array, stream: int, noise: float, halves: Array, arcs: Array, shots: Array) -> None:
+def fill_noisy(counters: Array, stream: int, noise: float, rules: Array, shots: Array) -> None:
     for board in range(len(counters)):
         key = stream_key(counters[board], FIRST_FREE_STREAM + 3 * stream + 2)
         for k in range(shots.shape[1]):
-            add_noise(shots[board, k], draw(key, k), noise, halves[board], arcs[board])
+            add_noise(shots[board, k], draw(key, k), noise, rules[board], 0)
 
 
 @entry

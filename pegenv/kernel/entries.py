@@ -3,8 +3,8 @@
 from .compiler import entry, inlined
 from .compiler.scalars import members
 from .results import report_preview, report_shot
-from .rules.building import start_game
-from .rules.constants import MAX_AGE, ONE
+from .rules.building import deal_orange, start_game
+from .rules.constants import MAX_AGE, MAX_WAIT, ONE
 from .rules.preview import NO_LIMIT
 from .rules.records import Array
 from .rules.scoring import end_shot
@@ -19,9 +19,21 @@ from .threads import NO_JOB, next_job
 
 
 @inlined
-def _aim_all(shot: Shot, knobs: Array) -> None:
+def aim_all(shot: Shot, knobs: Array) -> None:
+    """From three or four knobs for each player."""
     for player in range(len(knobs)):
-        take_aim(shot, player, knobs[player, 0], knobs[player, 1], knobs[player, 2])
+        wait = knobs[player, 3] if knobs.shape[1] > 3 else 0
+        take_aim(shot, player, knobs[player, 0], knobs[player, 1], knobs[player, 2], wait)
+
+
+@inlined
+def knob_range(knob: int, arc: int) -> tuple[int, int]:
+    return (-arc, arc) if knob == 1 else (0, MAX_WAIT if knob == 3 else ONE)
+
+
+@entry
+def deal_in_first_slot(workspace: Array, seed: int) -> None:
+    deal_orange(workspace[0].slots[0].world, seed)
 
 
 @entry
@@ -52,7 +64,7 @@ def try_shots(
                 load_board(slot, rows[board])
             slot.board, slot.job = board, NO_JOB if slot.world.progress.over else job - board * tries
             if slot.job != NO_JOB:
-                _aim_all(slot.shot, shots[board, slot.job])
+                aim_all(slot.shot, shots[board, slot.job])
                 fire(space, number, limit)
             job = next_job(cursor, job)
         for number in members(finished_slots(space)):
@@ -76,7 +88,7 @@ def play_alone(
     slot = workspace[0].slots[0]
     load_board(slot, row)
     world, shot, balls = slot.world, slot.shot, balls_of(workspace[0], slot)
-    _aim_all(shot, knobs)
+    aim_all(shot, knobs)
     begin_shot(world, shot, balls, limit)
     ticks, goes_on, first = 0, True, balls[0]
     while goes_on:
@@ -108,7 +120,7 @@ def record_shot(workspace: Array, recorded: Array, row: Array, knobs: Array, log
     slot, shot = workspace[0].slots[0], recorded[0]
     load_board(slot, row)
     world, balls = slot.world, balls_of(workspace[0], slot)
-    _aim_all(shot, knobs)
+    aim_all(shot, knobs)
     begin_shot(world, shot, balls, NO_LIMIT)
     used, goes_on = 0, True
     while goes_on:
@@ -141,8 +153,8 @@ def find_illegal_shot(shots: Array, arcs: Array) -> int:
     """The flat index of the first knob of `shots[board, k]` that is out of range, or -1."""
     for board in range(shots.shape[0]):
         for k in range(shots.shape[1]):
-            for knob in range(3):
-                low, high = (-arcs[board], arcs[board]) if knob == 1 else (0, ONE)
+            for knob in range(shots.shape[2]):
+                low, high = knob_range(knob, arcs[board])
                 if not low <= shots[board, k, knob] <= high:
-                    return (board * shots.shape[1] + k) * 3 + knob
+                    return (board * shots.shape[1] + k) * shots.shape[2] + knob
     return -1

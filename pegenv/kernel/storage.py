@@ -7,25 +7,36 @@ named fields, while a Classic board still takes under 4 KB.
 import numpy as np
 
 from .compiler import compiled, inlined
-from .compiler.scalars import copy_bytes, prefetch
+from .compiler.scalars import copy_bytes, prefetch, wide
 from .rules.broad_phase import page_count
 from .rules.records import CACHE_LINE, Array, record
-from .rules.state import BODY, BODY_STATE, BOXES, FIXTURE, PAGE, PROGRESS, RULES, WORLD
+from .rules.state import BODY, BODY_STATE, BOXES, FIXTURE, MOTION, PAGE, PROGRESS, RULES, WORLD
 from .simd.workspace import Slot
 
-# A row is a head, then the states, the boxes, the bodies and the fixtures.
+# A row is a head, then the states, the boxes, the bodies, the fixtures and what moves.
 _HEAD = record(("rules", RULES), ("progress", PROGRESS))
 _MOST_FETCHED = 6144  # Bytes. More would push out what is in use.
 _PROGRESS_AT, _STATES_AT = RULES.itemsize, _HEAD.itemsize
-_STATE, _BOXES, _BODY, _FIXTURE = (kind.itemsize for kind in (BODY_STATE, BOXES, BODY, FIXTURE))
-_HEAD_IN_WORLD, _BOXES_IN_WORLD, _BODIES_IN_WORLD, _FIXTURES_IN_WORLD = (
+_STATE, _BOXES, _BODY, _FIXTURE, _MOTION = (
+    kind.itemsize for kind in (BODY_STATE, BOXES, BODY, FIXTURE, MOTION)
+)
+_MOTION_INDEX = WORLD["motion_of"].base.itemsize
+(
+    _HEAD_IN_WORLD,
+    _BOXES_IN_WORLD,
+    _BODIES_IN_WORLD,
+    _FIXTURES_IN_WORLD,
+    _MOTION_OF_IN_WORLD,
+    _MOTIONS_IN_WORLD,
+) = (
     WORLD.fields[name][1]  # type: ignore[index]
-    for name in ("rules", "boxes", "bodies", "fixtures")
+    for name in ("rules", "boxes", "bodies", "fixtures", "motion_of", "motions")
 )
 
 
-def row_size(bodies: int, fixtures: int) -> int:
-    return _STATES_AT + bodies * (_STATE + _BODY) + -(-bodies // PAGE) * _BOXES + fixtures * _FIXTURE
+def row_size(bodies: int, fixtures: int, movers_end: int = 0, motions: int = 0) -> int:
+    still = _STATES_AT + bodies * (_STATE + _BODY) + -(-bodies // PAGE) * _BOXES + fixtures * _FIXTURE
+    return still + -(-(movers_end * _MOTION_INDEX + motions * _MOTION) // 4) * 4
 
 
 def heads(rows: Array) -> Array:
@@ -37,7 +48,7 @@ def body_states(rows: Array) -> Array:
     """A copy of each row's BODY_STATE records, as many as the largest board has. Spare ones are blank."""
     states, used = _state_bytes(rows)
     found = states.copy().view(BODY_STATE)
-    found[~used] = (0, 0, -1)
+    found[~used] = (0, 0, -1, 0)
     return found
 
 
@@ -89,7 +100,10 @@ def _copy_board(slot: Slot, row: Array, saving: bool) -> None:
         slot, _BOXES_IN_WORLD, row, _copy_progress(slot, row, saving), page_count(rules) * _BOXES, saving
     )
     at = _copy(slot, _BODIES_IN_WORLD, row, at, rules.bodies * _BODY, saving)
-    _copy(slot, _FIXTURES_IN_WORLD, row, at, rules.fixtures * _FIXTURE, saving)
+    at = _copy(slot, _FIXTURES_IN_WORLD, row, at, rules.fixtures * _FIXTURE, saving)
+    if rules.motions:
+        at = _copy(slot, _MOTIONS_IN_WORLD, row, at, wide(rules.motions) * _MOTION, saving)
+        _copy(slot, _MOTION_OF_IN_WORLD, row, at, wide(rules.movers_end) * _MOTION_INDEX, saving)
 
 
 @inlined

@@ -6,8 +6,9 @@ from typing import Self
 from pegenv.boards import Board
 from pegenv.errors import member_named
 from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.kinds import Kind
-from pegenv.kernel.rules.state import MAX_QUOTA, NO_QUOTA, World
+from pegenv.kernel.rules.state import MAX_QUOTA, NO_MOTION, NO_QUOTA, World
 
 
 class Preset(StrEnum):
@@ -59,9 +60,11 @@ def apply_preset(world: World, preset: int) -> None:
         for index in range(rules.bodies):
             if world.bodies[index].kind != Kind.CALTROP:
                 world.bodies[kept], world.states[kept] = world.bodies[index], world.states[index]
+                world.motion_of[kept] = world.motion_of[index] if index < rules.movers_end else NO_MOTION
                 if index < rules.fixtures:
                     world.fixtures[kept] = world.fixtures[index]
                 kept += 1
+        rules.movers_end = min(wide(rules.movers_end), kept)
         rules.fixtures, rules.bodies = rules.fixtures - (rules.bodies - kept), kept
 
 

@@ -4,6 +4,7 @@ from pegenv.kernel.compiler import compiled
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.movers import motion_of
 from pegenv.kernel.rules.state import Shape, World
 
 UNSTRETCHED = 1000  # A stretch is in thousandths.
@@ -22,3 +23,5 @@ def stretch_board(world: World, stretch: int) -> None:
         # A capsule's ends are places, or a chain would come apart. A longer drawbridge would swing lower.
         rigid = body.form == Shape.BAR or body.kind == Kind.DRAWBRIDGE
         body.x, body.x2 = x + shift, x2 + shift if rigid else x2 * stretch // UNSTRETCHED
+        if body.kind == Kind.DRAWBRIDGE:
+            motion_of(world, index).x = body.x

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import repeat
 from operator import index
@@ -141,7 +141,7 @@ def aiming_scenes(game: Game, start: Shot, shot: Shot) -> Iterator[Scene]:
     yield from [scene_of(game, shot, preview=True)] * (AIMING_TICKS // 2)
 
 
-def game_scenes(game: Game, shots: Iterable[Shot]) -> Iterator[Scene]:
+def game_scenes(game: Game, shots: Iterable[Sequence[int]]) -> Iterator[Scene]:
     """The scenes of several shots, aiming included. The game is unchanged, and `shots` is read as needed."""
     game = game.copy()
     previous = RESTING_SHOT

@@ -15,7 +15,7 @@ def play_by_rules(workspace: Array, row: Array, shots: Array) -> int:
     load_board(slot, row)
     for k in range(len(shots)):
         load_progress(slot, row)
-        take_aim(slot.shot, 0, shots[k, 0], shots[k, 1], shots[k, 2])
+        take_aim(slot.shot, 0, shots[k, 0], shots[k, 1], shots[k, 2], 0)
         fire_by_rules(workspace[0], 0, NO_LIMIT)
         ticks += slot.world.progress.clock - slot.shot.start
     return ticks

@@ -127,7 +127,7 @@ def test_replace_refuses_a_quota_that_would_not_count_as_a_file_does():
 
 
 REFUSED = [
-    ({"format": 2, "portals": []}, "format: this is format 2.*upgrade"),
+    ({"format": 3, "portals": []}, "format: this is format 3.*upgrade"),
     ({"widht": 900}, "widht: unknown key; did you mean 'width'"),
     ({"drain": "sout"}, "drain: cannot be 'sout'; did you mean 'south'"),
     ({"drain": "down"}, "choose from: north, east, south, west"),

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 import pegenv
+from pegenv.boards import board_files
 from pegenv.cli.sources import board_labels
 from pegenv.errors import UserError
 
@@ -49,7 +50,7 @@ def test_a_bad_board_argument_is_explained(argument, message):
 
 def test_check_passes_the_examples_and_generated_levels(cli):
     status, out, _ = cli("check", EXAMPLES, "classic:0-2")
-    assert (status, out.count(": ok\n")) == (0, 8)
+    assert (status, out.count(": ok\n")) == (0, len(board_files(EXAMPLES)) + 3)
 
 
 def test_check_has_status_1_for_findings(cli, folder):

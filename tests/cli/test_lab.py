@@ -154,7 +154,7 @@ def test_ctrl_c_waits_for_all_of_a_commands_files(cli, monkeypatch, ctrl_c, args
     graded = GradedBoard(CHANCY, 0, Estimate(45, 44, 46))
     monkeypatch.setattr("pegenv.cli.generate.grade", lambda *_: [graded, graded])
     presses = [ctrl_c]
-    monkeypatch.setattr("os.fsync", lambda _: presses and presses.pop()())
+    monkeypatch.setattr("os.fsync", lambda _: Path("out").exists() and presses and presses.pop()())
     assert (cli(*args.split()).status, len(list(Path("out").iterdir()))) == (130, 2)
 
 

@@ -1,7 +1,7 @@
 """What an action mode has to provide, and the checks that all of them share."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from gymnasium import spaces
@@ -12,16 +12,28 @@ from pegenv.kernel.rules.records import Array
 from pegenv.tables import as_array
 
 ALL_LEGAL = -1
+AIMS_ONLY_BINS = (1, 337, 1)  # Half a degree apart on the widest arc.
+WAIT_BINS = 8
+
+
+class Knobs(NamedTuple):
+    """What a set of levels asks of an action space."""
+
+    arc: int  # The narrowest among the boards, so that all of the space is legal.
+    longest_wait: int  # That positions and bins reach; 0 for no timing.
+    aims_only: bool = False  # The cannon is fixed, and so is its power.
 
 
 class Actions(ABC):
-    """How an action becomes a shot. `arc` is the narrowest among the boards, so all of the space is legal."""
+    """How an action becomes a shot."""
 
     default_bins: tuple[int, int, int] | None = None  # Only for a mode that takes `action_bins`.
 
-    def __init__(self, arc: int, bins: tuple[int, int, int] | None) -> None:
-        self.bins = np.array(bins or self.default_bins or (), np.int64)
-        self.space = self.new_space(arc)
+    def __init__(self, knobs: Knobs, bins: tuple[int, ...] | None) -> None:
+        self.knobs, self.longest_wait = 4 if knobs.longest_wait else 3, knobs.longest_wait
+        usual = AIMS_ONLY_BINS if knobs.aims_only and self.default_bins else self.default_bins
+        self.bins = np.array((*(bins or usual or ()), WAIT_BINS)[: self.knobs], np.int64)
+        self.space = self.new_space(knobs.arc)
         self._shape = self.space.shape or ()
         self._width = int(np.prod(self._shape))
 
@@ -30,14 +42,14 @@ class Actions(ABC):
 
     @abstractmethod
     def fill_shots(self, numbers: Array, arcs: Array, shots: Array) -> int:
-        """Fills (boards, k, 3) shots from (boards, k, n) floats; gives the first illegal one's flat index."""
+        """Fills (boards, k, knobs) shots from (boards, k, n) floats; gives the first illegal one's index."""
 
     @abstractmethod
     def demand(self, knob: int, arc: int) -> str:
         """What an action's number at this index must be, for a message."""
 
     def decode(self, actions: ArrayLike, arcs: Array, leading: tuple[int, ...]) -> Array:
-        """Shots (boards, k, 3) from actions whose shape is `leading` and then the space's."""
+        """Shots (boards, k, knobs) from actions whose shape is `leading` and then the space's."""
         try:
             given = as_array(actions)
         except ValueError:
@@ -47,7 +59,7 @@ class Actions(ABC):
         if given.shape != leading + self._shape:
             raise UserError(f"actions must have the shape {leading + self._shape}, not {given.shape}")
         numbers = given.astype(np.float64, "C").reshape(len(arcs), -1, self._width)
-        shots = np.empty((len(arcs), numbers.shape[1], 3), np.int64)
+        shots = np.empty((len(arcs), numbers.shape[1], self.knobs), np.int64)
         if (at := self.fill_shots(numbers, arcs, shots)) != ALL_LEGAL:
             board, _, knob = np.unravel_index(at, numbers.shape)
             whose = f" (board {board})" if len(arcs) > 1 else ""

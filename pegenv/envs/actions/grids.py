@@ -7,27 +7,32 @@ from gymnasium import spaces
 
 from pegenv.envs.actions.base import ALL_LEGAL, Actions
 from pegenv.envs.actions.continuous import knob_at
+from pegenv.errors import UserError
 from pegenv.kernel.compiler import entry
 from pegenv.kernel.rules.records import Array
 from pegenv.shots import KNOBS
 
 
 @entry
-def _from_indices(bins: Array, numbers: Array, arcs: Array, shots: Array) -> int:
-    width = numbers.shape[2]
+def _from_indices(bins: Array, longest_wait: int, numbers: Array, arcs: Array, shots: Array) -> int:
+    width, points = numbers.shape[2], 1
+    for count in bins:
+        points *= count
     for board in range(len(shots)):
         for k in range(shots.shape[1]):
             flat = 0
             for axis in range(width):
                 number = numbers[board, k, axis]
-                count = bins[axis] if width == 3 else bins[0] * bins[1] * bins[2]
+                count = bins[axis] if width > 1 else points
                 if not 0 <= number <= count - 1 or number != int(number):
                     return (board * shots.shape[1] + k) * width + axis
                 flat = flat * count + int(number)
-            for knob in range(2, -1, -1):  # Power runs fastest.
+            for knob in range(len(bins) - 1, -1, -1):  # The last knob runs fastest.
                 flat, index = divmod(flat, bins[knob])
-                last = bins[knob] - 1
-                shots[board, k, knob] = knob_at((2 * index - last) / max(1, last), knob, arcs[board])
+                # Waits stop a step short of the longest, at which a cycle is back where it began.
+                last = bins[knob] if knob == 3 else bins[knob] - 1
+                position = (2 * index - last) / max(1, last)
+                shots[board, k, knob] = knob_at(position, knob, arcs[board], longest_wait)
     return ALL_LEGAL
 
 
@@ -38,7 +43,7 @@ class Binned(Actions):
         return spaces.MultiDiscrete(self.bins)
 
     def fill_shots(self, numbers: Array, arcs: Array, shots: Array) -> int:
-        return _from_indices(self.bins, numbers, arcs, shots)
+        return _from_indices(self.bins, self.longest_wait, numbers, arcs, shots)
 
     def demand(self, knob: int, arc: int) -> str:
         return f"the action's {KNOBS[knob]} must be a whole number from 0 to {self.bins[knob] - 1}"
@@ -48,7 +53,9 @@ class Discrete(Binned):
     default_bins = (48, 3, 2)
 
     def new_space(self, arc: int) -> spaces.Space[Any]:
-        return spaces.Discrete(math.prod(self.bins.tolist()))
+        if (points := math.prod(self.bins.tolist())) > 2**53:
+            raise UserError(f"action_bins: {points:,} actions are too many for one number; use fewer")
+        return spaces.Discrete(points)
 
     def demand(self, knob: int, arc: int) -> str:
         return f"the action must be a whole number from 0 to {self.bins.prod() - 1}"

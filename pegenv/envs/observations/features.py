@@ -7,7 +7,6 @@ from pegenv.envs.observations.buffer import BufferLayout, Views
 from pegenv.envs.observations.view import (
     SCALARS,
     by_kind,
-    in_view,
     phase_of,
     pose_in_view,
     view_size,
@@ -19,8 +18,9 @@ from pegenv.kernel.compiler.vectors import Vector, fused, least, load, most, sto
 from pegenv.kernel.rules.broad_phase import extent, page_count
 from pegenv.kernel.rules.constants import MUZZLE_INSET
 from pegenv.kernel.rules.kinds import TRAITS, Kind
+from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.records import Array, Record
-from pegenv.kernel.rules.shapes import is_mover, resting_pose
+from pegenv.kernel.rules.shapes import resting_pose
 from pegenv.kernel.rules.state import PAGE, Points, Side, World
 
 LANES = 48
@@ -114,7 +114,7 @@ def _nearest_fixtures(world: World, cannon: Record, lanes: Vector, far: int) -> 
             continue
         nearer = (abs(aside) < reach) & (depth > top)
         depth = where(nearer, top, depth)
-        colour = where(nearer, np.float32(-phase_of(world, index) if is_mover(body) else 0.0), colour)
+        colour = where(nearer, np.float32(-phase_of(world, index) if is_mover(world, index) else 0.0), colour)
         toughness = where(nearer, _FIXTURE_TOUGHNESS[body.kind], toughness)
         offset = where(nearer, aside * (np.float32(1) / np.float32(reach)), offset)
     return colour, depth, offset, toughness, pickup_depth
@@ -145,12 +145,12 @@ def _add_to_bands(out: Array, distances: Vector, depth: float) -> None:
 
 @inlined
 def _peg_outline(world: World, side: int, index: int) -> tuple[int, int, int]:
-    body = world.bodies[index]
-    at = resting_pose(body) if side == Side.NORTH else in_view(world.rules, side, resting_pose(body))
-    return _around(at, wide(body.radius))
+    if side != Side.NORTH or index < world.rules.movers_end:
+        return _outline(world, side, index)
+    return _around(resting_pose(world.bodies[index]), wide(world.bodies[index].radius))
 
 
-@inlined
+@compiled
 def _outline(world: World, side: int, index: int) -> tuple[int, int, int]:
     return _around(pose_in_view(world, side, index), wide(world.bodies[index].radius))
 

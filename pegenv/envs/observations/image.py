@@ -11,8 +11,9 @@ from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.broad_phase import extent, is_present
 from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.records import Array
-from pegenv.kernel.rules.shapes import is_mover, offset_from
+from pegenv.kernel.rules.shapes import offset_from, rounding
 from pegenv.kernel.rules.sides import bucket_centre, half_length
 from pegenv.kernel.rules.state import Shape, World
 
@@ -58,27 +59,28 @@ def _ink(world: World, index: int, plane: int) -> float:
     body = world.bodies[index]
     if index >= world.rules.fixtures and plane < 2:
         return 111.0 + 12 * min(wide(world.states[index].hp), 12) if plane == 0 else 255.0 * body.orange
-    if is_mover(body) and plane == 1:
-        return 127 * phase_of(world, index)
+    if is_mover(world, index) and _INK[body.kind, plane] == 0 and plane > 0:
+        # A fixture's phase is among the prizes, and a peg's is dimmer than any fixture.
+        return (127 if plane == 1 else 31) * phase_of(world, index)
     return float(_INK[body.kind, plane])
 
 
 @compiled
 def _paint_body(world: World, side: int, index: int, out: Array) -> None:
-    shape, radius = wide(world.bodies[index].form), wide(world.bodies[index].radius)
+    body = world.bodies[index]
     length, depth = view_size(world.rules, side)
     pixel = max(length // COLUMNS, depth // ROWS)
     at = pose_in_view(world, side, index)
-    if shape == Shape.BAR:
+    if body.form == Shape.BAR:
         at = extent(at, 0)
     inks = _ink(world, index, 0), _ink(world, index, 1), _ink(world, index, 2)
-    left, top, right, bottom = extent(at, radius + pixel // 2)
+    left, top, right, bottom = extent(at, wide(body.radius) + pixel // 2)
     for row in range(max(0, top * ROWS // depth), min(ROWS, bottom * ROWS // depth + 1)):
         for column in range(max(0, left * COLUMNS // length), min(COLUMNS, right * COLUMNS // length + 1)):
             x, y = (2 * column + 1) * length // (2 * COLUMNS), (2 * row + 1) * depth // (2 * ROWS)
-            dx, dy = offset_from(shape, at, x, y)
+            dx, dy = offset_from(body, at, x, y)
             # A bar has no radius to fade over, so it is given half a pixel.
-            cover = min(1.0, 0.5 + (max(radius, pixel // 2) - math.sqrt(dx * dx + dy * dy)) / pixel)
+            cover = min(1.0, 0.5 + (max(rounding(body), pixel // 2) - math.sqrt(dx * dx + dy * dy)) / pixel)
             for plane in range(PLANES):
                 cell = (row * COLUMNS + column) * PLANES + plane
                 out[cell] = max(wide(out[cell]), int(cover * inks[plane]))

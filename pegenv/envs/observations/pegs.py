@@ -8,6 +8,7 @@ from pegenv.envs.observations.view import (
     SCALARS,
     SHOWN_KINDS,
     by_kind,
+    in_view,
     phase_of,
     pose_in_view,
     turned_to_view,
@@ -18,10 +19,10 @@ from pegenv.kernel.compiler import compiled
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import COEFFICIENT_ONE, COOLDOWN
+from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.scoring import peg_value
-from pegenv.kernel.rules.shapes import is_mover
-from pegenv.kernel.rules.state import MAX_BODIES, Side, World
+from pegenv.kernel.rules.state import MAX_BODIES, Shape, Side, World
 
 LENGTH_UNIT = 100_000  # Sub-units: 1,000 px.
 SPEED_UNIT = 1000  # Sub-units a tick: 10 px.
@@ -47,6 +48,7 @@ SPACE = spaces.Dict(
     table=spaces.Box(-_COLUMN_BOUNDS, _COLUMN_BOUNDS),
 )
 
+_FURTHEST, _FURTHEST_PIVOT = float(COLUMNS["depth"]), float(COLUMNS["motion_depth"])
 _WIDTH = len(COLUMNS)
 _KINDS = by_kind({kind: kind.value for kind in SHOWN_KINDS}, 0, np.int64)
 _mask, _scalars, _settings, _table = map(BufferLayout(SPACE).part, ("mask", "scalars", "settings", "table"))
@@ -71,10 +73,10 @@ def write(world: World, player: int, buffer: Views, number: int) -> None:
 def _write_body(world: World, side: int, index: int, out: Array, at: int) -> None:
     body, state, where = world.bodies[index], world.states[index], pose_in_view(world, side, index)
     for corner in range(4):
-        out[at + corner] = where[corner] / LENGTH_UNIT
+        out[at + corner] = min(where[corner] / LENGTH_UNIT, _FURTHEST)
     out[at + 4], out[at + 5], out[at + 6], out[at + 7] = (
         body.radius / LENGTH_UNIT,
-        body.form,
+        min(wide(body.form), Shape.CAPSULE.value),  # A tilted bar is most like one.
         _KINDS[body.kind],
         body.orange,
     )
@@ -82,20 +84,24 @@ def _write_body(world: World, side: int, index: int, out: Array, at: int) -> Non
     out[at + 10] = max(0, state.damaged_at + COOLDOWN - world.progress.clock) / COOLDOWN
     if index >= world.rules.fixtures:
         out[at + 9] = peg_value(body) / 100
-        return
-    fixture = world.fixtures[index]
-    out[at + 9] = fixture.coins / 100
-    if is_mover(body):
-        along, depth = turned_to_view(side, wide(fixture.dx), wide(fixture.dy))
-        out[at + 11], out[at + 12] = (along + fixture.orbit) / LENGTH_UNIT, depth / LENGTH_UNIT
-        out[at + 13], out[at + 14], out[at + 15] = (
-            fixture.turn / 360,
-            fixture.period / 1000,
-            phase_of(world, index),
-        )
     else:
+        fixture = world.fixtures[index]
         along, depth = turned_to_view(side, wide(fixture.kick_x), wide(fixture.kick_y))
-        out[at + 11], out[at + 12] = along / SPEED_UNIT, depth / SPEED_UNIT
+        out[at + 9], out[at + 11], out[at + 12] = fixture.coins / 100, along / SPEED_UNIT, depth / SPEED_UNIT
+    if is_mover(world, index):
+        _write_motion(world, side, index, out, at + 11)
+
+
+@compiled
+def _write_motion(world: World, side: int, index: int, out: Array, at: int) -> None:
+    """A wheel gives its centre in place of its travel, and a conveyor's period is negative."""
+    motion = motion_of(world, index)
+    along, depth = turned_to_view(side, wide(motion.dx), wide(motion.dy))
+    if motion.path == Path.ORBIT:
+        along, depth, _, _ = in_view(world.rules, side, (wide(motion.x), wide(motion.y), 0, 0))
+    out[at], out[at + 1] = (along + motion.orbit) / LENGTH_UNIT, min(depth / LENGTH_UNIT, _FURTHEST_PIVOT)
+    out[at + 2], out[at + 4] = motion.turn / 360, phase_of(world, index)
+    out[at + 3] = motion.period / (-1000 if motion.path == Path.CONVEYOR else 1000)
 
 
 @compiled
@@ -104,9 +110,10 @@ def _write_settings(world: World, player: int, out: Array) -> None:
     length, depth = view_size(rules, cannon.side)
     gravity_along, gravity_depth = turned_to_view(cannon.side, rules.gravity_x, rules.gravity_y)
     aim_sense = -1.0 if cannon.side == Side.NORTH or cannon.side == Side.EAST else 1.0
+    degrees = rules.arc // wide(rules.aim_steps)
     values = (
         length / LENGTH_UNIT, depth / LENGTH_UNIT, gravity_along / SPEED_UNIT, gravity_depth / SPEED_UNIT,
-        aim_sense, rules.arc / 90, rules.max_speed / SPEED_UNIT, rules.wall_restitution / COEFFICIENT_ONE,
+        aim_sense, degrees / 90, rules.max_speed / SPEED_UNIT, rules.wall_restitution / COEFFICIENT_ONE,
         rules.grip / COEFFICIENT_ONE, rules.bucket_width / LENGTH_UNIT, rules.bucket_speed / SPEED_UNIT,
         float(rules.volley), max(0, rules.quota) / 1000,
         cannon.radius / LENGTH_UNIT, cannon.launch_speed / SPEED_UNIT, cannon.restitution / COEFFICIENT_ONE,

@@ -11,7 +11,7 @@ import numpy as np
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.kinds import Kind
-from pegenv.kernel.rules.movers import cycle_tick
+from pegenv.kernel.rules.movers import cycle_tick, motion_of
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.shapes import pose
 from pegenv.kernel.rules.sides import bucket_centre, half_length, runs_along_x
@@ -74,7 +74,7 @@ def in_view(rules: Rules, side: int, at: Points) -> Points:
 @inlined
 def phase_of(world: World, index: int) -> float:
     """How far a mover is through its period, above 0 and up to 1."""
-    mover = world.fixtures[index]
+    mover = motion_of(world, index)
     return (cycle_tick(mover, world.progress.clock) + 1) / wide(mover.period)
 
 

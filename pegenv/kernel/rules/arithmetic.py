@@ -54,3 +54,19 @@ def clamp(value: int, low: int, high: int) -> int:
 def heading(degrees: int) -> tuple[int, int]:
     """The unit vector at an angle, clockwise on the screen from the x axis."""
     return SIN[(degrees + 90) % 360], SIN[degrees % 360]
+
+
+@inlined
+def fine_heading(angle: int, steps: int) -> tuple[int, int]:
+    """The same for an angle that counts so many `steps` to a degree."""
+    degrees, rest = div(abs(angle), steps), abs(angle) % steps
+    cos, sin = heading(degrees)
+    next_cos, next_sin = heading(degrees + 1)
+    cos, sin = cos + div((next_cos - cos) * rest, steps), sin + div((next_sin - sin) * rest, steps)
+    return cos, -sin if angle < 0 else sin
+
+
+@inlined
+def turned(x: int, y: int, cos: int, sin: int) -> tuple[int, int]:
+    """The vector (x, y), turned as far as the unit vector (cos, sin) is from the x axis."""
+    return along(x, y, cos, -sin), along(x, y, sin, cos)

@@ -2,7 +2,8 @@
 
 The board is cut into at most 256 cells each way, and each body has a box of cells, a byte a side, that holds
 it in every pose. So a new level needs no index built. A ball keeps a list of the bodies near it, and looks
-through all the boxes again only when it leaves the region that the list was made for.
+through all the boxes again only when it leaves the region that the list was made for, or when a mover
+may have come into it.
 """
 
 import numpy as np
@@ -10,12 +11,15 @@ import numpy as np
 from ..compiler import compiled, inlined
 from ..compiler.scalars import members, wide
 from .arithmetic import clamp
+from .movers import furthest_move, is_mover, motion_of, ticks_to_restart
 from .records import Record
+from .shapes import outer_radius, pose, resting_pose
 from .state import MAX_NEARBY, PAGE, Ball, Box, Points, Rules, World
 
 LAST_CELL = 255
 _TICKS_AHEAD = 12  # How far a ball's list of nearby bodies looks along its velocity,
 _MARGIN = 1000  # and how far beyond that to every side.
+_FOR_EVER = 2**62
 
 
 @inlined
@@ -37,7 +41,7 @@ def remove_body(world: World, index: int) -> None:
 @inlined
 def cells_of(rules: Rules, box: Box) -> Box:
     """A box in sub-units, as cells. Boxes that met still do."""
-    shift = rules.cell_shift & 63
+    shift = wide(rules.cell_shift) & 63
     return (
         clamp(box[0] >> shift, 0, LAST_CELL),
         clamp(box[1] >> shift, 0, LAST_CELL),
@@ -53,30 +57,21 @@ def extent(at: Points, margin: int) -> Box:
 
 
 @inlined
-def _reach_of(world: World, index: int, radius: int) -> Box:
-    """A box that holds the centre of any ball of that radius that touches a body, in any pose."""
-    if index < world.rules.fixtures:
-        box = world.fixtures[index]
-        return box.left - radius, box.top - radius, box.right + radius, box.bottom + radius
-    body = world.bodies[index]
-    return extent((wide(body.x), wide(body.y), wide(body.x2), wide(body.y2)), body.radius + radius)
-
-
-@inlined
 def _meet(a: Box, b: Box) -> bool:
     return b[2] - a[0] | b[3] - a[1] | a[2] - b[0] | a[3] - b[1] >= 0
 
 
 @inlined
 def forget_nearby(ball: Ball) -> None:
-    ball.region.left, ball.region.right = 1, 0
+    ball.nearby_until = 0
 
 
 @inlined
 def nearby_in(world: World, ball: Ball, swept: Box) -> int:
     """Which of a ball's `nearby` its centre might touch within a box, as a bit set."""
-    region = ball.region
-    if swept[0] < region.left or swept[1] < region.top or swept[2] > region.right or swept[3] > region.bottom:
+    left, top, right, bottom = _box(ball.region)
+    ticks_left = ball.nearby_until - 1 - world.progress.clock
+    if swept[0] - left | swept[1] - top | right - swept[2] | bottom - swept[3] | ticks_left < 0:
         _list_nearby(world, ball)
     found = 0
     for place in members((1 << wide(ball.nearby_count)) - 1):  # LLVM would unroll a `range`, for a loss.
@@ -90,16 +85,32 @@ def _list_nearby(world: World, ball: Ball) -> None:
     ahead = ball.x, ball.y, ball.x + _TICKS_AHEAD * ball.vx, ball.y + _TICKS_AHEAD * ball.vy
     _set_box(ball.region, extent(ahead, _MARGIN))
     cells, count = cells_of(world.rules, extent(ahead, _MARGIN + ball.radius)), 0
+    ball.nearby_until = _FOR_EVER
     for page in range(page_count(world.rules)):
         for bit in members(_bodies_meeting(world.boxes[page], cells) & wide(world.progress.present[page])):
             index, entry = page * PAGE + bit, ball.nearby[min(count, MAX_NEARBY - 1)]
+            reach = extent(resting_pose(world.bodies[index]), outer_radius(world.bodies[index]) + ball.radius)
+            if is_mover(world, index):
+                reach = _reach_of_mover(world, ball, index)
+                if not _meet(reach, _box(ball.region)):
+                    continue
             if count < MAX_NEARBY:
                 entry.first, count = index, count + 1
-                _set_box(entry, _reach_of(world, index, ball.radius))
+                _set_box(entry, reach)
             else:
                 _set_box(entry, _box(ball.region))
             entry.last = index
     ball.nearby_count = count
+
+
+@compiled
+def _reach_of_mover(world: World, ball: Ball, index: int) -> Box:
+    """A box that holds the ball's centre if it touches a mover before `nearby_until`, which this lowers."""
+    clock = world.progress.clock
+    ticks = ticks_to_restart(motion_of(world, index), clock, _TICKS_AHEAD)
+    ball.nearby_until = min(ball.nearby_until, clock + ticks)
+    margin = outer_radius(world.bodies[index]) + ball.radius + furthest_move(ticks - 1)
+    return extent(pose(world, index, clock), margin)
 
 
 @inlined

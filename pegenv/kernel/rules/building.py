@@ -2,15 +2,16 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import bit_count, wide
-from .arithmetic import heading, mul
+from .arithmetic import fine_heading, heading, isqrt, mul
 from .broad_phase import LAST_CELL, cells_of, extent
-from .constants import COOLDOWN
+from .constants import COOLDOWN, ONE
 from .kinds import TRAITS
-from .movers import DEGREE, turned
+from .movers import DEGREE, Path, furthest_move, is_mover, motion_of, placed
+from .random import below
 from .records import Record
-from .shapes import is_mover, resting_pose
+from .shapes import outer_radius, resting_pose
 from .sides import base_angle
-from .state import NO_QUOTA, PAGE, PAGES, Box, Points, Rules, Shape, Side, World
+from .state import NO_MOTION, NO_QUOTA, PAGE, PAGES, Box, Motion, Points, Rules, Shape, Side, World
 
 _ARC_STEP = 10  # Degrees between the drawbridge poses that bound its swing.
 
@@ -22,7 +23,9 @@ def begin_board(world: World) -> None:
     rules.width, rules.height, rules.max_speed = 90_000, 120_000, 2200
     rules.wall_restitution, rules.grip, rules.bucket_width, rules.bucket_speed = 205, 0, 12_000, 300
     rules.balls, rules.free_balls, rules.volley, rules.arc, rules.quota = 10, 3, 1, 35, NO_QUOTA
-    rules.bodies, rules.fixtures, rules.players = 0, 0, 1
+    rules.rail_low, rules.rail_span, rules.power_low, rules.power_span, rules.aim_steps = 0, ONE, 0, ONE, 1
+    rules.bodies = rules.fixtures = rules.motions = rules.movers_end = rules.random_orange = 0
+    rules.players, rules.clears_stuck = 1, False
     cannon.side, cannon.radius, cannon.launch_speed = Side.NORTH, 1000, 900
     cannon.restitution, cannon.punch, cannon.mass = 205, 2, 1
     set_gravity(rules, Side.SOUTH.value, 22)
@@ -42,7 +45,8 @@ def add_body(world: World, kind: int, shape: int, at: Points, radius: int) -> Re
     body = world.bodies[index]
     body.x, body.y, body.x2, body.y2 = at
     body.radius, body.kind, body.form, body.orange, body.money = radius, kind, shape, 0, 0
-    world.states[index].hp = TRAITS[kind].hp
+    world.states[index].hp, world.states[index].never_orange = TRAITS[kind].hp, 0
+    world.motion_of[index] = NO_MOTION
     world.rules.bodies = index + 1
     return body
 
@@ -52,18 +56,49 @@ def add_fixture(world: World, kind: int, shape: int, at: Points, radius: int) ->
     """Adds a fixture, which must come before any peg, and returns its blank FIXTURE record."""
     add_body(world, kind, shape, at, radius)
     fixture = world.fixtures[world.rules.fixtures]
-    fixture.coins = fixture.kick_x = fixture.kick_y = fixture.dx = fixture.dy = 0
-    fixture.orbit = fixture.turn = fixture.period = fixture.phase = 0
+    fixture.coins = fixture.kick_x = fixture.kick_y = 0
     world.rules.fixtures += 1
     return fixture
+
+
+@compiled
+def add_motion(world: World, path: int) -> Motion:
+    """Sets the last body moving, and returns its blank MOTION record."""
+    rules = world.rules
+    body, motion = world.bodies[rules.bodies - 1], world.motions[rules.motions]
+    motion.path, motion.x, motion.y = path, body.x, body.y
+    motion.dx = motion.dy = motion.orbit = motion.turn = motion.period = motion.phase = 0
+    world.motion_of[rules.bodies - 1], rules.movers_end = rules.motions, rules.bodies
+    rules.motions += 1
+    return motion
+
+
+@compiled
+def deal_orange(world: World, seed: int) -> None:
+    """Before `start_game`. Each peg in turn is drawn with the chance of those wanted among those left."""
+    rules, left = world.rules, 0
+    for index in range(rules.fixtures, rules.bodies):
+        left += _may_turn_orange(world, index)
+    for index in range(rules.fixtures, rules.bodies):
+        if _may_turn_orange(world, index):
+            if below(seed, index - rules.fixtures, left) < rules.random_orange:
+                world.bodies[index].orange = 1
+                rules.random_orange -= 1
+            left -= 1
+        world.states[index].never_orange = 0
+
+
+@inlined
+def _may_turn_orange(world: World, index: int) -> bool:
+    return world.bodies[index].orange == 0 and world.states[index].never_orange == 0
 
 
 @compiled
 def start_game(world: World) -> None:
     """Makes a finished board ready for its first shot. The pegs' hp is left as it was set."""
     rules, progress = world.rules, world.progress
-    rules.cell_shift = 0
-    while max(rules.width, rules.height) >> rules.cell_shift > LAST_CELL:
+    rules.cell_shift, rules.has_conveyors = 0, False
+    while max(rules.width, rules.height) >> wide(rules.cell_shift) > LAST_CELL:
         rules.cell_shift += 1
     progress.clock = progress.orange_left = progress.pickups_left = progress.clean = progress.over = 0
     for number in range(rules.players):
@@ -76,7 +111,9 @@ def start_game(world: World) -> None:
             body = world.bodies[page * PAGE + bit]
             _start_body(world, page, bit)
             present |= 1 << bit
-            still_circles |= wide((body.form == Shape.CIRCLE) & (not is_mover(body))) << bit
+            still_circles |= (
+                wide((body.form == Shape.CIRCLE) & (not is_mover(world, page * PAGE + bit))) << bit
+            )
             orange |= wide(body.orange) << bit
         progress.present[page], rules.still_circles[page], rules.orange[page] = present, still_circles, orange
         progress.orange_left += bit_count(orange)
@@ -88,36 +125,29 @@ def _start_body(world: World, page: int, bit: int) -> None:
     body, state = world.bodies[index], world.states[index]
     state.damaged_at, state.marked_by = -COOLDOWN - 1, -1
     if index < world.rules.fixtures:
-        box = _start_fixture(world, index)
-    else:
-        box = extent(resting_pose(body), wide(body.radius))
+        state.hp = TRAITS[body.kind].hp
+        world.progress.pickups_left += TRAITS[body.kind].needed_to_win
+    box = extent(resting_pose(body), outer_radius(body))
+    if is_mover(world, index):
+        box = _swept_extent(resting_pose(body), outer_radius(body), motion_of(world, index))
+        world.rules.has_conveyors |= motion_of(world, index).path == Path.CONVEYOR
     boxes.left[bit], boxes.top[bit], boxes.right[bit], boxes.bottom[bit] = cells_of(world.rules, box)
 
 
 @compiled
-def _start_fixture(world: World, index: int) -> Box:
-    traits, fixture = TRAITS[world.bodies[index].kind], world.fixtures[index]
-    box = _swept_extent(world, index)
-    world.states[index].hp = traits.hp
-    world.progress.pickups_left += traits.needed_to_win
-    fixture.left, fixture.top, fixture.right, fixture.bottom = box
-    return box
-
-
-@compiled
-def _swept_extent(world: World, index: int) -> Box:
-    """A box that holds a fixture in every pose."""
-    body, fixture = world.bodies[index], world.fixtures[index]
-    x, y, x2, y2 = resting_pose(body)
-    margin = wide(body.radius) + fixture.orbit
-    left, top, right, bottom = extent((x, y, x2, y2), 0)
-    if body.form == Shape.CAPSULE and fixture.turn != 0:
-        swing = wide(fixture.turn)
-        steps = abs(swing) // _ARC_STEP + 1
+def _swept_extent(at: Points, radius: int, motion: Motion) -> Box:
+    """A box that holds a mover in every pose."""
+    x, y, margin = wide(motion.x), wide(motion.y), radius + wide(motion.orbit) + furthest_move(0)
+    arm = isqrt(max((at[0] - x) ** 2 + (at[1] - y) ** 2, (at[2] - x) ** 2 + (at[3] - y) ** 2))
+    if motion.path == Path.ORBIT:
+        return extent((x, y, x, y), arm + margin)
+    left, top, right, bottom = extent(at, 0)
+    if motion.path == Path.SWING:
+        steps = abs(wide(motion.turn)) // _ARC_STEP + 1
         for step in range(1, steps + 1):
-            arm_x, arm_y = turned(x2 - x, y2 - y, DEGREE * swing * step // steps)
-            left, top = min(left, x + arm_x), min(top, y + arm_y)
-            right, bottom = max(right, x + arm_x), max(bottom, y + arm_y)
-        margin += (abs(x2 - x) + abs(y2 - y)) // 200 + 2  # The arc between two of those poses.
-    dx, dy = wide(fixture.dx), wide(fixture.dy)
+            cos, sin = fine_heading(DEGREE * wide(motion.turn) * step // steps, DEGREE)
+            _, _, x, y = placed(at, motion, (cos, sin, 0, 0))
+            left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+        margin += arm // 200  # The arc between two of those poses bulges by 1 - cos(5°) of the arm.
+    dx, dy = wide(motion.dx), wide(motion.dy)
     return extent((left + min(dx, 0), top + min(dy, 0), right + max(dx, 0), bottom + max(dy, 0)), margin)

@@ -26,6 +26,15 @@ FLAT_COSINE = 64540  # Of ONE: a surface within 10 degrees of level can hold a b
 PERCH_LAPSE = 20  # A resting ball hops, so contact may lapse this long.
 BLOW_UP_AFTER = 60
 
+MAX_WAIT = 30_000
+MAX_MOVER_SPEED = 200
+
+# For `stuck = "clear"`. A ball that has sunk no lower at so many checks in a row is rocking in a bowl.
+FIRST_CHECK = 80
+CHECK_INTERVAL = 40
+ROCKING_AFTER = 3
+HOLDING_GAP = 500  # A marked peg this near under a stuck ball holds it.
+
 ORANGE_VALUE = 40
 MONEY_VALUE = 25
 MAX_COMBO = 10

@@ -8,8 +8,9 @@ from .arithmetic import along, clamp, divide, mul
 from .constants import COEFFICIENT_ONE, CRUSH_DEPTH, FLAT_COSINE, ONE, PUSH_OUT
 from .events import Event, end_ball, note
 from .kinds import TRAITS, take_effect
+from .movers import is_mover
 from .preview import count_contact
-from .shapes import surface_velocity
+from .shapes import rounding, surface_velocity
 from .stalls import perch_on
 from .state import Ball, Rules, Shape, Shot, World
 
@@ -31,16 +32,16 @@ def contact(
     if depth > CRUSH_DEPTH:
         end_ball(shot, ball, Event.CRUSH, index, 0)
         return
-    nx, ny = unit_normal(rules, dx, dy, ball.radius + body.radius - depth)
-    flat = is_flat(world, index, nx, ny)
-    surface_vx, surface_vy = surface_velocity(world, index, ball.x, ball.y) if traits.moves else (0, 0)
+    nx, ny = unit_normal(rules, dx, dy, ball.radius + rounding(body) - depth)
+    flat, moves = is_flat(world, index, nx, ny), is_mover(world, index)
+    surface_vx, surface_vy = surface_velocity(world, index, ball.x, ball.y) if moves else (0, 0)
     impact = -along(ball.vx - surface_vx, ball.vy - surface_vy, nx, ny)
     if impact > 0:
         impulse = div((COEFFICIENT_ONE + ball.restitution) * impact, COEFFICIENT_ONE)
         push(ball, impulse, nx, ny)
-        if rules.grip > 0 or (traits.moves and flat):
+        if rules.grip > 0 or (moves and flat):
             slide = along(ball.vx - surface_vx, ball.vy - surface_vy, -ny, nx)
-            push(ball, -_friction(rules, ball, slide, impulse, traits.moves and flat), -ny, nx)
+            push(ball, -_friction(rules, ball, slide, impulse, moves and flat), -ny, nx)
         note(shot, Event.HIT, ball, index, impact)
         take_effect(kind, (world, shot, ball, index, impact))
     shift(ball, depth + PUSH_OUT, nx, ny)

@@ -27,6 +27,7 @@ class Event(IntEnum):
     BLOW_UP = 15
     EXPIRE = 16
     CLEAR = 17  # The peg's value.
+    RELEASE = 18  # A marked peg lets a stuck ball go. It still clears with the rest.
 
 
 @inlined

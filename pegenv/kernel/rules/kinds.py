@@ -8,16 +8,15 @@ import numpy as np
 
 from ..compiler import by_number
 from .effects import collect_pickup, crack_barrel, damage_peg, kick_ball, no_effect, spike_ball, swallow_ball
-from .movers import orbit, slide, stand_still, swing
+from .movers import Path
 from .records import record
-from .state import Points
 
 
 class Traits(NamedTuple):
     """The defaults are a block's."""
 
     effect: Callable[..., None] = no_effect  # Called at a hit if it is solid, and otherwise at any touch.
-    path: Callable[..., Points] = stand_still
+    path: Path | None = None  # A mover's own. Any other body can be given one.
     is_peg: bool = False
     solid: bool = True  # A ball bounces off it.
     stops_sweep: bool = True  # If not, a ball passes through, and may touch something else in that tick.
@@ -28,7 +27,7 @@ class Traits(NamedTuple):
 
     @property
     def moves(self) -> bool:
-        return self.path is not stand_still
+        return self.path is not None
 
 
 def _peg(hp: int, value: int) -> Traits:
@@ -47,10 +46,10 @@ class Kind(IntEnum):
     BLOCK = 6, Traits()
     BARREL = 7, Traits(crack_barrel, hp=2, predictable=False)
     GARGOYLE = 8, Traits(kick_ball, hp=1, predictable=False)
-    COG = 9, Traits(path=orbit, predictable=False)
-    DRAWBRIDGE = 10, Traits(path=swing, predictable=False)
-    PORTCULLIS = 11, Traits(path=slide, predictable=False)
-    CART = 12, Traits(path=slide, predictable=False)
+    COG = 9, Traits(path=Path.CIRCLE, predictable=False)
+    DRAWBRIDGE = 10, Traits(path=Path.SWING, predictable=False)
+    PORTCULLIS = 11, Traits(path=Path.SLIDE, predictable=False)
+    CART = 12, Traits(path=Path.SLIDE, predictable=False)
     CALTROP = 13, Traits(spike_ball, solid=False)
     HOLE = 14, Traits(swallow_ball, solid=False)
     PICKUP = 15, Traits(collect_pickup, solid=False, stops_sweep=False, needed_to_win=True)
@@ -71,4 +70,3 @@ TRAITS = np.zeros(max(Kind) + 1, _TRAITS)
 TRAITS[list(Kind)] = [tuple(getattr(kind.traits, name) for name in _TRAITS.names or ()) for kind in Kind]
 
 take_effect = by_number({kind: kind.traits.effect for kind in Kind})
-follow_path = by_number({kind: kind.traits.path for kind in Kind})

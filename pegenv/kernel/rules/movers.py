@@ -1,64 +1,129 @@
-"""The paths of movers. Each gives a body's points at a tick of its cycle, from those at rest."""
+"""The paths of movers. Each gives a body's placement at a tick of its cycle."""
 
-from ..compiler import compiled, inlined
+from enum import IntEnum
+from typing import TypeAlias
+
+from ..compiler import by_number, compiled, inlined
 from ..compiler.scalars import div, wide
-from .arithmetic import along, heading, mul
-from .constants import ONE
-from .records import Record
-from .state import Points
+from .arithmetic import fine_heading, mul, turned
+from .constants import MAX_MOVER_SPEED, ONE
+from .state import NO_MOTION, Motion, Points, World
 
 DEGREE = 256  # Movers turn in steps this much finer than the sine table.
+# A placement is off its true path by under 115 sub-units. On the longest arm that the speed limit allows,
+# 9,550 px, 66 come from the angle's steps, 37 from the straight line between two sines, and 12 from rounding.
+_PATH_ERROR = 115
+
+Placement: TypeAlias = tuple[int, int, int, int]  # A turn, as its cosine and sine, and then a shift.
+
+
+class Path(IntEnum):
+    """The numbers are in hashes."""
+
+    SLIDE = 0
+    CIRCLE = 1  # A cog's: it does not turn as it goes.
+    SWING = 2
+    ORBIT = 3
+    CONVEYOR = 4
 
 
 @inlined
-def cycle_tick(mover: Record, clock: int) -> int:
-    return (clock + wide(mover.phase)) % wide(mover.period)
+def is_mover(world: World, index: int) -> bool:
+    return index < world.rules.movers_end and world.motion_of[index] != NO_MOTION
 
 
 @inlined
-def stand_still(at: Points, mover: Record, tick: int) -> Points:
-    return at
+def motion_of(world: World, index: int) -> Motion:
+    return world.motions[world.motion_of[index]]
 
 
 @inlined
-def slide(at: Points, mover: Record, tick: int) -> Points:
-    wave = _wave(mover, tick)
-    return _moved(at, mul(mover.dx, wave), mul(mover.dy, wave))
+def is_on_conveyor(world: World, index: int) -> bool:
+    return is_mover(world, index) and motion_of(world, index).path == Path.CONVEYOR
 
 
 @inlined
-def orbit(at: Points, mover: Record, tick: int) -> Points:
-    dx, dy = turned(wide(mover.orbit), 0, div(DEGREE * wide(mover.turn) * tick, wide(mover.period)))
-    return _moved(at, dx, dy)
+def cycle_tick(motion: Motion, clock: int) -> int:
+    return (clock + wide(motion.phase)) % wide(motion.period)
 
 
 @inlined
-def swing(at: Points, mover: Record, tick: int) -> Points:
-    x, y, x2, y2 = at
-    arm_x, arm_y = turned(x2 - x, y2 - y, mul(DEGREE * wide(mover.turn), _wave(mover, tick)))
-    return x, y, x + arm_x, y + arm_y
-
-
-@compiled
-def turned(x: int, y: int, angle: int) -> tuple[int, int]:
-    """The vector (x, y), turned clockwise by an angle in 1/256 degrees."""
-    degrees, rest = abs(angle) // DEGREE, abs(angle) % DEGREE
-    cos, sin = heading(degrees)
-    next_cos, next_sin = heading(degrees + 1)
-    cos += div((next_cos - cos) * rest, DEGREE)
-    sin += div((next_sin - sin) * rest, DEGREE)
-    if angle < 0:
-        sin = -sin
-    return along(x, y, cos, -sin), along(x, y, sin, cos)
+def tick_before(motion: Motion, tick: int) -> int:
+    """A conveyor's surface keeps its speed as it starts again."""
+    return tick - 1 if tick > 0 or motion.path == Path.CONVEYOR else wide(motion.period) - 1
 
 
 @inlined
-def _wave(mover: Record, tick: int) -> int:
+def ticks_to_restart(motion: Motion, clock: int, otherwise: int) -> int:
+    """How soon after `clock` a conveyor jumps back to its start, if that is sooner than `otherwise`."""
+    if motion.path != Path.CONVEYOR:
+        return otherwise
+    return min(otherwise, wide(motion.period) - cycle_tick(motion, clock))
+
+
+@inlined
+def furthest_move(ticks: int) -> int:
+    """Of any mover's point in so many ticks, unless a conveyor starts again."""
+    return MAX_MOVER_SPEED * ticks + 2 * _PATH_ERROR
+
+
+@inlined
+def _slide(motion: Motion, tick: int) -> Placement:
+    wave = _wave(motion, tick)
+    return ONE, 0, mul(motion.dx, wave), mul(motion.dy, wave)
+
+
+@inlined
+def _circle(motion: Motion, tick: int) -> Placement:
+    cos, sin, _, _ = _orbit(motion, tick)
+    return ONE, 0, mul(motion.orbit, cos), mul(motion.orbit, sin)
+
+
+@inlined
+def _swing(motion: Motion, tick: int) -> Placement:
+    cos, sin = fine_heading(mul(DEGREE * wide(motion.turn), _wave(motion, tick)), DEGREE)
+    return cos, sin, 0, 0
+
+
+@inlined
+def _orbit(motion: Motion, tick: int) -> Placement:
+    cos, sin = fine_heading(div(DEGREE * wide(motion.turn) * tick, wide(motion.period)), DEGREE)
+    return cos, sin, 0, 0
+
+
+@inlined
+def _conveyor(motion: Motion, tick: int) -> Placement:
+    period = wide(motion.period)
+    return ONE, 0, div(wide(motion.dx) * tick, period), div(wide(motion.dy) * tick, period)
+
+
+@inlined
+def _wave(motion: Motion, tick: int) -> int:
     """From 0 to ONE and back."""
-    period = wide(mover.period)
+    period = wide(motion.period)
     return div(2 * min(tick, period - tick) * ONE, period)
 
 
+_follow = by_number(
+    {
+        Path.SLIDE: _slide,
+        Path.CIRCLE: _circle,
+        Path.SWING: _swing,
+        Path.ORBIT: _orbit,
+        Path.CONVEYOR: _conveyor,
+    }
+)
+
+
+@compiled
+def placement_at(motion: Motion, tick: int) -> Placement:
+    return _follow(wide(motion.path), (motion, tick))
+
+
 @inlined
-def _moved(at: Points, dx: int, dy: int) -> Points:
-    return at[0] + dx, at[1] + dy, at[2] + dx, at[3] + dy
+def placed(at: Points, motion: Motion, placement: Placement) -> Points:
+    cos, sin, dx, dy = placement
+    pivot_x, pivot_y = wide(motion.x), wide(motion.y)
+    x, y = turned(at[0] - pivot_x, at[1] - pivot_y, cos, sin)
+    x2, y2 = turned(at[2] - pivot_x, at[3] - pivot_y, cos, sin)
+    return x + pivot_x + dx, y + pivot_y + dy, x2 + pivot_x + dx, y2 + pivot_y + dy

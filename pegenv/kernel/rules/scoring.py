@@ -29,7 +29,7 @@ def score_player(world: World, shot: Shot, number: int) -> None:
         progress.clean = 1
         turn.reward += CLEAN_BONUS
         for index in range(world.rules.fixtures, world.rules.bodies):
-            if is_present(world, index):
+            if is_present(world, index) or _awaits_scoring(world, shot, index, number):
                 value += _clear_peg(world, shot, turn, index)
     combo, streak = min(turn.pegs_cleared, MAX_COMBO), min(wide(player.streak), MAX_STREAK)
     turn.reward += value * combo * (10 + 5 * streak) // 10 + CATCH_BONUS * turn.caught
@@ -38,6 +38,14 @@ def score_player(world: World, shot: Shot, number: int) -> None:
         player.free_balls -= 1
         player.balls_left += 1
     turn.playing = 0
+
+
+@inlined
+def _awaits_scoring(world: World, shot: Shot, index: int, number: int) -> bool:
+    """Whether a peg that is gone has let a ball go in this shot, and waits for another player's score."""
+    marker = wide(world.states[index].marked_by)
+    of_this_shot = world.states[index].damaged_at > shot.start
+    return of_this_shot and marker >= 0 and marker != number and shot.turns[marker].playing != 0
 
 
 @inlined

@@ -4,8 +4,8 @@
 """
 
 from ..compiler import compiled, inlined
-from ..compiler.scalars import div
-from .arithmetic import heading, mul
+from ..compiler.scalars import div, wide
+from .arithmetic import fine_heading, heading, mul, turned
 from .broad_phase import forget_nearby
 from .constants import ONE, VOLLEY_INTERVAL, VOLLEY_SPREAD
 from .preview import preview_is_over
@@ -24,16 +24,15 @@ def ball_count(rules: Rules) -> int:
 
 
 @inlined
-def take_aim(shot: Shot, player: int, rail_t: int, aim: int, power: int) -> None:
+def take_aim(shot: Shot, player: int, rail_t: int, aim: int, power: int, wait: int) -> None:
     turn = shot.turns[player]
-    turn.rail_t, turn.aim, turn.power = rail_t, aim, power
+    turn.rail_t, turn.aim, turn.power, turn.wait = rail_t, aim, power, wait
 
 
 @compiled
 def begin_shot(world: World, shot: Shot, balls: Array, contact_limit: int) -> None:
-    """A `contact_limit` makes it a preview."""
-    shot.start = shot.next_launch = world.progress.clock
-    shot.launches = shot.marks = shot.contacts = 0
+    """A `contact_limit` makes it a preview. The players fire together, after the longest of their waits."""
+    shot.launches = shot.marks = shot.contacts = wait = 0
     shot.contact_limit, shot.first_contact = contact_limit, NO_BODY
     for ball in balls:
         ball.live = 0
@@ -42,6 +41,9 @@ def begin_shot(world: World, shot: Shot, balls: Array, contact_limit: int) -> No
         turn.playing, turn.in_flight = min(player.balls_left, 1), world.rules.volley
         turn.reward = turn.pegs_cleared = turn.orange_cleared = turn.caught = turn.pickups = 0
         player.balls_left -= turn.playing
+        wait = max(wait, turn.wait * turn.playing)
+    world.progress.clock += wait
+    shot.start = shot.next_launch = world.progress.clock
 
 
 @inlined
@@ -80,10 +82,12 @@ def launch(rules: Rules, shot: Shot, ball: Ball, player: int, k: int) -> None:
     x, y = muzzle(rules, cannon.side, turn.rail_t)
     place_ball(ball, player * rules.volley + k, player, cannon, x, y)
     offset = (k + 1) // 2 * (VOLLEY_SPREAD if k % 2 else -VOLLEY_SPREAD)
-    cos, sin = heading(base_angle(cannon.side) + turn.aim + offset)
-    speed = mul(cannon.launch_speed, turn.power)
+    steps, power = wide(rules.aim_steps), wide(rules.power_low) + mul(turn.power, rules.power_span)
+    ahead, aside = fine_heading(turn.aim + offset * steps, steps)
+    cos, sin = turned(ahead, aside, *heading(base_angle(cannon.side)))
+    speed = mul(cannon.launch_speed, power)
     ball.vx, ball.vy = mul(speed, cos), mul(speed, sin)
-    ball.strength = div(cannon.punch * turn.power + ONE // 2, ONE)
+    ball.strength = div(cannon.punch * power + ONE // 2, ONE)
 
 
 @inlined
@@ -92,7 +96,7 @@ def place_ball(ball: Ball, index: int, player: int, cannon: Record, x: int, y: i
     ball.index, ball.player, ball.live = index, player, 1
     ball.radius, ball.restitution, ball.mass = cannon.radius, cannon.restitution, cannon.mass
     ball.x, ball.y, ball.anchor_x, ball.anchor_y = x, y, x, y
-    ball.vx = ball.vy = ball.spin = ball.age = ball.still = ball.nudged = ball.held = 0
+    ball.vx = ball.vy = ball.spin = ball.age = ball.still = ball.nudged = ball.held = ball.passing = 0
     ball.perch = NO_BODY
     forget_nearby(ball)
 

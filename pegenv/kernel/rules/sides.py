@@ -1,7 +1,8 @@
 """What lies along the board's sides: the rail and the bucket."""
 
 from ..compiler import compiled, inlined
-from ..compiler.scalars import div
+from ..compiler.scalars import div, wide
+from .arithmetic import mul
 from .constants import MUZZLE_INSET, ONE
 from .state import Rules, Side
 
@@ -24,7 +25,7 @@ def half_length(rules: Rules, side: int) -> int:
 
 @inlined
 def muzzle(rules: Rules, side: int, rail_t: int) -> tuple[int, int]:
-    half = half_length(rules, side)
+    half, rail_t = half_length(rules, side), wide(rules.rail_low) + mul(rail_t, rules.rail_span)
     position = half + div((rail_t - ONE // 2) * (half - MUZZLE_INSET), ONE // 2)
     if runs_along_x(side):
         return position, MUZZLE_INSET if side == Side.NORTH else rules.height - MUZZLE_INSET

@@ -14,6 +14,7 @@ from .events import Event, end_ball, note
 from .shapes import pose
 from .sides import half_length, runs_along_x
 from .state import NO_BODY, Ball, Rules, Shot, World
+from .stuck import free_if_stuck
 
 
 @inlined
@@ -28,6 +29,8 @@ def check_stalls(world: World, shot: Shot, ball: Ball) -> None:
             return
     stillness = ball.anchor_x, ball.anchor_y, ball.still
     ball.anchor_x, ball.anchor_y, ball.still = _stillness_after(stillness, ball.x, ball.y)
+    if world.rules.clears_stuck:
+        free_if_stuck(world, shot, ball)
     if ball.still == NUDGE_AFTER and not ball.nudged:
         _nudge(world.rules, shot, ball)
     if ball.still >= EXPIRE_AFTER or ball.age >= MAX_AGE:

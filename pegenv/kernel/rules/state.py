@@ -22,6 +22,7 @@ BUCKETS_A_BALL = 4  # Of the hash table in `pairs.py`.
 NO_BODY = -1
 NO_BALL = -1
 NO_QUOTA = -1
+NO_MOTION = -1
 
 
 # These numbers are in hashes and observations.
@@ -36,6 +37,7 @@ class Shape(IntEnum):
     CIRCLE = 0
     BAR = 1
     CAPSULE = 2
+    TILTED_BAR = 3  # One that is not upright, or that turns.
 
 
 _BODY_SET = (np.uint64, PAGES)
@@ -45,21 +47,26 @@ CANNON = record(("side radius launch_speed restitution punch mass", np.int64))
 RULES = record(
     ("width height max_speed wall_restitution grip bucket_width bucket_speed", np.int64),
     ("drain gravity_x gravity_y up_x up_y", np.int64),
-    ("balls free_balls volley arc", np.int64),
+    ("balls free_balls volley", np.int64),
+    ("arc", np.int64),  # In steps of the aim.
     ("quota", np.int64),  # NO_QUOTA for the objective `clear`.
-    ("bodies fixtures players cell_shift", np.int64),
+    ("bodies fixtures players", np.int64),
+    ("rail_low rail_span power_low power_span", np.int32),
+    ("aim_steps random_orange motions cell_shift", np.int16),
+    ("movers_end", np.int16),  # The bodies from this index on stand still.
+    ("clears_stuck has_conveyors", np.bool_),
+    ("padding", np.int32),
     ("cannons", (CANNON, MAX_PLAYERS)),
     ("still_circles orange", _BODY_SET),
 )
-# A circle has its centre in both points, a bar its low and high corner, a capsule its ends.
+# A circle has its centre in both points, a bar its low and high corner, a capsule its ends. A tilted bar has
+# the middles of its short sides, and half its thickness as its radius.
 # `form` is its Shape: numpy keeps the name `shape` for itself.
 BODY = record(("x y x2 y2 radius", np.int32), ("kind form orange money", np.int8))
 # Fixtures are the first bodies, and each has one of these at the same index.
-FIXTURE = record(
-    ("coins kick_x kick_y", np.int32),
-    ("dx dy orbit turn period phase", np.int32),  # `turn` is in degrees: a cog's ±360, a drawbridge's swing.
-    ("left top right bottom", np.int32),  # All that it ever covers.
-)
+FIXTURE = record(("coins kick_x kick_y", np.int32))
+# Bodies that move together share one. They turn about (x, y) by up to `turn` degrees.
+MOTION = record(("path x y dx dy orbit turn period phase", np.int32))
 BOXES = record(("left top right bottom", (np.uint8, PAGE)))  # See `broad_phase.py`.
 
 # Changed by play.
@@ -69,7 +76,7 @@ PROGRESS = record(
     ("players", (PLAYER, MAX_PLAYERS)),
     ("present", _BODY_SET),
 )
-BODY_STATE = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by", np.int8))
+BODY_STATE = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by never_orange", np.int8))
 
 WORLD = padded_record(
     ("boxes", (BOXES, PAGES)),
@@ -78,6 +85,8 @@ WORLD = padded_record(
     ("states", (BODY_STATE, MAX_BODIES)),
     ("bodies", (BODY, MAX_BODIES)),
     ("fixtures", (FIXTURE, MAX_FIXTURES)),
+    ("motion_of", (np.int16, MAX_BODIES)),  # An index into `motions`, or NO_MOTION, up to `movers_end`.
+    ("motions", (MOTION, MAX_BODIES)),
 )
 
 # A shot's scratch space is a SHOT, and an array with a BALL for each ball that it fires.
@@ -88,6 +97,9 @@ BALL = record(
     ("anchor_x anchor_y still nudged", np.int64),
     ("perch lapse rested perch_x perch_y", np.int64),
     ("held pull_x pull_y", np.int64),
+    ("lowest checks_failed", np.int64),  # See `stuck.py`.
+    ("passing", np.int64),  # Through conveyors, one of which has reappeared on it.
+    ("nearby_until", np.int64),  # The clock at which movers may have made `nearby` wrong.
     ("region", _AREA),  # While its centre keeps within this, it can touch only what is `nearby`.
     ("nearby", (_AREA, MAX_NEARBY)),
     ("nearby_count", np.int16),
@@ -95,7 +107,7 @@ BALL = record(
     ("next_in_bucket", np.int16),
 )
 TURN = record(
-    ("rail_t aim power", np.int64),
+    ("rail_t aim power wait", np.int64),
     ("playing in_flight", np.int64),
     ("reward pegs_cleared orange_cleared caught pickups", np.int64),
 )
@@ -117,6 +129,7 @@ RECORDED_SHOT = _shot(events=MAX_TICK_EVENTS)
 
 Ball: TypeAlias = Record
 Body: TypeAlias = Record
+Motion: TypeAlias = Record
 Rules: TypeAlias = Record
 Shot: TypeAlias = Record
 World: TypeAlias = Record

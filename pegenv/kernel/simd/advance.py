@@ -49,12 +49,18 @@ def check_stalls(batch: BallBatch, lanes: int) -> int:
     """Step f for those of `lanes` in which it only counts. Returns the rest, which are left as they were."""
     age = each(batch.age)
     anchor = _anchor_after(_anchor(batch), each(batch.x), each(batch.y), age, among(lanes))
-    due = bits((age - anchor[2] >= each(batch.stalls_after)) | (age >= each(batch.deadline))) | batch.perched
+    due = due_for_the_rules(batch, anchor[2]) | batch.perched
     counted = among(lanes & ~due)
     update(batch.anchor_x, counted, anchor[0])
     update(batch.anchor_y, counted, anchor[1])
     update(batch.anchor_age, counted, anchor[2])
     return lanes & due
+
+
+@inlined
+def due_for_the_rules(batch: BallBatch, anchor_age: Vector) -> int:
+    age = each(batch.age)
+    return bits((age - anchor_age >= each(batch.stalls_after)) | (age >= each(batch.deadline)))
 
 
 @inlined

@@ -16,6 +16,7 @@ from ..rules.constants import BLOW_UP_AFTER, EXPIRE_AFTER, MAX_AGE, NUDGE_AFTER
 from ..rules.preview import NO_LIMIT
 from ..rules.records import Array
 from ..rules.state import NO_BODY, Ball, Side
+from ..rules.stuck import next_look
 from .workspace import LANES, BallBatch, Slot
 
 Boxes: TypeAlias = tuple[Vector, Vector, Vector, Vector]  # Left, top, right, bottom.
@@ -32,7 +33,7 @@ def join(batch: BallBatch, lane: int, slot: Slot, ball: Ball) -> None:
     batch.right_edge[lane] = rules.width - (1 if rules.drain == Side.EAST else ball.radius)
     batch.bottom_edge[lane] = rules.height - (1 if rules.drain == Side.SOUTH else ball.radius)
     batch.gravity_x[lane], batch.gravity_y[lane] = rules.gravity_x, rules.gravity_y
-    batch.max_speed[lane], batch.per_cell[lane] = rules.max_speed, 1 / (1 << rules.cell_shift)
+    batch.max_speed[lane], batch.per_cell[lane] = rules.max_speed, 1 / (1 << wide(rules.cell_shift))
     batch.radius[lane], batch.restitution[lane] = ball.radius, ball.restitution
     batch.grip[lane], batch.fixtures[lane] = rules.grip, rules.fixtures
     batch.pages[lane], others = (1 << page_count(rules)) - 1, 0
@@ -41,6 +42,7 @@ def join(batch: BallBatch, lane: int, slot: Slot, ball: Ball) -> None:
     batch.among_others = _with_lane(batch.among_others, lane, others != 0)
     batch.born[lane] = slot.world.progress.clock - ball.age
     batch.previewing = _with_lane(batch.previewing, lane, slot.shot.contact_limit != NO_LIMIT)
+    batch.clearing = _with_lane(batch.clearing, lane, rules.clears_stuck)
     batch.flying |= 1 << lane
 
 
@@ -69,9 +71,15 @@ def put_back(batch: BallBatch, lane: int, slot: Slot) -> None:
     batch.x[lane], batch.y[lane], batch.vx[lane], batch.vy[lane] = ball.x, ball.y, ball.vx, ball.vy
     batch.spin[lane], batch.anchor_x[lane], batch.anchor_y[lane] = ball.spin, ball.anchor_x, ball.anchor_y
     batch.age[lane], batch.anchor_age[lane] = ball.age, ball.age - ball.still
-    batch.stalls_after[lane] = EXPIRE_AFTER if ball.nudged else NUDGE_AFTER
-    soonest_blow_up = ball.age + BLOW_UP_AFTER - ball.rested if ball.perch != NO_BODY else MAX_AGE
-    batch.deadline[lane] = min(MAX_AGE, soonest_blow_up, slot.shot.next_launch - batch.born[lane])
+    stalls_after = EXPIRE_AFTER if ball.nudged else NUDGE_AFTER
+    deadline = ball.age + 1 if ball.passing else min(MAX_AGE, slot.shot.next_launch - batch.born[lane])
+    if ball.perch != NO_BODY:
+        deadline = min(deadline, ball.age + BLOW_UP_AFTER - ball.rested)
+    if slot.world.rules.clears_stuck:
+        stalls_after = NUDGE_AFTER if ball.still < NUDGE_AFTER else EXPIRE_AFTER
+        deadline = min(deadline, next_look(ball))
+    batch.stalls_after[lane], batch.deadline[lane] = stalls_after, deadline
+    batch.passing = _with_lane(batch.passing, lane, ball.passing != 0)
     batch.perched = _with_lane(batch.perched, lane, ball.perch != NO_BODY)
     batch.rolling &= ~(1 << lane)  # The rules may have taken bodies away.
 

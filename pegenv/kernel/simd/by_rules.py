@@ -7,6 +7,7 @@ from ..compiler import compiled, inlined
 from ..compiler.scalars import wide
 from ..rules.edges import meet_edges
 from ..rules.effects import damage_peg
+from ..rules.kinds import TRAITS
 from ..rules.preview import count_contact
 from ..rules.stalls import check_stalls
 from ..rules.state import Ball, Shot, World
@@ -21,7 +22,7 @@ def finish_contact(space: Workspace, lane: int) -> int:
     batch, number = space.batch, wide(space.batch.slot[lane])
     slot, index, impact = space.slots[number], int(batch.touched[lane]), int(batch.impact[lane])
     ball = set_clock(batch, lane, slot)
-    count_contact(slot.shot, ball, index, True)
+    count_contact(slot.shot, ball, index, TRAITS[slot.world.bodies[index].kind].predictable)
     if impact > 0:
         damage_peg(slot.world, slot.shot, ball, index, impact)
     preview_is_over = batch.previewing >> lane & wide(slot.shot.contacts >= slot.shot.contact_limit)

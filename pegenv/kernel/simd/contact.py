@@ -1,4 +1,4 @@
-"""Step d, at pegs and blocks."""
+"""Step d, at pegs, blocks and movers."""
 
 from ..compiler import inlined
 from ..compiler.vectors import Vector, bits, double, least, most, store, truncated, where
@@ -32,12 +32,23 @@ def needs_the_rules(batch: BallBatch, touch: Touch, nx: Vector, ny: Vector) -> i
 
 
 @inlined
+def end_sweeps(batch: BallBatch, lanes: int, touch: Touch) -> None:
+    """Moves those balls to the ends of their sweeps. What they have `touched` is taken to stand still."""
+    update(batch.x, among(lanes), each(batch.x) + touch.way_x)
+    update(batch.y, among(lanes), each(batch.y) + touch.way_y)
+    store(batch.touched, 0, touch.body)
+    store(batch.surface_x, 0, touch.body * 0)
+    store(batch.surface_y, 0, touch.body * 0)
+
+
+@inlined
 def contact(batch: BallBatch, lanes: int, touch: Touch, nx: Vector, ny: Vector) -> None:
-    """Moves those balls to the ends of their sweeps, and bounces them. Notes `touched` and `impact`.
+    """Bounces those balls, and notes their `impact`.
 
     A speed times a restitution or a grip is below 2^13 * 2^9, and times a normal it is exact in doubles.
     """
-    vx, vy, touching = each(batch.vx), each(batch.vy), touch.depth > 0
+    surface_x, surface_y, touching = each(batch.surface_x), each(batch.surface_y), touch.depth > 0
+    vx, vy = each(batch.vx) - surface_x, each(batch.vy) - surface_y
     impact = where(touching, most(0 - _along(vx, vy, nx, ny), 0), 0)
     impulse = truncated((each(batch.restitution) + COEFFICIENT_ONE) * impact / COEFFICIENT_ONE)
     vx, vy = vx + _mul(impulse, nx), vy + _mul(impulse, ny)
@@ -48,11 +59,10 @@ def contact(batch: BallBatch, lanes: int, touch: Touch, nx: Vector, ny: Vector) 
         update(batch.spin, among(lanes), each(batch.spin) + 2 * lost)
         vx, vy = vx + _mul(lost, ny), vy - _mul(lost, nx)
     push_out = where(touching, touch.depth + PUSH_OUT, 0)
-    update(batch.x, among(lanes), each(batch.x) + touch.way_x + _mul(push_out, nx))
-    update(batch.y, among(lanes), each(batch.y) + touch.way_y + _mul(push_out, ny))
-    update(batch.vx, among(lanes), vx)
-    update(batch.vy, among(lanes), vy)
-    store(batch.touched, 0, touch.body)
+    update(batch.x, among(lanes), each(batch.x) + _mul(push_out, nx))
+    update(batch.y, among(lanes), each(batch.y) + _mul(push_out, ny))
+    update(batch.vx, among(lanes), vx + surface_x)
+    update(batch.vy, among(lanes), vy + surface_y)
     store(batch.impact, 0, impact)
 
 

@@ -8,25 +8,30 @@ import numpy as np
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import members, wide
-from ..compiler.vectors import Vector, bits, converted, least, load, most, pick, single, store, where
-from ..rules.kinds import Kind, Traits
+from ..compiler.vectors import Vector, bits, converted, least, load, most, pick, root, single, store, where
+from ..rules.constants import MAX_MOVER_SPEED
+from ..rules.effects import damage_peg, no_effect
+from ..rules.kinds import Kind
+from ..rules.movers import furthest_move, is_mover
 from ..rules.records import Record
-from ..rules.shapes import is_mover
+from ..rules.shapes import TILT_ERROR
 from ..rules.state import Shape
-from ..rules.sweep import NEVER, touches
 from .batch import among, each
 from .broad_phase import index_of, lane_of, world_of
+from .movers import pose_pairs
 from .workspace import LANES, MAX_CANDIDATES, STRIDE, BallBatch, Workspace
 
 # Sub-units. Truncation moves a sample off the path by under √2, and a capsule's nearest point off its axis by
 # as much. That leaves over 1 for float32, whose dozen roundings of lengths below 2^20 are at most 1/16 each.
 SLACK = 4
 
-# Contacts with pegs and blocks are played in lanes. Other kinds may move, vanish or throw the ball, and as
+# Contacts with pegs, blocks and movers are played in lanes. Other kinds may vanish or throw the ball, and as
 # candidates they have this added to their Shape.
 NOT_PLAIN = 4
 _FORM_FLAGS = np.full(max(Kind) + 1, NOT_PLAIN, np.int8)
-_FORM_FLAGS[[kind for kind in Kind if kind.traits.is_peg or kind.traits == Traits()]] = 0
+_FORM_FLAGS[
+    [kind for kind in Kind if kind.traits.solid and kind.traits.effect in (no_effect, damage_peg)]
+] = 0
 
 
 @inlined
@@ -34,6 +39,7 @@ def find_first_contacts(space: Workspace, keeping: int) -> None:
     """The lanes `keeping` have no pairs, and keep their candidates."""
     batch = space.batch
     keep_candidates(batch, among(keeping))
+    batch.near_movers = 0
     for start in range(0, batch.circles.count, LANES):
         _test_circles(space, start, min(LANES, batch.circles.count - start))
     for start in range(0, batch.others.count, LANES):
@@ -54,34 +60,31 @@ def _test_circles(space: Workspace, start: int, count: int) -> None:
         near.x[place], near.y[place], near.radius[place] = body.x, body.y, body.radius
     lanes = load(batch.circles.pairs, start, LANES)
     x, y = single(each(near.x)), single(each(near.y))
-    ticks = _ticks_clear_of_point(batch, lanes, x, y, _reach(batch, lanes))
+    ticks = _ticks_clear_of_point(batch, lanes, x, y, single(each(near.radius)) + _reach(batch, lanes))
     for place in members(_in_time(batch, lanes, ticks, count)):
         _add_candidate(space, wide(batch.circles.pairs[start + place]), batch.near_tick[place])
 
 
 @compiled
 def _test_others(space: Workspace, start: int, count: int) -> None:
-    """A mover stands in as the box around all its poses, and is then tried tick by tick.
-
-    For a rolling ball the box has to do, since its candidates must hold for ticks to come.
-    """
-    batch, near, movers = space.batch, space.batch.near, 0
+    """A mover is tried where it is in the first tick, and grown by as far as it could go in each."""
+    batch, movers = space.batch, 0
     for place in members((1 << count) - 1):
         pair = wide(batch.others.pairs[start + place])
         world, index = world_of(space, pair), index_of(pair)
-        _copy_shape(near, place, world.bodies[index])
-        if is_mover(world.bodies[index]):
-            box, movers = world.fixtures[index], movers | 1 << place
-            near.x[place], near.y[place] = box.left, box.top
-            near.x2[place], near.y2[place] = box.right, box.bottom
-            near.radius[place], near.form[place] = 0, Shape.BAR
-    lanes = load(batch.others.pairs, start, LANES)
-    ticks = _ticks_clear_of_box(batch, lanes, near, _reach(batch, lanes))
+        _copy_shape(batch.near, place, world.bodies[index])
+        movers |= wide(is_mover(world, index)) << place
+    lanes, speed = load(batch.others.pairs, start, LANES), each(batch.quiet) * 0
+    reach = _reach(batch, lanes)
+    if movers:
+        pose_pairs(space, start, movers)
+        reach = where(among(movers), reach + furthest_move(0), reach)
+        speed = where(among(movers), MAX_MOVER_SPEED, speed)
+    ticks = _ticks_clear_of_box(batch, lanes, batch.near, reach, speed)
+    if movers:
+        ticks = where(among(movers), least(ticks, each(batch.near_restart)), ticks)
     for place in members(_in_time(batch, lanes, ticks, count)):
-        pair, tick = wide(batch.others.pairs[start + place]), batch.near_tick[place]
-        if movers >> place & 1 and not batch.rolling >> lane_of(pair) & 1:
-            tick = _first_tick_at_mover(space, pair, int(tick))
-        _add_candidate(space, pair, tick)
+        _add_candidate(space, wide(batch.others.pairs[start + place]), batch.near_tick[place])
 
 
 @inlined
@@ -92,7 +95,7 @@ def _copy_shape(shapes: Record, place: int, body: Record) -> None:
 
 @inlined
 def _reach(batch: BallBatch, lanes: Vector) -> Vector:
-    return single(each(batch.near.radius)) + pick(each(batch.radius) + each(batch.margin), lanes) + SLACK
+    return pick(each(batch.radius) + each(batch.margin), lanes) + SLACK
 
 
 @inlined
@@ -139,25 +142,31 @@ def _ticks_clear_of_point(batch: BallBatch, lanes: Vector, x: Vector, y: Vector,
 
 
 @inlined
-def _ticks_clear_of_box(batch: BallBatch, lanes: Vector, shapes: Record, reach: Vector) -> Vector:
-    """The same for bars and capsules, which in their own axes are boxes, a capsule's of no height.
+def _ticks_clear_of_box(
+    batch: BallBatch, lanes: Vector, shapes: Record, reach: Vector, growth: Vector
+) -> Vector:
+    """The same for any shape, which in its own axes is a rounded box. `reach` grows in each tick.
 
     Each step counts as the box around it in those axes. That is exact along a flat side, where balls roll.
-    A capsule's axes are left as long as it is, which scales all lengths alike.
+    The axes of a capsule or a tilted bar are left as long as it is, which scales all lengths alike.
     """
-    x, y = single(each(shapes.x)), single(each(shapes.y))
-    is_capsule = each(shapes.form) == Shape.CAPSULE.value
+    x, y, radius = single(each(shapes.x)), single(each(shapes.y)), single(each(shapes.radius))
     span_x, span_y = single(each(shapes.x2)) - x, single(each(shapes.y2)) - y
-    axes = x, y, where(is_capsule, span_x, 1), where(is_capsule, span_y, 0)
-    scale = axes[2] * axes[2] + axes[3] * axes[3]
-    length, height = where(is_capsule, scale, span_x), where(is_capsule, 0, span_y)
-    start, limit = _in_axes(point_at(batch, 0, lanes), axes), reach * reach * scale
-    clear, ticks = reach > 0, reach * 0
+    # A drawbridge may be so short that its ends fall together.
+    has_axis = (each(shapes.form) >= Shape.CAPSULE.value) & (abs(span_x) + abs(span_y) > 0)
+    axis_x, axis_y = where(has_axis, span_x, 1), where(has_axis, span_y, 0)
+    square, is_tilted = axis_x * axis_x + axis_y * axis_y, each(shapes.form) == Shape.TILTED_BAR.value
+    scale = root(square)
+    length, height = where(has_axis, square, span_x), where(has_axis, 0, span_y)
+    top = where(is_tilted, (0 - radius) * scale, 0)
+    reach, growth = (reach + where(is_tilted, TILT_ERROR, radius)) * scale, growth * scale
+    start = _in_axes(point_at(batch, 0, lanes), (x, y, axis_x, axis_y))
+    clear, ticks, zero = reach > 0, reach * 0, reach * 0
     for tick in range(1, STRIDE + 1):
-        end = _in_axes(point_at(batch, tick, lanes), axes)
-        along, across = _gap(start[0], end[0], length), _gap(start[1], end[1], height)
-        clear &= along * along + across * across >= limit
-        ticks, start = where(clear, ticks + 1, ticks), end
+        end = _in_axes(point_at(batch, tick, lanes), (x, y, axis_x, axis_y))
+        along, across = _gap(start[0], end[0], zero, length), _gap(start[1], end[1], top, height - top)
+        clear &= along * along + across * across >= reach * reach
+        ticks, start, reach = where(clear, ticks + 1, ticks), end, reach + growth
     return ticks
 
 
@@ -169,19 +178,6 @@ def _in_axes(point: tuple[Vector, Vector], axes: tuple[Vector, ...]) -> tuple[Ve
 
 
 @inlined
-def _gap(start: Vector, end: Vector, size: Vector) -> Vector:
-    """Between a step and the range `0..size`, with either sign."""
-    return most(least(start, end) - size, least(most(start, end), 0))
-
-
-@compiled
-def _first_tick_at_mover(space: Workspace, pair: int, soonest: int) -> np.float32:
-    batch, lane, world, index = space.batch, lane_of(pair), world_of(space, pair), index_of(pair)
-    clock, radius = batch.born[lane] + int(batch.age[lane]) + 1, int(batch.radius[lane])
-    x, y = int(batch.x[lane]), int(batch.y[lane])
-    for tick in range(int(batch.quiet[lane]) + 1):
-        vx, vy = int(batch.path[tick + 1].x[lane]) - x, int(batch.path[tick + 1].y[lane]) - y
-        if tick >= soonest and touches(world, index, clock + tick, radius, (x, y, vx, vy), NEVER - 1):
-            return np.float32(tick)
-        x, y = x + vx, y + vy
-    return np.float32(STRIDE)
+def _gap(start: Vector, end: Vector, low: Vector, high: Vector) -> Vector:
+    """Between a step and a range."""
+    return most(most(least(start, end) - high, low - most(start, end)), 0)

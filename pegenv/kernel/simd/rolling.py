@@ -1,7 +1,8 @@
 """Balls that touch something in tick after tick, as they roll along bricks or lie in a corner.
 
 On boards of bricks these are over half of the lanes. Such a ball takes as its candidates all bodies within a
-margin, and keeps them until it has moved that far. Until then it needs no search.
+margin, and keeps them until it has moved that far. Until then it needs no search. A mover might come into the
+margin, so a ball near one does not roll.
 """
 
 from ..compiler import inlined
@@ -15,10 +16,9 @@ MARGIN = 700  # Sub-units.
 @inlined
 def note_rolling(batch: BallBatch, touching: int) -> None:
     """After a tick in which the balls in the lanes `touching` touched something."""
-    rolling = touching & bits(each(batch.quiet) == 0)
-    update(
-        batch.roll_x, among(rolling & ~batch.rolling), each(batch.x) + 2 * MARGIN
-    )  # It has no candidates yet.
+    rolling = touching & bits(each(batch.quiet) == 0) & ~batch.near_movers
+    without_candidates = among(rolling & ~batch.rolling)
+    update(batch.roll_x, without_candidates, each(batch.x) + 2 * MARGIN)
     batch.rolling = rolling
 
 

@@ -8,6 +8,7 @@ from ..compiler import inlined
 from ..compiler.vectors import Vector, bits, converted, double, least, most, root, single, truncated, where
 from ..rules.constants import ONE, SAMPLE_SPACING
 from ..rules.records import Record
+from ..rules.shapes import FINE
 from ..rules.state import MAX_BODIES, Shape
 from ..rules.sweep import NEVER
 from .batch import each
@@ -63,7 +64,8 @@ def sweep(batch: BallBatch) -> tuple[Touch, int]:
         shapes, has_one = batch.candidates[number], each(batch.candidate_count) > number
         if not bits(has_one):
             break
-        reach = each(batch.radius) + single(each(shapes.radius))
+        is_tilted = each(shapes.form) == Shape.TILTED_BAR.value
+        reach = each(batch.radius) + where(is_tilted, 0, single(each(shapes.radius)))
         sample, to_x, to_y, too_long = _first_touch(
             batch, shapes, step_x, step_y, where(has_one, stop, 0), reach
         )
@@ -88,11 +90,17 @@ def _first_touch(
     x, y = single(each(shapes.x)), single(each(shapes.y))
     span_x, span_y = single(each(shapes.x2)) - x, single(each(shapes.y2)) - y
     is_capsule = (each(shapes.form) == Shape.CAPSULE.value) & (last > 0)
-    width, height = where(is_capsule, 0, span_x), where(is_capsule, 0, span_y)
-    axis_x, axis_y, any_capsule = span_x - width, span_y - height, bits(is_capsule)
-    any_bar, inverse = bits((width + height > 0) & (last > 0)), double(axis_x)
+    is_bar = (each(shapes.form) == Shape.BAR.value) & (last > 0)
+    is_tilted = (each(shapes.form) == Shape.TILTED_BAR.value) & (last > 0)
+    any_capsule, any_bar, any_tilted = bits(is_capsule), bits(is_bar), bits(is_tilted)
+    width, height = where(is_bar, span_x, 0), where(is_bar, span_y, 0)
+    axis_x, axis_y = where(is_capsule, span_x, 0), where(is_capsule, span_y, 0)
+    inverse = double(axis_x)
     if any_capsule:
         inverse = capsule_inverse(axis_x, axis_y)
+    axes = inverse, inverse, width
+    if any_tilted:
+        axes = tilted_axes(span_x, span_y)
     x, y = each(batch.x) - x, each(batch.y) - y
     first, sample, found_x, found_y = last * 0 + NEVER, last, x, y
     while bits(sample > 0):  # Backward, so that no turn of the loop waits for the one before.
@@ -101,6 +109,9 @@ def _first_touch(
             dx, dy = from_capsule(dx, dy, axis_x, axis_y, inverse)
         if any_bar:
             dx, dy = dx - least(most(dx, 0), width), dy - least(most(dy, 0), height)
+        if any_tilted:
+            to_x, to_y = from_tilted(2 * dx - span_x, 2 * dy - span_y, axes, single(each(shapes.radius)))
+            dx, dy = where(is_tilted, to_x, dx), where(is_tilted, to_y, dy)
         found = (sample > 0) & (dx * dx + dy * dy < reach * reach)
         found_x, found_y = where(found, dx, found_x), where(found, dy, found_y)
         first, sample = where(found, sample, first), sample - 1
@@ -126,6 +137,34 @@ def from_capsule(
     along = double(dx) * axis_x + (double(dy) * axis_y + 0.5 / ONE)
     fraction = least(most(truncated(along * inverse), 0), ONE) / ONE
     return dx - truncated_single(axis_x * fraction), dy - truncated_single(axis_y * fraction)
+
+
+@inlined
+def tilted_axes(span_x: Vector, span_y: Vector) -> tuple[Vector, Vector, Vector]:
+    """A tilted bar's cosine and sine, as shares of 1 in doubles, and half its length.
+
+    Its span is below 2^19, so the square under the root is below 2^51 and the dividends are below 2^41.
+    """
+    span_x, span_y = double(span_x) * FINE, double(span_y) * FINE
+    length = most(truncated(root(span_x * span_x + span_y * span_y)), 1)
+    cos, sin = truncated(span_x * ONE / length) / ONE, truncated(span_y * ONE / length) / ONE
+    return cos, sin, truncated_single(length / (2 * FINE))
+
+
+@inlined
+def from_tilted(
+    twice_x: Vector, twice_y: Vector, axes: tuple[Vector, Vector, Vector], half_thickness: Vector
+) -> tuple[Vector, Vector]:
+    """From twice the offset to a tilted bar's centre, the offset to its nearest point.
+
+    Each product is of a whole number below 2^22 and a multiple of 2^-16 of about 1 at most, so it is exact.
+    """
+    cos, sin, half_length = axes
+    x, y = double(twice_x) / 2, double(twice_y) / 2
+    lengthwise, across = truncated_single(x * cos + y * sin), truncated_single(y * cos - x * sin)
+    x = double(lengthwise - least(most(lengthwise, 0 - half_length), half_length))
+    y = double(across - least(most(across, 0 - half_thickness), half_thickness))
+    return truncated_single(x * cos - y * sin), truncated_single(x * sin + y * cos)
 
 
 @inlined

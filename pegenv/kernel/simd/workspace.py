@@ -40,6 +40,8 @@ BALL_BATCH = padded_record(
     ("left top right bottom", (np.uint8, LANES)),  # The cells around the path.
     ("near", _SHAPES),  # A lane for each pair in hand.
     ("near_tick", _FLOATS),
+    ("near_restart", _FLOATS),  # For a mover, the ticks before it jumps back to its start.
+    ("surface_x surface_y", _FLOATS),  # The velocity of the mover that a ball touches.
     ("touched impact", _FLOATS),  # The body of the last tick's contact, and the speed into it.
     ("candidate_count", _INTEGERS),
     ("candidates", (_SHAPES, MAX_CANDIDATES + 1)),  # Every ball's first, every ball's second, and so on.
@@ -48,6 +50,8 @@ BALL_BATCH = padded_record(
     ("born", (np.int64, LANES)),  # The board's clock at age 0.
     # Bit sets of lanes. One that is neither flying nor free is kept for a ball that has yet to appear.
     ("flying free perched previewing rolling", np.int64),
+    ("near_movers", np.int64),  # In this round.
+    ("passing clearing", np.int64),  # Their balls pass through conveyors; their boards free stuck balls.
     ("among_others", np.int64),  # Their boards have more than circles that stand still.
 )
 _SLOT = padded_record(

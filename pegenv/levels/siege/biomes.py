@@ -80,6 +80,7 @@ def _peg_mix(biome: Biome) -> list[Kind]:
 # For compiled code. A biome's are TEMPLATES[FIRST_TEMPLATE[biome] : FIRST_TEMPLATE[biome + 1]].
 _BY_BIOME = [biome.fixtures + _HOLES + biome.caltrops for biome in BIOMES.values()]
 MOST_FIXTURES = max(sum(template.parts for template in templates) for templates in _BY_BIOME)
+MOST_MOVERS = max(sum(template.period > 0 for template in templates) for templates in _BY_BIOME)
 TEMPLATES = tabulate([template for templates in _BY_BIOME for template in templates])
 FIRST_TEMPLATE = np.cumsum([0, *map(len, _BY_BIOME)])
 PEG_MIXES = np.array([_peg_mix(biome) for biome in BIOMES.values()])

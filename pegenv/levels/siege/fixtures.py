@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pegenv.kernel.compiler import compiled, inlined
-from pegenv.kernel.rules.building import add_fixture
+from pegenv.kernel.rules.building import add_fixture, add_motion
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
@@ -71,7 +71,7 @@ JACKPOT = HOLE._replace(coins=200, inset=4)  # In the middle, where the picture 
 
 _TEMPLATE = record(
     ("kind form parts radius columns rows first_row last_row inset", np.int64),
-    ("coins kick_x kick_y dx dy orbit turn period", np.int64),
+    ("coins kick_x kick_y path dx dy orbit turn period", np.int64),
     ("x y", (np.int64, _MOST_POINTS)),
 )
 
@@ -81,6 +81,7 @@ def tabulate(templates: list[Template]) -> Array:
     table = np.zeros(len(templates), _TEMPLATE)
     for entry, template in zip(table, templates, strict=True):
         entry.kind, entry.form, entry.parts = template.kind, template.shape, template.parts
+        entry.path = template.kind.traits.path or 0
         entry.columns, entry.rows = template.size
         entry.first_row, entry.last_row = template.zone
         for key in ("inset", "coins", "turn", "period"):
@@ -118,11 +119,10 @@ def _add_parts(world: World, template: Record, corner: tuple[int, int], key: int
             x, x2 = x2, x
         at = (x, top + template.y[part], x2, top + template.y[part + 1])
         fixture = add_fixture(world, template.kind, template.form, at, template.radius)
-        fixture.coins, fixture.kick_x, fixture.kick_y = (
-            template.coins,
-            facing * template.kick_x,
-            template.kick_y,
-        )
-        fixture.dx, fixture.dy, fixture.turn = facing * template.dx, template.dy, facing * template.turn
-        fixture.orbit, fixture.period = template.orbit, template.period + below(key, 1, template.period // 2)
-        fixture.phase = below(key, 2, template.period)
+        fixture.coins = template.coins
+        fixture.kick_x, fixture.kick_y = facing * template.kick_x, template.kick_y
+        if template.period:
+            motion = add_motion(world, template.path)
+            motion.dx, motion.dy, motion.turn = facing * template.dx, template.dy, facing * template.turn
+            motion.orbit, motion.phase = template.orbit, below(key, 2, template.period)
+            motion.period = template.period + below(key, 1, template.period // 2)

@@ -13,7 +13,7 @@ from pegenv.kernel.storage import row_size
 from pegenv.levels.classic import MOST_PEGS, PICTURES, picture_of
 from pegenv.levels.generator import Generator
 from pegenv.levels.presets import HARD, scaled
-from pegenv.levels.siege.biomes import BIOMES, FIRST_TEMPLATE, MOST_FIXTURES, TEMPLATES
+from pegenv.levels.siege.biomes import BIOMES, FIRST_TEMPLATE, MOST_FIXTURES, MOST_MOVERS, TEMPLATES
 from pegenv.levels.siege.fixtures import HOLE, place_fixture
 from pegenv.levels.siege.grid import ROWS, place_grid
 from pegenv.levels.siege.pegs import add_pegs, draw_kinds, settle_oranges, sketch_picture
@@ -111,5 +111,5 @@ def _labels(number: int) -> dict[str, str]:
 
 
 _FIXTURES = MOST_FIXTURES + MOST_PICKUPS
-ROW_SIZE = row_size(MOST_PEGS + _FIXTURES, _FIXTURES)
+ROW_SIZE = row_size(MOST_PEGS + _FIXTURES, _FIXTURES, _FIXTURES, MOST_MOVERS)
 GENERATOR = Generator(_build, _labels, ROW_SIZE)

@@ -62,11 +62,12 @@ def _corridor_aim(key: int, index: int) -> int:
 def _aim_through(slot: Slot, x: int, y: int, aim: int) -> None:
     """Aims a full-power shot through (x, y): a trial shot, moved along the rail by as much as it missed."""
     world, ball, middle = slot.world, slot.balls[0], ONE // 2
-    take_aim(slot.shot, 0, middle, aim, ONE)
+    take_aim(slot.shot, 0, middle, aim, ONE, 0)
     launch(world.rules, slot.shot, ball, 0, 0)
     while ball.y < y:
         _fall_freely(world, ball)
-    take_aim(slot.shot, 0, middle + div((x - ball.x) * ONE, world.rules.width - 2 * MUZZLE_INSET), aim, ONE)
+    rail_t = middle + div((x - ball.x) * ONE, world.rules.width - 2 * MUZZLE_INSET)
+    take_aim(slot.shot, 0, rail_t, aim, ONE, 0)
 
 
 @inlined

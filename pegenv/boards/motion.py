@@ -1,0 +1,77 @@
+"""How a peg or a fixture moves, and how fast it may."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from pegenv.boards.units import Offset, Period, Phase, sub_units, tidy
+from pegenv.kernel.rules.constants import MAX_MOVER_SPEED, PIXEL
+from pegenv.tables import Table, Word, as_word
+
+# The keys of each kind, with their defaults. One without a default is required.
+MOTION_KEYS: dict[str, dict[str, Any]] = {
+    "orbit": {"x": None, "y": None, "clockwise": True},
+    "slide": {"dx": 0, "dy": 0},
+    "conveyor": {"dx": 0, "dy": 0},
+}
+
+
+class Motion(Table):
+    """A path that a body follows by the clock. The keys of the other kinds are None."""
+
+    kind: Word[Literal["orbit", "slide", "conveyor"]]
+    x: Offset | None = None
+    y: Offset | None = None
+    clockwise: bool | None = None
+    dx: Offset | None = None
+    dy: Offset | None = None
+    period: Period = 240
+    phase: Phase = 0
+
+    def to_dict(self) -> dict[str, Any]:
+        """The shortest table that gives this motion, but always with its period."""
+        defaults = MOTION_KEYS[self.kind] | {"phase": 0}
+        return {key: tidy(value) for key, value in self if value != defaults.get(key)}
+
+    def round_trip(self, corners: Iterable[tuple[float, float]]) -> float:
+        """How far the fastest of a body's corners goes in one period, in sub-units."""
+        if self.x is not None and self.y is not None:
+            return math.tau * max(length(x - self.x, y - self.y) for x, y in corners)
+        return length(self.dx or 0, self.dy or 0) * (2 if self.kind == "slide" else 1)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in_defaults(cls, entry: Any) -> Any:
+        if not isinstance(entry, Mapping):
+            return entry
+        kind = as_word(entry.get("kind"))
+        given = {key: value for key, value in entry.items() if value is not None}
+        return (MOTION_KEYS.get(kind, {}) if isinstance(kind, str) else {}) | given
+
+    @model_validator(mode="after")
+    def _check_keys_of_kind(self) -> Self:
+        for key in ("x", "y", "clockwise", "dx", "dy"):
+            needed, given = key in MOTION_KEYS[self.kind], getattr(self, key) is not None
+            if needed and not given:
+                raise ValueError(f"an orbit needs '{key}', for the point that it goes round; add it")
+            if given and not needed:
+                raise ValueError(f"a motion of the kind '{self.kind}' has no '{key}'; remove it")
+        if self.dx == self.dy == 0:
+            raise ValueError(f"the {self.kind} goes nowhere; give it dx or dy")
+        return self
+
+
+def refuse_if_too_fast(what: str, round_trip: float, period: int) -> None:
+    """A faster mover could sink far enough into a free ball to crush it."""
+    if period < (shortest := math.ceil(round_trip / MAX_MOVER_SPEED)):
+        raise ValueError(
+            f"the {what} would move more than {MAX_MOVER_SPEED // PIXEL} px a tick; "
+            f"raise its period to {shortest} or more, or shorten its path"
+        )
+
+
+def length(dx: float, dy: float) -> float:
+    """In sub-units. Unlike hypot, sqrt rounds alike everywhere, so all machines load the same boards."""
+    return math.sqrt(sub_units(dx) ** 2 + sub_units(dy) ** 2)
