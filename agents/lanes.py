@@ -7,7 +7,7 @@ import numpy as np
 from pegenv.envs.vector import PegVectorEnv
 
 from .mirror import mirror_aims, mirrored_boards
-from .modes import bins_of, check_actions, refuse, shots_in_bins
+from .modes import bins_of, check_actions, refuse, shots_in_bins, without_waiting
 from .recipe import Recipe
 from .shapes import CHANNELS, FEATURES, HALF, LANES, SCALARS, Observations
 
@@ -35,7 +35,7 @@ class LaneAgent:
         actions = np.zeros((envs.num_envs, 3), np.int64)
         playing = ~envs.finished
         actions[playing] = self.favourite(features[playing])
-        return mirror_aims(actions, envs, self._bins) if self._from_north else actions
+        return without_waiting(mirror_aims(actions, envs, self._bins) if self._from_north else actions, envs)
 
     def favourite(self, features: np.ndarray) -> np.ndarray:
         """Each board's likeliest lane, and that lane's likeliest aim and power: (boards, 3) bins."""
@@ -58,7 +58,7 @@ class LaneAgent:
         shots[playing] = shots_in_bins(bins, self._bins, envs.arcs[playing])
         if self._from_north:
             shots[mirrored_boards(envs), :, 1] *= -1
-        return shots
+        return without_waiting(shots, envs)
 
     def _favourite(self, hidden: np.ndarray) -> np.ndarray:
         lane = self._linear("lane", hidden).argmax(axis=1)

@@ -6,6 +6,7 @@ from typing import NoReturn, TypedDict
 import numpy as np
 from gymnasium import spaces
 
+from pegenv.envs.actions import DEFAULT_BINS
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 
@@ -22,9 +23,12 @@ class Modes(TypedDict, total=False):
 
 def bins_of(modes: Modes) -> Bins:
     """The grid of `bins` or `discrete` actions."""
-    from pegenv.envs.actions import DEFAULT_BINS
-
     return modes.get("action_bins") or DEFAULT_BINS[modes["action_mode"]]
+
+
+def with_bins(modes: Modes) -> Modes:
+    """With their grid named, since under a fixed cannon an environment has another by default."""
+    return {**modes, "action_bins": bins_of(modes)} if modes["action_mode"] in DEFAULT_BINS else modes
 
 
 def shots_in_bins(indices: np.ndarray, bins: Bins, arcs: np.ndarray) -> np.ndarray:
@@ -35,11 +39,16 @@ def shots_in_bins(indices: np.ndarray, bins: Bins, arcs: np.ndarray) -> np.ndarr
     return np.rint(shots).astype(np.int64)
 
 
+def without_waiting(knobs: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
+    """Three knobs' integers or bins, with a wait of 0 after them if `envs` takes one."""
+    return np.insert(knobs, 3, 0, axis=-1) if envs.timing else knobs
+
+
 def check_actions(modes: Modes, envs: PegVectorEnv) -> None:
     """Raise a `UserError` unless `envs` reads actions as an agent with these modes means them."""
     mode, space = modes.get("action_mode", "continuous"), envs.single_action_space
     if isinstance(space, spaces.MultiDiscrete):
-        fits = mode == "bins" and space.nvec.tolist() == list(bins_of(modes))
+        fits = mode == "bins" and space.nvec.tolist()[:3] == list(bins_of(modes))
     elif isinstance(space, spaces.Discrete):
         fits = mode == "discrete" and space.n == math.prod(bins_of(modes)) and _has_grid(envs, bins_of(modes))
     else:

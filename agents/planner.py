@@ -59,7 +59,7 @@ class Planner(ShotAgent):
         """A second estimate for each shot: play it on a copy, and take the best of `tries` next shots."""
         with closing(envs.fork(np.arange(envs.num_envs).repeat(FINALISTS))) as later:
             score = later.status().score
-            later.step(shots.reshape(-1, 3))
+            later.step(shots.reshape(-1, shots.shape[2]))
             ahead = self._value_function(later)(later.random_shots(tries)).max(axis=1)
             if self.objective == "score":
                 ahead += later.status().score - score

@@ -10,7 +10,7 @@ from pegenv.levels.presets import Preset
 from pegenv.registry import CLASSIC
 from pegenv.tables import NotTruthValue, Table, Word
 
-from .modes import Modes
+from .modes import Modes, with_bins
 from .search import Objective
 from .shapes import LANES
 
@@ -47,11 +47,11 @@ class Env(Table):
         return self.board is None
 
     def keywords(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"id", "more_ids", "num_envs"}, exclude_none=True)
+        return {**self.model_dump(exclude={"id", "more_ids", "num_envs"}, exclude_none=True), **self.modes()}
 
     def modes(self) -> Modes:
         """The keywords that a trained agent needs in order to play."""
-        return cast(Modes, self.model_dump(include=set(Modes.__annotations__), exclude_none=True))
+        return with_bins(cast(Modes, self.model_dump(include=set(Modes.__annotations__), exclude_none=True)))
 
 
 class Policy(Table):

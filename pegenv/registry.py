@@ -24,6 +24,7 @@ RELEASED_IDS: dict[str, KeywordsButBoard] = {
     CLASSIC: {**_V0, "family": "classic"},
     "pegenv/Siege-v0": {**_V0, "family": "siege"},
     "pegenv/Campaign-v0": {**_V0, "family": "campaign"},
+    "pegenv/Arcade-v0": {**_V0, "family": "arcade"},
 }
 
 

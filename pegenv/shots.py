@@ -58,7 +58,7 @@ class Previews(NamedTuple):
 
 
 def as_integers(shots: ArrayLike, shape: tuple[int | str, ...]) -> Array:
-    """`shots` as an array that the kernel can take. `shape` is without the knobs' axis; a name is any size."""
+    """`shots` as an array that the kernel can take. `shape` lacks the knobs' axis; a name is any size."""
     try:
         array = as_array(shots)
     except ValueError:

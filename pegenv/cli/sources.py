@@ -78,7 +78,7 @@ def _labels(argument: str) -> Sequence[str]:
     if levels is None:
         raise UserError(
             f"{quote(argument)} is no file or folder; "
-            "generated levels are written classic:7, siege:0-99, campaign:3 or campaign"
+            "generated levels are written classic:7, siege:0-99, arcade:7, campaign:3 or campaign"
         )
     family, first, last = levels[1].lower(), int(levels[2]), int(levels[3] or levels[2])
     if family not in FAMILIES:

@@ -35,7 +35,7 @@ class Levels(ABC):
 
     numbers: range  # All that `reset` can ask for.
     row_size: int  # The bytes that the largest takes.
-    library: Array  # The rows of levels that the batch step copies and does not build.
+    library: Array  # The rows that the batch step copies levels from, or builds them on.
     given: Sequence[Board] = ()  # The user's boards, before the preset.
     samples: Sequence[Settings] = (Settings(),)  # Between them, every cannon that a level has.
     longest_cycle = 0  # Of what moves, in ticks.
@@ -114,7 +114,8 @@ class GeneratedLevels(Levels):
         self._family, self._preset = Family(options.family), options.preset
         generator = self._family.generator
         self.numbers, self.row_size = generator.numbers, generator.row_size
-        self.library = np.zeros((0, self.row_size), np.uint8)
+        self.library, self.samples = generator.library(None), [generator.settings()]
+        self.longest_cycle = generator.longest_cycle
         super().__init__(options, players, generator.split(options.split), self._family.number)
 
     @property

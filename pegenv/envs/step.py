@@ -123,7 +123,7 @@ def _reset(slot: Slot, setup: Record, library: Array, counters: Record, order: i
             deal_orange(slot.world, counters.deal)
             start_game(slot.world)
     else:
-        build_level(slot, setup.family, counters.level, setup.preset, UNSTRETCHED)
+        build_level(slot, setup.family, counters.level, setup.preset, UNSTRETCHED, library)
         _add_players(slot.world, setup)
 
 

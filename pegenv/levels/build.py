@@ -12,6 +12,7 @@ from pegenv.kernel.rules.building import start_game
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import Slot, own_workspace
 from pegenv.levels import campaign, classic
+from pegenv.levels.arcade import layout as arcade
 from pegenv.levels.generator import Generator
 from pegenv.levels.presets import apply_preset, preset_named
 from pegenv.levels.siege import layout as siege
@@ -25,6 +26,7 @@ class Family(StrEnum):
     CLASSIC = "classic", classic.GENERATOR
     SIEGE = "siege", siege.GENERATOR
     CAMPAIGN = "campaign", campaign.GENERATOR
+    ARCADE = "arcade", arcade.GENERATOR
 
     generator: Generator
 
@@ -43,23 +45,25 @@ _build = by_number({family.number: family.generator.build for family in Family})
 
 
 @compiled
-def build_level(slot: Slot, family: int, number: int, preset: int, stretch: int) -> None:
+def build_level(slot: Slot, family: int, number: int, preset: int, stretch: int, library: Array) -> None:
     """Builds a level and starts its game. `stretch` is in thousandths."""
-    _build(family, (slot, number, stretch))
+    _build(family, (slot, number, stretch, library))
     apply_preset(slot.world, preset)
     start_game(slot.world)
 
 
 @entry
-def _build_in_first_slot(workspace: Array, family: int, number: int, preset: int, stretch: int) -> None:
-    build_level(workspace[0].slots[0], family, number, preset, stretch)
+def _build_in_first_slot(
+    workspace: Array, family: int, number: int, preset: int, stretch: int, library: Array
+) -> None:
+    build_level(workspace[0].slots[0], family, number, preset, stretch, library)
 
 
 def make_level(family: str, number: int, preset: str = "normal", stretch: float = 1.0) -> Board:
     """A generated level, the same on every machine: `make_level("siege", 7, preset="hard")`.
 
     Args:
-        family: `"classic"`, `"siege"` or `"campaign"`.
+        family: `"classic"`, `"siege"`, `"arcade"` or `"campaign"`.
         number: From 0 to 3 * 2^30 - 1, or from 1 to 48 in the campaign.
         preset: `"easy"`, `"normal"` or `"hard"`.
         stretch: From 1.0 to 1.5: how much wider the board is made.
@@ -74,8 +78,13 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
         raise UserError(f"{family} levels are numbered {numbers[0]} to {numbers[-1]}, not {quote(number)}")
     if not isinstance(factor, Real) or not 1 <= factor <= 1.5:
         raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
-    workspace = own_workspace()
+    library, workspace = chosen.generator.library(int(number)), own_workspace()
     _build_in_first_slot(
-        workspace, chosen.number, int(number), preset_named(preset).number, round(factor * UNSTRETCHED)
+        workspace,
+        chosen.number,
+        int(number),
+        preset_named(preset).number,
+        round(factor * UNSTRETCHED),
+        library,
     )
     return unpack(workspace[0].slots[0].world, **chosen.generator.labels(int(number)))

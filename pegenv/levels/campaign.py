@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pegenv.kernel.compiler import inlined
+from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.levels.classic import PICTURES
 from pegenv.levels.generator import Generator
@@ -92,7 +93,7 @@ _DESIGNS = np.array([level.design(number) for number, level in enumerate(CAMPAIG
 
 
 @inlined
-def _build(slot: Slot, number: int, stretch: int) -> None:
+def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
     picture, biome, seed, balls, oranges, pickups, share = _DESIGNS[number - 1]
     build_siege(slot, Design(picture, biome, seed, balls, oranges, pickups, share), stretch)
 

@@ -7,6 +7,7 @@ from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.building import add_body, begin_board
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
+from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.state import Shape
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.storage import row_size
@@ -49,7 +50,7 @@ def picture_of(number: int) -> int:
 
 
 @compiled
-def _build(slot: Slot, number: int, stretch: int) -> None:
+def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
     world = slot.world
     begin_board(world)
     key, picture = draw(_SALT, number), picture_of(number)

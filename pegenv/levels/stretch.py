@@ -4,7 +4,7 @@ from pegenv.kernel.compiler import compiled
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.kinds import Kind
-from pegenv.kernel.rules.movers import motion_of
+from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.state import Shape, World
 
 UNSTRETCHED = 1000  # A stretch is in thousandths.
@@ -18,10 +18,13 @@ def stretch_board(world: World, stretch: int) -> None:
     for index in range(world.rules.bodies):
         body = world.bodies[index]
         x, x2 = wide(body.x), wide(body.x2)
-        anchor = (x + x2) // 2 if body.form == Shape.BAR else x
+        on_wheel = is_mover(world, index) and motion_of(world, index).path == Path.ORBIT
+        anchor = (
+            wide(motion_of(world, index).x) if on_wheel else (x + x2) // 2 if body.form == Shape.BAR else x
+        )
         shift = anchor * stretch // UNSTRETCHED - anchor
         # A capsule's ends are places, or a chain would come apart. A longer drawbridge would swing lower.
-        rigid = body.form == Shape.BAR or body.kind == Kind.DRAWBRIDGE
+        rigid = on_wheel or body.form == Shape.BAR or body.kind == Kind.DRAWBRIDGE
         body.x, body.x2 = x + shift, x2 + shift if rigid else x2 * stretch // UNSTRETCHED
-        if body.kind == Kind.DRAWBRIDGE:
-            motion_of(world, index).x = body.x
+    for index in range(world.rules.motions):
+        world.motions[index].x = wide(world.motions[index].x) * stretch // UNSTRETCHED

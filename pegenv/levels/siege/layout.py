@@ -7,6 +7,7 @@ from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.building import begin_board, start_game
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
+from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.state import World
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.storage import row_size
@@ -101,7 +102,7 @@ def _set_quota(world: World, peg_coins: int, share: int) -> bool:
 
 
 @inlined
-def _build(slot: Slot, number: int, stretch: int) -> None:
+def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
     build_siege(slot, siege_design(number), stretch)
 
 

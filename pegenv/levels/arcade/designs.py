@@ -1,0 +1,284 @@
+"""The project's own drawings. They are released levels, so none may change."""
+
+from pegenv.levels.arcade.figures import (
+    Entry,
+    arc,
+    both,
+    bricks,
+    curve,
+    dot,
+    lattice,
+    line,
+    pegs,
+    ray,
+    ring,
+    sliding,
+    spiral,
+    wave,
+    wheel,
+)  # fmt: skip
+
+SHARED: dict[str, list[Entry]] = {
+    "rainbow": [
+        *both(bricks(arc(500, 690, 420, 190, 264)), bricks(arc(500, 690, 270, 185, 260))),
+        bricks(arc(500, 690, 120, 195, 345)),
+        pegs(arc(500, 690, 490, 225, 315), 13),
+        pegs(arc(500, 690, 345, 180, 360), 19),
+        pegs(arc(500, 690, 195, 180, 360), 11),
+        pegs(line((440, 700), (560, 700)), 3),
+    ],
+    "smile": [
+        *both(bricks(ring(340, 330, 60)), dot(340, 330), bricks(arc(500, 380, 300, 98, 160))),
+        pegs(line((500, 300), (500, 480)), 4),
+        pegs(arc(500, 380, 230, 25, 155), 10),
+        pegs(ring(500, 440, 420, 280), 36),
+        *both(pegs(arc(340, 330, 120, 100, 350), 9)),
+        *both(pegs(line((90, 620), (210, 715)), 3)),
+    ],
+    "mill": [
+        *wheel(500, 450, 900, *(bricks(ray(500, 450, angle, 60, 180)) for angle in range(0, 360, 60))),
+        pegs(ring(500, 450, 240), 24),
+        *both(bricks(arc(500, 450, 320, 135, 215))),
+        lattice(360, 6, 70),
+    ],
+    "waves": [
+        *both(
+            bricks(wave(200, 455, 310, 28, 2)),
+            bricks(wave(90, 380, 470, -28, 2)),
+            bricks(wave(170, 455, 640, 28, 2)),
+        ),
+        lattice(200, 9, 78, 64),
+    ],
+    "snail": [
+        bricks(spiral(500, 450, 60, 250, -90, 420)),
+        pegs(spiral(500, 450, 10, 183, -90, 420), 60),
+        pegs(ring(500, 450, 310, 270), 30),
+        *both(bricks(arc(500, 450, 400, 145, 190))),
+    ],
+    "chevrons": [
+        *(
+            bricks(line((500 - w, y + w // 2), (500, y), (500 + w, y + w // 2)))
+            for w, y in ((140, 230), (220, 380), (300, 530))
+        ),
+        lattice(200, 9, 64, 62),
+    ],
+    "gears": [
+        *both(
+            *wheel(
+                295,
+                470,
+                800,
+                pegs(ring(295, 470, 150), 16),
+                bricks(arc(295, 470, 85, 0, 120)),
+                bricks(arc(295, 470, 85, 180, 300)),
+            )
+        ),
+        *both(dot(295, 470), bricks(arc(295, 470, 225, 60, 135))),
+        bricks(arc(500, 400, 190, 235, 305)),
+        pegs(arc(500, 520, 340, 205, 335), 13),
+        lattice(600, 3, 60, 58),
+    ],
+    "fountain": [
+        *both(
+            bricks(curve((465, 560), (420, 300), (320, 240), (230, 330))),
+            bricks(curve((400, 620), (330, 440), (220, 420), (130, 540))),
+        ),
+        pegs(line((500, 200), (500, 440)), 5),
+        *both(bricks(line((200, 660), (440, 715)))),
+        lattice(330, 7, 62),
+    ],
+    "target": [
+        *(bricks(arc(500, 450, 250, start, start + 70)) for start in (10, 100, 190, 280)),
+        *(bricks(arc(500, 450, 125, start, start + 55)) for start in (62.5, 152.5, 242.5, 332.5)),
+        dot(500, 450),
+        pegs(ring(500, 450, 62), 6),
+        pegs(ring(500, 450, 188), 18),
+        pegs(ring(500, 450, 315), 30),
+        pegs(ring(500, 450, 385), 36),
+    ],
+    "ferry": [
+        sliding(160, 400, bricks(arc(420, 170, 130, 35, 145))),
+        sliding(-120, 360, pegs(line((260, 480), (860, 480)), 11)),
+        *both(bricks(arc(240, 720, 130, 200, 340))),
+        bricks(arc(500, 720, 90, 200, 340)),
+        lattice(360, 2, 64, 58),
+        lattice(545, 4, 64, 57),
+    ],
+    "butterfly": [
+        *both(bricks(curve((440, 400), (350, 260), (210, 270), (200, 400), (360, 460)))),
+        *both(bricks(curve((440, 510), (290, 530), (240, 640), (340, 700)))),
+        bricks(line((500, 330), (500, 610))),
+        *both(pegs(curve((480, 270), (450, 200), (390, 170)), 3)),
+        lattice(270, 9, 58, 55),
+    ],
+    "scales": [
+        *(
+            bricks(arc(x, y, 75, 200, 340))
+            for y, xs in ((320, (290, 500, 710)), (480, (185, 395, 605, 815)), (640, (290, 500, 710)))
+            for x in xs
+        ),
+        lattice(190, 7, 70, 80),
+    ],
+    "planet": [
+        *wheel(500, 440, 1400, pegs(ring(500, 440, 215), 20)),
+        *wheel(500, 440, -700, *(bricks(arc(500, 440, 140, a, a + 85)) for a in (0, 120, 240))),
+        dot(500, 440),
+        pegs(ring(500, 440, 70), 6),
+        *both(bricks(arc(500, 440, 290, 130, 190)), bricks(arc(500, 440, 410, 140, 190))),
+        pegs(ring(500, 440, 350), 34),
+        pegs(arc(500, 440, 275, 200, 340), 11),
+    ],
+    "hourglass": [
+        *both(
+            bricks(curve((280, 240), (380, 370), (455, 440))),
+            bricks(curve((440, 510), (360, 590), (270, 710))),
+        ),
+        *both(bricks(arc(230, 470, 90, 100, 260))),
+        lattice(200, 9, 70, 63),
+    ],
+    "crown": [
+        bricks(line((420, 400), (500, 230), (580, 400))),
+        *both(bricks(line((200, 560), (230, 320), (360, 440)))),
+        *both(bricks(arc(500, 1300, 670, 245, 266))),
+        lattice(200, 9, 72, 64),
+    ],
+    "shuttles": [
+        *(
+            sliding(dx, 420, bricks(line((x, y), (x + 200, y + tilt))))
+            for x, y, dx, tilt in ((300, 290, 200, 24), (620, 470, -400, -24))
+        ),
+        *both(bricks(line((100, 600), (420, 660)))),
+        lattice(180, 10, 62, 58),
+    ],
+    "sun": [
+        *(bricks(ray(500, 430, angle, 150, 270)) for angle in range(15, 360, 30)),
+        dot(500, 430),
+        pegs(ring(500, 430, 88), 9),
+        pegs(ring(500, 430, 240), 12),
+        pegs(ring(500, 430, 335), 24),
+        pegs(ring(500, 430, 400), 36),
+    ],
+    "helix": [
+        *both(
+            *(bricks(curve((x, 300), (x + 45, 400), (x, 500), (x - 45, 600), (x, 700))) for x in (210, 390))
+        ),
+        lattice(190, 9, 64, 65, stagger=False),
+    ],
+    "carousel": [
+        *wheel(500, 330, 700, pegs(ring(500, 330, 110), 12)),
+        *both(*wheel(250, 560, -700, pegs(ring(250, 560, 110), 12))),
+        bricks(ring(500, 330, 45)),
+        *both(bricks(ring(250, 560, 45))),
+        bricks(arc(500, 690, 110, 215, 325)),
+        lattice(270, 8, 64, 62),
+    ],
+    "diamonds": [
+        *(
+            bricks(line((x - w, y), (x, y - w), (x + w, y)))
+            for x, y, w in ((500, 370, 140), (220, 500, 110), (780, 500, 110))
+        ),
+        *both(
+            bricks(line((375, 430), (465, 520))),
+            bricks(line((125, 560), (185, 620))),
+            bricks(line((315, 560), (255, 620))),
+        ),
+        bricks(line((400, 700), (500, 610), (600, 700))),
+        lattice(200, 9, 72, 64),
+    ],
+    "lotus": [
+        *both(
+            bricks(curve((460, 620), (420, 420), (470, 240))),
+            bricks(curve((400, 650), (290, 490), (280, 310))),
+            bricks(curve((340, 700), (190, 620), (110, 470))),
+        ),
+        pegs(line((500, 310), (500, 550)), 5),
+        pegs(arc(500, 720, 540, 225, 315), 14),
+        lattice(260, 9, 60, 57),
+    ],
+    "propellers": [
+        *both(
+            *wheel(330, 400, 600, *(bricks(ray(330, 400, angle, 45, 140)) for angle in (45, 135, 225, 315)))
+        ),
+        *both(bricks(arc(330, 400, 215, 105, 175)), bricks(curve((130, 640), (280, 700), (440, 680)))),
+        lattice(170, 10, 60),
+    ],
+    "steps": [
+        *(
+            bricks(line((x, y), (x + 160, y + 35)))
+            for x, y in (
+                (300, 230),
+                (540, 300),
+                (190, 390),
+                (430, 450),
+                (680, 460),
+                (110, 560),
+                (340, 620),
+                (600, 640),
+            )
+        ),
+        lattice(200, 9, 74, 64),
+    ],
+    "bells": [
+        *(
+            bricks(curve((x - 110, y + 150), (x - 70, y + 50), (x, y), (x + 70, y + 50), (x + 110, y + 150)))
+            for x, y in ((500, 230), (240, 420), (760, 420))
+        ),
+        sliding(60, 200, pegs(line((410, 520), (530, 520)), 3)),
+        sliding(-120, 420, pegs(line((260, 700), (860, 700)), 11)),
+        lattice(220, 8, 66, 60),
+    ],
+}
+TEST_ONLY: dict[str, list[Entry]] = {
+    "owl": [
+        *both(
+            bricks(arc(360, 380, 110, 120, 420)),
+            dot(360, 380),
+            pegs(ring(360, 380, 55), 6),
+            bricks(arc(500, 420, 360, 125, 185)),
+        ),
+        *both(bricks(line((440, 560), (470, 640)))),
+        lattice(180, 10, 68, 59),
+    ],
+    "pinwheel": [
+        *wheel(
+            500,
+            440,
+            1100,
+            *(bricks(spiral(500, 440, 60, 215, angle, angle + 110)) for angle in range(0, 360, 90)),
+        ),
+        dot(500, 440),
+        pegs(ring(500, 440, 275), 28),
+        *both(bricks(line((100, 420), (190, 680)))),
+        pegs(ring(500, 440, 335), 36),
+        lattice(500, 4, 70),
+    ],
+    "scroll": [
+        *both(bricks(spiral(290, 420, 45, 175, 60, 400)), bricks(curve((110, 620), (270, 690), (440, 650)))),
+        *both(dot(285, 405)),
+        lattice(190, 10, 66, 58),
+    ],
+    "pagoda": [
+        *both(
+            *(
+                bricks(curve((465, y), (465 - w // 2, y + 60), (465 - w, y + 75)))
+                for w, y in ((160, 220), (260, 380), (360, 540))
+            )
+        ),
+        lattice(200, 9, 68, 64, stagger=False),
+    ],
+    "tide": [
+        sliding(110, 380, bricks(wave(245, 645, 300, 25, 4))),
+        sliding(-110, 380, bricks(wave(235, 875, 560, 25, 6), spacing=44)),
+        lattice(170, 1, 60),
+        lattice(390, 2, 60, 70),
+        lattice(655, 2, 60),
+    ],
+    "fish": [
+        bricks(curve((690, 420), (540, 290), (330, 290), (190, 430))),
+        bricks(curve((200, 500), (300, 600), (420, 630))),
+        bricks(curve((490, 630), (600, 590), (690, 500))),
+        bricks(line((860, 340), (760, 460), (860, 590))),
+        bricks(arc(250, 450, 160, -40, 40)),
+        lattice(200, 9, 72, 63),
+    ],
+}

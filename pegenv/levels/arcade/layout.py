@@ -1,0 +1,113 @@
+"""A level from a design: mirrored or not, a little larger or to one side, with its own timing and orange."""
+
+import functools
+from typing import get_args
+
+import numpy as np
+
+from pegenv.boards.packing import pack
+from pegenv.boards.settings import Biome, Settings
+from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.compiler.scalars import div, wide
+from pegenv.kernel.rules.building import deal_orange
+from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.movers import Path, is_mover, motion_of
+from pegenv.kernel.rules.random import below, between, draw
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.state import World
+from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.storage import load_board, row_size
+from pegenv.levels.arcade.designs import SHARED, TEST_ONLY
+from pegenv.levels.arcade.figures import SETTINGS, drawn
+from pegenv.levels.generator import SPLIT_SIZE, Generator
+from pegenv.levels.stretch import stretch_board
+
+ORANGE_PEGS = 25
+MOST_PEGS, MOST_MOTIONS = 140, 3
+DESIGNS = SHARED | TEST_ONLY
+_SHARED_COUNT, _DESIGN_COUNT = len(SHARED), len(DESIGNS)
+_ROW_SIZE = row_size(MOST_PEGS, 0, MOST_PEGS, MOST_MOTIONS)
+_LONGEST_CYCLE = 2100  # The slowest wheel's period, and half as much again.
+_SALT = 0x61726361  # Keeps these draws apart from other families' with the same number.
+_MOST_GROWTH = 40, 50  # Thousandths, across and down. A design never shrinks, so its gaps hold.
+_MOST_SHIFT = 10 * PIXEL, 20 * PIXEL
+
+
+@inlined
+def design_of(number: int) -> int:
+    """A level's index into DESIGNS. Only the test split reaches the last few."""
+    return number % (_DESIGN_COUNT if SPLIT_SIZE <= number < 2 * SPLIT_SIZE else _SHARED_COUNT)
+
+
+def _library(number: int | None) -> Array:
+    rows = np.zeros((len(DESIGNS), _ROW_SIZE), np.uint8)
+    for design in range(len(DESIGNS)) if number is None else [design_of(number)]:
+        rows[design, : len(_row_of(design))] = _row_of(design)
+    return rows
+
+
+@functools.cache
+def _row_of(design: int) -> Array:
+    return pack(drawn(list(DESIGNS.values())[design]))
+
+
+@compiled
+def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
+    load_board(slot, library[design_of(number)])
+    world, key = slot.world, draw(_SALT, number)
+    _vary(world, draw(key, 0))
+    for index in range(world.rules.motions):
+        motion = world.motions[index]
+        motion.period += below(key, 1, motion.period // 2)
+        motion.phase = below(key, 2, motion.period)  # Like wheels stay in step.
+    world.rules.random_orange = ORANGE_PEGS
+    deal_orange(world, draw(key, 3))
+    stretch_board(world, stretch)
+
+
+@inlined
+def _vary(world: World, key: int) -> None:
+    """A wheel goes where its centre does, and keeps its size."""
+    facing, middle_x, middle_y = 1 - 2 * below(key, 0, 2), world.rules.width // 2, world.rules.height // 2
+    across = (
+        facing * (1000 + below(key, 1, _MOST_GROWTH[0])),
+        middle_x,
+        between(key, 2, -_MOST_SHIFT[0], _MOST_SHIFT[0]),
+    )
+    down = 1000 + below(key, 3, _MOST_GROWTH[1]), middle_y, between(key, 4, -_MOST_SHIFT[1], _MOST_SHIFT[1])
+    for index in range(world.rules.bodies):
+        body = world.bodies[index]
+        if is_mover(world, index) and motion_of(world, index).path == Path.ORBIT:
+            x, y = wide(motion_of(world, index).x), wide(motion_of(world, index).y)
+            new_x, dy = _moved(x, across), _moved(y, down) - y
+            body.x, body.x2 = new_x + facing * (body.x - x), new_x + facing * (body.x2 - x)
+            body.y, body.y2 = body.y + dy, body.y2 + dy
+        else:
+            body.x, body.x2 = _moved(body.x, across), _moved(body.x2, across)
+            body.y, body.y2 = _moved(body.y, down), _moved(body.y2, down)
+    for index in range(world.rules.motions):
+        motion = world.motions[index]
+        motion.dx, motion.turn = facing * motion.dx, facing * motion.turn
+        if motion.path == Path.ORBIT:
+            motion.x, motion.y = _moved(motion.x, across), _moved(motion.y, down)
+
+
+@inlined
+def _moved(place: int, change: tuple[int, int, int]) -> int:
+    thousandths, middle, shift = change
+    return middle + shift + div((wide(place) - middle) * thousandths, 1000)
+
+
+def _labels(number: int) -> dict[str, str]:
+    biome = get_args(Biome)[below(draw(_SALT, number), 4, len(get_args(Biome)))]
+    return {"name": f"arcade-{number}-{list(DESIGNS)[design_of(number)]}", "biome": biome}
+
+
+GENERATOR = Generator(
+    _build,
+    _labels,
+    _ROW_SIZE,
+    library=_library,
+    settings=lambda: Settings.model_validate(SETTINGS),
+    longest_cycle=_LONGEST_CYCLE,
+)
