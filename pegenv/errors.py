@@ -19,6 +19,10 @@ class BoardError(UserError):
     """A board that cannot be read or played. The message names the file, the key and the mend."""
 
 
+class BoardWarning(UserWarning):
+    """Something in a board's file that is left out of the board, or changed to fit it."""
+
+
 class UnknownKeyword(UserError, TypeError):
     """Also a `TypeError`, which libraries catch to learn whether an environment takes a keyword."""
 

@@ -56,21 +56,21 @@ def _decode(data: bytes) -> str | None:
     return None
 
 
-def read_table(path: StrPath, limit: int = MAX_FILE_BYTES) -> dict[str, Any]:
+def read_table(path: StrPath, limit: int = MAX_FILE_BYTES, depth: int = MAX_NESTING) -> dict[str, Any]:
     """The keys of a TOML or JSON file. JSON is known by its suffix, or by its opening brace."""
     text = read_text(path, limit)
-    is_json = Path(path).suffix.lower() == ".json" or text.lstrip().startswith("{")
+    is_json = Path(path).suffix.lower() in (".json", ".tmj") or text.lstrip().startswith("{")
     parse_json = partial(json.loads, object_pairs_hook=_without_repeats)
-    too_deep = f"{path}: tables and lists are nested more than {MAX_NESTING} deep"
+    too_deep = f"{path}: tables and lists are nested more than {depth} deep"
     try:
-        table = _parse(text, parse_json if is_json else _parse_toml)
+        table = _parse(text, parse_json if is_json else parse_toml)
     except RecursionError:
         raise UserError(too_deep) from None
     except ValueError as error:
         raise UserError(f"{path}: not valid {'JSON' if is_json else 'TOML'}: {_fault(error, text)}") from None
     if not isinstance(table, dict):
         raise UserError(f"{path}: expected keys and values between braces, not {quote(table)}")
-    if _is_deeper_than(table, MAX_NESTING):
+    if _is_deeper_than(table, depth):
         raise UserError(too_deep)
     return table
 
@@ -94,7 +94,7 @@ def _fault(error: ValueError, text: str) -> str:
     return complaint
 
 
-def _parse_toml(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     # tomllib takes time and memory quadratic in the number of parts of a dotted key.
     if any(len(_KEY_PART.findall(key)) > _MAX_KEY_PARTS for key in _DOTTED_KEY.findall(text)):
         raise RecursionError

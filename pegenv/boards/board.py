@@ -1,6 +1,7 @@
 """The board: immutable, and playable by construction."""
 
 import re
+import warnings
 from collections.abc import Mapping, Sized
 from pathlib import Path
 from typing import Any, Self
@@ -11,13 +12,15 @@ from pegenv.boards.backslashes import ADVICE, refuse_joined_rows
 from pegenv.boards.bodies import Fixture, Peg
 from pegenv.boards.document import Document, refuse_if_crowded, refuse_if_off_board
 from pegenv.boards.settings import FORMAT, FORMAT_2_KEYS, Settings, as_name
+from pegenv.boards.tiled import MAP_SUFFIXES, Drawing, as_tmj, as_tmx
 from pegenv.boards.units import tidy
 from pegenv.boards.writing import as_json, as_toml
-from pegenv.errors import BoardError, UserError, quote
+from pegenv.errors import BoardError, BoardWarning, UserError, quote
 from pegenv.files import StrPath, read_table, read_text, refuse_newer_format, write_atomically
 from pegenv.tables import validate, within
 
-BOARD_SUFFIXES = (".toml", ".json", ".txt")
+WRITERS = {".toml": as_toml, ".json": as_json, ".tmx": as_tmx, ".tmj": as_tmj}
+BOARD_SUFFIXES = (*WRITERS, ".txt")
 
 
 class Board(Settings):
@@ -66,10 +69,12 @@ class Board(Settings):
         return self.from_dict(keys | changes)
 
     def save(self, path: StrPath) -> None:
-        """Write the board, whole or not at all. Raises `BoardError` unless `path` ends in .toml or .json."""
-        write = {".toml": as_toml, ".json": as_json}.get(Path(path).suffix.lower())
+        """Write the board, whole or not at all, as .toml, .json, .tmx or .tmj, or else raise `BoardError`."""
+        write = WRITERS.get(Path(path).suffix.lower())
         if write is None:
-            raise BoardError(f"{path}: a board is saved as .toml or .json; end the name with one of them")
+            raise BoardError(
+                f"{path}: a board is saved as .toml or .json, or for Tiled as .tmx or .tmj; end the name so"
+            )
         write_atomically(path, write(self.to_dict()))
 
     def __repr__(self) -> str:
@@ -99,14 +104,20 @@ def _count(entries: object) -> int:
 
 
 def load_board(path: StrPath) -> Board:
-    """Read a `.toml` or `.json` board, or a bare picture in `.txt`. Its name defaults to the file's.
+    """Read a `.toml` or `.json` board, a Tiled map in `.tmx` or `.tmj`, or a bare picture in `.txt`.
+
+    Its name defaults to the file's. What a map has and a board cannot, such as text, gives a warning.
 
     Raises:
         BoardError: The file cannot be read or played. The message names the file, the key and the mend.
     """
     suffix = Path(path).suffix.lower()
     if suffix not in BOARD_SUFFIXES:
-        raise BoardError(f"{path}: a board's file ends in .toml, .json, or .txt for a bare picture")
+        raise BoardError(
+            f"{path}: a board's file ends in .toml, .json, .tmx, .tmj, or .txt for a bare picture"
+        )
+    if suffix in MAP_SUFFIXES:
+        return _load_map(path)
     try:
         table = {"picture": read_text(path)} if suffix == ".txt" else read_table(path)
     except UserError as error:
@@ -119,6 +130,20 @@ def load_board(path: StrPath) -> Board:
         return Board.from_dict({"name": as_name(Path(path).stem)} | table)
     except BoardError as error:
         raise BoardError(within(path, error)) from None
+
+
+def _load_map(path: StrPath) -> Board:
+    drawing = Drawing(path)
+    try:
+        drawing.read()
+        return Board.from_dict(drawing.table)
+    except BoardError as error:
+        raise BoardError(drawing.explained(error)) from None
+    except UserError as error:
+        raise BoardError(str(error)) from None
+    finally:
+        for note in drawing.notes:  # They may be why it does not load.
+            warnings.warn(note, BoardWarning, stacklevel=3)
 
 
 def board_files(folder: StrPath) -> list[Path]:

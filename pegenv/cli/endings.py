@@ -9,12 +9,13 @@ import os
 import signal
 import sys
 import threading
+import warnings
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NoReturn
+from typing import Any, NoReturn
 
-from pegenv.errors import UserError, printable
+from pegenv.errors import BoardWarning, UserError, printable
 
 MISTAKE = 2
 INTERRUPTED = 128 + signal.SIGINT
@@ -49,6 +50,7 @@ def clean_endings(own_process: bool) -> Iterator[None]:
 def _take_over_process(ctrl_c: "_CtrlC") -> None:
     ctrl_c.install()
     _escape_what_cannot_be_encoded()
+    _print_notes_plainly()
     atexit.register(gc.freeze)  # Collecting the compiler's objects would add half a second to the exit.
 
 
@@ -99,6 +101,20 @@ def _close_results() -> None:
 def _escape_what_cannot_be_encoded() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _print_notes_plainly() -> None:
+    """A warning about a board is for its designer, who has no use for a line of Python."""
+    usual = warnings.formatwarning
+
+    def formatted(message: Warning | str, category: type[Warning], *place: Any) -> str:
+        return (
+            f"warning: {printable(message)}\n"
+            if category is BoardWarning
+            else usual(message, category, *place)
+        )
+
+    warnings.formatwarning = formatted  # type: ignore[assignment]
 
 
 class _Interrupt(KeyboardInterrupt):

@@ -12,7 +12,9 @@ from pegenv.cli.sources import BoardArgument, Preset, PresetOption, StretchOptio
 
 def export(
     board: BoardArgument,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it: a .toml or .json file.")],
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Where to write it: .toml, .json, .tmx or .tmj.")
+    ],
     preset: PresetOption = Preset.NORMAL,
     stretch: StretchOption = 1.0,
 ) -> None:

@@ -2,10 +2,15 @@
 
 from pathlib import Path
 
+from pegenv.boards.tiled import MAP_SUFFIXES, linked_files
+
 
 class FileWatcher:
+    """A Tiled map also counts as saved when one of its templates or tilesets is."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._linked = linked_files(path) if path.suffix.lower() in MAP_SUFFIXES else []
         self._seen = self._reported = self._stamp()
 
     def saved(self) -> bool:
@@ -16,9 +21,14 @@ class FileWatcher:
         self._reported = self._seen
         return True
 
-    def _stamp(self) -> tuple[int, int, int] | None:
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size, status.st_ino
+    def _stamp(self) -> list[tuple[int, int, int] | None] | None:
+        stamps = [_stamp_of(path) for path in (self.path, *self._linked)]
+        return stamps if stamps[0] else None
+
+
+def _stamp_of(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,115 @@
+"""The parts of Tiled's files that bear on a board, under the names of its JSON format."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AliasChoices, ConfigDict, Field
+
+from pegenv.boards.tiled.tmx import as_table, read_xml
+from pegenv.boards.units import between
+from pegenv.files import MAX_NESTING, read_table
+from pegenv.tables import NotTruthValue, Table
+
+XML_SUFFIXES = (".tmx", ".tx", ".tsx", ".xml")
+MAX_PROPERTIES = 128  # of one map, layer or object
+
+Number = Annotated[float, between(-(10**9), 10**9), NotTruthValue]
+Whole = Annotated[int, between(0, 2**32), NotTruthValue]
+Alignment = Literal[
+    "unspecified", "topleft", "top", "topright", "left", "center", "right", "bottomleft", "bottom",
+    "bottomright",
+]  # fmt: skip
+
+
+def read_file(path: Path) -> dict[str, Any]:
+    """A map, a template or a tileset, in either of Tiled's formats."""
+    if path.suffix.lower() in XML_SUFFIXES:
+        return as_table(read_xml(path))
+    return read_table(path, depth=2 * MAX_NESTING)  # Each of XML's elements is a table within a list.
+
+
+class Element(Table):
+    model_config = ConfigDict(extra="ignore")
+
+
+class Property(Element):
+    name: str
+    type: str = "string"
+    value: Any = ""
+
+
+class Described(Element):
+    """What can have a class and custom properties. Tiled 1.9 alone saves an object's class as `class`."""
+
+    class_name: str = Field("", validation_alias=AliasChoices("class", "type"))
+    properties: list[Property] = Field([], max_length=MAX_PROPERTIES)
+
+
+class Point(Element):
+    x: Number = 0
+    y: Number = 0
+
+
+class MapObject(Described, Point):
+    """A rectangle, unless it says otherwise. It is turned clockwise about `x`, `y`."""
+
+    name: str = ""
+    template: str = ""
+    visible: bool = True
+    width: Number = 0
+    height: Number = 0
+    rotation: Number = 0
+    gid: Whole = 0
+    ellipse: bool = False
+    capsule: bool = False
+    point: bool = False
+    polygon: list[Point] | None = None
+    polyline: list[Point] | None = None
+    text: Any = None
+
+
+class Layer(Described):
+    type: Literal["objectgroup", "group", "tilelayer", "imagelayer"]
+    class_name: str = Field("", validation_alias="class")
+    name: str = ""
+    visible: bool = True
+    offsetx: Number = 0
+    offsety: Number = 0
+    parallaxx: Number = 1
+    parallaxy: Number = 1
+    data: Any = None
+    chunks: Any = None
+    objects: list[dict[str, Any]] = Field(default_factory=list)  # Checked singly, so that faults name them.
+    layers: list["Layer"] = Field(default_factory=list)
+
+
+class Tile(Described):
+    id: Whole
+
+
+class Tileset(Element):
+    """All of one, or only where to find it."""
+
+    firstgid: Whole = 1
+    source: str = ""
+    objectalignment: Alignment = "unspecified"
+    tilewidth: Whole = 0
+    tileheight: Whole = 0
+    tileoffset: Point = Point()
+    tiles: list[Tile] = Field(default_factory=list)
+
+
+class Template(Element):
+    object: MapObject
+    tileset: Tileset | None = None
+
+
+class Map(Described):
+    orientation: str = "orthogonal"
+    infinite: bool = False
+    width: Whole
+    height: Whole
+    tilewidth: Whole
+    tileheight: Whole
+    tilesets: list[Tileset] = Field([], max_length=256)
+    layers: list[Layer] = Field(default_factory=list)
