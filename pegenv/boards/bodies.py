@@ -196,9 +196,9 @@ class Fixture(Body):
     @model_validator(mode="after")
     def _check_keys_of_kind(self) -> Self:
         for key, value in self:
-            if value is not None and key not in Body.model_fields and key not in FIXTURE_DEFAULTS[self.kind]:
-                owners = ", ".join(kind for kind, keys in FIXTURE_DEFAULTS.items() if key in keys)
-                raise ValueError(f"a {self.kind} has no '{key}'; remove it (it is for: {owners})")
+            owners = [kind for kind, keys in FIXTURE_DEFAULTS.items() if key in keys]
+            if value is not None and key not in Body.model_fields and owners and self.kind not in owners:
+                raise ValueError(f"a {self.kind} has no '{key}'; remove it (it is for: {', '.join(owners)})")
         return self
 
     @model_validator(mode="after")

@@ -1,4 +1,4 @@
-"""A board's obstacles, each at its whole swept extent, and the room that they leave."""
+"""A board's obstacles, everywhere that they go, and the room that they leave."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,15 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pegenv.boards import Board, Body, sub_units
-from pegenv.boards.packing import put_board
-from pegenv.kernel.compiler import entry
+from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.records import Array
-from pegenv.kernel.rules.shapes import pose
-from pegenv.kernel.rules.state import Shape
-from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.levels import geometry
 from pegenv.levels.geometry import Shapes
+from pegenv.levels.scanlines import Room, depth_of
+from pegenv.levels.sweeps import muzzle_sweep, steps, sweeps_of
 
+TOUCHING = 3 * PIXEL  # Bricks that are laid by hand, or along a curve, leave hairline gaps.
 _ZOOM = 8  # from one level of the search through two sweeps to the next
 _MAX_CANDIDATES = 256  # to a level; there are more only where the gap is the same along a stretch
 
@@ -29,104 +28,115 @@ class Obstacles:
     """Every body but the pickups, which stop no ball."""
 
     def __init__(self, board: Board) -> None:
-        self.board = board
-        bodies = board.bodies
-        self.indices = [index for index, body in enumerate(bodies) if body.kind != "pickup"]
-        self.sweeps = [sweep for index, sweep in enumerate(_sweeps(board)) if bodies[index].kind != "pickup"]
-        self.rails = _rails([bodies[index] for index in self.indices])
-        self.moves = [len(sweep) > 1 for sweep in self.sweeps]
-        self.paces = [_pace(sweep) if len(sweep) > 1 else 0.0 for sweep in self.sweeps]
+        self.board, self.bodies, self.sweeps = board, board.bodies, sweeps_of(board)
+        self.indices = np.flatnonzero([body.kind != "pickup" for body in self.bodies])
+        self.at_start = np.array([sweep[0] for sweep in self.sweeps], geometry.SHAPE)
         # What stands still as it is, and a box around each mover's sweep.
-        outlines = [geometry.bounding_box(sweep) if len(sweep) > 1 else sweep[0] for sweep in self.sweeps]
-        self.outlines = np.array(outlines, geometry.SHAPE)
+        self._outlines, self._paces = self.at_start.copy(), np.zeros(len(self.bodies))
+        for index, sweep in enumerate(self.sweeps):
+            if len(sweep) > 1:
+                self._outlines[index], self._paces[index] = geometry.bounding_box(sweep), steps(sweep).max()
+        self._moves = np.array([len(sweep) > 1 for sweep in self.sweeps], bool)
+        self._convoys = _numbered([_convoy(body, index) for index, body in enumerate(self.bodies)])
+        self._periods = [getattr(body.motion or body, "period", None) for body in self.bodies]
 
     def wall_gaps(self) -> Iterator[Gap]:
-        width, height = sub_units(self.board.width), sub_units(self.board.height)
-        ends, radius = np.stack([self.outlines["a"], self.outlines["b"]]), self.outlines["radius"]
-        to_wall = {
-            "north": ends.imag,
-            "east": width - ends.real,
-            "south": height - ends.imag,
-            "west": ends.real,
-        }
+        """A conveyor may leave the board, so it has none."""
+        low, high = geometry.bounds(self._outlines)
+        beyond = complex(sub_units(self.board.width), sub_units(self.board.height)) - high
+        to_wall = {"north": low.imag, "east": beyond.real, "south": beyond.imag, "west": low.real}
         del to_wall[self.board.drain]
-        for side, distances in to_wall.items():
-            widths = (distances.min(axis=0) - radius).tolist()
-            yield from (Gap(index, side, width) for index, width in zip(self.indices, widths, strict=True))
+        kept = [i for i in self.indices.tolist() if getattr(self.bodies[i].motion, "kind", "") != "conveyor"]
+        for side, widths in to_wall.items():
+            yield from map(Gap, kept, [side] * len(kept), widths[kept].round(6).tolist())
 
-    def gaps_under(self, limit: float) -> Iterator[Gap]:
-        """Between two obstacles that are not pieces of one rail."""
-        first, second = np.nonzero(np.triu(self.rails[:, None] != self.rails))
-        widths = geometry.gaps(self.outlines[first], self.outlines[second])
+    def gaps_under(self, limit: float, *, whole_sweeps: bool = False) -> Iterator[Gap]:
+        """Between two obstacles. Movers of one period count tick by tick, unless `whole_sweeps`."""
+        first, second = self._pairs_near(limit)
+        together = self._convoys[first] == self._convoys[second]
+        rigid = together & ~(self._moves[first] & whole_sweeps)
+        widths = np.where(
+            rigid,
+            geometry.gaps(self.at_start[first], self.at_start[second]),
+            geometry.gaps(self._outlines[first], self._outlines[second]),
+        )
         for pair in np.flatnonzero(widths < limit):
-            i, j, width = first[pair], second[pair], widths[pair]
-            if self.moves[i] or self.moves[j]:
-                pace = self.paces[i] + self.paces[j]
-                width = _closest_approach(self.sweeps[i], self.sweeps[j], pace, limit)
+            i, j, width = int(first[pair]), int(second[pair]), widths[pair]
+            ours, theirs = self.sweeps[i], self.sweeps[j]
+            if rigid[pair]:
+                pass
+            elif self._periods[i] == self._periods[j] and len(ours) == len(theirs) and not whole_sweeps:
+                width = geometry.gaps(ours, theirs).min()
+            else:
+                width = _closest_approach(ours, theirs, self._paces[i] + self._paces[j], limit)
             if width < limit:
-                yield Gap(self.indices[i], self.indices[j], float(width))
+                yield Gap(i, j, float(width))
 
-    def blocked_lines(self, radius: int, spacing: int) -> list[int]:
-        """The lines across gravity on which a ball has no place, by their y (x, for sideways gravity)."""
-        upright = self.board.drain in ("north", "south")
-        side_walls = {"east", "west"} if upright else {"north", "south"}
-        if side_walls - {gap.second for gap in self.wall_gaps() if gap.width < 2 * radius}:
-            return []  # There is a clear way down one of the walls.
-        sweeps, across, down = self.sweeps, sub_units(self.board.width), sub_units(self.board.height)
-        if not upright:
-            sweeps, across, down = [geometry.transposed(sweep) for sweep in sweeps], down, across
+    def joins(self, gap: Gap) -> bool:
+        """Whether the two are parts of one wall: bricks or blocks that touch, or one and the board's side."""
+        pair = [index for index in gap[:2] if isinstance(index, int)]
+        bodies = [self.bodies[index] for index in pair]
+        if gap.width >= TOUCHING or any(body.shape == "circle" and body.kind != "block" for body in bodies):
+            return False
+        if len(pair) == 1:
+            return not bodies[0].moves
+        if self._convoys[pair[0]] != self._convoys[pair[1]]:
+            return False
+        if all(body.kind == "block" for body in bodies) or set(bodies[0].ends[1:]) & set(bodies[1].ends[:1]):
+            return True
+        shapes = self.at_start[pair]
+        return bool(
+            geometry.to_core(shapes["centre"], shapes[::-1]).min() > PIXEL
+        )  # Neither hides the other.
 
-        def blocks(shapes: Shapes, y: int) -> bool:
-            return _cover(*geometry.spans(shapes, y, radius), radius, across - radius)
+    def at_muzzle(self) -> list[int]:
+        """The obstacles that a ball can start in."""
+        muzzle = muzzle_sweep(self.board)
+        near = self.indices[geometry.gaps(self._outlines[self.indices], muzzle) < 0]
+        return [index for index in near.tolist() if geometry.gaps(self.sweeps[index], muzzle).min() < 0]
+
+    def blocked_lines(self, indices: list[int], radius: int, spacing: int) -> list[int]:
+        """The lines across gravity on which these leave a ball no place, by y (x, for sideways gravity)."""
+        if not indices:
+            return []
+        board, sweeps, deepest = self.board, [self.sweeps[index] for index in indices], depth_of(self.board)
+
+        def blocked_by(shapes: Shapes, depths: Array) -> Array:
+            return np.delete(depths, Room(board, geometry.grown(shapes, radius), depths, radius).lines)
+
+        def flipped(lines: Array) -> Array:
+            return np.sort(lines if board.drain in ("south", "east") else deepest - lines)
 
         # Slow movers have too many poses to hold against every line. A line is blocked if some of the poses
         # block it, and free if those do not even when grown to hold the ones that were left out.
-        blocked: list[int] = []
-        in_doubt = set(range(0, down + 1, spacing))
+        in_doubt = flipped(np.arange(0, deepest + 1, spacing))
+        blocked = in_doubt[:0]
         for stride in (_ZOOM**3, _ZOOM**2, _ZOOM, 1):
             some = [sweep[::stride] for sweep in sweeps]
-            shapes, grown = np.concatenate(some), np.concatenate(some)
-            grown["radius"] += np.repeat(self.paces, [len(poses) for poses in some]) * (stride - 1)
-            blocked += [y for y in in_doubt if blocks(shapes, y)]
-            in_doubt = {y for y in in_doubt.difference(blocked) if blocks(grown, y)}
-        return sorted(blocked)
+            shapes, paces = np.concatenate(some), np.repeat(self._paces[indices], list(map(len, some)))
+            in_doubt = blocked_by(geometry.grown(shapes, paces * (stride - 1)), in_doubt)
+            if not in_doubt.size:
+                break
+            blocked = np.append(blocked, blocked_by(shapes, in_doubt))
+            in_doubt = np.setdiff1d(in_doubt, blocked)
+        return flipped(blocked).tolist()
+
+    def _pairs_near(self, limit: float) -> tuple[Array, Array]:
+        low, high = geometry.bounds(self._outlines[self.indices])
+        apart = low[:, None] - high
+        near = (apart.real < limit + 1) & (apart.imag < limit + 1)
+        first, second = np.nonzero(np.triu(near & near.T, 1))
+        return self.indices[first], self.indices[second]
 
 
-def _sweeps(board: Board) -> list[Shapes]:
-    """Each body in every pose that the kernel gives it, a tick apart."""
-    workspace = own_workspace()
-    world = workspace[0].slots[0].world
-    put_board(world, board)
-    records = world.bodies[: len(board.bodies)]
-    at_rest = np.zeros(len(records), geometry.SHAPE)
-    at_rest["a"], at_rest["b"] = records["x"] + 1j * records["y"], records["x2"] + 1j * records["y2"]
-    at_rest["radius"], at_rest["is_segment"] = records["radius"], records["form"] == Shape.CAPSULE
-    sweeps = list(at_rest[:, None])
-    for index, fixture in enumerate(board.fixtures):
-        if fixture.period is not None:
-            poses = np.zeros((fixture.period, 4))
-            _find_cycle(workspace, index, poses)
-            sweep = sweeps[index] = sweeps[index].repeat(fixture.period)
-            sweep["a"], sweep["b"] = poses.view(complex).T
-    return sweeps
+def _convoy(body: Body, index: int) -> object:
+    """The same for bodies that keep their distances: those that stand still, or have one motion."""
+    return index if body.moves and not body.motion else body.motion
 
 
-@entry
-def _find_cycle(workspace: Array, index: int, poses: Array) -> None:
-    for clock in range(len(poses)):
-        poses[clock, 0], poses[clock, 1], poses[clock, 2], poses[clock, 3] = pose(
-            workspace[0].slots[0].world, index, clock
-        )
-
-
-def _rails(bodies: list[Body]) -> Array:
-    """A number for each body, shared by capsules that are joined end to end."""
-    rails = np.arange(len(bodies))
-    first_at: dict[tuple[float, float], int] = {}
-    for index, body in enumerate(bodies):
-        for end in body.ends if body.shape == "capsule" else ():
-            rails[rails == rails[index]] = rails[first_at.setdefault(end, index)]
-    return rails
+def _numbered(keys: list[object]) -> Array:
+    numbers: dict[object, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
 
 
 def _closest_approach(first: Shapes, second: Shapes, pace: float, limit: float) -> float:
@@ -151,16 +161,3 @@ def _closest_approach(first: Shapes, second: Shapes, pace: float, limit: float) 
         if best < 0 or not hopeful.size:
             return best
         i, j, extent, stride = i[hopeful], j[hopeful], stride, stride // _ZOOM
-
-
-def _pace(sweep: Shapes) -> float:
-    """The furthest that any of its points goes from one pose to the next."""
-    return float(np.abs(np.diff([sweep["a"], sweep["b"]])).max(initial=0))
-
-
-def _cover(starts: Array, ends: Array, low: float, high: float) -> bool:
-    """Whether the open intervals leave no point from `low` to `high` free."""
-    order = np.argsort(starts)
-    covered_to = np.maximum.accumulate(np.append(low, ends[order]))
-    next_start = np.append(starts[order], np.inf)
-    return not np.any((covered_to <= next_start) & (covered_to <= high))

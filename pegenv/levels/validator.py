@@ -1,100 +1,202 @@
-"""What makes a board that can be played a poor one: overlaps, traps for the ball, a quota out of reach."""
+"""What makes a board that can be played a poor one: pegs out of reach, traps for the ball, overlaps."""
 
 from collections.abc import Iterator
 from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
-from pegenv.boards import Board, Peg, sub_units
+import numpy as np
+
+from pegenv.boards import Board, Body, Peg, sub_units
+from pegenv.boards.settings import FINDINGS
 from pegenv.errors import UserError, quote
-from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.constants import ORANGE_VALUE, PIXEL
 from pegenv.levels.obstacles import Gap, Obstacles
+from pegenv.levels.reach import pockets, walled_off
 
 MIN_PEGS = 30
 MIN_ORANGE_PEGS = 5
 CLEARANCE = 9  # px that a gap needs beyond the ball's diameter, or balls wedge in it
 SCANLINE_SPACING = 10  # px
+SHALLOWEST_POCKET = 6  # px: with the default gravity, the nudge lifts a stalled ball by 5
 MAX_QUOTA_PERCENT = 62  # of the coins that the board could pay
+NAMED_IN_A_GROUP = 3
+
+
+class Finding(NamedTuple):
+    kind: str  # One of FINDINGS.
+    text: str
+    bodies: tuple[int, ...] = ()  # Indices into `board.bodies`.
+    place: tuple[float, float] | None = None  # In pixels, for what is not at a body.
+    mend: str = ""
+
+    def __str__(self) -> str:
+        return _sentence([self])
 
 
 def check_board(board: Board) -> list[str]:
     """What makes a board a poor one. It can be played all the same.
 
     Returns:
-        A sentence for each finding, naming its peg, fixture or scanline. Movers count at their whole extent.
+        A sentence for each kind of finding that the board does not waive, the worst first. It starts with the
+        kind, and names the worst few cases.
 
     Raises:
         ValueError: `board` is not a `Board`.
     """
     if not isinstance(board, Board):
         raise UserError(f"check_board needs a Board, not {quote(board)}; see load_board and make_level")
+    return grouped(findings_of(board))
+
+
+def findings_of(board: Board) -> list[Finding]:
+    """Every case by itself, the worst first."""
     obstacles = Obstacles(board)
-    return [*_too_few_pegs(board), *_quota_too_high(board), *_blocked(obstacles), *_too_close(obstacles)]
+    found = [*_too_few_pegs(board), *_quota_too_high(board), *_unreachable(board)]
+    for check in (_at_muzzle, _pockets, _blocked, _too_close):
+        found += check(obstacles)
+    kept = (finding for finding in found if finding.kind not in board.waive)
+    return sorted(kept, key=lambda finding: FINDINGS.index(finding.kind))
+
+
+def grouped(findings: list[Finding]) -> list[str]:
+    return [_sentence(list(alike)) for _, alike in groupby(findings, attrgetter("kind"))]
+
+
+def _sentence(alike: list[Finding]) -> str:
+    parts = [finding.text for finding in alike[:NAMED_IN_A_GROUP]]
+    if more := len(alike) - len(parts):
+        parts.append(f"and {more:,} more")
+    mends = dict.fromkeys(finding.mend for finding in alike if finding.mend)
+    return f"{alike[0].kind}: {'; '.join([*parts, *mends])}"
 
 
 def tightest_gap(board: Board) -> float:
-    """The least room, in pixels, between two obstacles or an obstacle and a wall; negative for an overlap."""
+    """The least room, in pixels, between two obstacles or an obstacle and a wall; negative for an overlap.
+
+    This is the strict measure that generated levels keep: movers count at their whole extent.
+    """
     obstacles = Obstacles(board)
     to_wall = min((gap.width for gap in obstacles.wall_gaps()), default=float("inf"))
-    return min((gap.width for gap in obstacles.gaps_under(to_wall)), default=to_wall) / PIXEL
+    gaps, rails = list(obstacles.gaps_under(to_wall, whole_sweeps=True)), np.arange(len(board.bodies))
+    for first, second, _ in gaps:
+        ours, theirs = obstacles.bodies[first], obstacles.bodies[int(second)]
+        if ours.shape == theirs.shape == "capsule" and set(ours.ends) & set(theirs.ends):
+            rails[rails == rails[first]] = rails[int(second)]
+    apart = (gap.width for gap in gaps if rails[gap.first] != rails[int(gap.second)])
+    return min(apart, default=to_wall) / PIXEL
 
 
 def payable_coins(board: Board) -> int:
     """All pegs and barrels, and the best hole once a ball."""
+    pegs = sum(peg.value for peg in board.pegs) + ORANGE_VALUE * board.random_orange
     barrels = sum(fixture.coins or 0 for fixture in board.fixtures if fixture.kind == "barrel")
     best_hole = max((fixture.coins or 0 for fixture in board.fixtures if fixture.kind == "hole"), default=0)
-    return sum(peg.value for peg in board.pegs) + barrels + best_hole * board.balls
+    return pegs + barrels + best_hole * board.balls
 
 
 def highest_quota(board: Board) -> int:
     return payable_coins(board) * MAX_QUOTA_PERCENT // 100
 
 
-def _too_few_pegs(board: Board) -> Iterator[str]:
-    orange = sum(peg.orange for peg in board.pegs)
+def _too_few_pegs(board: Board) -> Iterator[Finding]:
+    orange = sum(peg.orange for peg in board.pegs) + board.random_orange
     if len(board.pegs) < MIN_PEGS:
-        yield f"too few pegs: {len(board.pegs)}, where a board should have at least {MIN_PEGS}"
+        yield Finding("too few pegs", f"{len(board.pegs)}, where a board should have at least {MIN_PEGS}")
     if orange < MIN_ORANGE_PEGS:
-        yield f"too few orange pegs: {orange}, where a board should have at least {MIN_ORANGE_PEGS}"
+        text = f"{orange}, where a board should have at least {MIN_ORANGE_PEGS}"
+        yield Finding("too few orange pegs", text)
 
 
-def _quota_too_high(board: Board) -> Iterator[str]:
+def _quota_too_high(board: Board) -> Iterator[Finding]:
     payable, highest = payable_coins(board), highest_quota(board)
     if board.objective == "quota" and board.quota > highest:
-        yield (
-            f"quota too high: {board.quota} is above {MAX_QUOTA_PERCENT}% of the {payable} coins "
-            f"that the board could pay; make it at most {highest}"
-        )
+        text = f"{board.quota} is above {MAX_QUOTA_PERCENT}% of the {payable} coins that the board could pay"
+        yield Finding("quota too high", text, mend=f"make it at most {highest}")
 
 
-def _blocked(obstacles: Obstacles) -> Iterator[str]:
+def _unreachable(board: Board) -> Iterator[Finding]:
+    for index in walled_off(board):
+        body, name = board.bodies[index], _name(board, index)
+        if isinstance(body, Peg) and not body.orange:
+            text, mend = f"{name} may be dealt orange and is walled off", "open a way in, or set never_orange"
+        else:
+            text, mend = f"{'orange ' * isinstance(body, Peg)}{name} is walled off", "open a way in"
+        yield Finding("unreachable", text, (index,), mend=mend)
+
+
+def _at_muzzle(obstacles: Obstacles) -> Iterator[Finding]:
+    for index in obstacles.at_muzzle():
+        text = f"a ball can start inside {_name(obstacles.board, index)}"
+        yield Finding("muzzle", text, (index,), mend="keep the cannon's rail clear, or narrow rail_range")
+
+
+def _pockets(obstacles: Obstacles) -> Iterator[Finding]:
+    board = obstacles.board
+    solid = pockets(board, obstacles.sweeps, with_pegs=False)
+    found = {pocket: "" for pocket in solid if pocket.depth > sub_units(SHALLOWEST_POCKET)}
+    if board.stuck == "end":  # The dip between two pegs is left to the rule on narrow gaps.
+        for pocket in pockets(board, obstacles.sweeps, with_pegs=True):
+            is_new = all(abs(pocket.bottom - other.bottom) > PIXEL for other in solid)
+            if is_new and pocket.depth > 3 * sub_units(board.ball_spec().radius):
+                found[pocket] = 'with stuck = "clear", pegs let it go'
+    for pocket in sorted(found, key=lambda pocket: (bool(found[pocket]), -pocket.depth)):
+        x, y = round(pocket.bottom.real / PIXEL), round(pocket.bottom.imag / PIXEL)
+        text = f"{'pegs' if found[pocket] else 'fixtures'} trap a ball at ({x}, {y})"
+        yield Finding("pocket", f"{text}, {pocket.depth // PIXEL} px deep", (), (x, y), found[pocket])
+
+
+def _blocked(obstacles: Obstacles) -> Iterator[Finding]:
     board, spacing = obstacles.board, sub_units(SCANLINE_SPACING)
-    axis = "y" if board.drain in ("north", "south") else "x"
-    lines = obstacles.blocked_lines(sub_units(board.ball_spec().radius), spacing)
+    upright = board.drain in ("north", "south")
+    bodies = {index: obstacles.bodies[index] for index in obstacles.indices.tolist()}
+    barriers = [index for index, body in bodies.items() if not (body.motion or _gives_way(board, body))]
+    lines = obstacles.blocked_lines(barriers, sub_units(board.ball_spec().radius), spacing)
     for _, neighbours in groupby(enumerate(lines), key=lambda entry: entry[1] - entry[0] * spacing):
         first, *rest = (line // PIXEL for _, line in neighbours)
+        axis, place = ("y", (board.width / 2, first)) if upright else ("x", (first, board.height / 2))
         which = f"scanlines {axis} = {first} to {rest[-1]} have" if rest else f"scanline {axis} = {first} has"
-        yield f"blocked: {which} no gap that a ball can pass"
+        yield Finding("blocked", f"{which} no gap that a ball can pass", place=place)
 
 
-def _too_close(obstacles: Obstacles) -> Iterator[str]:
+def _too_close(obstacles: Obstacles) -> Iterator[Finding]:
     board = obstacles.board
     needed = 2 * sub_units(board.ball_spec().radius) + sub_units(CLEARANCE)
-    at_walls = (gap for gap in obstacles.wall_gaps() if gap.width < needed)
-    for gap in sorted(
-        [*obstacles.gaps_under(needed), *at_walls], key=lambda gap: (gap.width >= 0, gap.first)
-    ):
+    for gap in _between_walls(obstacles, needed):
         first, second = _name(board, gap.first), _name(board, gap.second)
-        if gap.width >= 0:
-            room = f"{int(gap.width) / PIXEL:g} px apart, where a ball needs {needed / PIXEL:g}"
-            yield f"narrow gap: {first} and {second} are {room}"
-        elif _is_peril_on_peg(board, gap):
-            yield f"peril on a peg: {first} overlaps {second}"
-        else:
-            yield f"overlap: {first} overlaps {second}"
+        pair = tuple(index for index in gap[:2] if isinstance(index, int))
+        bodies = [obstacles.bodies[index] for index in pair]
+        if gap.width < 0:
+            is_peril = bodies[0].kind == "caltrop" and isinstance(bodies[-1], Peg)
+            yield Finding("peril on a peg" if is_peril else "overlap", f"{first} overlaps {second}", pair)
+        elif not any(_gives_way(board, body) for body in bodies):
+            text = f"{first} and {second} are {int(gap.width) / PIXEL:g} px apart"
+            yield Finding("narrow gap", text, pair, mend=f"a ball needs {needed / PIXEL:g}")
 
 
-def _is_peril_on_peg(board: Board, gap: Gap) -> bool:
-    on_peg = isinstance(gap.second, int) and gap.second >= len(board.fixtures)
-    return on_peg and gap.first < len(board.fixtures) and board.fixtures[gap.first].kind == "caltrop"
+def _between_walls(obstacles: Obstacles, limit: float) -> list[Gap]:
+    """The gaps under a limit, the tightest first. Of those that are open, one for each pair of walls."""
+    at_sides = [gap for gap in obstacles.wall_gaps() if gap.width < limit]
+    gaps = sorted([*obstacles.gaps_under(limit), *at_sides], key=lambda gap: (gap.width, gap.first))
+    joints, walls = set(filter(obstacles.joins, gaps)), np.arange(len(obstacles.bodies))
+    for first, second, _ in joints:
+        if isinstance(second, int):
+            walls[walls == walls[first]] = walls[second]
+
+    def sides_of(gap: Gap) -> frozenset[int | str]:
+        return frozenset(part if isinstance(part, str) else int(walls[part]) for part in gap[:2])
+
+    kept, seen = [], set(map(sides_of, joints))
+    for gap in gaps:
+        if gap not in joints and (gap.width < 0 or sides_of(gap) not in seen):
+            kept.append(gap)
+            seen.add(sides_of(gap))
+    return kept
+
+
+def _gives_way(board: Board, body: Body) -> bool:
+    """Whether it lets a stuck ball go."""
+    return board.stuck == "clear" and isinstance(body, Peg)
 
 
 def _name(board: Board, which: int | str) -> str:

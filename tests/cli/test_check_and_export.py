@@ -56,7 +56,7 @@ def test_check_passes_the_examples_and_generated_levels(cli):
 def test_check_has_status_1_for_findings(cli, folder):
     status, out, _ = cli("check", folder)
     assert status == 1
-    assert out.startswith("boards/2.txt: ok\nboards/10.txt: 2 findings\n  too few pegs: 2,")
+    assert out.startswith("boards/2.txt: ok\nboards/10.txt: 2 findings\n  too few orange pegs: 1,")
 
 
 def test_check_reports_a_broken_board_and_the_others_too(cli, folder):

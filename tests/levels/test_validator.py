@@ -5,8 +5,9 @@ import pytest
 
 import pegenv
 from pegenv.boards import Board, load_board
+from pegenv.kernel.rules.state import Shape
 from pegenv.levels import geometry
-from pegenv.levels.validator import check_board, payable_coins, tightest_gap
+from pegenv.levels.validator import check_board, findings_of, payable_coins, tightest_gap
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "configs/boards").iterdir())
 # Thirty pegs, five of them orange, down to y = 408: just enough, and out of the way of what tests add.
@@ -48,7 +49,7 @@ def test_counts_of_pegs():
 
 def test_an_empty_board():
     empty = board(picture=None, objective="quota", quota=1)
-    assert rules_broken(empty) == ["too few pegs", "too few orange pegs", "quota too high"]
+    assert rules_broken(empty) == ["quota too high", "too few orange pegs", "too few pegs"]
 
 
 def test_the_quota_is_at_most_62_percent_of_what_the_board_could_pay():
@@ -73,7 +74,7 @@ def test_findings_name_their_bodies():
     assert check_board(board(*bodies)) == [
         "peril on a peg: fixture 0 (caltrop) at (610, 700) overlaps peg 32 at (600, 700)",
         "overlap: peg 33 at (5, 900) overlaps the west wall",
-        "narrow gap: peg 30 at (300, 700) and peg 31 at (340, 700) are 12 px apart, where a ball needs 29",
+        "narrow gap: peg 30 at (300, 700) and peg 31 at (340, 700) are 12 px apart; a ball needs 29",
     ]
 
 
@@ -89,10 +90,10 @@ def test_findings_name_their_bodies():
     ],
 )
 def test_overlaps_of_every_shape(pair):
-    assert rules_broken(board(*pair)) == ["overlap"]
+    assert rules_broken(board(*pair, stuck="clear")) == ["overlap"]  # A cross is a pocket otherwise.
 
 
-@pytest.mark.parametrize(("gap", "expected"), [(29, []), (28.99, ["narrow gap"]), (0, ["narrow gap"])])
+@pytest.mark.parametrize(("gap", "expected"), [(29, []), (28.99, ["narrow gap"]), (3, ["narrow gap"])])
 def test_a_gap_needs_the_balls_diameter_and_9_px(gap, expected):
     assert rules_broken(board(circle(300, 700), circle(328 + gap, 700))) == expected
     assert rules_broken(board(capsule(100, 700, 400, 700), bar(300, 715 + gap, 50, 20))) == expected
@@ -105,9 +106,91 @@ def test_a_larger_ball_needs_more_room():
 
 
 def test_the_drain_is_no_wall_a_pickup_no_obstacle_and_a_rail_is_one():
-    rail = {"shape": "rail", "points": [[200, 800], [300, 850], [400, 800]]}
+    rail = {"shape": "rail", "points": [[200, 850], [300, 800], [400, 850]]}
     assert check_board(board(circle(450, 1195), circle(450, 1160, kind="pickup"), rail)) == []
-    assert rules_broken(board(capsule(200, 800, 300, 800), capsule(301, 800, 400, 800))) == ["overlap"]
+    assert tightest_gap(board(rail)) > 29
+
+
+@pytest.mark.parametrize(
+    "wall",
+    [
+        [capsule(200, 800, 300, 800), capsule(301, 800, 400, 800)],
+        [bar(200 + 38 * n, 800, 40, 20) for n in range(5)],
+        [bar(200 + 42 * n, 800, 40, 20) for n in range(5)],
+        [{"layout": "arc", "shape": "bar", "x": 450, "y": 800, "r": 150, "start": 200, "end": 340}],
+        [capsule(2, 700, 40, 720), capsule(40, 720, 80, 740)],
+        [bar(300, 700, 200, 10, kind="block"), bar(300, 700, 10, 200, kind="block")],
+    ],
+)
+def test_bricks_that_touch_or_overlap_a_little_are_one_wall(wall):
+    assert check_board(board(*wall)) == []
+
+
+def test_two_walls_have_one_gap_and_a_brick_on_top_of_another_overlaps_it():
+    rows = [bar(200 + 40 * n, y, 40, 20) for n in range(5) for y in (700, 730)]
+    assert [finding.kind for finding in findings_of(board(*rows))] == ["narrow gap"]
+    assert rules_broken(board(*rows[::2], rows[2])) == ["overlap"]
+
+
+def test_what_moves_together_does_not_collide():
+    orbit = {"kind": "orbit", "x": 450, "y": 800, "period": 3000}
+    wheel = {"layout": "ring", "x": 450, "y": 800, "r": 150, "count": 12, "motion": orbit}
+    belt = [
+        circle(-20, 1100, motion={"kind": "conveyor", "dx": 940, "period": 940, "phase": 94 * n})
+        for n in range(10)
+    ]
+    carts = [bar(200, 550, 60, 10, kind="cart"), bar(300, 550, 60, 10, kind="cart")]
+    assert check_board(board(wheel, wheel | {"r": 70, "shape": "bar", "count": 10}, *belt, *carts)) == []
+    assert rules_broken(board(wheel, circle(450, 970))) == ["overlap"]
+    assert rules_broken(board(wheel, circle(600, 800, motion=orbit | {"clockwise": False}))) == ["overlap"]
+
+
+def test_alike_findings_are_grouped_with_the_worst_first_and_a_kind_can_be_waived():
+    row = [circle(x, 700) for x in (100, 140, 178, 214, 248, 280)]
+    crowded = board(*row, circle(600, 700), circle(610, 700))
+    overlap, narrow = check_board(crowded)
+    assert overlap.startswith("overlap: peg 36")
+    assert narrow.startswith("narrow gap: peg 34 at (248, 700) and peg 35 at (280, 700) are 4 px apart; ")
+    assert narrow.endswith("are 8 px apart; and 2 more; a ball needs 29")
+    assert check_board(crowded.replace(waive=["overlap"])) == [narrow]
+    assert check_board(crowded.replace(stuck="clear")) == [overlap]
+
+
+def test_dealt_pegs_count_as_orange():
+    assert check_board(board(picture=PICTURE.replace("o", "#"), random_orange=5)) == []
+
+
+def test_a_muzzle_inside_a_body():
+    assert rules_broken(board(circle(200, 50))) == ["muzzle"]
+    assert rules_broken(board(circle(200, 54))) == []
+    assert rules_broken(board(circle(200, 50), rail_range=[0.5, 0.5])) == []
+    assert rules_broken(board(circle(200, 150, motion={"kind": "slide", "dy": -100}))) == ["muzzle"]
+
+
+CUP = {"layout": "line", "shape": "capsule", "radius": 5, "points": [[300, 700], [450, 800], [600, 700]]}
+
+
+def test_a_pocket_traps_the_ball_unless_there_is_a_way_out():
+    (pocket,) = findings_of(board(CUP | {"kind": "block"}))
+    assert pocket.kind == "pocket"
+    assert pocket.place == pytest.approx((450, 782), abs=2)
+    assert "pocket" not in rules_broken(board(CUP | {"kind": "block"}, circle(450, 765, kind="hole")))
+    assert rules_broken(board(CUP | {"kind": "block"}, drain="north", launch_side="south")) == []
+    assert rules_broken(board(CUP | {"kind": "block", "layout": "outline"})) == []
+    funnel = [capsule(300, 700, 430, 800, kind="block"), capsule(600, 700, 470, 800, kind="block")]
+    assert rules_broken(board(*funnel)) == []
+
+
+def test_a_bowl_of_pegs_is_a_pocket_unless_it_lets_the_ball_go():
+    assert rules_broken(board(CUP)) == ["pocket"]
+    assert rules_broken(board(CUP, stuck="clear")) == []
+
+
+def test_an_orange_peg_that_is_walled_off_comes_first():
+    roof = {"kind": "block", "layout": "outline", "points": [[450, 600], [600, 850], [300, 850]], "radius": 5}
+    found = check_board(board(roof, circle(450, 770, orange=True), circle(100, 700), circle(110, 700)))
+    assert found[0] == "unreachable: orange peg 30 at (450, 770) is walled off; open a way in"
+    assert rules_broken(board(roof, circle(450, 770, kind="pickup"))) == ["unreachable"]
 
 
 def blocked(board):
@@ -137,9 +220,7 @@ def test_a_mover_blocks_all_that_it_sweeps():
 
 def test_a_slow_mover_blocks_the_same_lines_without_every_pose_being_tried(monkeypatch):
     tried, spans = [], geometry.spans
-    monkeypatch.setattr(
-        geometry, "spans", lambda shapes, *line: tried.append(len(shapes)) or spans(shapes, *line)
-    )
+    monkeypatch.setattr(geometry, "spans", lambda shapes, y: tried.append(len(shapes)) or spans(shapes, y))
     bridge = capsule(10, 500, 890, 500, kind="drawbridge", swing=90, period=30_000)
     assert blocked(board(bridge)) == ["blocked: scanlines y = 490 to 660 have no gap that a ball can pass"]
     assert sum(tried) < 10 * 30_000  # There are 121 scanlines.
@@ -174,22 +255,27 @@ def test_the_search_through_sweeps_finds_what_trying_every_pair_of_the_games_pos
         pair = board(cog, bridge, picture=None, objective="quota", quota=1)
         game = pegenv.Game(pair)
         poses = np.array([game.poses(clock) for clock in range(150)])
-        shapes = np.zeros((150, 2), geometry.SHAPE)
-        shapes["a"], shapes["b"] = poses[..., 0] + 1j * poses[..., 1], poses[..., 2] + 1j * poses[..., 3]
-        shapes["radius"], shapes["is_segment"] = poses[..., 4], [False, True]
+        a, b = poses[..., 0] + 1j * poses[..., 1], poses[..., 2] + 1j * poses[..., 3]
+        shapes = geometry.shapes_of(a, b, poses[..., 4], [Shape.CIRCLE, Shape.CAPSULE])
         least = geometry.gaps(shapes[:, :1], shapes[:, 1]).min() / 100
         assert tightest_gap(pair) == least if least >= 0 else tightest_gap(pair) < 0
 
 
 def random_shape(chance):
     """A shape, and points that fill its core."""
-    (a, b), is_segment = chance.integers(0, 100, (2, 2)), chance.random() < 0.6
-    if is_segment:
-        core = np.linspace(complex(*a), complex(*b), 200)
-    else:
+    (a, b), form = (
+        chance.integers(0, 100, (2, 2)),
+        chance.choice([Shape.CAPSULE, Shape.BAR, Shape.TILTED_BAR]),
+    )
+    if form == Shape.BAR:
         a, b = np.minimum(a, b), np.maximum(a, b)
-        core = (np.linspace(a[0], b[0], 30)[:, None] + 1j * np.linspace(a[1], b[1], 30)).ravel()
-    return np.array([(complex(*a), complex(*b), 3, is_segment)], geometry.SHAPE), core
+        core = np.linspace(a[0], b[0], 30)[:, None] + 1j * np.linspace(a[1], b[1], 30)
+    else:
+        core = np.linspace(complex(*a), complex(*b), 100)[:, None]
+    if form == Shape.TILTED_BAR:
+        core = core + np.linspace(-9j, 9j, 9) * complex(*(b - a)) / np.hypot(*(b - a))
+    shape = geometry.shapes_of([complex(*a)], complex(*b), 9 * (form == Shape.TILTED_BAR), form)
+    return geometry.grown(shape, 3), core.ravel()
 
 
 def test_gaps_agree_with_points_sampled_from_both_shapes():
@@ -202,12 +288,11 @@ def test_gaps_agree_with_points_sampled_from_both_shapes():
 
 def test_spans_agree_with_gaps():
     chance, xs = np.random.default_rng(2), np.arange(-30, 130) + 0.37
-    balls = np.array([(x + 50.5j, x + 50.5j, 10, False) for x in xs], geometry.SHAPE)
+    balls = geometry.shapes_of(xs + 50.5j, xs + 50.5j, 10, Shape.CIRCLE)
     for _ in range(150):
         shape, _ = random_shape(chance)
-        starts, ends = geometry.spans(shape, 50.5, 10)
-        inside = ((starts[:, None] < xs) & (xs < ends[:, None])).any(axis=0)
-        assert inside.tolist() == (geometry.gaps(balls, shape) < 0).tolist()
+        start, end = geometry.spans(geometry.grown(shape, 10), np.array([50.5]))
+        assert ((start < xs) & (xs < end)).tolist() == (geometry.gaps(balls, shape) < 0).tolist()
 
 
 def test_a_path_in_place_of_a_board_is_refused():
