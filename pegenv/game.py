@@ -83,7 +83,7 @@ class Game:
         entries.play_alone(
             own_workspace(), self._rows[0], self._legal(shots), NO_LIMIT, True, results, _NO_TRAIL
         )
-        return [ShotResult(*result) for result in results.tolist()]
+        return [ShotResult(*result[: len(ShotResult._fields)]) for result in results.tolist()]
 
     def simulate(self, shots: ArrayLike) -> ShotResult[Array, Array]:
         """What each of (n, 3) or (n, 4) shots would do now, as arrays. The game is unchanged."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from pegenv.envs.infos import info_of, sb3_infos
+from pegenv.envs.infos import sb3_infos
 from pegenv.envs.keywords import VectorKeywords
 from pegenv.envs.options import read_reset_options
 from pegenv.envs.vector import PegVectorEnv
@@ -85,7 +85,7 @@ class PegVecEnv(VecEnv):
 
     def step_wait(self) -> tuple[Any, Array, Array, list[dict[str, Any]]]:
         buffer, results, rewards, terminated, truncated = self.envs._play(self._actions)
-        dones, infos = terminated | truncated, sb3_infos(self.envs._batch.counters["level"], results)
+        dones, infos = terminated | truncated, sb3_infos(self.envs._batch.labels(), results)
         for board in np.flatnonzero(truncated & ~terminated).tolist():
             infos[board]["TimeLimit.truncated"] = True
         if len(finished := np.flatnonzero(dones)):
@@ -124,6 +124,7 @@ class PegVecEnv(VecEnv):
         return list(self._get_indices(plain(indices)))
 
     def _note_new_games(self, boards: Array, results: Array) -> None:
-        levels = self.envs._batch.counters["level"][boards].tolist()
-        for board, level, result in zip(boards.tolist(), levels, results[boards].tolist(), strict=True):
-            self.reset_infos[board] = info_of(level, result)
+        labels = {key: values[boards] for key, values in self.envs._batch.labels().items()}
+        for board, info in zip(boards.tolist(), sb3_infos(labels, results[boards]), strict=True):
+            del info["TimeLimit.truncated"]
+            self.reset_infos[board] = info

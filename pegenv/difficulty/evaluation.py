@@ -88,7 +88,7 @@ def evaluate(
         env_id: By default the one that the agent was trained on, or else Classic.
         games: Exactly so many are played, each on a level drawn from `split`, or spread evenly over `board`.
         seed: The same seed gives every agent the same levels.
-        split: "train", "test" or "validation". It warns on the campaign and on `board`, which have none.
+        split: "train", "test", "unseen" or "validation". It warns on the campaign and on `board`.
         noise: The `shot_noise`, times the agent's `tremor`.
         batch_size: Games played at once. It changes only the speed.
         progress: Called with the number of games just finished.
@@ -128,7 +128,7 @@ def replays_of(games: Games, agent: Agent, name: str, env_id: str, **env_kwargs:
     """Each game as a replay, given the environment that it was played in."""
     with closing(make_envs(agent, 1, env_id, **env_kwargs)) as envs:
         for number, level in enumerate(games.level):
-            envs.reset(seed=0, options={"level": int(level)})
+            envs.reset(seed=int(games.seed[number]), options={"level": int(level)})
             yield Replay.of(envs.game(0).board, games.shots_of(number).tolist(), player=name)
 
 

@@ -43,6 +43,7 @@ class Adapter:
     num_levels = Keyword[int]()
     start_level = Keyword[int]()
     preset = Keyword[str]()
+    vary = Keyword[Mapping[str, tuple[float, float]] | None]()
     action_mode = Keyword[str]()
     action_bins = Keyword[tuple[int, ...] | None]()
     timing = Keyword[bool]()

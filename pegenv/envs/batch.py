@@ -135,10 +135,20 @@ class Batch:
         """What shots that were just played earn: arrays, or plain numbers, as `result` holds."""
         return self._reward(result) * self._reward_scale
 
+    def labels(self) -> dict[str, Array]:
+        """What `info` says of each game's level: its number, and what `vary` drew."""
+        return {"level": self.counters["level"], **self.levels.drawn(self.counters)}
+
+    def first_labels(self) -> dict[str, Any]:
+        """The same for the first board, as plain numbers."""
+        if not self.levels.ranges:
+            return {"level": self.counters.item(0)[-1]}
+        return {key: values.item(0) for key, values in self.labels().items()}
+
     def game(self, board: int) -> Game:
         """A `Game` that plays on a board's own row."""
         level, row = int(self.counters["level"][board]), self.rows[board]
-        make_board = functools.partial(self.levels.as_dealt, level, int(self.counters["deal"][board]))
+        make_board = functools.partial(self.levels.as_played, self.counters[[board]])
         return Game._playing_on(row, make_board, self.levels.ball_kinds(level))
 
     def fork(self, boards: Array, options: Options) -> "Batch":

@@ -18,6 +18,7 @@ class KeywordsButBoard(TypedDict, total=False):
     num_levels: int
     start_level: int
     preset: str
+    vary: Mapping[str, float | tuple[float, float]] | None
     action_mode: str
     action_bins: tuple[int, ...] | None
     timing: bool

@@ -17,11 +17,13 @@ from pegenv.boards.settings import Settings
 from pegenv.envs.actions.base import Knobs
 from pegenv.envs.options import Options
 from pegenv.envs.step import FROM_LIBRARY, RESET, SETUP
+from pegenv.envs.vary import drawn_settings, refuse_wide_bucket, variation_of, varied
 from pegenv.errors import UserError, quote
 from pegenv.game import ball_kinds
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.state import RULES
 from pegenv.levels.build import Family, make_level
+from pegenv.levels.generator import Pool
 from pegenv.levels.presets import Preset, with_preset
 from pegenv.saving import hash_game
 from pegenv.tables import checked_integer, plain
@@ -41,30 +43,51 @@ class Levels(ABC):
     longest_cycle = 0  # Of what moves, in ticks.
     deals = False  # Whether a level differs from game to game.
 
-    def __init__(self, options: Options, players: Any, split: range, family: int) -> None:
+    def __init__(self, options: Options, players: Any, split: Pool, family: int) -> None:
         self.given_players = plain(players)
         self.players = len(self.ball_kinds(0))
-        if options.start_level + max(1, options.num_levels) > len(split):
-            raise UserError(f"start_level and num_levels reach past the {len(split):,} levels that there are")
-        self.pool = pool = split[options.start_level :][: options.num_levels or None]  # Drawn from at random.
-        self.pool_name = f"levels {pool[0]} to {pool[-1]}"
+        if options.start_level + max(1, options.num_levels) > (count := len(split.places)):
+            raise UserError(f"start_level and num_levels reach past the {count:,} levels that there are")
+        places = split.places[options.start_level :][: options.num_levels or None]
+        self.pool = pool = split._replace(places=places)  # Drawn from at random.
+        self.pool_name = f"{'unseen ' if pool.skipped else ''}levels {pool.level(0)} to {pool.level(-1)}"
+        self.ranges = options.vary or {}
+        self._variation, self.deals = variation_of(self.ranges), self.deals or bool(self.ranges)
+        if "stretch" in self.ranges and family == FROM_LIBRARY:
+            raise UserError("vary: stretch: only generated levels can be stretched, not your own boards")
+        for sample in self.samples:
+            refuse_wide_bucket(self.ranges, sample)
         rules = np.zeros(1, RULES)[0]
         put_settings(rules, Settings(), self.ball_kinds(0))
         preset = Preset(options.preset).number
+        drawing = places.start, len(places), pool.period, pool.skipped
         self.setup = np.array(
-            [(family, pool[0], len(pool), preset, self.players, 0, 0, rules.cannons)], SETUP
+            [(family, preset, self.players, *drawing, 0, self._variation[0], 0, 0, rules.cannons)], SETUP
         )
 
     @property
-    @abstractmethod
     def identity(self) -> str:
-        """Equal for two sets of levels if their numbers mean the same."""
+        """Equal for two sets of levels if their numbers, and a game's seed, mean the same."""
+        ranges = "".join(f", {key} {low:g} to {high:g}" for key, (low, high) in sorted(self.ranges.items()))
+        return self.source + ranges
+
+    @property
+    @abstractmethod
+    def source(self) -> str:
+        """The part of `identity` that says what the numbers mean."""
 
     @abstractmethod
-    def board(self, level: int) -> Board: ...
+    def board(self, level: int, stretch: float) -> Board: ...
 
-    def as_dealt(self, level: int, seed: int) -> Board:
-        return dealt(self.board(level), seed)
+    def drawn(self, counters: Array) -> dict[str, Array]:
+        """What `vary` drew for the games with these counters."""
+        return drawn_settings(self.ranges, self._variation, counters) if self.ranges else {}
+
+    def as_played(self, counters: Array) -> Board:
+        """The board of the game that an array of one COUNTERS stands for."""
+        settings = {key: values.item() for key, values in self.drawn(counters).items()}
+        board = self.board(counters["level"].item(), settings.get("stretch", 1.0))
+        return dealt(varied(board, settings), counters["deal"].item())
 
     def knobs(self, timing: bool) -> Knobs:
         """The longest wait covers the bucket's round trip on a default board, and any mover's cycle."""
@@ -95,7 +118,7 @@ class Levels(ABC):
 
     def refuse_strays(self, levels: Array, their_pool: str | None) -> None:
         """Checks a saved state's levels. With this same pool any will do, since `reset` can pick any."""
-        stray = levels[(levels < self.pool.start) | (levels >= self.pool.stop)]
+        stray = levels[~self.pool.holds(levels)]
         if not len(stray) or str(their_pool) == self.pool_name:
             return
         message = (
@@ -119,11 +142,11 @@ class GeneratedLevels(Levels):
         super().__init__(options, players, generator.split(options.split), self._family.number)
 
     @property
-    def identity(self) -> str:
+    def source(self) -> str:
         return f"{self._family} levels on {self._preset}"
 
-    def board(self, level: int) -> Board:
-        return make_level(self._family, level, self._preset)
+    def board(self, level: int, stretch: float) -> Board:
+        return make_level(self._family, level, self._preset, stretch)
 
 
 class GivenLevels(Levels):
@@ -134,7 +157,7 @@ class GivenLevels(Levels):
         self._boards = [with_preset(board, options.preset) for board in self.given]
         self.numbers, self.samples = range(len(self._boards)), self._boards
         self.deals = any(board.random_orange for board in self._boards)
-        super().__init__(options, players, self.numbers, FROM_LIBRARY)
+        super().__init__(options, players, Pool(self.numbers), FROM_LIBRARY)
         packed = [pack(board, self.ball_kinds(level)) for level, board in enumerate(self._boards)]
         self.row_size = max(map(len, packed))
         self.library = np.zeros((len(packed), self.row_size), np.uint8)
@@ -147,11 +170,11 @@ class GivenLevels(Levels):
         return max((getattr(mover, "period", 0) for mover in movers), default=0)
 
     @functools.cached_property
-    def identity(self) -> str:
+    def source(self) -> str:
         hashes = np.array([hash_game(row) for row in self.library], "<u8")
         return f"boards {hashlib.blake2b(hashes.tobytes(), digest_size=8).hexdigest()}"
 
-    def board(self, level: int) -> Board:
+    def board(self, level: int, stretch: float) -> Board:
         return self._boards[level]
 
     def ball_kinds(self, level: int) -> tuple[str, ...]:

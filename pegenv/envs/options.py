@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field
 from pegenv.envs.actions import ACTIONS, DEFAULT_BINS
 from pegenv.envs.observations import OBSERVATIONS
 from pegenv.envs.rewards import REWARDS
+from pegenv.envs.vary import read_ranges
 from pegenv.errors import UnknownKeyword, UserError, quote, suggest
 from pegenv.levels.build import Family
 from pegenv.levels.generator import SPLITS
@@ -55,6 +56,7 @@ class Options(Table):
     num_levels: Annotated[int, Field(ge=0), NotTruthValue] = 0
     start_level: Annotated[int, Field(ge=0), NotTruthValue] = 0
     preset: Annotated[str, _one_of(Preset)] = Preset.NORMAL.value
+    vary: Annotated[Any, BeforeValidator(read_ranges)] = None
     action_mode: Annotated[str, _one_of(ACTIONS)] = "continuous"
     action_bins: Annotated[_Bins | None, BeforeValidator(plain)] = None
     timing: bool = False

@@ -97,9 +97,9 @@ class PegParallelEnv(TruncatingAdapter, ParallelEnv):
 
     def _seen(self, buffer: Array, results: Array) -> tuple[dict[str, Any], dict[str, Any]]:
         self._display.update(self._batch)
-        level = int(self._batch.counters["level"][0])
+        labels = self._batch.first_labels()
         observations = one_by_one(self._batch.observation.layout.arrays(buffer))
-        infos = [info_of(level, result) for result in results.tolist()]
+        infos = [info_of(labels, result) for result in results.tolist()]
         return self._by_agent(observations), self._by_agent(infos)
 
     def _by_agent(self, values: list[Any]) -> dict[str, Any]:

@@ -25,7 +25,7 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
     - **Reward:** the shot's score: the cleared pegs' values, times their number, times the streak's bonus.
     - **End:** `terminated` when the last orange peg is cleared or no ball is left. It never truncates.
     - **Info:** `level`, `score`, `coins`, `balls_left` and `streak`, and the last shot's `ticks`,
-      `pegs_cleared`, `caught` and `is_success`, which are zero after a reset.
+      `pegs_cleared`, `caught` and `is_success`, which are zero after a reset, and more.
 
     Args:
         **keywords: The task, noise and rendering, as `docs/environment.md` lists them.
@@ -52,7 +52,7 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
         seed = None if seed is None else checked_seed(seed)
         buffer, results = batch.reset_alone(seed, read_reset_options(options).get("level"))
         self._note_seed(seed)
-        return self._shown(buffer), info_of(batch.counters.item(0)[-1], results.item(0))
+        return self._shown(buffer), info_of(batch.first_labels(), results.item(0))
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Plays a shot. Raises `ValueError` for an illegal action, and `ResetNeeded` after the end."""
@@ -63,7 +63,7 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
         result = tuple.__new__(ShotResult, results.item(0))  # Quicker than its own constructor.
         if not result.ticks:
             raise gym.error.ResetNeeded("the game is over; call reset() to start another")
-        info = info_of(batch.counters.item(0)[-1], result)
+        info = info_of(batch.first_labels(), result)
         return self._shown(buffer), batch.rewards(result), result.terminated, False, info
 
     def render(self) -> Any:

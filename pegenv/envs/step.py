@@ -5,6 +5,7 @@ import numpy as np
 from pegenv.envs.observations import observe
 from pegenv.envs.observations.buffer import Views
 from pegenv.envs.streams import LEVEL_STREAM, NOISE_STREAM, add_noise, stream_key
+from pegenv.envs.vary import STRETCH, VARIATION, drawn, vary_rules
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import members
 from pegenv.kernel.entries import aim_all
@@ -19,18 +20,24 @@ from pegenv.kernel.simd.workspace import Slot, Workspace
 from pegenv.kernel.storage import fetch_ahead, load_board, save_board, save_progress
 from pegenv.kernel.threads import NO_JOB, next_job
 from pegenv.levels.build import UNSTRETCHED, build_level
+from pegenv.levels.generator import level_at
+from pegenv.levels.presets import apply_preset
 
 # What a board is told to do. An order from 0 up starts a game on that level.
-RESET = -1  # Start a game on a level drawn at random.
-SHOOT = -2  # A finished board stays as it is.
-SHOOT_OR_RESET = -3  # A finished board starts a game instead.
-OBSERVE = -4  # Only observe.
-SKIP = -5  # Not even that.
+AS_PLACED = -1  # Start a game on the board that was put in its row. This is that game's level, too.
+RESET = -2  # Start a game on a level drawn at random.
+SHOOT = -3  # A finished board stays as it is.
+SHOOT_OR_RESET = -4  # A finished board starts a game instead.
+OBSERVE = -5  # Only observe.
+SKIP = -6  # Not even that.
 
 FROM_LIBRARY = -1
 # Settings travel as data, so that a change of one compiles nothing.
 SETUP = record(
-    ("family first_level levels preset players", np.int64),  # `family` may be FROM_LIBRARY.
+    ("family preset players", np.int64),  # `family` may be FROM_LIBRARY.
+    ("first_place places period skipped", np.int64),  # The `Pool` that levels are drawn from.
+    ("one_rail", np.int64),  # All players fire from the first one's side.
+    ("variation", VARIATION),
     ("restoring", np.int64),  # A game that starts is dealt as its counters say.
     ("noise", np.float64),
     ("cannons", (CANNON, MAX_PLAYERS)),  # For generated levels with several players.
@@ -84,7 +91,7 @@ def _start(
     if order < RESET:
         load_board(slot, rows[board])
     if order >= RESET or (order == SHOOT_OR_RESET and slot.world.progress.over):
-        _reset(slot, setup, library, counters, order)
+        _reset(slot, setup, library, rows[board], counters, order)
         save_board(slot, rows[board])
     elif order != OBSERVE and not slot.world.progress.over:
         slot.job = SHOOT
@@ -107,24 +114,56 @@ def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, observation: i
             report_shot(world, slot.shot, player, results[at])
         else:
             report_no_shot(world, player, results[at])
-        observe(observation, (world, player, buffer, at))
+        if len(buffer[0]):  # It is empty for an observation that is made after the step.
+            observe(observation, (world, player, buffer, at))
 
 
 @inlined
-def _reset(slot: Slot, setup: Record, library: Array, counters: Record, order: int) -> None:
+def _reset(slot: Slot, setup: Record, library: Array, row: Array, counters: Record, order: int) -> None:
     counters.games, counters.turns = counters.games + 1, 0
-    drawn = setup.first_level + below(stream_key(counters, LEVEL_STREAM), 0, setup.levels)
-    counters.level = order if order >= 0 else drawn
+    counters.level = order if order > RESET else _drawn_level(setup, counters)
     if not setup.restoring:
         counters.deal = draw(stream_key(counters, LEVEL_STREAM), 1)
-    if setup.family == FROM_LIBRARY:
+    world = slot.world
+    if order == AS_PLACED:
+        load_board(slot, row)
+        apply_preset(world, setup.preset)
+    elif setup.family == FROM_LIBRARY:
         load_board(slot, library[counters.level])
-        if slot.world.rules.random_orange:
-            deal_orange(slot.world, counters.deal)
-            start_game(slot.world)
     else:
-        build_level(slot, setup.family, counters.level, setup.preset, UNSTRETCHED, library)
-        _add_players(slot.world, setup)
+        stretch = drawn(setup.variation, counters.deal, STRETCH, UNSTRETCHED)
+        build_level(slot, setup.family, counters.level, setup.preset, stretch, library)
+        if setup.players > 1:
+            _add_players(world, setup)
+    if order == AS_PLACED or world.rules.random_orange or setup.variation.chosen or setup.players > 1:
+        _start_afresh(world, setup, counters.deal)
+
+
+@inlined
+def _drawn_level(setup: Record, counters: Record) -> int:
+    place = setup.first_place + below(stream_key(counters, LEVEL_STREAM), 0, setup.places)
+    return level_at(place, setup.period, setup.skipped)
+
+
+@entry
+def foresee_levels(setup: Array, counters: Array, levels: Array) -> None:
+    """The levels that RESET would draw. `counters` are copies, which it spoils."""
+    for board in range(len(counters)):
+        counters[board].games, counters[board].turns = counters[board].games + 1, 0
+        levels[board] = _drawn_level(setup[0], counters[board])
+
+
+@compiled
+def _start_afresh(world: World, setup: Record, deal: int) -> None:
+    """Gives a level what is particular to one game of it."""
+    rules = world.rules
+    if rules.random_orange:
+        deal_orange(world, deal)
+    if setup.one_rail:
+        for player in range(rules.players):
+            rules.cannons[player].side = rules.cannons[0].side
+    vary_rules(rules, setup.variation, deal)
+    start_game(world)
 
 
 @compiled
@@ -145,8 +184,6 @@ def _aim(slot: Slot, counters: Record, noise: float, shots: Array) -> None:
 
 @inlined
 def _add_players(world: World, setup: Record) -> None:
-    if setup.players > 1:
-        world.rules.players = setup.players
-        for player in range(setup.players):
-            world.rules.cannons[player] = setup.cannons[player]
-        start_game(world)
+    world.rules.players = setup.players
+    for player in range(setup.players):
+        world.rules.cannons[player] = setup.cannons[player]

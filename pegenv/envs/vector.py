@@ -75,18 +75,21 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         buffer, results = self._batch.reset(seed, given.get("level"), mask)
         self._note_seed(seed)
         shown = np.ones(self.num_envs, bool) if mask is None else mask
-        return self._shown(buffer, mask), vector_info(self._batch.counters["level"], results, shown)
+        return self._shown(buffer, mask), vector_info(self._batch.labels(), results, shown)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         """Plays a shot on each board. A `ValueError`, for any illegal action, changes nothing."""
         buffer, results, rewards, terminated, truncated = self._play(actions)
-        levels, ended = self._batch.counters["level"], terminated | truncated
+        ended = terminated | truncated
         final: dict[str, Any] = {}
         if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
-            final = {"final_info": vector_info(levels, results, ended), "_final_info": ended.copy()}
+            final = {
+                "final_info": vector_info(self._batch.labels(), results, ended),
+                "_final_info": ended.copy(),
+            }
             last_seen = self._restart(buffer, results, ended)
             final = {"final_obs": object_array(last_seen, ended), "_final_obs": ended.copy(), **final}
-        info = vector_info(levels, results, np.ones(self.num_envs, bool))
+        info = vector_info(self._batch.labels(), results, np.ones(self.num_envs, bool))
         info |= final
         return self._shown(buffer), rewards, terminated, truncated, info
 

@@ -9,6 +9,7 @@ from .rules.state import NO_BODY, Shot, World
 RESULT = record(
     ("reward ticks pegs_cleared caught balls_left streak coins orange_cleared pickups score", np.int64),
     ("terminated won", np.bool_),
+    ("orange_left pickups_left", np.int16),  # For an environment's `info`; a `ShotResult` ends before them.
 )
 PREVIEW = record(("ticks body pickups", np.int64), ("orange", np.bool_))
 
@@ -20,6 +21,7 @@ def _report_standing(world: World, number: int, result: Record) -> None:
     result.balls_left, result.streak = player.balls_left, player.streak
     result.coins, result.score = player.coins, player.score
     result.terminated, result.won = world.progress.over != 0, player.won != 0
+    result.orange_left, result.pickups_left = world.progress.orange_left, world.progress.pickups_left
 
 
 @inlined

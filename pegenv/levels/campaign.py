@@ -13,7 +13,7 @@ from pegenv.kernel.simd.workspace import Slot
 from pegenv.levels.classic import PICTURES
 from pegenv.levels.generator import Generator
 from pegenv.levels.siege.biomes import BIOMES
-from pegenv.levels.siege.layout import ROW_SIZE, Design, build_siege
+from pegenv.levels.siege.layout import MOST_BODIES, ROW_SIZE, Design, build_siege
 
 LEVELS_A_BIOME = 8
 
@@ -103,4 +103,4 @@ def _labels(number: int) -> dict[str, str]:
     return {"name": level.name, "biome": list(BIOMES)[level.design(number).biome]}
 
 
-GENERATOR = Generator(_build, _labels, ROW_SIZE, range(1, len(CAMPAIGN) + 1))
+GENERATOR = Generator(_build, _labels, ROW_SIZE, MOST_BODIES, range(1, len(CAMPAIGN) + 1))

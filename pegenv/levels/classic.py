@@ -84,4 +84,6 @@ def _labels(number: int) -> dict[str, str]:
     return {"name": f"classic-{number}-{list(PICTURES)[picture_of(number)]}"}
 
 
-GENERATOR = Generator(_build, _labels, row_size(MOST_PEGS, 0))
+GENERATOR = Generator(
+    _build, _labels, row_size(MOST_PEGS, 0), MOST_PEGS, designs=(_SHARED_COUNT, _PICTURE_COUNT)
+)

@@ -16,6 +16,7 @@ from .state import NO_BODY, Ball, Rules, Shot, World
 from .tick import tick
 
 _NEVER = 2**62  # Ticks.
+SITS_OUT = -1  # The wait of a player who holds its fire, when players take turns. Another must have a ball.
 
 
 @inlined
@@ -38,7 +39,8 @@ def begin_shot(world: World, shot: Shot, balls: Array, contact_limit: int) -> No
         ball.live = 0
     for number in range(world.rules.players):
         player, turn = world.progress.players[number], shot.turns[number]
-        turn.playing, turn.in_flight = min(player.balls_left, 1), world.rules.volley
+        turn.playing = 0 if turn.wait == SITS_OUT else min(player.balls_left, 1)
+        turn.in_flight = world.rules.volley
         turn.reward = turn.pegs_cleared = turn.orange_cleared = turn.caught = turn.pickups = 0
         player.balls_left -= turn.playing
         wait = max(wait, turn.wait * turn.playing)

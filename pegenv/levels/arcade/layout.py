@@ -107,6 +107,8 @@ GENERATOR = Generator(
     _build,
     _labels,
     _ROW_SIZE,
+    MOST_PEGS,
+    designs=(_SHARED_COUNT, _DESIGN_COUNT),
     library=_library,
     settings=lambda: Settings.model_validate(SETTINGS),
     longest_cycle=_LONGEST_CYCLE,

@@ -11,6 +11,7 @@ from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.state import World
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.storage import row_size
+from pegenv.levels import classic
 from pegenv.levels.classic import MOST_PEGS, PICTURES, picture_of
 from pegenv.levels.generator import Generator
 from pegenv.levels.presets import HARD, scaled
@@ -112,5 +113,6 @@ def _labels(number: int) -> dict[str, str]:
 
 
 _FIXTURES = MOST_FIXTURES + MOST_PICKUPS
-ROW_SIZE = row_size(MOST_PEGS + _FIXTURES, _FIXTURES, _FIXTURES, MOST_MOVERS)
-GENERATOR = Generator(_build, _labels, ROW_SIZE)
+MOST_BODIES = MOST_PEGS + _FIXTURES
+ROW_SIZE = row_size(MOST_BODIES, _FIXTURES, _FIXTURES, MOST_MOVERS)
+GENERATOR = Generator(_build, _labels, ROW_SIZE, MOST_BODIES, designs=classic.GENERATOR.designs)
