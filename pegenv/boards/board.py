@@ -123,6 +123,8 @@ def load_board(path: StrPath) -> Board:
     except UserError as error:
         advice = f"; if that is a row of pegs, {ADVICE}" if "Unescaped" in str(error) else ""
         raise BoardError(f"{error}{advice}") from None
+    if table.get("type") == "map" and "layers" in table:
+        raise BoardError(f"{path}: this is a map from Tiled; end its name with .tmj")
     table.pop("$schema", None)  # How a JSON file tells an editor where its schema is.
     try:
         if suffix == ".toml":

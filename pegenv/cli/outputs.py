@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pegenv.boards.tiled import linked_files
 from pegenv.errors import UserError
 from pegenv.files import StrPath
 
@@ -34,7 +35,10 @@ def refuse_clashes(outputs: Iterable[Output], inputs: Iterable[StrPath] = ()) ->
         for parent in Path(os.path.realpath(path)).parents:
             if (other := written.get(_identity(parent), option)) not in (option, "--replays"):
                 raise UserError(f"{path}: {option} needs a folder where {other} writes a file")
-    for source in filter(os.path.exists, inputs):
+    sources = list(inputs)
+    if any(os.path.isfile(path) for _, path in given):  # noqa: PTH113  # Path's raises for too long a name.
+        sources += [linked for source in sources for linked in linked_files(source)]
+    for source in filter(os.path.exists, sources):
         if writer := written.get(_identity(source)):
             raise UserError(
                 f"{writer} would write over {source}, which this command reads; give it another name"

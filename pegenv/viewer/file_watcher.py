@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pegenv.boards.tiled import MAP_SUFFIXES, linked_files
+from pegenv.boards.tiled import linked_files
 
 
 class FileWatcher:
@@ -10,7 +10,7 @@ class FileWatcher:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._linked = linked_files(path) if path.suffix.lower() in MAP_SUFFIXES else []
+        self._linked = linked_files(path)
         self._seen = self._reported = self._stamp()
 
     def saved(self) -> bool:

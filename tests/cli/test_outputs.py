@@ -89,3 +89,10 @@ def test_tune_may_edit_its_board(cli):
     args = "tune mine.toml --win-rate 0.9 --agent casual --adjust balls --games 300 --out mine.toml"
     assert cli(*args.split()).status == 0
     assert pegenv.load_board("mine.toml").balls > CHANCY.balls
+
+
+def test_no_command_writes_over_a_maps_template(cli, tmp_path):
+    maps = shutil.copytree(FORMATS.parents[1] / "tiled", tmp_path / "maps")
+    template = (maps / "brick.tx").read_bytes()
+    status, _, err = cli("rate", maps / "shapes.tmx", "--csv", maps / "brick.tx")
+    assert status == 2 and "would write over" in err and (maps / "brick.tx").read_bytes() == template

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pygame
 import pytest
 
@@ -152,6 +155,16 @@ def test_a_saved_file_is_reloaded_and_a_broken_one_reported(viewer, playing, han
     board.replace(balls=7).save(file)
     hands.wait(3)
     assert playing.session.board.balls == 7 and viewer.notice == "Reloaded pair.toml"
+
+
+@pytest.mark.filterwarnings("ignore::pegenv.errors.BoardWarning")
+def test_a_map_is_reloaded_when_it_or_its_template_is_saved(viewer, hands, tmp_path):
+    maps = shutil.copytree(Path(__file__).parents[1] / "data/tiled", tmp_path / "maps")
+    playing = start(viewer, maps / "shapes.tmx")
+    for name, old in (("shapes.tmx", '"7"/>'), ("brick.tx", '"4"/>')):
+        (maps / name).write_text((maps / name).read_text().replace(old, '"12"/>'))
+        hands.wait(3)
+    assert (playing.session.board.balls, playing.session.board.pegs[-1].hp) == (12, 12)
 
 
 def test_each_game_has_its_own_replay(viewer, hands, file, tmp_path):

@@ -21,12 +21,14 @@ from pegenv.errors import UserError, quote, suggest
 from pegenv.files import StrPath, refuse_newer_format
 from pegenv.tables import as_word, validate, within
 
+MAP_SUFFIXES = (".tmx", ".tmj")
 MAX_NAMED = 3  # of the things that one note is about
 
 _PEG_KEYS = {*MirroredPeg.model_fields, *PegLayout.model_fields, *Curve.model_fields}
 _FIXTURE_KEYS = {*MirroredFixture.model_fields, *FixtureLayout.model_fields, *Curve.model_fields}
 _ENTRY_KEYS = sorted(_PEG_KEYS | _FIXTURE_KEYS)
 _MAP_KEYS = sorted(Document.model_fields.keys() - {"pegs", "fixtures"})
+_AT_REST = [("dx", 0), ("dy", 0), ("clockwise", True)]
 # A board file's advice, and the same for a map.
 _ADVICE = {
     "orange = true, draw an 'o' in the picture, or set": "the class orange, or give the map",
@@ -183,6 +185,8 @@ def _entry(drawn: MapObject, properties: Keys, inherited: _Inherited, notes: lis
         entry.pop("radius", None)
     if "motion.kind" in own and own["motion.kind"] is None:
         entry.pop("motion", None)
+    if isinstance(motion := entry.get("motion"), dict):  # A class lists the keys of every kind of motion.
+        entry["motion"] = {key: value for key, value in motion.items() if (key, value) not in _AT_REST}
     if as_word(own.get("motion.kind")) == "orbit" and "x" in settled:
         entry["motion"] = {"x": settled["x"], "y": settled["y"]} | entry["motion"]
     return entry
@@ -225,8 +229,9 @@ def _naming(source: object) -> Iterator[None]:
 
 
 def linked_files(path: StrPath) -> list[Path]:
-    """The templates and tilesets that a map reads, as far as it can be read."""
+    """The templates and tilesets that a map reads, as far as it can be read. Other files have none."""
     drawing = Drawing(path)
-    with suppress(UserError):
-        drawing.read()
+    if drawing.path.suffix.lower() in MAP_SUFFIXES:
+        with suppress(UserError):
+            drawing.read()
     return list(dict.fromkeys(drawing.links.files))
