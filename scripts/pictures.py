@@ -1,5 +1,6 @@
-"""Make the pictures in docs/: the README's animation, the six biomes and the legend."""
+"""Make the pictures in docs/: the README's animation, the biomes, some arcade levels and the legend."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +43,8 @@ def animation(path: Path) -> None:
             raise SystemExit(f"{path} would have {draft.stat().st_size:,} bytes; film less")
 
 
-def biomes() -> Image.Image:
-    pictures = [board_picture(pegenv.make_level("campaign", level), 320) for level in range(6, 49, 8)]
+def six_levels(family: str, numbers: Iterable[int], width: int) -> Image.Image:
+    pictures = [board_picture(pegenv.make_level(family, number), width) for number in numbers]
     width, height = pictures[0].size
     sheet = Image.new("RGB", (3 * width, 2 * height))
     for index, picture in enumerate(pictures):
@@ -82,7 +83,8 @@ def fixture_at(kind: str, x: int, y: int) -> dict[str, Any]:
 
 def main() -> None:
     legend().save(DOCS / "legend.png", optimize=True)
-    biomes().save(DOCS / "biomes.jpg", quality=88, subsampling=0)
+    six_levels("campaign", range(6, 49, 8), 320).save(DOCS / "biomes.jpg", quality=88, subsampling=0)
+    six_levels("arcade", (0, 6, 10, 4, 20, 16), 400).save(DOCS / "arcade.jpg", quality=88, subsampling=0)
     animation(DOCS / "demo.gif")
 
 

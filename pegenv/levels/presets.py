@@ -4,25 +4,27 @@ from enum import StrEnum
 from typing import Self
 
 from pegenv.boards import Board
-from pegenv.errors import member_named
+from pegenv.errors import UserError, quote, suggest
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.state import MAX_QUOTA, NO_MOTION, NO_QUOTA, World
+from pegenv.tables import as_word
 
 
 class Preset(StrEnum):
-    """Each with what it does, in words for a user."""
+    """Each with the rank that the viewer shows for it, and what it does in words for a user."""
 
-    EASY = "easy", "no caltrops and a lower quota"
-    NORMAL = "normal", "as designed"
-    HARD = "hard", "a ball fewer and a higher quota"
+    EASY = "easy", "Squire", "no caltrops and a lower quota"
+    NORMAL = "normal", "Knight", "as designed"
+    HARD = "hard", "Warlord", "a ball fewer and a higher quota"
 
+    rank: str
     summary: str
 
-    def __new__(cls, name: str, summary: str = "") -> Self:
+    def __new__(cls, name: str, rank: str = "", summary: str = "") -> Self:
         preset = str.__new__(cls, name)
-        preset._value_, preset.summary = name, summary
+        preset._value_, preset.rank, preset.summary = name, rank, summary
         return preset
 
     @property
@@ -34,8 +36,19 @@ class Preset(StrEnum):
 _EASY, HARD = Preset.EASY.number, Preset.HARD.number
 
 
+_BY_NAME = {str(preset): preset for preset in Preset} | {preset.rank.lower(): preset for preset in Preset}
+
+
 def preset_named(name: str) -> Preset:
-    return member_named(Preset, name, "preset")
+    """By its own name or its rank, in any case."""
+    if not isinstance(word := as_word(name), str) or word not in _BY_NAME:
+        raise UserError(f"there is no preset {quote(name)}; {suggest(name, _BY_NAME)}")
+    return _BY_NAME[word]
+
+
+def preset_name(name: str) -> str:
+    """The name that is stored: `easy` for `Squire`."""
+    return preset_named(name).value
 
 
 @inlined

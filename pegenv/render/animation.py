@@ -4,8 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import repeat
-from operator import index
+from itertools import chain, count, repeat, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +14,19 @@ from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.events import Event
 from pegenv.render.scene import RESTING_SHOT, Ball, Scene, Shot, Spark, scene_of
 from pegenv.replay import Replay
+from pegenv.shots import as_integers
 
 SPARK_TICKS = 24
 TAIL_TICKS = 22
 AIMING_TICKS = 24
+LONGEST_WAIT_SHOWN = 300  # A longer one is played faster.
 END_TICKS = 120  # How long a game's end stays on the screen.
 SPARKS = {
     Event.HIT: "ring",
     Event.CLASH: "ring",
     Event.KICK: "blast",
     Event.CLEAR: "burst",
+    Event.RELEASE: "burst",
     Event.COLLECT: "glitter",
     Event.CATCH: "glitter",
     Event.SWALLOW: "glitter",
@@ -34,7 +36,7 @@ SPARKS = {
     Event.EXPIRE: "smoke",
     Event.BLOW_UP: "blast",
 }
-REMOVALS = (Event.CLEAR, Event.COLLECT, Event.SHATTER)
+REMOVALS = (Event.CLEAR, Event.RELEASE, Event.COLLECT, Event.SHATTER)
 PAYMENTS = (Event.SHATTER, Event.SWALLOW)
 SOFTEST_RING = 100  # Sub-units a tick: a rolling ball hits every tick, and would leave a string of rings.
 
@@ -44,6 +46,9 @@ class Sparks:
 
     def __init__(self) -> None:
         self._lit: list[Spark] = []
+
+    def __len__(self) -> int:
+        return len(self._lit)
 
     def advance(self, events: Iterable[np.void], poses: NDArray[np.float64]) -> tuple[Spark, ...]:
         """Age the sparks by a tick and add those of this tick's events."""
@@ -65,22 +70,35 @@ def _spark(event: np.void, poses: NDArray[np.float64]) -> Spark:
     return Spark(SPARKS[event["kind"]], float(x), float(y), 0.0, label)
 
 
-def shot_scenes(game: Game, shot: Shot) -> Iterator[Scene]:
-    """Every tick of `shot`, then the moment in which its sparks fade. The game is unchanged."""
-    before, after = game.copy(), game.copy()
+def shot_scenes(game: Game, shot: Shot, *, clock_runs: bool = False) -> Iterator[Scene]:
+    """Every tick of `shot`, then the moment in which its sparks fade. The game is unchanged.
+
+    With `clock_runs`, that moment is the start of the next shot's wait.
+    """
+    before, after, sparks = game.copy(), game.copy(), Sparks()
     after.shoot(*shot)
-    return _scenes(before, after, shot)
+    waits = count(1) if clock_runs and not after.terminated else repeat(0)
+    return chain(_flight(before, after, shot, sparks), _fading(after, shot, sparks, waits))
 
 
-def _scenes(before: Game, after: Game, shot: Shot) -> Iterator[Scene]:
-    events, sparks = before.record(*shot), Sparks()
+def _fading(game: Game, shot: Shot, sparks: Sparks, waits: Iterator[int]) -> Iterator[Scene]:
+    for waited in waits:
+        rest = scene_of(game, shot, waited=waited)
+        yield replace(rest, sparks=(fading := sparks.advance((), rest.poses)))
+        if not fading:
+            return
+
+
+def _flight(before: Game, after: Game, shot: Shot, sparks: Sparks) -> Iterator[Scene]:
+    events = before.record(*shot)
     scene = scene_of(before, shot)
     scene = replace(scene, counters=scene.counters._replace(balls_left=scene.counters.balls_left - 1))
     path = before.trace(*shot) / PIXEL
     angles: dict[int, float] = defaultdict(float)
-    for elapsed, clock in enumerate(range(before.clock + 1, after.clock + 1), start=1):
+    for elapsed, clock in enumerate(range(before.clock + _wait_of(shot) + 1, after.clock + 1), start=1):
         now = events[slice(*np.searchsorted(events["tick"], [clock, clock + 1]))]
         poses = before.poses(clock) / PIXEL
+        showing = [event for event in now if event["kind"] != Event.CLEAR or scene.present[event["body"]]]
         scene = replace(
             _after_events(scene, now),
             clock=clock,
@@ -88,14 +106,10 @@ def _scenes(before: Game, after: Game, shot: Shot) -> Iterator[Scene]:
             bucket=before.bucket_centre(clock) / PIXEL,
             balls=_balls(scene, now, angles),
             trail=path[max(0, elapsed - TAIL_TICKS) : elapsed],
-            sparks=sparks.advance(now, poses),
+            sparks=sparks.advance(showing, poses),
             events=now,
         )
         yield scene
-    rest = scene_of(after, shot)
-    while fading := sparks.advance((), rest.poses):
-        yield replace(rest, sparks=fading)
-    yield rest
 
 
 def _after_events(scene: Scene, events: NDArray[np.void]) -> Scene:
@@ -132,26 +146,36 @@ def shot_summary(before: Game, shot: Shot, after: Game) -> Scene:
     return replace(scene, trail=before.trace(*shot) / PIXEL, sparks=ghosts)
 
 
-def aiming_scenes(game: Game, start: Shot, shot: Shot) -> Iterator[Scene]:
-    """The cannon gliding from `start` to `shot`, where it pauses to show the aim preview."""
+def _aiming(game: Game, start: Shot, shot: Shot, sparks: Sparks) -> Iterator[Scene]:
+    """The last shot's sparks fade, and the cannon glides from `start` to `shot` and shows the aim preview.
+
+    Meanwhile the shot's wait goes by: at the speed of play, unless it is very short or very long.
+    """
     glide = np.linspace(0, 1, AIMING_TICKS)
-    for eased in glide * glide * (3 - 2 * glide):
-        rail_t, aim, power = (round(a + (b - a) * eased) for a, b in zip(start, shot, strict=True))
-        yield scene_of(game, (rail_t, aim, power))
-    yield from [scene_of(game, shot, preview=True)] * (AIMING_TICKS // 2)
+    ways = np.outer(glide * glide * (3 - 2 * glide), np.subtract(shot[:3], start[:3])) + start[:3]
+    cannons = [start] * (SPARK_TICKS * bool(sparks)) + ways.round().astype(int).tolist()
+    pause = max(AIMING_TICKS // 2, min(_wait_of(shot), LONGEST_WAIT_SHOWN) - len(cannons))
+    waits = np.linspace(0, _wait_of(shot), len(cannons) + pause + 1)[1:].round().astype(int).tolist()
+    for cannon, waited in zip_longest(cannons, waits):
+        scene = scene_of(game, cannon or shot, preview=cannon is None, waited=waited)
+        yield replace(scene, sparks=sparks.advance((), scene.poses))
+
+
+def _wait_of(shot: Shot) -> int:
+    return sum(shot[3:])
 
 
 def game_scenes(game: Game, shots: Iterable[Sequence[int]]) -> Iterator[Scene]:
     """The scenes of several shots, aiming included. The game is unchanged, and `shots` is read as needed."""
-    game = game.copy()
-    previous = RESTING_SHOT
-    yield scene_of(game)
-    for rail_t, aim, power in shots:
-        shot = (index(rail_t), index(aim), index(power))
-        yield from aiming_scenes(game, previous, shot)
-        yield from shot_scenes(game, shot)
-        game.shoot(*shot)
-        previous = shot
+    previous, sparks = RESTING_SHOT, Sparks()
+    yield scene_of(game := game.copy())
+    for knobs in shots:
+        shot, after = tuple(as_integers(knobs, ()).tolist()), game.copy()
+        after.shoot(*shot)
+        yield from _aiming(game, previous, shot, sparks)
+        yield from _flight(game, after, shot, sparks)
+        game, previous = after, shot
+    yield from _fading(game, previous, sparks, repeat(0))
 
 
 def replay_scenes(replay: Replay) -> Iterator[Scene]:

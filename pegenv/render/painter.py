@@ -9,13 +9,14 @@ import numpy as np
 from PIL import Image
 
 from pegenv.boards.board import Board
-from pegenv.render.art import fixtures, pegs, props, sparks
+from pegenv.render.art import fixtures, masonry, pegs, props, sparks
 from pegenv.render.art.background import MARGIN, background, in_background
 from pegenv.render.art.pen import Sprite
 from pegenv.render.art.solids import Form
 from pegenv.render.banner import Banner, banner_image
 from pegenv.render.palette import Palette, palette_of
 from pegenv.render.scene import INWARD, Points, Scene, bucket_point, spaced
+from pegenv.render.walls import joints_of, outlines_of
 
 Stamp = tuple[Sprite, int, int]  # A sprite, and the screen position of its top left corner.
 
@@ -53,6 +54,8 @@ class Painter:
     def __init__(self, board: Board, scale: float = 1.0, banner: Banner | None = None) -> None:
         self.board, self.scale, self.banner = board, scale, banner
         self.palette = palette_of(board)
+        self._joints, self._tilted = joints_of(board), [body.is_tilted for body in board.bodies]
+        self._moving_outlines = [outline for outline in outlines_of(board) if outline.moves]
         self._inset = math.ceil(MARGIN * scale)
         width, height = (math.ceil((side + MARGIN) * scale) for side in (board.width, board.height))
         self.size = self._inset + width, self._inset + height
@@ -86,6 +89,7 @@ class Painter:
         """What to draw over the background, from back to front."""
         layers = (
             self._banner,
+            self._outlines,
             self._paths,
             self._bodies,
             self._balls,
@@ -105,6 +109,12 @@ class Painter:
             step = scene.clock * BANNER_STEPS // BANNER_TICKS % BANNER_STEPS
             yield self._stamp(*BANNER_PLACE, _banner_sprite, self.banner, step / BANNER_STEPS)
 
+    def _outlines(self, scene: Scene) -> Iterator[Stamp]:
+        for outline in self._moving_outlines:
+            corners = outline.corners(scene.poses, self.board)
+            x, y = corners[0].tolist()
+            yield self._stamp(x, y, masonry.slab, tuple(map(tuple, (corners - (x, y)).round().tolist())))
+
     def _paths(self, scene: Scene) -> Iterator[Stamp]:
         yield from self._dots(scene.preview, gap=17, radius=3.4)
         if not scene.balls:
@@ -121,26 +131,40 @@ class Painter:
 
     def _bodies(self, scene: Scene) -> Iterator[Stamp]:
         poses, hps, first_peg = scene.poses.tolist(), scene.hp.tolist(), len(self.board.fixtures)
+        present = scene.present.tolist()
         for index in np.flatnonzero(scene.present).tolist():
-            x, y, form = self._form(*poses[index])
+            x, y, form = self._form(*poses[index], tilted=self._tilted[index])
+            if joints := self._joints.get(index):  # An end is round again once its neighbour has gone.
+                first, second = (
+                    joint.bend if joint and present[joint.neighbour] else None for joint in joints
+                )
+                form = form._replace(seams=(first, second))
             if index >= first_peg:
-                peg, hp = self.board.pegs[index - first_peg], hps[index]
+                peg, hp = scene.board.pegs[index - first_peg], hps[index]  # As it was dealt.
                 look = pegs.PegLook(peg.kind, peg.orange, peg.money, pegs.cracks_for(hp, peg.hp), hp <= 0)
                 yield self._stamp(x, y, pegs.peg, form, look)
             elif not in_background(fixture := self.board.fixtures[index]):
                 state = fixtures.LOOKS[fixture.kind].state(fixture, hps[index], scene.clock)
                 yield self._stamp(x, y, fixtures.fixture, form, fixture.kind, state)
 
-    def _form(self, x1: float, y1: float, x2: float, y2: float, radius: float) -> tuple[float, float, Form]:
+    def _form(
+        self, x1: float, y1: float, x2: float, y2: float, radius: float, *, tilted: bool
+    ) -> tuple[float, float, Form]:
         """A pose's centre and its form, rounded so that a moving body keeps meeting sprites already baked."""
         x, y = (x1 + x2) / 2, (y1 + y2) / 2
         dx, dy = round(x2 - x1) / 2, round(y2 - y1) / 2
+        reach, tilt = (abs(dx) + radius, abs(dy) + radius), 0.0
+        if tilted:
+            length = max(1, round(math.hypot(x2 - x1, y2 - y1)))
+            step = 2.0 ** math.floor(math.log2(min(4, math.degrees(2 / length))))  # Its ends move by a pixel.
+            tilt = round(math.degrees(math.atan2(y2 - y1, x2 - x1)) / step) * step % 180
+            dx, dy, radius = length / 2, radius, 0
         if not radius:
             dx, dy = max(dx, 0.5), max(dy, 0.5)
         width, height = self.board.width + MARGIN, self.board.height + MARGIN
-        oversize = abs(dx) + radius > width / 2 or abs(dy) + radius > height / 2
+        oversize = reach[0] > width / 2 or reach[1] > height / 2
         visible = (-MARGIN - x, -MARGIN - y, width - x, height - y) if oversize else None
-        return x, y, Form(dx, dy, radius, visible)
+        return x, y, Form(dx, dy, radius, visible, tilt)
 
     def _balls(self, scene: Scene) -> Iterator[Stamp]:
         for ball in scene.balls:

@@ -10,7 +10,7 @@ from pegenv.boards.board import Board
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
 
-Shot = tuple[int, int, int]
+Shot = tuple[int, ...]  # rail_t, aim, power and perhaps wait
 Points = NDArray[np.float64]
 
 TICKS_A_SECOND = 60
@@ -92,20 +92,22 @@ class Scene:
         return is_peg & self.present & (self.hp <= 0)
 
 
-def scene_of(game: Game, shot: Shot = RESTING_SHOT, *, preview: bool = False) -> Scene:
-    """The game at rest, with the cannon set for `shot`, and with that shot's aim preview if asked."""
-    rail_t, aim, power = shot
-    x, y = game.muzzle(rail_t)
+def scene_of(game: Game, shot: Shot = RESTING_SHOT, *, preview: bool = False, waited: int = 0) -> Scene:
+    """The game after so many ticks at rest, with the cannon set for `shot`, and its aim preview if asked."""
+    board, clock, (rail_t, aim, power) = game.board, game.clock + waited, shot[:3]
+    (x, y), (weakest, strongest) = game.muzzle(rail_t), board.power_range
+    angle = INWARD[board.launch_side] + aim / board.aim_steps
+    shows_path = preview and not game.terminated
     return Scene(
-        board=game.board,
-        clock=int(game.clock),
-        poses=game.poses() / PIXEL,
+        board=board,
+        clock=clock,
+        poses=game.poses(clock) / PIXEL,
         hp=np.array(game.hp, dtype=np.int64),
         present=np.array(game.present, dtype=np.bool_),
-        bucket=game.bucket_centre() / PIXEL,
-        cannon=Cannon(x / PIXEL, y / PIXEL, INWARD[game.board.launch_side] + aim, power / ONE),
+        bucket=game.bucket_centre(clock) / PIXEL,
+        cannon=Cannon(x / PIXEL, y / PIXEL, angle, weakest + (strongest - weakest) * power / ONE),
         counters=Counters(**{name: getattr(game, name) for name in Counters._fields if name != "combo"}),
-        preview=game.preview(*shot) / PIXEL if preview and not game.terminated else no_points(),
+        preview=game.preview(rail_t, aim, power, wait=waited) / PIXEL if shows_path else no_points(),
     )
 
 

@@ -31,8 +31,8 @@ def record_video(
 
     Args:
         path: A .gif file, or an .mp4 file, which needs the `viewer` extra.
-        start: A board to begin a game on, or a game to go on from. The game is not changed.
-        shots: Each is `(rail_t, aim, power)`.
+        start: A board to begin a game on (with seed 0), or a game to go on from. The game is not changed.
+        shots: Each is `(rail_t, aim, power)`, perhaps with a wait.
         width: In pixels, from 64 to 4096.
         fps: Frames a second: up to 50 for a GIF and 60 for an MP4.
 

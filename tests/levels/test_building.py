@@ -23,6 +23,7 @@ SAMPLE = [split * SPLIT_SIZE + number for split in range(3) for number in range(
 GOLDEN = [
     ("classic", SAMPLE, "1df629613f7d40a0"),
     ("siege", SAMPLE, "2d78b490c4c479f5"),
+    ("arcade", SAMPLE, "2061e1cc6fd0bbd3"),
     ("campaign", range(1, 49), "b2ff01782a7909a6"),
 ]
 

@@ -31,9 +31,9 @@ SHARED: dict[str, list[Entry]] = {
         *both(bricks(ring(340, 330, 60)), dot(340, 330), bricks(arc(500, 380, 300, 98, 160))),
         pegs(line((500, 300), (500, 480)), 4),
         pegs(arc(500, 380, 230, 25, 155), 10),
-        pegs(ring(500, 440, 420, 280), 36),
-        *both(pegs(arc(340, 330, 120, 100, 350), 9)),
-        *both(pegs(line((90, 620), (210, 715)), 3)),
+        *both(bricks(arc(340, 330, 120, 225, 305))),
+        pegs(arc(500, 440, 400, 160, 380, 300), 25),
+        *both(pegs(line((110, 630), (230, 715)), 3)),
     ],
     "mill": [
         *wheel(500, 450, 900, *(bricks(ray(500, 450, angle, 60, 180)) for angle in range(0, 360, 60))),
@@ -68,15 +68,14 @@ SHARED: dict[str, list[Entry]] = {
                 295,
                 470,
                 800,
-                pegs(ring(295, 470, 150), 16),
-                bricks(arc(295, 470, 85, 0, 120)),
-                bricks(arc(295, 470, 85, 180, 300)),
+                *(bricks(ray(295, 470, angle, 135, 170)) for angle in range(0, 360, 30)),
+                *(bricks(arc(295, 470, 80, angle, angle + 80)) for angle in (0, 120, 240)),
             )
         ),
-        *both(dot(295, 470), bricks(arc(295, 470, 225, 60, 135))),
-        bricks(arc(500, 400, 190, 235, 305)),
-        pegs(arc(500, 520, 340, 205, 335), 13),
-        lattice(600, 3, 60, 58),
+        *both(dot(295, 470), bricks(arc(295, 470, 230, 70, 135))),
+        bricks(arc(500, 400, 210, 240, 300)),
+        *both(pegs(arc(295, 470, 230, 150, 315), 13)),
+        pegs(line((500, 650), (500, 710)), 2),
     ],
     "fountain": [
         *both(
@@ -169,8 +168,9 @@ SHARED: dict[str, list[Entry]] = {
         *both(*wheel(250, 560, -700, pegs(ring(250, 560, 110), 12))),
         bricks(ring(500, 330, 45)),
         *both(bricks(ring(250, 560, 45))),
-        bricks(arc(500, 690, 110, 215, 325)),
-        lattice(270, 8, 64, 62),
+        *both(bricks(arc(500, 330, 170, 175, 250)), bricks(arc(250, 560, 170, 140, 250))),
+        bricks(arc(500, 730, 90, 210, 330)),
+        *both(pegs(arc(250, 560, 170, 275, 410), 8)),
     ],
     "diamonds": [
         *(
@@ -197,7 +197,14 @@ SHARED: dict[str, list[Entry]] = {
     ],
     "propellers": [
         *both(
-            *wheel(330, 400, 600, *(bricks(ray(330, 400, angle, 45, 140)) for angle in (45, 135, 225, 315)))
+            *wheel(
+                330,
+                400,
+                600,
+                *(bricks(ray(330, 400, angle, 55, 140)) for angle in (45, 135, 225, 315)),
+                pegs(ring(330, 400, 125), 4),
+            ),
+            dot(330, 400),
         ),
         *both(bricks(arc(330, 400, 215, 105, 175)), bricks(curve((130, 640), (280, 700), (440, 680)))),
         lattice(170, 10, 60),

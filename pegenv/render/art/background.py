@@ -1,30 +1,48 @@
-"""The part of a board's picture that never changes: scenery, walls, capsule blocks and movers' tracks."""
+"""The part of a board's picture that never changes: scenery, walls, outlines and movers' tracks."""
 
+import math
 from functools import lru_cache
 
+import numpy as np
 from PIL import Image
 
 from pegenv.boards.board import Board
 from pegenv.boards.bodies import Fixture
-from pegenv.render.art.figures import Figure, arc, box, placed
+from pegenv.game import Game
+from pegenv.kernel.rules.constants import ONE, PIXEL
+from pegenv.render.art import masonry
+from pegenv.render.art.figures import Figure, Point, arc, box, placed
 from pegenv.render.art.pen import Pen
 from pegenv.render.art.scenery import scenery
 from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
 from pegenv.render.scene import INWARD
+from pegenv.render.walls import outlines_of
 
 MARGIN = 24  # Board pixels of wall round the board.
 BRICK_LENGTH = 46
+RAIL_OVERHANG = 44  # Beyond the muzzle's furthest place: room for the carriage.
+TRACK_OPACITY = 0.3
 
 
 def in_background(fixture: Fixture) -> bool:
     """Capsule blocks are drawn all together, so that a curve made of them has no seams."""
-    return fixture.kind == "block" and fixture.shape == "capsule"
+    return fixture.kind == "block" and fixture.shape == "capsule" and not fixture.moves
 
 
 def background(palette: Palette, scale: float, board: Board) -> Image.Image:
+    game = Game(board)
+    poses, muzzles = game.poses() / PIXEL, np.array([game.muzzle(0), game.muzzle(ONE)]) / PIXEL
+    rail = tuple(map(tuple, muzzles.tolist()))
     image = _scenery_and_walls(
-        palette, scale, board.width, board.height, board.drain, board.launch_side
+        palette, scale, board.width, board.height, board.drain, board.launch_side, rail
     ).copy()
+    if any(body.motion for body in board.bodies):
+        layer = _motion_tracks(_pen(scale, board.width, board.height), palette, board)
+        image.paste(layer, mask=layer.getchannel("A").point(lambda alpha: alpha * TRACK_OPACITY))
+    for outline in (outline for outline in outlines_of(board) if not outline.moves):
+        wall = masonry.wall(palette, scale, tuple(map(tuple, outline.corners(poses, board).tolist())))
+        inset = math.ceil(MARGIN * scale)
+        image.paste(wall.image, (inset + wall.left, inset + wall.top), wall.image)
     if board.fixtures:
         pen = _pen(scale, board.width, board.height)
         for fixture in board.fixtures:
@@ -41,7 +59,13 @@ def _pen(scale: float, width: int, height: int) -> Pen:
 
 @lru_cache(maxsize=12)
 def _scenery_and_walls(
-    palette: Palette, scale: float, width: int, height: int, drain: str, launch_side: str
+    palette: Palette,
+    scale: float,
+    width: int,
+    height: int,
+    drain: str,
+    launch_side: str,
+    rail: tuple[Point, ...],
 ) -> Image.Image:
     pen = _pen(scale, width, height)
     sides = {side: _Side(pen, palette, side, width, height) for side in INWARD}
@@ -50,7 +74,7 @@ def _scenery_and_walls(
     for layer in (_Side.shade, _Side.wall, _Side.trim):
         for wall in walls:
             layer(wall)
-    sides[launch_side].cannon_rail()
+    sides[launch_side].cannon_rail(rail)
     frame = pen.sprite().image
     # The ground lies at the drain, so that the scenery shows which way things fall.
     turn = (INWARD["south"] - INWARD[drain]) % 360
@@ -95,10 +119,32 @@ class _Side:
         self._pen.fill(self._strip(-4.5, 0, overhang=0), self._palette.ink)
         self._pen.fill(self._strip(-3.5, -1, overhang=0), self._palette.trim)
 
-    def cannon_rail(self) -> None:
-        self._pen.fill(self._strip(0, 9, overhang=0), self._palette.ink)
-        self._pen.fill(self._strip(1, 7.5, overhang=0), self._palette.iron)
-        self._pen.fill(self._strip(2, 4, overhang=0), self._palette.steel)
+    def cannon_rail(self, muzzles: tuple[Point, ...]) -> None:
+        """As long as the cannon's way between its two furthest places."""
+        offsets = placed(list(muzzles), -self._middle[0], -self._middle[1])
+        left, right = sorted(x for x, _ in placed(offsets, angle=-self._turn))
+        left, right = max(left - RAIL_OVERHANG, -self._half), min(right + RAIL_OVERHANG, self._half)
+        palette = self._palette
+        for top, bottom, colour in ((0, 9, palette.ink), (1, 7.5, palette.iron), (2, 4, palette.steel)):
+            self._pen.fill(self._place(box(left, top, right, bottom)), colour)
+
+
+def _motion_tracks(pen: Pen, palette: Palette, board: Board) -> Image.Image:
+    """Opaque, so that tracks that coincide show no more than one does. A wheel has its rim and its hub."""
+    colour, rims = mix(palette.text, palette.steel, 0.3), dict[Point, float]()
+    for body in board.bodies:
+        if body.motion is None:
+            continue
+        x, y = np.mean(body.ends, axis=0)
+        if body.motion.x is None or body.motion.y is None:
+            pen.stroke([(x, y), (x + (body.motion.dx or 0), y + (body.motion.dy or 0))], 3, colour)
+        else:
+            hub = body.motion.x, body.motion.y
+            rims[hub] = max(rims.get(hub, 0), math.dist(hub, (x, y)))
+    for hub, radius in rims.items():
+        pen.stroke(arc(*hub, radius), 3, colour)
+        pen.disc(*hub, 6, colour)
+    return pen.sprite().image
 
 
 def _track(pen: Pen, palette: Palette, fixture: Fixture) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pegenv.boards.bodies import Fixture
+from pegenv.render.art import masonry
 from pegenv.render.art.figures import arc, flipped, oval, path, placed, polar, star, symmetric
 from pegenv.render.art.pegs import MAX_CRACKS, draw_cracks
 from pegenv.render.art.pen import Pen, Sprite
@@ -37,10 +38,8 @@ def fixture(palette: Palette, scale: float, form: Form, kind: str, state: int) -
 
 def _block(pen: Pen, palette: Palette, form: Form, _: int) -> None:
     solid = Solid(pen, form, palette.stone)
-    row, up = divmod(solid.y + form.thickness, 12)
-    brick, across = divmod(solid.x + 13 * row, 26)
-    solid.tint((brick + 2 * row) % 3 == 0, mix(palette.stone, palette.wall, 0.35))
-    solid.tint((up < 1.3) | (across < 1.3), mix(palette.stone, palette.ink, 0.5))
+    for where, colour in masonry.courses(palette, solid.x, solid.y + form.thickness):
+        solid.tint(where, colour)
     solid.draw(palette.ink, gloss=0.1)
 
 

@@ -99,6 +99,10 @@ class Pen:
         y = ((rows + 0.5) / self._fineness + self._top) / self.scale
         return x, y
 
+    def covered(self) -> NDArray[np.bool_]:
+        """Which points of the grid have been drawn on."""
+        return np.asarray(self._image.getchannel("A")) > 0
+
     def put(self, colours: Field, opacity: Field | NDArray[np.bool_]) -> None:
         """Lay a colour, or a colour for each point of the grid, over the drawing."""
         layer = np.empty((*opacity.shape, 4), dtype=np.uint8)

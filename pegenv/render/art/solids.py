@@ -1,5 +1,7 @@
 """Circles, capsules and bars as lit, rounded solids."""
 
+import cmath
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +24,9 @@ class Form(NamedTuple):
     dy: float
     radius: float  # 0 for a bar.
     visible: Bounds | None = None  # The part worth drawing, of a body larger than the picture.
+    tilt: float = 0.0  # Degrees by which a bar is then turned, clockwise.
+    # The bends, in degrees, where a capsule meets the next brick of a wall: at -(dx, dy) and +(dx, dy).
+    seams: tuple[int | None, int | None] = (None, None)
 
     @property
     def thickness(self) -> float:
@@ -35,28 +40,43 @@ class Form(NamedTuple):
     @property
     def spine(self) -> tuple[float, float]:
         """One end of the line down the middle; the other is its opposite."""
-        return (self.dx, self.dy) if self.radius else (self.dx - self.thickness, self.dy - self.thickness)
+        if self.radius:
+            return self.dx, self.dy
+        end = complex(self.dx - self.thickness, self.dy - self.thickness) * self.turn
+        return end.real, end.imag
+
+    @property
+    def turn(self) -> complex:
+        return cmath.rect(1, math.radians(self.tilt))
 
     def pen(self, scale: float, swell: float = 1.0) -> Pen:
         """A pen with room for this body, or for one whose radius is `swell` times as large."""
-        x, y = (abs(extent) + self.radius * swell + PADDING for extent in (self.dx, self.dy))
+        cos, sin, dx, dy = abs(self.turn.real), abs(self.turn.imag), abs(self.dx), abs(self.dy)
+        x, y = (reach + self.radius * swell + PADDING for reach in (dx * cos + dy * sin, dx * sin + dy * cos))
         left, top, right, bottom = self.visible or (-x, -y, x, y)
         return Pen((max(left, -x), max(top, -y), min(right, x), min(bottom, y)), scale)
 
 
 class Solid:
-    """A form under a pen. Patterns are masks over `x`, `y` and `depth`, so each suits every shape."""
+    """A form under a pen. Patterns are masks over `x`, `y` and `depth`, so each suits every shape.
+
+    `x` and `y` turn with a tilted bar.
+    """
 
     def __init__(self, pen: Pen, form: Form, colour: Colour) -> None:
         self._pen = pen
-        self.x, self.y = pen.grid()
+        (x, y), cos, sin = pen.grid(), form.turn.real, form.turn.imag
+        self.x, self.y = x * cos + y * sin, y * cos - x * sin
         bevel = form.radius or min(form.thickness, BAR_BEVEL)
         off_x, off_y = self._from_core(form, bevel)
         self.depth = bevel - np.hypot(off_x, off_y)
         if not form.radius:
             in_x, in_y = form.dx - abs(self.x), form.dy - abs(self.y)  # A bar's corners are sharp.
             self.depth = np.minimum(in_x, in_y).clip(0) - np.hypot(in_x.clip(max=0), in_y.clip(max=0))
-        self._slope = off_x / bevel, off_y / bevel
+        for side, bend in zip((-1, 1), form.seams, strict=True):
+            if bend is not None:
+                self._cut(side * complex(form.dx, form.dy), bend)
+        self._slope = (off_x * cos - off_y * sin) / bevel, (off_x * sin + off_y * cos) / bevel
         self._colours = np.full((*self.x.shape, 3), colour, dtype=np.float32)
 
     def _from_core(self, form: Form, bevel: float) -> tuple[Field, Field]:
@@ -65,6 +85,13 @@ class Solid:
             return self.x - self.x.clip(-x, x), self.y - self.y.clip(-y, y)
         along = ((self.x * form.dx + self.y * form.dy) / (form.dx**2 + form.dy**2 or 1)).clip(-1, 1)
         return self.x - along * form.dx, self.y - along * form.dy
+
+    def _cut(self, end: complex, bend: int) -> None:
+        """Leave out what lies beyond the line that halves the bend."""
+        normal = cmath.rect(1, cmath.phase(end) + math.radians(bend) / 2)
+        self.depth = np.minimum(
+            self.depth, (end.real - self.x) * normal.real + (end.imag - self.y) * normal.imag
+        )
 
     def tint(self, where: NDArray[np.bool_], colour: Colour, share: float = 1.0) -> None:
         self._colours[where] += share * (np.array(colour, dtype=np.float32) - self._colours[where])
