@@ -104,13 +104,19 @@ def checked_contacts(contacts: int) -> int:
     return checked_integer("contacts", contacts, 1, MAX_PREVIEW_CONTACTS)
 
 
+def preview_records(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Array:
+    """PREVIEW records for (boards, k, knobs) legal shots."""
+    previews = np.zeros(shots.shape[:2], PREVIEW)
+    previews["body"] = -1
+    threads.run(try_shots, previews.size, rows, shots[:, :, None], contacts, _NO_RESULTS, previews)
+    return previews
+
+
 def preview(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Previews:
     """Previews of (boards, k, knobs) shots."""
     contacts = checked_contacts(contacts)
     refuse_illegal(rows, shots)
-    previews = np.zeros(shots.shape[:2], PREVIEW)
-    previews["body"] = -1
-    threads.run(try_shots, previews.size, rows, shots[:, :, None], contacts, _NO_RESULTS, previews)
+    previews = preview_records(threads, rows, shots, contacts)
     return Previews(*(previews[field] for field in Previews._fields))
 
 

@@ -70,7 +70,8 @@ def try_shots(
         for number in members(finished_slots(space)):
             slot = space.slots[number]
             if slot.job != NO_JOB and limit != NO_LIMIT:
-                report_preview(slot.world, slot.shot, previews[slot.board, slot.job])
+                ball = balls_of(space, slot)[0]
+                report_preview(slot.world, slot.shot, ball, previews[slot.board, slot.job])
             elif slot.job != NO_JOB:
                 for player in range(slot.world.rules.players):
                     report_shot(slot.world, slot.shot, player, results[slot.board, slot.job, player])

@@ -4,14 +4,23 @@ import numpy as np
 
 from .compiler import compiled, inlined
 from .rules.records import Record, record
-from .rules.state import NO_BODY, Shot, World
+from .rules.state import NO_BODY, Ball, Shot, World
 
 RESULT = record(
     ("reward ticks pegs_cleared caught balls_left streak coins orange_cleared pickups score", np.int64),
     ("terminated won", np.bool_),
     ("orange_left pickups_left", np.int16),  # For an environment's `info`; a `ShotResult` ends before them.
 )
-PREVIEW = record(("ticks body pickups", np.int64), ("orange", np.bool_))
+PREVIEW = record(
+    ("ticks body pickups", np.int64),
+    ("orange lost caught", np.bool_),
+    (
+        "wait last_body first_age first_impact first_hp last_hp",
+        np.int16,
+    ),  # The hp is what the contacts leave.
+    ("vx vy", np.int16),  # The ball at the preview's end.
+    ("x y", np.int32),
+)
 
 
 @inlined
@@ -41,7 +50,16 @@ def report_shot(world: World, shot: Shot, number: int, result: Record) -> None:
 
 
 @inlined
-def report_preview(world: World, shot: Shot, preview: Record) -> None:
+def report_preview(world: World, shot: Shot, ball: Ball, preview: Record) -> None:
     preview.ticks, preview.pickups = world.progress.clock - shot.start, shot.turns[0].pickups
-    preview.body = shot.first_contact
+    preview.body, preview.last_body = shot.first_contact, shot.last_contact
     preview.orange = preview.body != NO_BODY and world.bodies[preview.body].orange != 0
+    preview.lost, preview.caught = ball.live == 0, shot.turns[0].caught != 0
+    preview.wait, preview.first_age, preview.first_impact = (
+        shot.turns[0].wait,
+        shot.first_age,
+        shot.first_impact,
+    )
+    preview.first_hp = 0 if preview.body == NO_BODY else world.states[preview.body].hp
+    preview.last_hp = 0 if preview.last_body == NO_BODY else world.states[preview.last_body].hp
+    preview.x, preview.y, preview.vx, preview.vy = ball.x, ball.y, ball.vx, ball.vy

@@ -26,6 +26,12 @@ def next_job(cursor: Array, job: int) -> int:
     return job + 1 if (job + 1) % _JOBS_A_CLAIM else fetch_and_add(cursor, _JOBS_A_CLAIM)
 
 
+@inlined
+def next_single_job(cursor: Array) -> int:
+    """For jobs that are long enough to be claimed one at a time."""
+    return fetch_and_add(cursor, 1)
+
+
 class ThreadPool:
     """The calling thread and its helpers, which start on first need. A copy or a fork gets its own.
 

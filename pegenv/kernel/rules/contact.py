@@ -9,7 +9,7 @@ from .constants import COEFFICIENT_ONE, CRUSH_DEPTH, FLAT_COSINE, ONE, PUSH_OUT
 from .events import Event, end_ball, note
 from .kinds import TRAITS, take_effect
 from .movers import is_mover
-from .preview import count_contact
+from .preview import count_contact, note_impact
 from .shapes import rounding, surface_velocity
 from .stalls import perch_on
 from .state import Ball, Rules, Shape, Shot, World
@@ -43,6 +43,7 @@ def contact(
             slide = along(ball.vx - surface_vx, ball.vy - surface_vy, -ny, nx)
             push(ball, -_friction(rules, ball, slide, impulse, moves and flat), -ny, nx)
         note(shot, Event.HIT, ball, index, impact)
+        note_impact(shot, ball, impact)
         take_effect(kind, (world, shot, ball, index, impact))
     shift(ball, depth + PUSH_OUT, nx, ny)
     if flat:

@@ -33,8 +33,8 @@ def take_aim(shot: Shot, player: int, rail_t: int, aim: int, power: int, wait: i
 @compiled
 def begin_shot(world: World, shot: Shot, balls: Array, contact_limit: int) -> None:
     """A `contact_limit` makes it a preview. The players fire together, after the longest of their waits."""
-    shot.launches = shot.marks = shot.contacts = wait = 0
-    shot.contact_limit, shot.first_contact = contact_limit, NO_BODY
+    shot.launches = shot.marks = shot.contacts = shot.first_age = shot.first_impact = wait = 0
+    shot.contact_limit, shot.first_contact, shot.last_contact = contact_limit, NO_BODY, NO_BODY
     for ball in balls:
         ball.live = 0
     for number in range(world.rules.players):

@@ -117,7 +117,8 @@ EVENT = record(("tick", np.int64), ("kind ball body x y value", np.int32))
 def _shot(events: int) -> np.dtype:
     return record(
         ("start launches next_launch marks events_used", np.int64),
-        ("contacts contact_limit first_contact", np.int64),  # Of the first ball, for the preview.
+        ("contacts contact_limit", np.int64),  # Of the first ball, for the preview.
+        ("first_contact last_contact first_age first_impact", np.int32),  # Two bodies, and its first hit.
         ("turns", (TURN, MAX_PLAYERS)),
         ("marked", (np.int16, MAX_BODIES)),  # In the order of their marking.
         ("events", (EVENT, events)),

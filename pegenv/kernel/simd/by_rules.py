@@ -8,7 +8,7 @@ from ..compiler.scalars import wide
 from ..rules.edges import meet_edges
 from ..rules.effects import damage_peg
 from ..rules.kinds import TRAITS
-from ..rules.preview import count_contact
+from ..rules.preview import count_contact, note_impact
 from ..rules.stalls import check_stalls
 from ..rules.state import Ball, Shot, World
 from ..rules.sweep import sweep
@@ -24,6 +24,7 @@ def finish_contact(space: Workspace, lane: int) -> int:
     ball = set_clock(batch, lane, slot)
     count_contact(slot.shot, ball, index, TRAITS[slot.world.bodies[index].kind].predictable)
     if impact > 0:
+        note_impact(slot.shot, ball, impact)
         damage_peg(slot.world, slot.shot, ball, index, impact)
     preview_is_over = batch.previewing >> lane & wide(slot.shot.contacts >= slot.shot.contact_limit)
     return preview_is_over << number
