@@ -1,5 +1,6 @@
 """One game, without reinforcement learning."""
 
+import pkgutil
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
@@ -16,7 +17,7 @@ from pegenv.kernel.rules import sides
 from pegenv.kernel.rules.constants import MAX_AGE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.records import Array
-from pegenv.kernel.rules.state import EVENT, MAX_PLAYERS, RECORDED_SHOT
+from pegenv.kernel.rules.state import EVENT, MAX_BODIES, MAX_PLAYERS, RECORDED_SHOT
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.storage import bodies_present, body_states, heads
 from pegenv.kernel.threads import ThreadPool
@@ -111,6 +112,23 @@ class Game:
         while (events := entries.record_shot(workspace, recorded, row, shots, log)) > len(log):
             log = np.zeros(events, EVENT)
         return log[:events]
+
+    def observe(
+        self,
+        obs_mode: Any = "features",
+        *,
+        image_size: tuple[int, int] = (64, 48),
+        peg_rows: int = MAX_BODIES,
+        timing: bool = False,
+    ) -> Any:
+        """What an environment with these keywords would show the first player now.
+
+        Raises:
+            ValueError: A keyword's value is wrong, or an observation of your own fails.
+        """
+        # Observations are built on games, so they are found by name, as Gymnasium finds an environment.
+        observe = pkgutil.resolve_name("pegenv.envs.alone:observe_game")
+        return observe(self, obs_mode=obs_mode, image_size=image_size, peg_rows=peg_rows, timing=timing)
 
     def copy(self) -> Self:
         """A game in the same state, which plays on by itself."""

@@ -45,6 +45,7 @@ def register(
     Args:
         env_id: A Gymnasium id.
         board: A `Board`, a file, a folder or a list of them. They are read now, and the id outlives them.
+            Or a generator: a function from a level's number to a `Board`.
         max_episode_steps: Truncates a game after so many shots.
         **defaults: The id's values for the environments' keywords, checked when one is made.
 
@@ -55,7 +56,8 @@ def register(
     if board is not None:
         from pegenv.envs.levels import read_boards
 
-        keywords["board"] = [each.to_dict() for each in read_boards(board)]  # So that its spec fits in JSON.
+        # Written out, so that its spec fits in JSON. A generator stays as it is.
+        keywords["board"] = [each.to_dict() for each in read_boards(board)] or board
     if max_episode_steps is not None:
         from pegenv.envs.options import read_step_limit
 

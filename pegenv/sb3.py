@@ -98,6 +98,14 @@ class PegVecEnv(VecEnv):
     def close(self) -> None:
         self.envs.close()
 
+    def queue_levels(self, levels: Any, indices: Any = None) -> None:
+        """As the vector environment's. A board that has just ended a game has begun its next already."""
+        self.envs.queue_levels(levels, indices)
+
+    def simulate(self, shots: Any, observe: Any = False) -> Any:
+        """As the vector environment's."""
+        return self.envs.simulate(shots, observe)
+
     def get_images(self) -> Sequence[Array | None]:
         return list(self.envs.call("render"))
 
@@ -114,6 +122,9 @@ class PegVecEnv(VecEnv):
         if method_name == "render":
             frames = self.get_images()
             return [frames[index] for index in self._boards(indices)]
+        if method_name == "queue_levels":
+            self.queue_levels(*args, **kwargs, indices=self._boards(indices))  # type: ignore[misc]
+            return [None for _ in self._boards(indices)]
         self.envs._refuse_some(self._boards(indices))
         return [getattr(self.envs, method_name)(*args, **kwargs)] * self.num_envs
 

@@ -23,7 +23,7 @@ from pegenv.difficulty.play import (
     play_games,
 )
 from pegenv.difficulty.players import AgentSpec, as_agent
-from pegenv.envs.levels import read_boards
+from pegenv.envs.levels import is_generator, read_boards
 from pegenv.envs.options import read_options
 from pegenv.errors import UserError, quote, suggest
 from pegenv.registry import CLASSIC
@@ -121,7 +121,8 @@ def evaluate(
 
 def has_splits(keywords: dict[str, Any]) -> bool:
     """Whether an environment with these keywords draws its levels from a split."""
-    return keywords.get("board") is None and keywords.get("family") != "campaign"
+    board = keywords.get("board")
+    return keywords.get("family") != "campaign" if board is None else is_generator(board)
 
 
 def replays_of(games: Games, agent: Agent, name: str, env_id: str, **env_kwargs: Any) -> Iterator[Replay]:

@@ -47,8 +47,10 @@ class Adapter:
     action_mode = Keyword[str]()
     action_bins = Keyword[tuple[int, ...] | None]()
     timing = Keyword[bool]()
-    obs_mode = Keyword[str]()
-    reward_mode = Keyword[str](settable=True)
+    obs_mode = Keyword[Any]()
+    image_size = Keyword[tuple[int, int]]()
+    peg_rows = Keyword[int]()
+    reward_mode = Keyword[Any](settable=True)
     reward_scale = Keyword[float](settable=True)
     shot_noise = Keyword[float](settable=True)
     render_mode: Any = Keyword[str | None](settable=True)
@@ -77,6 +79,19 @@ class Adapter:
             return UNKNOWN_SEED
         seeds = self._batch.seeds()
         return int(seeds[0]) if (np.diff(seeds) == 1).all() else tuple(seeds.tolist())
+
+    def queue_levels(self, levels: Any, indices: Any = None) -> None:
+        """Sets what boards play at their next reset, automatic or not, in place of anything queued before.
+
+        Args:
+            levels: One for all of those boards, or one for each: a level's number, a `Board`, or None to
+                draw a level as usual.
+            indices: The boards, by index or as a mask. By default all.
+
+        Raises:
+            ValueError: A level or an index is wrong. Nothing is queued.
+        """
+        self._batch.queue_levels(levels, indices)
 
     def _seed_from(self, generator: np.random.Generator, boards: Any) -> None:
         """Draws seeds once, so that a saved state need not hold the generator."""

@@ -7,19 +7,22 @@ from typing import Any, TypeAlias
 import numpy as np
 from gymnasium.error import ResetNeeded
 
+from pegenv.boards import Board
 from pegenv.envs.actions import ACTIONS
 from pegenv.envs.levels import Levels, levels_for
-from pegenv.envs.observations import NUMBERS, OBSERVATIONS, Observation
+from pegenv.envs.observations import NUMBERS, Observation, observation_for
 from pegenv.envs.observations.recycling import Recycler
 from pegenv.envs.options import Options
-from pegenv.envs.rewards import REWARDS
-from pegenv.envs.step import OBSERVE, RESET, SHOOT, SHOOT_OR_RESET, SKIP, advance
+from pegenv.envs.queue import Queue, export_boards, import_boards
+from pegenv.envs.rewards import reward_for
+from pegenv.envs.step import AS_PLACED, OBSERVE, RESET, SHOOT, SHOOT_OR_RESET, SKIP, advance, foresee_levels
 from pegenv.envs.streams import COUNTERS, branch_seeds, read_seeds
 from pegenv.errors import UserError
-from pegenv.game import Game
+from pegenv.game import Game, ball_kinds
 from pegenv.kernel.cores import usable_cores
 from pegenv.kernel.results import RESULT
 from pegenv.kernel.rules.records import Array
+from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import ThreadPool
 from pegenv.saving import export_progress, import_progress, refuse_other_format
 from pegenv.shots import ShotResult
@@ -39,8 +42,8 @@ class Batch:
     ) -> None:
         self.levels = levels or levels_for(options)
         self.adopt(options)
-        self.observation = OBSERVATIONS[options.obs_mode]
-        most = MAX_BATCH_BYTES // (self.levels.row_size + self.observation.layout.size)
+        self.observation = observation_for(options.obs_mode, options.image_size, options.peg_rows)
+        most = MAX_BATCH_BYTES // (self.levels.row_size + self.observation.size)
         self.size = checked_integer("num_envs", size, 1, most)
         self.thread_pool = ThreadPool(
             usable_cores() if threads is None else checked_integer("num_threads", threads, 1, MAX_THREADS)
@@ -51,6 +54,8 @@ class Batch:
         self.counters = np.zeros(self.size, COUNTERS)
         self.arcs = np.full(self.size, knobs.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.levels.players, self.actions.knobs), np.int64)
+        self.placed = np.empty(self.size, object)  # The last `Board` that the order AS_PLACED started.
+        self.queue = Queue(self.size)
         self.started = self._seeded = False
         self._views = self.size * self.levels.players  # Each player sees each board.
         self._buffers = self._new_buffers(self.observation)
@@ -60,9 +65,9 @@ class Batch:
 
     def adopt(self, options: Options) -> None:
         """Takes on options that differ from the present ones in reward, noise or rendering."""
+        self._reward, self._reward_scale = reward_for(options.reward_mode), options.reward_scale
         self.options, self._setup = options, self.levels.setup.copy()
         self._setup["noise"] = options.shot_noise
-        self._reward, self._reward_scale = REWARDS[options.reward_mode], options.reward_scale
 
     def seeds(self) -> Array:
         """Each board's seed. Until there are any, they are drawn as if from one seed."""
@@ -84,14 +89,17 @@ class Batch:
         given, values = read_seeds(seeds, self.size)
         orders = np.where(chosen, self.levels.orders(levels, self.size), OBSERVE)
         self.reseed(given & chosen, values[given & chosen])
-        self.started = True
-        return self.carry_out(orders)
+        outcome, self.started = self._play(orders), True
+        return outcome
 
     def reset_alone(self, seed: int | None, level: int | None) -> Outcome:
         """`reset` for a batch of one, from a checked seed. A `Game` on the old row keeps it."""
         order = self.levels.order(level)
-        self.rows = np.empty_like(self.rows)
-        return self.carry_out(np.array([order])) if seed is None and self.started else self.reset(seed, level)
+        self.rows = self.rows.copy()
+        return self._play(np.array([order])) if seed is None and self.started else self.reset(seed, level)
+
+    def queue_levels(self, levels: Any, indices: Any) -> None:
+        self.queue.put(self.levels, levels, indices, self._most_row_bytes())
 
     def in_play(self) -> "Batch":
         if not self.started:
@@ -107,17 +115,57 @@ class Batch:
         orders = self._shoot_or_reset if reset_finished else self._shoot
         if cut_short is not None:
             orders = np.where(cut_short, RESET if reset_finished else OBSERVE, orders)
-        return self.carry_out(orders)
+        return self._play(orders) if reset_finished else self.carry_out(orders)
 
     def restart(self, finished: Array, outcome: Outcome) -> None:
         """Starts games on the boards of a mask, and writes them over their part of a step's outcome."""
-        self.carry_out(np.where(finished, RESET, SKIP), outcome)
+        self._play(np.where(finished, RESET, SKIP), outcome)
 
-    def observe(self, observation: Observation) -> Any:
+    def _play(self, orders: Array, onto: Outcome | None = None) -> Outcome:
+        """`carry_out`, for orders that may start games: on what is queued, or the user's generator makes."""
+        if not self.queue.in_use and self.levels.generator is None:
+            return self.carry_out(orders, onto)
+        over = heads(self.rows)["progress"]["over"] != 0
+        starting = (orders == RESET) | ((orders == SHOOT_OR_RESET) & over)
+        levels = np.where(starting, self.queue.orders, orders)
+        queued = np.flatnonzero(levels == AS_PLACED).tolist()
+        boards = {board: (self.queue.boards[board], self.queue.rows[board]) for board in queued}
+        if self.levels.generator is not None:
+            foresee_levels(self._setup, self.counters.copy(), drawn := np.empty(self.size, np.int64))
+            levels = np.where(levels == RESET, drawn, levels)
+            for board in np.flatnonzero(levels >= 0).tolist():
+                made = self.levels.board(int(levels[board]), 1.0)
+                boards[board] = made, self.levels.packed(made, self._most_row_bytes())
+        orders = self._place(
+            boards, levels.copy()
+        )  # Nothing has changed before this, and nothing fails after.
+        outcome = self.carry_out(orders, onto)
+        np.copyto(self.counters["level"], levels, where=levels >= 0)
+        self.queue.remove(starting)
+        return outcome
+
+    def _place(self, boards: Mapping[int, tuple[Board, Array]], orders: Array) -> Array:
+        """Puts packed boards in their rows, which grow if they must, and changes their orders to suit."""
+        if (missing := max((len(row) for _, row in boards.values()), default=0) - self.rows.shape[1]) > 0:
+            self.rows = np.pad(self.rows, ((0, 0), (0, missing)))
+        for index, (board, row) in boards.items():
+            self.rows[index, : len(row)], self.placed[index], orders[index] = row, board, AS_PLACED
+        return orders
+
+    def _most_row_bytes(self) -> int:
+        return MAX_BATCH_BYTES // self.size - self.observation.size
+
+    def _placed_in_play(self, boards: Any) -> Any:
+        if self.levels.generator is not None:
+            return self.placed[boards]
+        return np.where(self.counters["level"][boards] == AS_PLACED, self.placed[boards], None)
+
+    def write(self, observation: Observation) -> Array:
+        """A buffer of the present observations, in a mode that is compiled into the step."""
         buffers = self._buffers if observation is self.observation else self._new_buffers(observation)
         outcome = buffers.fresh(), np.empty(self._views, RESULT)
         self.carry_out(np.full(self.size, OBSERVE, np.int64), outcome, observation)
-        return observation.layout.arrays(outcome[0])
+        return outcome[0]
 
     def carry_out(
         self, orders: Array, onto: Outcome | None = None, observation: Observation | None = None
@@ -126,7 +174,7 @@ class Batch:
         buffer, results = onto or (self._buffers.fresh(), np.empty(self._views, RESULT))
         self.thread_pool.run(
             advance, self.size, self._setup, self.levels.library, self.rows, self.counters, self.arcs,
-            orders, self.last_shots, results, NUMBERS[observation or self.observation],
+            orders, self.last_shots, results, NUMBERS.get(observation or self.observation, 0),
             (buffer, buffer.view(np.float32)),
         )  # fmt: skip
         return buffer, results
@@ -147,9 +195,13 @@ class Batch:
 
     def game(self, board: int) -> Game:
         """A `Game` that plays on a board's own row."""
-        level, row = int(self.counters["level"][board]), self.rows[board]
-        make_board = functools.partial(self.levels.as_played, self.counters[[board]])
-        return Game._playing_on(row, make_board, self.levels.ball_kinds(level))
+        counters, (placed,) = self.counters[[board]], self._placed_in_play([board])
+        if placed is None:
+            kinds = self.levels.ball_kinds(counters["level"].item())
+        else:
+            kinds = ball_kinds(self.levels.given_players, placed.ball)
+        make_board = functools.partial(self.levels.as_played, counters, placed)
+        return Game._playing_on(self.rows[board], make_board, kinds)
 
     def fork(self, boards: Array, options: Options) -> "Batch":
         """Copies of some boards, each with a random stream of its own."""
@@ -158,21 +210,43 @@ class Batch:
         seeds = np.empty(len(boards), np.int64)
         branch_seeds(self.counters, boards, np.zeros(self.size, np.int64), seeds)
         twin.counters["seed"], twin.last_shots = seeds, self.last_shots[boards]
-        twin.started = twin._seeded = True
+        twin.placed, twin.started, twin._seeded = self.placed[boards], True, True
         return twin
 
     def snapshot(self) -> "Batch":
         """A copy of the boards as they stand, to look at. It shares everything else."""
+        return self.some(np.arange(self.size))
+
+    def some(self, boards: Array) -> "Batch":
+        """The same of some boards, repeats allowed."""
         twin = Batch.__new__(Batch)
-        vars(twin).update(vars(self), rows=self.rows.copy(), counters=self.counters.copy())
+        own = {
+            name: vars(self)[name][boards] for name in ("rows", "counters", "arcs", "last_shots", "placed")
+        }
+        vars(twin).update(vars(self), **own, size=len(boards), _views=len(boards) * self.levels.players)
+        twin._buffers = twin._new_buffers(self.observation)
         return twin
 
+    def after(self, shots: Array, observation: Observation) -> tuple["Batch", Outcome]:
+        """A board for each of (boards, k, knobs) legal shots, on which it has been played without noise."""
+        boards, tries, knobs = shots.shape
+        if boards * tries * (self.rows.shape[1] + observation.size) > MAX_BATCH_BYTES:
+            raise UserError(f"the boards after {boards * tries:,} shots would pass 8 GB; try fewer at a time")
+        twin = self.some(np.arange(boards).repeat(tries))
+        twin.last_shots, twin._setup = shots.reshape(-1, 1, knobs), self.levels.setup
+        outcome = twin._new_buffers(observation).fresh(), np.empty(twin.size, RESULT)
+        return twin, twin.carry_out(np.full(twin.size, SHOOT, np.int64), outcome, observation)
+
     def get_state(self) -> dict[str, Any]:
-        counters = {field: self.counters[field].copy() for field in _COUNTER_FIELDS}
+        counters: dict[str, Any] = {field: self.counters[field].copy() for field in _COUNTER_FIELDS}
+        placed = self._placed_in_play(slice(None))
+        if self.queue.in_use or any(placed):
+            counters |= export_boards(placed, self.queue)
+        if self.levels.deals or "boards" in counters:
+            counters |= {"format": 2, "deal": self.counters["deal"].copy()}
         return {
             **export_progress(self.rows),
             **counters,
-            **({"format": 2, "deal": self.counters["deal"].copy()} if self.levels.deals else {}),
             "last_shots": self.last_shots.copy(),
             "levels_from": self.levels.identity,
             "level_pool": self.levels.pool_name,
@@ -189,9 +263,13 @@ class Batch:
         try:
             if len(state["level"]) != self.size:
                 raise UserError(f"it has {len(state['level'])} boards, and the environment {self.size}")
-            if self.levels.deals:
+            if self.levels.deals or "boards" in state:
                 twin.counters["deal"], twin._setup["restoring"] = state["deal"], True
-            twin.carry_out(self.levels.orders(state["level"], self.size))
+            playing, queued = import_boards(state) if "boards" in state else (state["level"], None)
+            twin.queue_levels(playing, None)
+            twin._play(np.full(self.size, RESET, np.int64))
+            if queued is not None:
+                twin.queue_levels(queued, None)
             import_progress(twin.rows, state)
             for field in _COUNTER_FIELDS:
                 twin.counters[field] = state[field]
@@ -201,7 +279,7 @@ class Batch:
             raise UserError(f"this state does not fit: {error}") from None
         if check_pool:
             self.levels.refuse_strays(twin.counters["level"], state.get("level_pool"))
-        self.rows, self.counters = twin.rows, twin.counters
+        self.rows, self.counters, self.placed, self.queue = twin.rows, twin.counters, twin.placed, twin.queue
         self.arcs, self.last_shots = twin.arcs, twin.last_shots
         self.started = self._seeded = True
 
@@ -214,15 +292,23 @@ class Batch:
         return Recycler(self._views * observation.layout.size)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        options = dict(self.options) | {"board": [board.to_dict() for board in self.levels.given] or None}
+        given = [board.to_dict() for board in self.levels.given]
+        options = dict(self.options) | {"board": given or self.options.board}
         state = self.get_state() if self.started else None
         seeds = self.counters["seed"].tolist() if self._seeded and not self.started else None
         players, threads = self.levels.given_players, self.thread_pool.threads
-        return _revive, (options, players, self.size, threads, state, seeds)
+        queued = self.queue.levels() if self.queue.in_use and not self.started else None
+        return _revive, (options, players, self.size, threads, state, seeds, queued)
 
 
 def _revive(
-    keywords: dict[str, Any], players: Any, size: int, threads: int, state: Any, seeds: Any = None
+    keywords: dict[str, Any],
+    players: Any,
+    size: int,
+    threads: int,
+    state: Any,
+    seeds: Any = None,
+    queued: Any = None,
 ) -> Batch:
     options = Options.model_construct(**keywords)  # They were checked when the first batch was made.
     batch = Batch(options, size, threads, levels_for(options, players))
@@ -230,4 +316,6 @@ def _revive(
         batch.set_state(state, check_pool=False)
     if seeds is not None:
         batch.reseed(slice(None), seeds)
+    if queued is not None:
+        batch.queue_levels(queued, None)
     return batch

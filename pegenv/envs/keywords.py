@@ -1,15 +1,27 @@
 """The environments' keywords, for editors and type checkers. `docs/environment.md` says what each means."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict
 
 if TYPE_CHECKING:
     from pegenv.boards import Board
     from pegenv.render.terminal.settings import AsciiSettings
+    from pegenv.shots import ShotResult
 
 _Entry: TypeAlias = "Board | str | PathLike[str] | Mapping[str, Any]"
-Boards: TypeAlias = "_Entry | Iterable[_Entry] | None"
+Boards: TypeAlias = "_Entry | Iterable[_Entry] | Callable[[int], Board] | None"
+
+
+class Observer(Protocol):
+    """An observation of your own."""
+
+    @property
+    def space(self) -> Any:
+        """The Gymnasium space of one board."""
+
+    def __call__(self, envs: Any, /) -> Any:
+        """An observation for each of `envs.num_envs` boards."""
 
 
 class KeywordsButBoard(TypedDict, total=False):
@@ -22,8 +34,10 @@ class KeywordsButBoard(TypedDict, total=False):
     action_mode: str
     action_bins: tuple[int, ...] | None
     timing: bool
-    obs_mode: str
-    reward_mode: str
+    obs_mode: str | Observer
+    image_size: tuple[int, int]
+    peg_rows: int
+    reward_mode: "str | Callable[[ShotResult[Any, Any]], Any]"
     reward_scale: float
     shot_noise: float
     render_mode: str | None

@@ -1,4 +1,4 @@
-"""Where an environment's levels come from: a generated family, or the user's boards."""
+"""Where an environment's levels come from: a generated family, or the user's boards or generator."""
 
 import functools
 import hashlib
@@ -16,14 +16,15 @@ from pegenv.boards.packing import dealt, pack, put_settings
 from pegenv.boards.settings import Settings
 from pegenv.envs.actions.base import Knobs
 from pegenv.envs.options import Options
-from pegenv.envs.step import FROM_LIBRARY, RESET, SETUP
+from pegenv.envs.plug_ins import PlugIn, is_import_path
+from pegenv.envs.step import AS_PLACED, FROM_LIBRARY, RESET, SETUP
 from pegenv.envs.vary import drawn_settings, refuse_wide_bucket, variation_of, varied
 from pegenv.errors import UserError, quote
 from pegenv.game import ball_kinds
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.state import RULES
 from pegenv.levels.build import Family, make_level
-from pegenv.levels.generator import Pool
+from pegenv.levels.generator import ALL_NUMBERS, Pool, whole_split
 from pegenv.levels.presets import Preset, with_preset
 from pegenv.saving import hash_game
 from pegenv.tables import checked_integer, plain
@@ -37,15 +38,19 @@ class Levels(ABC):
 
     numbers: range  # All that `reset` can ask for.
     row_size: int  # The bytes that the largest takes.
+    most_bodies: int
     library: Array  # The rows that the batch step copies levels from, or builds them on.
     given: Sequence[Board] = ()  # The user's boards, before the preset.
     samples: Sequence[Settings] = (Settings(),)  # Between them, every cannon that a level has.
     longest_cycle = 0  # Of what moves, in ticks.
+    generator: PlugIn | None = None  # The user's, which makes each game's board.
     deals = False  # Whether a level differs from game to game.
 
     def __init__(self, options: Options, players: Any, split: Pool, family: int) -> None:
         self.given_players = plain(players)
         self.players = len(self.ball_kinds(0))
+        self._preset, self._peg_rows = options.preset, options.peg_rows
+        self._refuse_too_many(self.most_bodies)
         if options.start_level + max(1, options.num_levels) > (count := len(split.places)):
             raise UserError(f"start_level and num_levels reach past the {count:,} levels that there are")
         places = split.places[options.start_level :][: options.num_levels or None]
@@ -83,11 +88,29 @@ class Levels(ABC):
         """What `vary` drew for the games with these counters."""
         return drawn_settings(self.ranges, self._variation, counters) if self.ranges else {}
 
-    def as_played(self, counters: Array) -> Board:
-        """The board of the game that an array of one COUNTERS stands for."""
+    def as_played(self, counters: Array, placed: Board | None) -> Board:
+        """The board of a game, from an array of its one COUNTERS, and the `Board` placed for it if any."""
         settings = {key: values.item() for key, values in self.drawn(counters).items()}
-        board = self.board(counters["level"].item(), settings.get("stretch", 1.0))
+        if placed is None:
+            board = self.board(counters["level"].item(), settings.get("stretch", 1.0))
+        else:
+            board = with_preset(placed, self._preset)
         return dealt(varied(board, settings), counters["deal"].item())
+
+    def packed(self, board: Board, most_bytes: int) -> Array:
+        """A row for the order AS_PLACED, from a board that is not in the library."""
+        self._refuse_too_many(len(board.pegs) + len(board.fixtures))
+        refuse_wide_bucket(self.ranges, board)
+        row = pack(board, ball_kinds(self.given_players, board.ball))
+        if len(row) > most_bytes:
+            raise UserError(f"with room for {board} on every board, the batch would pass 8 GB")
+        return row
+
+    def _refuse_too_many(self, bodies: int) -> None:
+        if bodies > self._peg_rows:
+            raise UserError(
+                f"peg_rows: a board has up to {bodies} bodies, so {self._peg_rows} rows are too few"
+            )
 
     def knobs(self, timing: bool) -> Knobs:
         """The longest wait covers the bucket's round trip on a default board, and any mover's cycle."""
@@ -105,6 +128,14 @@ class Levels(ABC):
         """The order for the batch step that starts a game on a level, or on a random one for None."""
         return RESET if level is None else checked_integer("level", level, self.numbers[0], self.numbers[-1])
 
+    def has_all(self, levels: Any) -> bool:
+        """Whether these are all plainly levels' numbers, which is quick to tell."""
+        if isinstance(levels, list | tuple | range):
+            return all(type(level) is int and level in self.numbers for level in levels)
+        if isinstance(levels, np.ndarray) and levels.dtype.kind in "iu" and levels.ndim == 1 and len(levels):
+            return int(levels.min()) in self.numbers and int(levels.max()) in self.numbers
+        return False
+
     def orders(self, levels: Any, boards: int) -> Array:
         """The same for a batch, from one level or one a board."""
         levels = plain(levels)
@@ -118,7 +149,7 @@ class Levels(ABC):
 
     def refuse_strays(self, levels: Array, their_pool: str | None) -> None:
         """Checks a saved state's levels. With this same pool any will do, since `reset` can pick any."""
-        stray = levels[~self.pool.holds(levels)]
+        stray = levels[~self.pool.holds(levels) & (levels != AS_PLACED)]
         if not len(stray) or str(their_pool) == self.pool_name:
             return
         message = (
@@ -134,11 +165,11 @@ class GeneratedLevels(Levels):
     """One of the families, which the batch step builds as it goes."""
 
     def __init__(self, options: Options, players: Any) -> None:
-        self._family, self._preset = Family(options.family), options.preset
+        self._family = Family(options.family)
         generator = self._family.generator
         self.numbers, self.row_size = generator.numbers, generator.row_size
         self.library, self.samples = generator.library(None), [generator.settings()]
-        self.longest_cycle = generator.longest_cycle
+        self.longest_cycle, self.most_bodies = generator.longest_cycle, generator.most_bodies
         super().__init__(options, players, generator.split(options.split), self._family.number)
 
     @property
@@ -157,6 +188,7 @@ class GivenLevels(Levels):
         self._boards = [with_preset(board, options.preset) for board in self.given]
         self.numbers, self.samples = range(len(self._boards)), self._boards
         self.deals = any(board.random_orange for board in self._boards)
+        self.most_bodies = max(len(board.pegs) + len(board.fixtures) for board in self._boards)
         super().__init__(options, players, Pool(self.numbers), FROM_LIBRARY)
         packed = [pack(board, self.ball_kinds(level)) for level, board in enumerate(self._boards)]
         self.row_size = max(map(len, packed))
@@ -166,8 +198,7 @@ class GivenLevels(Levels):
 
     @functools.cached_property
     def longest_cycle(self) -> int:  # type: ignore[override]
-        movers = (body.motion or body for board in self._boards for body in board.bodies if body.moves)
-        return max((getattr(mover, "period", 0) for mover in movers), default=0)
+        return _longest_cycle(self._boards)
 
     @functools.cached_property
     def source(self) -> str:
@@ -181,13 +212,60 @@ class GivenLevels(Levels):
         return ball_kinds(self.given_players, self._boards[level].ball)
 
 
+class OwnLevels(Levels):
+    """Those of the user's generator, with the splits of a family. Its first stands for all in the spaces."""
+
+    generator: PlugIn
+    numbers, deals = ALL_NUMBERS, True
+
+    def __init__(self, options: Options, players: Any) -> None:
+        if options.split == "unseen":
+            raise UserError("split: only pegenv's own families say which designs are unseen; use 'test'")
+        self.generator, split = PlugIn("board generator", options.board), whole_split(options.split)
+        first = self.board(split[min(options.start_level, len(split) - 1)])
+        self.samples, self.longest_cycle, self.most_bodies = (
+            [first],
+            _longest_cycle([first]),
+            len(first.bodies),
+        )
+        self.row_size, self.library = len(pack(first)), np.zeros((0, 0), np.uint8)
+        super().__init__(options, players, Pool(split), FROM_LIBRARY)
+
+    @property
+    def source(self) -> str:
+        return f"boards of {self.generator.name} on {self._preset}"
+
+    def board(self, level: int, stretch: float = 1.0) -> Board:
+        """Before the preset."""
+        try:
+            board = self.generator(level)
+        except UserError as error:
+            raise UserError(f"on level {level}, {error}") from error.__cause__
+        if not isinstance(board, Board):
+            raise UserError(f"{self.generator.title} must give a Board, not {quote(board)} (level {level})")
+        return board
+
+
+def _longest_cycle(boards: Sequence[Board]) -> int:
+    movers = (body.motion or body for board in boards for body in board.bodies if body.moves)
+    return max((getattr(mover, "period", 0) for mover in movers), default=0)
+
+
+def is_generator(board: Any) -> bool:
+    """Whether the keyword `board` is a function from a level's number to a `Board`, or names one."""
+    # Path.exists raises for a name that is too long.
+    return callable(board) or (is_import_path(board) and not os.path.exists(board))  # noqa: PTH110
+
+
 def levels_for(options: Options, players: int | Sequence[str] = 1) -> Levels:
+    if is_generator(options.board):
+        return OwnLevels(options, players)
     return (GeneratedLevels if options.board is None else GivenLevels)(options, players)
 
 
 def read_boards(given: Any) -> list[Board]:
-    """The boards that the keyword `board` stands for."""
-    if given is None:
+    """The boards that the keyword `board` stands for. A generator has no list of them."""
+    if given is None or is_generator(given):
         return []
     one = isinstance(given, Board | str | bytes | os.PathLike | Mapping) or not isinstance(given, Iterable)
     boards: list[Board] = []

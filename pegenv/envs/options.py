@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from pegenv.envs.actions import ACTIONS, DEFAULT_BINS
-from pegenv.envs.observations import OBSERVATIONS
+from pegenv.envs.observations import OBSERVATIONS, image, pegs
+from pegenv.envs.plug_ins import is_import_path
 from pegenv.envs.rewards import REWARDS
 from pegenv.envs.vary import read_ranges
 from pegenv.errors import UnknownKeyword, UserError, quote, suggest
@@ -22,10 +23,16 @@ RENDER_MODES = ("rgb_array", "human", "ansi")
 
 _BinCount = Annotated[int, Field(ge=1, le=65537)]
 _Bins = Annotated[tuple[_BinCount, ...], Field(min_length=3, max_length=4)]
+_ImageSide = Annotated[int, Field(ge=8, le=1024), NotTruthValue]
+_ImageSize = Annotated[tuple[_ImageSide, ...], Field(min_length=2, max_length=2)]
 
 
-def _one_of(table: Iterable[str]) -> BeforeValidator:
-    def check(given: Any) -> str:
+def _one_of(table: Iterable[str], or_own: bool = False) -> BeforeValidator:
+    def check(given: Any) -> Any:
+        if or_own and (callable(given) or is_import_path(given)):
+            return given
+        if or_own and hasattr(given, "space"):
+            raise UserError(f"{type(given).__name__} cannot be called; give it a method __call__(self, envs)")
         word, names = as_word(given), list(map(str, table))
         if not isinstance(word, str) or word not in names:
             raise UserError(f"cannot be {quote(word)}; {suggest(word, names)}")
@@ -60,8 +67,10 @@ class Options(Table):
     action_mode: Annotated[str, _one_of(ACTIONS)] = "continuous"
     action_bins: Annotated[_Bins | None, BeforeValidator(plain)] = None
     timing: bool = False
-    obs_mode: Annotated[str, _one_of(OBSERVATIONS)] = "features"
-    reward_mode: Annotated[str, _one_of(REWARDS)] = "score"
+    obs_mode: Annotated[Any, _one_of(OBSERVATIONS, or_own=True)] = "features"
+    image_size: Annotated[_ImageSize, BeforeValidator(plain)] = image.SIZE
+    peg_rows: Annotated[int, Field(ge=1, le=pegs.ROWS), NotTruthValue] = pegs.ROWS
+    reward_mode: Annotated[Any, _one_of(REWARDS, or_own=True)] = "score"
     reward_scale: Annotated[float, Field(allow_inf_nan=False), NotTruthValue] = 1.0
     shot_noise: Annotated[float, Field(ge=0, le=MAX_NOISE), NotTruthValue] = 0.0
     render_mode: Literal["rgb_array", "human", "ansi", "rgb_array_list", "ansi_list"] | None = None

@@ -15,8 +15,8 @@ from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import info_of
 from pegenv.envs.keywords import Keywords
 from pegenv.envs.levels import levels_for
-from pegenv.envs.observations import one_by_one
 from pegenv.envs.options import read_keywords, read_reset_options
+from pegenv.envs.planning import shown
 from pegenv.envs.streams import checked_seed
 from pegenv.errors import UserError
 from pegenv.game import Game
@@ -98,7 +98,8 @@ class PegParallelEnv(TruncatingAdapter, ParallelEnv):
     def _seen(self, buffer: Array, results: Array) -> tuple[dict[str, Any], dict[str, Any]]:
         self._display.update(self._batch)
         labels = self._batch.first_labels()
-        observations = one_by_one(self._batch.observation.layout.arrays(buffer))
+        observation = self._batch.observation
+        observations = observation.one_by_one(shown(self._batch, observation, buffer), range(len(results)))
         infos = [info_of(labels, result) for result in results.tolist()]
         return self._by_agent(observations), self._by_agent(infos)
 

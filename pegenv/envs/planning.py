@@ -1,19 +1,25 @@
 """What a vector environment offers an agent that plans. Nothing here changes a board."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pegenv import shots as kernel_shots
 from pegenv.envs.adapter import TruncatingAdapter
-from pegenv.envs.observations import OBSERVATIONS
+from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, traces_of
+from pegenv.envs.batch import MAX_BATCH_BYTES, Batch
+from pegenv.envs.observations import Observation, observation_for
+from pegenv.envs.observations.own import in_groups, interleaved, mapped
 from pegenv.envs.options import read_options
 from pegenv.envs.streams import fill_noisy, fill_shots, fill_uniform
+from pegenv.errors import UserError
 from pegenv.game import Game
+from pegenv.kernel.rules.constants import MAX_AGE
+from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.storage import bodies_present, body_states, heads
-from pegenv.shots import Previews, ShotResult, as_arrays, as_integers, refuse_illegal
+from pegenv.shots import Previews, ShotResult, as_arrays, as_integers, checked_contacts, refuse_illegal
 from pegenv.tables import as_array, plain
 
 
@@ -32,18 +38,64 @@ class Status(NamedTuple):
     won: Array
 
 
+class Afterstates(NamedTuple):
+    """The fields of a `ShotResult`, as (num_envs, k) arrays, and what the environment would make of each."""
+
+    reward: Array
+    """The shot's score, whatever the `reward_mode`."""
+    ticks: Array
+    pegs_cleared: Array
+    caught: Array
+    balls_left: Array
+    streak: Array
+    coins: Array
+    orange_cleared: Array
+    pickups: Array
+    score: Array
+    terminated: Array
+    won: Array
+    env_reward: Array
+    """What `step` would pay, under `reward_mode` and `reward_scale`."""
+    observation: Any
+    """What `step` would show, before any reset, with (num_envs, k) as its first axes."""
+
+
 class Planning(TruncatingAdapter):
     """`shots` are integers of shape (num_envs, k, 3), or 4 with a wait. A terminated game's results are 0.
 
     A wrong shape or an illegal shot raises `ValueError`, and a call before the first reset `ResetNeeded`.
     """
 
-    def simulate(self, shots: ArrayLike) -> ShotResult[Array, Array]:
-        """What each shot would do if played exactly, as (num_envs, k) arrays."""
-        batch = self._batch.in_play()
-        return as_arrays(
-            kernel_shots.play(batch.thread_pool, batch.rows, self._per_board(shots)[:, :, None])[:, :, 0]
-        )
+    _player = 0  # Whose counters and observations are shown.
+
+    @overload
+    def simulate(self, shots: ArrayLike, observe: Literal[False] = False) -> ShotResult[Array, Array]: ...
+    @overload
+    def simulate(self, shots: ArrayLike, observe: Literal[True]) -> Afterstates: ...
+    def simulate(self, shots: ArrayLike, observe: bool = False) -> Any:
+        """What each shot would do if played exactly, as (num_envs, k) arrays.
+
+        With `observe`, the results have the `observation` that it would lead to, and its `env_reward`.
+        """
+        batch, tries = self._batch.in_play(), self._per_board(shots)
+        if not observe:
+            return as_arrays(kernel_shots.play(batch.thread_pool, batch.rows, tries[:, :, None])[:, :, 0])
+        if not tries.size:
+            raise UserError("there must be a shot for each board, to observe what it leads to")
+        refuse_illegal(batch.rows, tries)
+        boards, (buffer, records) = batch.after(tries, batch.observation)
+        records[records["ticks"] == 0] = 0
+        results, seen = as_arrays(records.reshape(tries.shape[:2])), shown(boards, batch.observation, buffer)
+        seen = mapped(batch.observation.space, lambda part: in_groups(part, *tries.shape[:2]), seen)
+        return Afterstates._make((*results, batch.rewards(results), seen))
+
+    def trace(self, shots: ArrayLike, contacts: int | None = None) -> Traces:
+        """The path of each shot's first ball: all of it, or its aim preview up to so many `contacts`."""
+        batch, tries = self._batch.in_play(), self._per_board(shots)
+        refuse_illegal(batch.rows, tries)
+        if (count := tries.shape[0] * tries.shape[1]) * MAX_AGE * 8 > MAX_BATCH_BYTES // 3:
+            raise UserError(f"the paths of {count:,} shots could pass 8 GB; try fewer at a time")
+        return traces_of(batch, tries, NO_LIMIT if contacts is None else checked_contacts(contacts))
 
     def preview(self, shots: ArrayLike, contacts: int = 2) -> Previews:
         """Where each shot's aim preview leads within so many `contacts`, as (num_envs, k) arrays."""
@@ -58,6 +110,18 @@ class Planning(TruncatingAdapter):
             actions, batch.arcs, (batch.size, actions.shape[1]) if many else (batch.size,)
         )
         return shots if many else shots[:, 0]
+
+    def encode(self, shots: ArrayLike) -> Array:
+        """The actions that come nearest to shots: one shot a board, or k. It is the inverse of `decode`."""
+        batch, given = self._batch.in_play(), as_array(shots)
+        tries = as_integers(given[:, None] if given.ndim == 2 else given, (batch.size, "k"))
+        refuse_illegal(batch.rows, tries)
+        if tries[..., batch.actions.knobs :].any():
+            raise UserError("a shot with a wait has no action here; make the environment with timing=True")
+        whole = np.zeros((*tries.shape[:2], batch.actions.knobs), np.int64)
+        whole[..., : tries.shape[2]] = tries[..., : batch.actions.knobs]
+        actions = batch.actions.encode(whole, batch.arcs)
+        return actions[:, 0] if given.ndim == 2 else actions
 
     def random(self, k: int, stream: int = 0) -> Array:
         """(num_envs, k) numbers in [0, 1), fixed by each board's seed and its turn. Each `stream` differs."""
@@ -80,15 +144,32 @@ class Planning(TruncatingAdapter):
         fill_noisy(batch.counters, _stream(stream), noise, heads(batch.rows)["rules"].copy(), noisy)
         return noisy
 
-    def observe(self, obs_mode: str | None = None) -> Any:
-        """The present observations, in any mode."""
+    def observe(self, obs_mode: Any = None) -> Any:
+        """The present observations, in any mode: a name, or one of your own."""
         batch = self._batch.in_play()
-        return batch.observe(OBSERVATIONS[read_options({"obs_mode": obs_mode or self.obs_mode}).obs_mode])
+        observation, players = batch.observation, batch.levels.players
+        if obs_mode is not None:
+            mode = read_options({"obs_mode": obs_mode}).obs_mode
+            observation = observation_for(mode, self.image_size, self.peg_rows)
+        seen = observe(batch, observation)
+        return (
+            mapped(observation.space, lambda part: part[self._player :: players], seen)
+            if players > 1
+            else seen
+        )
+
+    def bodies(self) -> Bodies:
+        """Every peg and fixture, as read-only (num_envs, bodies) arrays."""
+        return bodies_of(self._batch.in_play())
+
+    def conditions(self) -> Conditions:
+        """Every board's level, time, size, gravity and bucket, as read-only (num_envs,) arrays."""
+        return conditions_of(self._batch.in_play(), self._player)
 
     def status(self) -> Status:
         """Every board's counters, as (num_envs,) arrays."""
         head = heads(self._batch.in_play().rows)
-        progress, player = head["progress"], head["progress"]["players"][:, 0]
+        progress, player = head["progress"], head["progress"]["players"][:, self._player]
         counters = {
             field: player[field] for field in ("score", "coins", "balls_left", "free_balls", "streak")
         }
@@ -124,10 +205,40 @@ class Planning(TruncatingAdapter):
     @property
     def last_shots(self) -> Array:
         """(num_envs, 3), or 4 with `timing`: the last step's shots as really played, noise included."""
-        return self._batch.last_shots[:, 0].copy()
+        return self._batch.last_shots[:, self._player].copy()
 
     def _per_board(self, shots: ArrayLike) -> Array:
+        if self._batch.levels.players > 1:
+            raise UserError("shots can be tried out only in a game for one player")
         return as_integers(shots, (self._batch.size, "k"))
+
+
+class BatchView(Planning):
+    """What an observation of the user's is called with: boards to look at, as one player sees them."""
+
+    def __init__(self, batch: Batch, player: int = 0) -> None:
+        self._batch, self._player, self.num_envs = batch, player, batch.size
+
+    @property
+    def unwrapped(self) -> Self:
+        return self
+
+
+def shown(batch: Batch, observation: Observation, buffer: Array) -> Any:
+    """The observations of each board and player, after a step that wrote `buffer`."""
+    if observation.write:
+        return observation.layout.arrays(buffer)
+    return observe(batch, observation)
+
+
+def observe(batch: Batch, observation: Observation) -> Any:
+    """The same at any time."""
+    if observation.look:
+        return observation.look(batch)
+    if observation.own is None:
+        return observation.layout.arrays(batch.write(observation))
+    views = [observation.own(BatchView(batch, player)) for player in range(batch.levels.players)]
+    return mapped(observation.space, interleaved, *views) if len(views) > 1 else views[0]
 
 
 def _stream(stream: int) -> int:

@@ -3,18 +3,22 @@
 from typing import Any, Unpack
 
 import gymnasium as gym
+from numpy.typing import ArrayLike
 
 from pegenv.envs.adapter import SavingAdapter
 from pegenv.envs.batch import Batch
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import info_of
 from pegenv.envs.keywords import Keywords
+from pegenv.envs.observations.own import mapped
 from pegenv.envs.options import read_keywords, read_reset_options
+from pegenv.envs.planning import BatchView, observe
 from pegenv.envs.specs import PlainSpec
 from pegenv.envs.streams import checked_seed
 from pegenv.game import Game
 from pegenv.kernel.rules.records import Array
-from pegenv.shots import ShotResult
+from pegenv.shots import ShotResult, as_integers
+from pegenv.tables import as_array
 
 
 class PegEnv(SavingAdapter, gym.Env[Any, Any]):
@@ -77,7 +81,21 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
         """The game being played. A shot taken on it counts in the environment too, but gives no reward."""
         return self._batch.in_play().game(0)
 
+    def simulate(self, shots: ArrayLike, observe: bool = False) -> Any:
+        """As a vector environment's, for (k, 3) or (k, 4) shots: it gives arrays of k."""
+        view: Any = BatchView(self._batch)
+        if as_array(shots).ndim == 3:  # As for a batch of one.
+            return view.simulate(shots, observe)
+        results = view.simulate(as_integers(shots, ("k",))[None], observe)
+        return results._make(
+            mapped(self.observation_space, lambda part: part[0], field) if name == "observation" else field[0]
+            for name, field in results._asdict().items()
+        )
+
     def _shown(self, buffer: Array) -> Any:
         if self._display.mode is not None:
             self._display.update(self._batch)
-        return self._batch.observation.layout.arrays(buffer, 0)
+        observation = self._batch.observation
+        if observation.write:
+            return observation.layout.arrays(buffer, 0)
+        return observation.one_by_one(observe(self._batch, observation), [0])[0]

@@ -36,7 +36,9 @@ def _as_data(value: Any) -> Any:
 
 
 def _boards_as_data(given: Any, boards: Sequence[Board]) -> Any:
-    """Paths stay paths. Anything else is written out."""
+    """Paths stay paths, and a generator stays as it is. Anything else is written out."""
+    if callable(given):
+        return given
     if isinstance(given, str | os.PathLike):
         return os.fspath(given)
     if isinstance(given, list | tuple) and all(isinstance(entry, str | os.PathLike) for entry in given):

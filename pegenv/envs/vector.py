@@ -14,6 +14,7 @@ from pegenv.envs.infos import object_array, vector_info
 from pegenv.envs.keywords import Keywords
 from pegenv.envs.observations import one_by_one
 from pegenv.envs.options import RENDER_MODES, read_keywords, read_reset_options
+from pegenv.envs.planning import observe, shown
 from pegenv.envs.specs import PlainSpec
 from pegenv.errors import UserError, quote
 from pegenv.kernel.rules.records import Array
@@ -74,8 +75,8 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         mask = self._checked_mask(given["reset_mask"]) if "reset_mask" in given else None
         buffer, results = self._batch.reset(seed, given.get("level"), mask)
         self._note_seed(seed)
-        shown = np.ones(self.num_envs, bool) if mask is None else mask
-        return self._shown(buffer, mask), vector_info(self._batch.labels(), results, shown)
+        started = np.ones(self.num_envs, bool) if mask is None else mask
+        return self._shown(buffer, mask), vector_info(self._batch.labels(), results, started)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         """Plays a shot on each board. A `ValueError`, for any illegal action, changes nothing."""
@@ -142,7 +143,13 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         """Starts new games in the step that ended the old ones. Returns their last observations."""
         batch = self._batch
         self._display.show_last_shot(batch, ended)
-        last_seen = one_by_one(batch.observation.layout.arrays(buffer, ended))
+        observation, boards = batch.observation, np.flatnonzero(ended)
+        if observation.write:
+            last_seen = one_by_one(observation.layout.arrays(buffer, ended))
+        elif observation.look:
+            last_seen = one_by_one(observation.look(batch.some(boards)))
+        else:
+            last_seen = observation.one_by_one(observe(batch, observation), boards)
         batch.restart(ended, (buffer, results))
         return last_seen
 
@@ -157,7 +164,7 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
     def _shown(self, buffer: Array, boards: Array | None = None) -> Any:
         if self._display.mode is not None:
             self._display.update(self._batch, boards)
-        return self._batch.observation.layout.arrays(buffer)
+        return shown(self._batch, self._batch.observation, buffer)
 
 
 def _autoreset_mode(given: Any) -> AutoresetMode:

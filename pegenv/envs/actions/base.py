@@ -8,6 +8,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike
 
 from pegenv.errors import UserError
+from pegenv.kernel.rules.constants import ONE
 from pegenv.kernel.rules.records import Array
 from pegenv.tables import as_array
 
@@ -47,6 +48,22 @@ class Actions(ABC):
     @abstractmethod
     def demand(self, knob: int, arc: int) -> str:
         """What an action's number at this index must be, for a message."""
+
+    def encode(self, shots: Array, arcs: Array) -> Array:
+        """The actions nearest to (boards, k, knobs) legal shots. This way serves any small `Discrete`."""
+        every = np.arange(spaces.flatdim(self.space))
+        actions = np.empty(shots.shape[:2], np.int64)
+        for arc in np.unique(arcs)[:, None]:
+            offered = self.positions(self.decode(every[None], arc, (1, len(every))), arc)[0]
+            wanted = self.positions(shots[arcs == arc], arc)
+            actions[arcs == arc] = ((offered**2).sum(-1) - 2 * wanted @ offered.T).argmin(-1)
+        return actions
+
+    def positions(self, shots: Array, arcs: Array) -> Array:
+        """Each knob's setting as a position from -1 to 1."""
+        positions = shots / np.array([ONE, 2, ONE, self.longest_wait][: self.knobs]) * 2 - 1
+        positions[..., 1] = shots[..., 1] / arcs[:, None]
+        return positions.clip(-1, 1)
 
     def decode(self, actions: ArrayLike, arcs: Array, leading: tuple[int, ...]) -> Array:
         """Shots (boards, k, knobs) from actions whose shape is `leading` and then the space's."""

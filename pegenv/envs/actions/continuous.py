@@ -37,5 +37,8 @@ class Continuous(Actions):
     def fill_shots(self, numbers: Array, arcs: Array, shots: Array) -> int:
         return _from_positions(self.longest_wait, numbers, arcs, shots)
 
+    def encode(self, shots: Array, arcs: Array) -> Array:
+        return self.positions(shots, arcs).astype(np.float32)
+
     def demand(self, knob: int, arc: int) -> str:
         return f"the action's {KNOBS[knob]} must be finite"

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
 
 from pegenv.envs.actions.base import ALL_LEGAL, Actions
@@ -45,6 +46,12 @@ class Binned(Actions):
     def fill_shots(self, numbers: Array, arcs: Array, shots: Array) -> int:
         return _from_indices(self.bins, self.longest_wait, numbers, arcs, shots)
 
+    def encode(self, shots: Array, arcs: Array) -> Array:
+        steps = self.bins - (np.arange(self.knobs) < 3)  # As in `_from_indices`.
+        return np.minimum(np.rint((self.positions(shots, arcs) + 1) / 2 * steps), self.bins - 1).astype(
+            np.int64
+        )
+
     def demand(self, knob: int, arc: int) -> str:
         return f"the action's {KNOBS[knob]} must be a whole number from 0 to {self.bins[knob] - 1}"
 
@@ -56,6 +63,9 @@ class Discrete(Binned):
         if (points := math.prod(self.bins.tolist())) > 2**53:
             raise UserError(f"action_bins: {points:,} actions are too many for one number; use fewer")
         return spaces.Discrete(points)
+
+    def encode(self, shots: Array, arcs: Array) -> Array:
+        return super().encode(shots, arcs) @ (self.bins.prod() // self.bins.cumprod())
 
     def demand(self, knob: int, arc: int) -> str:
         return f"the action must be a whole number from 0 to {self.bins.prod() - 1}"

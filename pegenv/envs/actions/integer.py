@@ -29,6 +29,9 @@ class Integer(Actions):
         low, high = np.array([knob_range(knob, arc) for knob in range(self.knobs)]).T
         return spaces.Box(low, high, dtype=np.int64)
 
+    def encode(self, shots: Array, arcs: Array) -> Array:
+        return shots.copy()
+
     def demand(self, knob: int, arc: int) -> str:
         low, high = knob_range(knob, arc)
         return f"the action's {KNOBS[knob]} must be a whole number from {low} to {high}"

@@ -1,27 +1,52 @@
 """The table of observations. Another one, or another version of one, is a new file and a line here."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from gymnasium import spaces
 
 from pegenv.envs.observations import features, image, pegs
 from pegenv.envs.observations.buffer import BufferLayout
+from pegenv.envs.observations.own import OwnObservation, mapped
 from pegenv.kernel.compiler import by_number
 
 
 class Observation:
-    """What a player is shown: a `Box` or a `Dict` of them, and a function compiled into the batch step.
+    """What a player is shown: a space, and one of three ways to fill it.
 
-    `write(world, player, buffer, index)` fills every element of `BufferLayout(space).part()(buffer, index)`.
+    Args:
+        space: Of one player's observation.
+        write: Compiled into the batch step, for a `Box` or a `Dict` of them. `write(world, player, buffer,
+            index)` fills every element of `BufferLayout(space).part()(buffer, index)`.
+        look: Called after the step. `look(batch)` gives fresh arrays, with a row for each board and player.
+        own: A user's, which is called after the step for each player.
     """
 
-    def __init__(self, space: spaces.Space[Any], write: Callable[..., None]) -> None:
-        self._space, self.write, self.layout = space, write, BufferLayout(space)
+    def __init__(
+        self,
+        space: spaces.Space[Any],
+        write: Callable[..., None] | None = None,
+        *,
+        look: Callable[[Any], Any] | None = None,
+        own: OwnObservation | None = None,
+    ) -> None:
+        self.space, self.write, self.look, self.own = space, write, look, own
+        self.layout = BufferLayout(space if write else spaces.Dict())
+        self.size = _bytes_in(space)
 
     def new_space(self) -> spaces.Space[Any]:
-        return copy.deepcopy(self._space)  # A space has a random generator, which is not to be shared.
+        return copy.deepcopy(self.space)  # A space has a random generator, which is not to be shared.
+
+    def one_by_one(self, observations: Any, which: Iterable[int]) -> list[Any]:
+        """Some of a batch of observations, as a list."""
+        return [mapped(self.space, lambda part, at=at: part[at], observations) for at in which]
+
+
+def _bytes_in(space: spaces.Space[Any]) -> int:
+    if isinstance(space, spaces.Dict):
+        return sum(map(_bytes_in, space.values()))
+    return space.low.nbytes if isinstance(space, spaces.Box) else 0
 
 
 OBSERVATIONS = {
@@ -29,12 +54,24 @@ OBSERVATIONS = {
     "pegs": Observation(pegs.SPACE, pegs.write),
     "image": Observation(image.SPACE, image.write),
 }
-NUMBERS = {observation: number for number, observation in enumerate(OBSERVATIONS.values())}
-observe = by_number({number: each.write for each, number in NUMBERS.items()})
+NUMBERS = {each: number for number, each in enumerate(OBSERVATIONS.values()) if each.write}
+observe = by_number({number: each.write for each, number in NUMBERS.items() if each.write})
+
+
+def observation_for(mode: Any, image_size: tuple[int, int], peg_rows: int) -> Observation:
+    """From the keywords of those names."""
+    if not isinstance(mode, str) or mode not in OBSERVATIONS:
+        own = OwnObservation(mode)
+        return Observation(own.space, own=own)
+    if mode == "image" and image_size != image.SIZE:
+        return Observation(image.space_of(image_size), look=lambda batch: image.look(batch, image_size))
+    if mode == "pegs" and peg_rows != pegs.ROWS:
+        return Observation(pegs.space_of(peg_rows), look=lambda batch: pegs.look(batch, peg_rows))
+    return OBSERVATIONS[mode]
 
 
 def one_by_one(observations: Any) -> list[Any]:
-    """A batch of observations as a list."""
+    """A batch of a built-in observation, as a list."""
     if isinstance(observations, dict):
         return [
             dict(zip(observations, parts, strict=True)) for parts in zip(*observations.values(), strict=True)

@@ -1,13 +1,14 @@
 """The `image` observation: the board from the player's side. Soft edges keep sub-pixel positions."""
 
 import math
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
 from pegenv.envs.observations.buffer import BufferLayout, Views
 from pegenv.envs.observations.view import by_kind, phase_of, pose_in_view, scalars_of, view_size
-from pegenv.kernel.compiler import compiled, inlined
+from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.broad_phase import extent, is_present
 from pegenv.kernel.rules.kinds import Kind
@@ -16,9 +17,18 @@ from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.shapes import offset_from, rounding
 from pegenv.kernel.rules.sides import bucket_centre, half_length
 from pegenv.kernel.rules.state import Shape, World
+from pegenv.kernel.storage import load_board
+from pegenv.kernel.threads import NO_JOB, next_job
 
-ROWS, COLUMNS, PLANES = SHAPE = (64, 48, 3)
-SPACE = spaces.Box(0, 255, SHAPE, np.uint8)
+ROWS, COLUMNS = SIZE = (64, 48)  # The usual size, which is compiled into the batch step.
+PLANES = 3
+
+
+def space_of(size: tuple[int, int]) -> spaces.Box:
+    return spaces.Box(0, 255, (*size, PLANES), np.uint8)
+
+
+SPACE = space_of(SIZE)
 _GAUGES = 6  # The first scalars, as bars side by side in the top row.
 
 # By kind: the brightness in the planes of pegs, prizes and fixtures.
@@ -40,18 +50,42 @@ _image = BufferLayout(SPACE).part()
 
 @compiled
 def write(world: World, player: int, buffer: Views, number: int) -> None:
-    out, scalars = _image(buffer, number), scalars_of(world, player)
+    _paint(world, player, _image(buffer, number), ROWS, COLUMNS)
+
+
+def look(batch: Any, size: tuple[int, int]) -> Array:
+    """A batch's images, in another size."""
+    images = np.empty((batch.size * batch.levels.players, *size, PLANES), np.uint8)
+    batch.thread_pool.run(_paint_all, batch.size, batch.rows, images.reshape(len(images), -1), *size)
+    return images
+
+
+@entry
+def _paint_all(
+    workspace: Array, cursor: Array, boards: Array, images: Array, rows: int, columns: int
+) -> None:
+    slot, board = workspace[0].slots[0], next_job(cursor, NO_JOB)
+    while board < len(boards):
+        load_board(slot, boards[board])
+        for player in range(slot.world.rules.players):
+            _paint(slot.world, player, images[board * slot.world.rules.players + player], rows, columns)
+        board = next_job(cursor, board)
+
+
+@inlined
+def _paint(world: World, player: int, out: Array, rows: int, columns: int) -> None:
+    scalars = scalars_of(world, player)
     for at in range(len(out)):
         out[at] = 0
     for index in range(world.rules.bodies):
         if is_present(world, index):
-            _paint_body(world, world.rules.cannons[player].side, index, out)
+            _paint_body(world, world.rules.cannons[player].side, index, out, rows, columns)
     rules = world.rules
     centre, length = bucket_centre(rules, world.progress.clock), 2 * half_length(rules, rules.drain)
-    for column in range(COLUMNS):
-        out[column * PLANES] = int(255 * np.float64(np.float32(scalars[column * _GAUGES // COLUMNS])))
-        if 2 * abs((2 * column + 1) * length // (2 * COLUMNS) - centre) < rules.bucket_width:
-            out[((ROWS - 1) * COLUMNS + column) * PLANES + 1] = int(170 + 85 * scalars[7])
+    for column in range(columns):
+        out[column * PLANES] = int(255 * np.float64(np.float32(scalars[column * _GAUGES // columns])))
+        if 2 * abs((2 * column + 1) * length // (2 * columns) - centre) < rules.bucket_width:
+            out[((rows - 1) * columns + column) * PLANES + 1] = int(170 + 85 * scalars[7])
 
 
 @inlined
@@ -65,22 +99,22 @@ def _ink(world: World, index: int, plane: int) -> float:
     return float(_INK[body.kind, plane])
 
 
-@compiled
-def _paint_body(world: World, side: int, index: int, out: Array) -> None:
+@inlined
+def _paint_body(world: World, side: int, index: int, out: Array, rows: int, columns: int) -> None:
     body = world.bodies[index]
     length, depth = view_size(world.rules, side)
-    pixel = max(length // COLUMNS, depth // ROWS)
+    pixel = max(length // columns, depth // rows)
     at = pose_in_view(world, side, index)
     if body.form == Shape.BAR:
         at = extent(at, 0)
     inks = _ink(world, index, 0), _ink(world, index, 1), _ink(world, index, 2)
     left, top, right, bottom = extent(at, wide(body.radius) + pixel // 2)
-    for row in range(max(0, top * ROWS // depth), min(ROWS, bottom * ROWS // depth + 1)):
-        for column in range(max(0, left * COLUMNS // length), min(COLUMNS, right * COLUMNS // length + 1)):
-            x, y = (2 * column + 1) * length // (2 * COLUMNS), (2 * row + 1) * depth // (2 * ROWS)
+    for row in range(max(0, top * rows // depth), min(rows, bottom * rows // depth + 1)):
+        for column in range(max(0, left * columns // length), min(columns, right * columns // length + 1)):
+            x, y = (2 * column + 1) * length // (2 * columns), (2 * row + 1) * depth // (2 * rows)
             dx, dy = offset_from(body, at, x, y)
             # A bar has no radius to fade over, so it is given half a pixel.
             cover = min(1.0, 0.5 + (max(rounding(body), pixel // 2) - math.sqrt(dx * dx + dy * dy)) / pixel)
             for plane in range(PLANES):
-                cell = (row * COLUMNS + column) * PLANES + plane
+                cell = (row * columns + column) * PLANES + plane
                 out[cell] = max(wide(out[cell]), int(cover * inks[plane]))

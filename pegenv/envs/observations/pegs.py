@@ -1,5 +1,7 @@
 """The `pegs` observation: the complete state, as a padded table."""
 
+from typing import Any
+
 import numpy as np
 from gymnasium import spaces
 
@@ -15,7 +17,7 @@ from pegenv.envs.observations.view import (
     view_size,
     write_scalars,
 )
-from pegenv.kernel.compiler import compiled
+from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import COEFFICIENT_ONE, COOLDOWN
@@ -23,6 +25,8 @@ from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.state import MAX_BODIES, Shape, Side, World
+from pegenv.kernel.storage import load_board
+from pegenv.kernel.threads import NO_JOB, next_job
 
 LENGTH_UNIT = 100_000  # Sub-units: 1,000 px.
 SPEED_UNIT = 1000  # Sub-units a tick: 10 px.
@@ -39,15 +43,21 @@ SETTINGS = {
     "ball_radius": 1, "launch_speed": 4, "restitution": 1, "punch": 1000, "mass": 1000,
 }  # fmt: skip
 
-_COLUMN_BOUNDS = np.tile(np.array(list(COLUMNS.values()), np.float32), (MAX_BODIES, 1))
-_SETTING_BOUNDS = np.array(list(SETTINGS.values()), np.float32)
-SPACE = spaces.Dict(
-    mask=spaces.Box(0, 1, (MAX_BODIES,), np.float32),
-    scalars=spaces.Box(-1, 1, (len(SCALARS),), np.float32),
-    settings=spaces.Box(-_SETTING_BOUNDS, _SETTING_BOUNDS),
-    table=spaces.Box(-_COLUMN_BOUNDS, _COLUMN_BOUNDS),
-)
+ROWS = MAX_BODIES  # The usual number, which is compiled into the batch step.
 
+
+def space_of(rows: int) -> spaces.Dict:
+    columns = np.tile(np.array(list(COLUMNS.values()), np.float32), (rows, 1))
+    settings = np.array(list(SETTINGS.values()), np.float32)
+    return spaces.Dict(
+        mask=spaces.Box(0, 1, (rows,), np.float32),
+        scalars=spaces.Box(-1, 1, (len(SCALARS),), np.float32),
+        settings=spaces.Box(-settings, settings),
+        table=spaces.Box(-columns, columns),
+    )
+
+
+SPACE = space_of(ROWS)
 _FURTHEST, _FURTHEST_PIVOT = float(COLUMNS["depth"]), float(COLUMNS["motion_depth"])
 _WIDTH = len(COLUMNS)
 _KINDS = by_kind({kind: kind.value for kind in SHOWN_KINDS}, 0, np.int64)
@@ -56,17 +66,46 @@ _mask, _scalars, _settings, _table = map(BufferLayout(SPACE).part, ("mask", "sca
 
 @compiled
 def write(world: World, player: int, buffer: Views, number: int) -> None:
-    table, mask = _table(buffer, number), _mask(buffer, number)
+    mask, table = _mask(buffer, number), _table(buffer, number)
+    _write_parts(world, player, mask, _scalars(buffer, number), _settings(buffer, number), table)
+
+
+def look(batch: Any, rows: int) -> dict[str, Array]:
+    """A batch's tables, with another number of rows. No board may have more bodies."""
+    count = batch.size * batch.levels.players
+    shapes = (rows,), (len(SCALARS),), (len(SETTINGS),), (rows, _WIDTH)
+    parts = [np.empty((count, *shape), np.float32) for shape in shapes]
+    batch.thread_pool.run(_write_all, batch.size, batch.rows, *(part.reshape(count, -1) for part in parts))
+    return dict(zip(SPACE, parts, strict=True))
+
+
+@entry
+def _write_all(
+    workspace: Array, cursor: Array, rows: Array, masks: Array, scalars: Array, settings: Array, tables: Array
+) -> None:
+    slot, board = workspace[0].slots[0], next_job(cursor, NO_JOB)
+    while board < len(rows):
+        load_board(slot, rows[board])
+        for player in range(slot.world.rules.players):
+            at = board * slot.world.rules.players + player
+            _write_parts(slot.world, player, masks[at], scalars[at], settings[at], tables[at])
+        board = next_job(cursor, board)
+
+
+@inlined
+def _write_parts(
+    world: World, player: int, mask: Array, scalars: Array, settings: Array, table: Array
+) -> None:
     for at in range(len(table)):
         table[at] = 0
-    for index in range(MAX_BODIES):
+    for index in range(len(mask)):
         mask[index] = 0
     for index in range(world.rules.bodies):
         if is_present(world, index):
             _write_body(world, world.rules.cannons[player].side, index, table, index * _WIDTH)
             mask[index] = 1
-    write_scalars(world, player, _scalars(buffer, number), 0)
-    _write_settings(world, player, _settings(buffer, number))
+    write_scalars(world, player, scalars, 0)
+    _write_settings(world, player, settings)
 
 
 @compiled

@@ -1,0 +1,171 @@
+"""A batch's state as named, read-only arrays, and the paths of its balls."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pegenv.envs.batch import Batch
+from pegenv.kernel.compiler import entry, inlined
+from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.entries import aim_all
+from pegenv.kernel.rules.broad_phase import is_present
+from pegenv.kernel.rules.constants import MAX_AGE, PIXEL
+from pegenv.kernel.rules.movers import is_mover
+from pegenv.kernel.rules.records import Array, Record, record
+from pegenv.kernel.rules.scoring import peg_value
+from pegenv.kernel.rules.shapes import pose
+from pegenv.kernel.rules.shot import begin_shot, play_ticks
+from pegenv.kernel.rules.sides import bucket_centre
+from pegenv.kernel.rules.state import World
+from pegenv.kernel.simd.workspace import balls_of, own_workspace
+from pegenv.kernel.storage import heads, load_board
+from pegenv.kernel.threads import NO_JOB, next_job
+
+
+class Bodies(NamedTuple):
+    """(num_envs, bodies) arrays, in the order of `board.bodies`. Past a board's last body they are 0."""
+
+    x: Array
+    """The middle of each body as it stands now, in pixels from the left."""
+    y: Array
+    """From the top."""
+    dx: Array
+    """From the middle to a capsule's or a tilted bar's end, or an upright bar's corner; 0 for a circle."""
+    dy: Array
+    radius: Array
+    """Half a tilted bar's thickness, and 0 for an upright one."""
+    shape: Array
+    """Circle 0, upright bar 1, capsule 2, tilted bar 3."""
+    kind: Array
+    """Numbered as in the `pegs` observation."""
+    hp: Array
+    value: Array
+    """The coins that it pays."""
+    present: Array
+    peg: Array
+    orange: Array
+    moves: Array
+
+
+class Conditions(NamedTuple):
+    """(num_envs,) arrays of what holds for a whole board. Lengths are in pixels and times in ticks."""
+
+    level: Array
+    """-1 for a `Board` that was queued."""
+    turns: Array
+    """The shots played in this game."""
+    clock: Array
+    width: Array
+    height: Array
+    gravity_x: Array
+    gravity_y: Array
+    launch_side: Array
+    """North 0, east 1, south 2, west 3."""
+    bucket_width: Array
+    bucket_centre: Array
+    """Along the drain."""
+    bucket_speed: Array
+    """How far its centre moves in the next tick."""
+
+
+class Traces(NamedTuple):
+    """The paths of shots' first balls."""
+
+    points: Array
+    """(num_envs, k, longest, 2): x and y after each tick, in sub-units. A short path repeats its last."""
+    ticks: Array
+    """(num_envs, k): each path's own length."""
+
+
+_BODY = record(
+    ("x y dx dy radius", np.float64),
+    ("shape_ kind hp value", np.int32),
+    ("present peg orange moves", np.bool_),
+)  # Numpy keeps the name `shape` for itself.
+
+
+def read_only(array: Array) -> Array:
+    array.flags.writeable = False
+    return array
+
+
+def bodies_of(batch: Batch) -> Bodies:
+    table = np.zeros((batch.size, heads(batch.rows)["rules"]["bodies"].max()), _BODY)
+    batch.thread_pool.run(_fill_bodies, batch.size, batch.rows, table)
+    return Bodies._make(read_only(table[field]) for field in _BODY.names or ())
+
+
+@entry
+def _fill_bodies(workspace: Array, cursor: Array, rows: Array, table: Array) -> None:
+    slot, board = workspace[0].slots[0], next_job(cursor, NO_JOB)
+    while board < len(rows):
+        load_board(slot, rows[board])
+        for index in range(slot.world.rules.bodies):
+            _describe(slot.world, index, table[board, index])
+        board = next_job(cursor, board)
+
+
+@inlined
+def _describe(world: World, index: int, out: Record) -> None:
+    body, (x, y, x2, y2) = world.bodies[index], pose(world, index, world.progress.clock)
+    out.x, out.y, out.radius = (x + x2) / (2 * PIXEL), (y + y2) / (2 * PIXEL), body.radius / PIXEL
+    out.dx, out.dy = (x2 - x) / (2 * PIXEL), (y2 - y) / (2 * PIXEL)
+    out.shape_, out.kind, out.hp = body.form, body.kind, world.states[index].hp
+    out.present, out.peg = is_present(world, index), index >= world.rules.fixtures
+    out.orange, out.moves = body.orange != 0, is_mover(world, index)
+    out.value = peg_value(body) if out.peg else wide(world.fixtures[index].coins)
+
+
+def conditions_of(batch: Batch, player: int) -> Conditions:
+    head, buckets = heads(batch.rows), np.empty((2, batch.size), np.int64)
+    _find_buckets(own_workspace(), batch.rows, buckets)
+    rules, lengths = head["rules"], ("width", "height", "gravity_x", "gravity_y", "bucket_width")
+    arrays = {
+        "level": batch.counters["level"].copy(),
+        "turns": batch.counters["turns"].copy(),
+        "clock": head["progress"]["clock"].copy(),
+        "launch_side": rules["cannons"]["side"][:, player].copy(),
+        "bucket_centre": buckets[0] / PIXEL,
+        "bucket_speed": (buckets[1] - buckets[0]) / PIXEL,
+        **{field: rules[field] / PIXEL for field in lengths},
+    }
+    return Conditions(**{name: read_only(array) for name, array in arrays.items()})
+
+
+@entry
+def _find_buckets(workspace: Array, rows: Array, centres: Array) -> None:
+    slot = workspace[0].slots[0]
+    for board in range(len(rows)):
+        load_board(slot, rows[board])
+        for later in range(2):
+            centres[later, board] = bucket_centre(slot.world.rules, slot.world.progress.clock + later)
+
+
+def traces_of(batch: Batch, shots: Array, limit: int) -> Traces:
+    """Of (boards, k, knobs) legal shots, up to a `limit` of contacts."""
+    points, ticks = np.zeros((*shots.shape[:2], MAX_AGE, 2), np.int32), np.zeros(shots.shape[:2], np.int64)
+    batch.thread_pool.run(_trace, ticks.size, batch.rows, shots[:, :, None], limit, points, ticks)
+    steps = np.minimum(np.arange(ticks.max(initial=0)), np.maximum(ticks, 1)[..., None] - 1)
+    pairs = points.view(np.int64)[..., 0]  # A point as one number is gathered in one go.
+    return Traces(np.take_along_axis(pairs, steps, 2)[..., None].view(np.int32), ticks)
+
+
+@entry
+def _trace(
+    workspace: Array, cursor: Array, rows: Array, shots: Array, limit: int, points: Array, ticks: Array
+) -> None:
+    slot, job = workspace[0].slots[0], next_job(cursor, NO_JOB)
+    while job < ticks.size:
+        board, k = divmod(job, ticks.shape[1])
+        load_board(slot, rows[board])
+        world, shot, balls = slot.world, slot.shot, balls_of(workspace[0], slot)
+        goes_on, count = not world.progress.over, 0
+        if goes_on:
+            aim_all(shot, shots[board, k])
+            begin_shot(world, shot, balls, limit)
+        while goes_on:
+            goes_on = play_ticks(world, shot, balls, 1) and balls[0].live != 0
+            if count < min(balls[0].age, MAX_AGE):
+                points[board, k, count, 0], points[board, k, count, 1] = balls[0].x, balls[0].y
+                count += 1
+        ticks[board, k], job = count, next_job(cursor, job)
