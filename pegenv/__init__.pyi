@@ -18,6 +18,7 @@ from .levels.build import make_level as make_level
 from .levels.validator import check_board as check_board
 from .registry import parallel_env as parallel_env
 from .registry import register as register
+from .registry import self_play_env as self_play_env
 from .render.terminal.settings import AsciiSettings as AsciiSettings
 from .render.video import record_video as record_video
 from .replay import Replay as Replay

@@ -1,10 +1,8 @@
 """What an agent is, and how one is found from the text that names it."""
 
-import importlib
 import inspect
 import os
 import re
-import sys
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
@@ -14,6 +12,7 @@ from typing import Any, Protocol, runtime_checkable
 import pydantic
 from numpy.typing import ArrayLike
 
+from pegenv.envs.plug_ins import imported
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote, suggest
 
@@ -27,6 +26,10 @@ class Agent(Protocol):
     Three attributes are optional. `env_kwargs` holds the keywords that the agent wants its environment made
     with, such as `obs_mode` and `action_mode`. `env_id` is where it is evaluated unless told otherwise.
     `tremor` is its own shot noise, as a multiple of the noise that it is asked to play with.
+
+    So are two methods. `wrap_envs(envs)` returns the vector environment inside the wrappers that the agent
+    plays through. `on_game_start(starts, envs)` comes before a game's first `act`, with a mask of the boards
+    on which one starts, so that an agent can keep state for each board.
     """
 
     def act(self, obs: Any, envs: PegVectorEnv) -> ArrayLike:
@@ -108,14 +111,8 @@ def _load_trained(path: Path, allow_pickle: bool) -> Agent:
 
 
 def _import_agent(spec: str) -> Agent:
-    module, _, attribute = spec.partition(":")
-    # Unlike `python -m`, an installed script does not look in the current folder.
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
     try:
-        found: Any = importlib.import_module(module)
-        for part in attribute.split("."):
-            found = getattr(found, part)
+        found = imported(spec)
         if inspect.isclass(found) or (callable(found) and not isinstance(found, Agent)):
             found = found()
     except Exception as error:

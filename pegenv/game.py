@@ -260,12 +260,17 @@ class Game:
         return self.copy()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**export_progress(self._rows), "board": self.board.to_dict(), "players": self._kinds}
+        state = {**export_progress(self._rows), "board": self.board.to_dict(), "players": self._kinds}
+        rails = heads(self._rows)["rules"]["cannons"]["side"][0, : len(self._kinds)]
+        return state | ({"format": 2, "one_rail": True} if len(set(rails)) < len(rails) else {})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         refuse_other_format(state)
         Game.__init__(self, Board.from_dict(state["board"]), state["players"])
         import_progress(self._rows, state)
+        if state.get("one_rail"):  # It is from an environment whose players take turns.
+            rails = heads(self._rows)["rules"]["cannons"]["side"]
+            rails[:] = rails[0, 0]
 
     def __repr__(self) -> str:
         return f"<Game on {self.board.name!r}: score {self.score}, {self.balls_left} balls left>"

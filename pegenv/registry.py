@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import gymnasium as gym
 
-from pegenv.envs.keywords import Boards, Keywords, KeywordsButBoard
+from pegenv.envs.keywords import Boards, Keywords, KeywordsButBoard, VectorKeywords
 from pegenv.errors import UserError, require_extra
 
 if TYPE_CHECKING:
     from pegenv.envs.parallel import PegParallelEnv
+    from pegenv.envs.self_play import PegSelfPlayEnv
 
 CLASSIC = "pegenv/Classic-v0"
 _ENTRY_POINT = "pegenv.envs.single:PegEnv"
@@ -97,6 +98,7 @@ def parallel_env(
     env_id: str = CLASSIC,
     players: int | Sequence[str] = 2,
     *,
+    turns: bool = False,
     max_episode_steps: int | None = None,
     **keywords: Unpack[Keywords],
 ) -> "PegParallelEnv":
@@ -105,6 +107,7 @@ def parallel_env(
     Args:
         env_id: The id whose levels and defaults are used.
         players: 2 or 3, or each player's kind of ball, such as `["normal", "heavy"]`.
+        turns: Fire one at a time from the same rail, which is fair, and not together from several sides.
         max_episode_steps: Truncates a game after so many shots, in place of the id's own limit.
         **keywords: The environments' keywords.
 
@@ -114,4 +117,30 @@ def parallel_env(
     require_extra("pettingzoo", "multi")
     from pegenv.envs.parallel import PegParallelEnv
 
-    return PegParallelEnv(players, **keywords_of(env_id, max_episode_steps=max_episode_steps, **keywords))
+    chosen = keywords_of(env_id, max_episode_steps=max_episode_steps, **keywords)
+    return PegParallelEnv(players, turns=turns, **chosen)
+
+
+def self_play_env(
+    env_id: str = CLASSIC,
+    num_games: int = 1,
+    players: int | Sequence[str] = 2,
+    *,
+    turns: bool = True,
+    **keywords: Unpack[VectorKeywords],
+) -> "PegSelfPlayEnv":
+    """Many games of `parallel_env` as one Gymnasium vector environment, with a row for each player of each.
+
+    Args:
+        env_id: The id whose levels and defaults are used.
+        num_games: The number of boards.
+        players: 2 or 3, or each player's kind of ball.
+        turns: As for `parallel_env`, but on by default.
+        **keywords: The environments' keywords, `num_threads` and `max_episode_steps`.
+
+    Raises:
+        ValueError: The id or a keyword is unknown, or a value is wrong.
+    """
+    from pegenv.envs.self_play import PegSelfPlayEnv
+
+    return PegSelfPlayEnv(num_games, players, turns, **keywords_of(env_id, **keywords))

@@ -10,14 +10,16 @@ from pydantic import model_validator
 
 from pegenv.boards.backslashes import ADVICE, refuse_joined_rows
 from pegenv.boards.bodies import Fixture, Peg
-from pegenv.boards.document import Document, refuse_if_crowded, refuse_if_off_board
+from pegenv.boards.document import Document, needs_format_2, refuse_if_crowded, refuse_if_off_board
+from pegenv.boards.records import records_of, remember
 from pegenv.boards.settings import FORMAT, FORMAT_2_KEYS, Settings, as_name
 from pegenv.boards.tiled import MAP_SUFFIXES, Drawing, as_tmj, as_tmx
 from pegenv.boards.units import tidy
 from pegenv.boards.writing import as_json, as_toml
 from pegenv.errors import BoardError, BoardWarning, UserError, quote
 from pegenv.files import StrPath, read_table, read_text, refuse_newer_format, write_atomically
-from pegenv.tables import validate, within
+from pegenv.kernel.rules.state import MAX_BODIES
+from pegenv.tables import checked_integer, validate, within
 
 WRITERS = {".toml": as_toml, ".json": as_json, ".tmx": as_tmx, ".tmj": as_tmj}
 BOARD_SUFFIXES = (*WRITERS, ".txt")
@@ -63,10 +65,42 @@ class Board(Settings):
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some keys changed, as in `replace(balls=5)`. Raises `BoardError` as a file would."""
+        if changes.keys() == {"pegs"} and (edited := self._with_pegs(changes["pegs"])):
+            return edited
         keys = dict(self)
         if not self.quota:
             del keys["objective"]  # It is the default, and unsaid it refuses a quota that would not count.
         return self.from_dict(keys | changes)
+
+    def replace_peg(self, index: int, **changes: Any) -> Self:
+        """A copy with keys of one peg changed: `replace_peg(3, x=200, orange=True)`. It is quick.
+
+        Raises:
+            ValueError: There is no such peg, or the board could not be played.
+        """
+        index = checked_integer("index", index, 0, len(self.pegs) - 1)
+        keys = vars(self.pegs[index]) | changes
+        return self.replace(pegs=(*self.pegs[:index], keys, *self.pegs[index + 1 :]))
+
+    def _with_pegs(self, entries: Any) -> Self | None:
+        """`replace`, checking only the pegs that are new. None leaves the rest to it, faults included."""
+        if not isinstance(entries, list | tuple) or len(entries) + len(self.fixtures) > MAX_BODIES:
+            return None
+        pegs, old = list(entries), set(map(id, self.pegs))
+        for index in [index for index, entry in enumerate(pegs) if id(entry) not in old]:
+            try:
+                entry = vars(pegs[index]) if type(pegs[index]) is Peg else pegs[index]
+                pegs[index] = peg = Peg.model_validate(entry)
+                refuse_if_off_board(peg, self, "")
+            except ValueError:
+                return None
+            if type(peg) is not Peg or (self.format == 1 and (peg.angle or peg.motion or peg.never_orange)):
+                return None
+            remember(peg)
+        if self.format > 1 and not needs_format_2(self, pegs, self.fixtures):
+            return None
+        board = self.model_copy(update={"pegs": tuple(pegs)})
+        return None if board._fault_of_colours() else board
 
     def save(self, path: StrPath) -> None:
         """Write the board, whole or not at all, as .toml, .json, .tmx or .tmj, or else raise `BoardError`."""
@@ -89,14 +123,23 @@ class Board(Settings):
         for key in ("pegs", "fixtures"):
             for index, body in enumerate(getattr(self, key)):
                 refuse_if_off_board(body, self, f"{key}[{index}]")
-        if self.random_orange > (free := sum(not peg.orange and not peg.never_orange for peg in self.pegs)):
-            raise ValueError(f"random_orange: only {free} pegs can turn orange; make it at most that")
-        if self.objective == "clear" and not self.random_orange and not any(peg.orange for peg in self.pegs):
-            raise ValueError(
+        if fault := self._fault_of_colours():
+            raise ValueError(fault)
+        records_of(self.bodies)  # So that queueing the board is quick from the first time.
+        return self
+
+    def _fault_of_colours(self) -> str | None:
+        if self.random_orange:
+            if self.random_orange > (
+                free := sum([not (peg.orange or peg.never_orange) for peg in self.pegs])
+            ):
+                return f"random_orange: only {free} pegs can turn orange; make it at most that"
+        elif self.objective == "clear" and not any(peg.orange for peg in self.pegs):
+            return (
                 "pegs: none is orange, so the board can never be cleared; "
                 "give one orange = true, draw an 'o' in the picture, or set random_orange"
             )
-        return self
+        return None
 
 
 def _count(entries: object) -> int:

@@ -47,6 +47,8 @@ else:
 class Body(Table):
     """A shape and its place, in pixels. The keys that its shape does not have are None."""
 
+    __slots__ = ("_records",)  # See `records.py`. Unlike a field, a slot is not copied, compared or saved.
+
     kind: str
     shape: Word[Shape] = "circle"
     x: Offset

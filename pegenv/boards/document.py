@@ -59,13 +59,9 @@ class Document(Settings):
         # One past the limit is enough to be refused, however many a picture or a layout would make.
         pegs = tuple(islice(chain(drawn, self._expand("pegs", self.pegs, Peg)), MAX_BODIES + 1))
         fixtures = tuple(islice(self._expand("fixtures", self.fixtures, Fixture), MAX_FIXTURES + 1))
-        needs_format_2 = (
-            any(getattr(self, key) != default for key, default in FORMAT_2_KEYS.items())
-            or any(body.angle or body.motion for body in (*pegs, *fixtures))
-            or any(peg.never_orange for peg in pegs)
-        )
+        version = 2 if needs_format_2(self, pegs, fixtures) else 1
         settings = {key: getattr(self, key) for key in Settings.model_fields}
-        return settings | {"format": 2 if needs_format_2 else 1, "pegs": pegs, "fixtures": fixtures}
+        return settings | {"format": version, "pegs": pegs, "fixtures": fixtures}
 
     def _expand(self, key: str, entries: Sequence[Table], body: type[B]) -> Iterator[B]:
         for index, entry in enumerate(entries):
@@ -91,6 +87,14 @@ class Document(Settings):
             return with_images(made, entry.mirror, self)
         except ValidationError as error:
             raise BoardError(within(f"{where}, mirrored", explain(error, body))) from None
+
+
+def needs_format_2(settings: Settings, pegs: Sequence[Peg], fixtures: Sequence[Fixture]) -> bool:
+    return (
+        any(getattr(settings, key) != default for key, default in FORMAT_2_KEYS.items())
+        or any(body.angle or body.motion for body in (*pegs, *fixtures))
+        or any(peg.never_orange for peg in pegs)
+    )
 
 
 def refuse_if_off_board(body: Body, board: Settings, where: str) -> None:

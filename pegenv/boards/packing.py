@@ -1,37 +1,52 @@
 """Between a `Board`, in pixels, and the kernel's world, in sub-units."""
 
+import functools
+import operator
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from pegenv.boards.board import Board
-from pegenv.boards.bodies import FIXTURE_DEFAULTS, Body, Fixture, Peg, heading_of
+from pegenv.boards.bodies import FIXTURE_DEFAULTS, Fixture
 from pegenv.boards.motion import MOTION_KEYS
+from pegenv.boards.records import PACKED, records_of
 from pegenv.boards.settings import Settings
 from pegenv.boards.units import sub_units
 from pegenv.kernel.entries import deal_in_first_slot, start_and_save
-from pegenv.kernel.rules.arithmetic import mul
 from pegenv.kernel.rules.building import set_gravity
 from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path
 from pegenv.kernel.rules.records import Array, Record
-from pegenv.kernel.rules.state import NO_MOTION, NO_QUOTA, Rules, Shape, Side, World
+from pegenv.kernel.rules.state import (
+    BODY,
+    MAX_BODIES,
+    NO_MOTION,
+    NO_QUOTA,
+    RULES,
+    WORLD,
+    Rules,
+    Shape,
+    Side,
+    World,
+)
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.storage import load_board, row_size
 
 _LENGTHS = ("width", "height", "max_speed", "bucket_width", "bucket_speed")
 _COUNTS = ("wall_restitution", "grip", "balls", "free_balls", "volley", "aim_steps", "random_orange")
+_PLAYED = [key for key in Settings.model_fields if key not in ("format", "name", "biome", "waive")]
+_SETTINGS_OF = operator.attrgetter(*_PLAYED)
+# A world with its rules and bodies as plain bytes, which numpy copies whole and not field by field.
+_AS_BYTES = {"rules": (np.void, RULES.itemsize), "bodies": (f"V{BODY.itemsize}", MAX_BODIES)}
+_FIELDS = np.dtype([(name, _AS_BYTES.get(name, WORLD[name])) for name in WORLD.names or ()])
 
 
 def pack(board: Board, balls: Sequence[str] = ()) -> Array:
     """The row of a new game. `balls` gives each player's kind; by default one player has the board's."""
     workspace = own_workspace()
-    world = workspace[0].slots[0].world
-    put_board(world, board, balls)
-    sizes = (int(world.rules[key]) for key in ("bodies", "fixtures", "movers_end", "motions"))
-    row = np.zeros(row_size(*sizes), np.uint8)
+    row = np.zeros(row_size(*put_board(workspace["slots"]["world"][0, 0], board, balls)), np.uint8)
     start_and_save(workspace, row)
     return row
 
@@ -51,24 +66,35 @@ def dealt(board: Board, seed: int) -> Board:
     return board.replace(pegs=pegs, random_orange=0)
 
 
-def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> None:
-    put_settings(world.rules, board, balls)
-    bodies, fixtures = board.bodies, board.fixtures
-    world.rules.bodies, world.rules.fixtures = len(bodies), len(fixtures)
-    world.bodies[: len(bodies)] = [_body_record(body) for body in bodies]
-    world.states["hp"][len(fixtures) : len(bodies)] = [peg.hp for peg in board.pegs]
-    opt_outs = [board.random_orange > 0 and peg.never_orange for peg in board.pegs]
-    world.states["never_orange"][: len(bodies)] = [False] * len(fixtures) + opt_outs
-    world.fixtures[: len(fixtures)] = [_fixture_record(fixture) for fixture in fixtures]
-    motions: dict[tuple[int, ...], int] = {}
-    numbers = [
-        motions.setdefault(_motion_record(body), len(motions)) if body.moves else NO_MOTION for body in bodies
-    ]
-    world.motion_of[: len(bodies)], world.motions[: len(motions)] = numbers, list(motions)
-    world.rules.motions = len(motions)
-    world.rules.movers_end = max(
-        (index + 1 for index, number in enumerate(numbers) if number >= 0), default=0
-    )
+def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> tuple[int, int, int, int]:
+    """Returns the counts that `row_size` takes."""
+    settings = _SETTINGS_OF(board)
+    known = all(isinstance(kind, str) for kind in balls)  # Anything else is refused, and may not hash.
+    rules = (_rules_of if known else _rules_of.__wrapped__)(settings, tuple(balls))
+    packed, motion_records = zip(*records_of(board.bodies), strict=True) if board.bodies else ((), ())
+    bodies, count, fixtures = np.frombuffer(b"".join(packed), PACKED), len(packed), len(board.fixtures)
+    fields, motions, movers_end = world.view(_FIELDS), {}, 0
+    fields["rules"], fields["bodies"][:count] = rules, bodies["body"]
+    states = fields["states"][:count]
+    states["hp"], states["never_orange"] = bodies["hp"], bodies["never_orange"] if board.random_orange else 0
+    if fixtures:
+        world.fixtures[:fixtures] = [_fixture_record(fixture) for fixture in board.fixtures]
+    fields["motion_of"][:count] = NO_MOTION
+    if any(motion_records):
+        numbers = [motions.setdefault(each, len(motions)) if each else NO_MOTION for each in motion_records]
+        world.motion_of[:count], world.motions[: len(motions)] = numbers, list(motions)
+        movers_end = count - next(back for back, each in enumerate(reversed(motion_records)) if each)
+    counts, rules = (count, fixtures, movers_end, len(motions)), world["rules"]
+    rules["bodies"], rules["fixtures"], rules["movers_end"], rules["motions"] = counts
+    return counts
+
+
+@functools.lru_cache(256)
+def _rules_of(settings: tuple[Any, ...], balls: tuple[str, ...]) -> np.void:
+    """The bytes of a RULES, from the values of `_PLAYED`."""
+    rules = np.zeros(1, RULES)
+    put_settings(rules[0], Settings.model_construct(**dict(zip(_PLAYED, settings, strict=True))), balls)
+    return np.void(rules.tobytes())
 
 
 def put_settings(rules: Rules, settings: Settings, balls: Sequence[str] = ()) -> None:
@@ -96,40 +122,8 @@ def ball_columns(settings: Settings, kind: str) -> tuple[int, ...]:
     return sub_units(ball.radius), sub_units(ball.launch_speed), ball.restitution, ball.punch, ball.mass
 
 
-def _body_record(body: Body) -> tuple[int, ...]:
-    worth = (body.orange, body.money) if isinstance(body, Peg) else (0, 0)
-    shape = Shape.TILTED_BAR if body.is_tilted else Shape[body.shape.upper()]
-    return (*_geometry(body), Kind[body.kind.upper()], shape, *worth)
-
-
-def _geometry(body: Body) -> tuple[int, ...]:
-    """The two points and the radius of a BODY record."""
-    (x, y), (x2, y2) = ((sub_units(x), sub_units(y)) for x, y in (body.ends[0], body.ends[-1]))
-    if body.width is None or body.height is None:
-        return x, y, x2, y2, sub_units(body.radius or 0)
-    half_x, half_y = sub_units(body.width) // 2, sub_units(body.height) // 2
-    if not body.is_tilted:
-        half_x, half_y = (half_y, half_x) if body.angle % 180 else (half_x, half_y)
-        return x - half_x, y - half_y, x + half_x, y + half_y, 0
-    cos, sin = heading_of(body.angle if half_x >= half_y else body.angle + 90)
-    dx, dy = mul(max(half_x, half_y), cos), mul(max(half_x, half_y), sin)
-    return x - dx, y - dy, x + dx, y + dy, min(half_x, half_y)
-
-
 def _fixture_record(fixture: Fixture) -> tuple[int, ...]:
     return fixture.coins or 0, sub_units(fixture.kick_x or 0), sub_units(fixture.kick_y or 0)
-
-
-def _motion_record(body: Any) -> tuple[int, ...]:
-    """A mover among the fixtures has the keys of a motion itself."""
-    keys, path = (
-        (body.motion, Path[body.motion.kind.upper()])
-        if body.motion
-        else (body, Kind[body.kind.upper()].traits.path)
-    )
-    lengths = (sub_units(getattr(keys, key, None) or 0) for key in ("x", "y", "dx", "dy", "orbit"))
-    turn = {True: 360, False: -360, None: getattr(keys, "swing", None) or 0}[keys.clockwise]
-    return path or 0, *lengths, turn, keys.period, keys.phase
 
 
 def world_of(row: Array) -> World:

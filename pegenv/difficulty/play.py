@@ -7,7 +7,6 @@ favoured, and no result depends on the size of a batch or on the number of threa
 from __future__ import annotations
 
 import math
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
@@ -21,6 +20,7 @@ from numpy.typing import NDArray
 
 from pegenv.agent import Agent, env_kwargs_of
 from pegenv.envs.options import MAX_NOISE
+from pegenv.envs.plug_ins import PlugInError, call
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote
 from pegenv.registry import CLASSIC, keywords_of
@@ -121,6 +121,8 @@ def make_envs(
         raise UserError(f"noise={noise} and shot_noise={shot_noise} set the same thing; give one of them")
     keywords: dict[str, Any] = env_kwargs_of(agent) | {"autoreset_mode": "disabled"} | env_kwargs
     keywords["shot_noise"] = shot_noise_of(agent, shot_noise if noise is None else noise, env_id)
+    if "wrappers" in keywords:
+        raise UserError("wrappers belong to the agent; give it a method wrap_envs(envs) that returns them")
     envs = cast(PegVectorEnv, gym.make_vec(env_id, num_envs=count, **keywords).unwrapped)
     if envs.autoreset_mode != gym.vector.AutoresetMode.DISABLED:
         envs.close()
@@ -132,20 +134,21 @@ def play_batch(
     agent: Agent, envs: PegVectorEnv, seeds: np.ndarray, levels: np.ndarray | None = None
 ) -> Games:
     """Play one game on each board, and leave `envs` as those games ended. Without `levels`, seeds pick."""
-    obs, info = envs.reset(seed=seeds.tolist(), options=None if levels is None else {"level": levels})
+    options = None if levels is None else {"level": levels}
+    outer, obs = _start_games(agent, envs, seed=seeds.tolist(), options=options)
     playing, undecided, shots = [], [], []
     over = envs.finished
     while not over.all():
         playing.append(~over)
         undecided.append(playing[-1] & ~_quota_met(envs))
-        obs, truncated = _take_turn(agent, obs, envs)
+        obs, truncated = _take_turn(agent, obs, outer)
         shots.append(envs.last_shots.astype(np.int32))
         over = envs.finished | truncated
     end = envs.status()
     won = end.won.astype(bool)
     return Games(
         seed=seeds,
-        level=info["level"],
+        level=envs.conditions().level.copy(),
         won=won,
         score=end.score,
         coins=end.coins,
@@ -160,16 +163,43 @@ def _quota_met(envs: PegVectorEnv) -> np.ndarray:
     return (now.quota > 0) & (now.coins >= now.quota) & (now.pickups_left == 0)
 
 
-def _take_turn(agent: Agent, obs: Any, envs: PegVectorEnv) -> tuple[Any, np.ndarray]:
+def _start_games(agent: Agent, envs: gym.vector.VectorEnv, **how: Any) -> tuple[gym.vector.VectorEnv, Any]:
+    """Resets `envs` through the agent's own wrappers, and tells it. Returns them, and its observations."""
+    base, outer = cast(PegVectorEnv, envs.unwrapped), envs
+    if hasattr(agent, "wrap_envs"):
+        # Some wrappers accept no other mode. The two differ only after a game's end, which does not count.
+        base.autoreset_mode = gym.vector.AutoresetMode.NEXT_STEP
+        outer = call("the agent's wrap_envs", agent.wrap_envs, envs)
+        base.autoreset_mode = gym.vector.AutoresetMode.DISABLED
+        if getattr(outer, "unwrapped", None) is not base:
+            raise UserError(f"the agent's wrap_envs must return its argument in wrappers, not {quote(outer)}")
+    obs, _ = outer.reset(**how)
+    if hasattr(agent, "on_game_start"):
+        call("the agent", agent.on_game_start, np.ones(base.num_envs, bool), base)
+    return outer, obs
+
+
+class _UnderWay(gym.vector.VectorWrapper):
+    """Starts with the games as they stand."""
+
+    def reset(self, **how: Any) -> tuple[Any, dict[str, Any]]:
+        return cast(PegVectorEnv, self.unwrapped).observe(), {}
+
+
+def next_shots(agent: Agent, envs: PegVectorEnv) -> np.ndarray:
+    """Has an agent take over games that are under way, as if they began here. Returns the shots it plays."""
+    outer, obs = _start_games(agent, _UnderWay(envs))
+    _take_turn(agent, obs, outer)
+    return envs.last_shots
+
+
+def _take_turn(agent: Agent, obs: Any, envs: gym.vector.VectorEnv) -> tuple[Any, np.ndarray]:
     """The next observations, and which games a step limit has cut short."""
-    try:
-        actions = agent.act(obs, envs)
-    except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{frame.filename}, line {frame.lineno}"
-        raise UserError(f"the agent failed at {where}: {type(error).__name__}: {error}") from error
+    actions = call("the agent", agent.act, obs, envs.unwrapped)
     try:
         obs, _, _, truncated, _ = envs.step(actions)
+    except PlugInError:
+        raise
     except ValueError as error:
         raise UserError(f"the agent's actions cannot be played: {error}") from error
     return obs, truncated

@@ -17,6 +17,7 @@ from pegenv.envs.queue import Queue, export_boards, import_boards
 from pegenv.envs.rewards import reward_for
 from pegenv.envs.step import AS_PLACED, OBSERVE, RESET, SHOOT, SHOOT_OR_RESET, SKIP, advance, foresee_levels
 from pegenv.envs.streams import COUNTERS, branch_seeds, read_seeds
+from pegenv.envs.turns import able_to_fire, holding_fire, whose_turn
 from pegenv.errors import UserError
 from pegenv.game import Game, ball_kinds
 from pegenv.kernel.cores import usable_cores
@@ -111,11 +112,23 @@ class Batch:
 
         The boards in the mask `cut_short` count as finished.
         """
-        self.last_shots = shots
         orders = self._shoot_or_reset if reset_finished else self._shoot
         if cut_short is not None:
             orders = np.where(cut_short, RESET if reset_finished else OBSERVE, orders)
-        return self._play(orders) if reset_finished else self.carry_out(orders)
+        self.last_shots, play = shots, self._play if reset_finished else self.carry_out
+        if not self.levels.turns:
+            return play(orders)
+        self.last_shots = holding_fire(shots, firing := self.to_play())
+        try:
+            return play(orders)
+        finally:
+            self.last_shots = self.last_shots[..., : shots.shape[2]] * firing[..., None]
+
+    def to_play(self) -> Array:
+        """(boards, players): who fires in the next step."""
+        if self.levels.turns:
+            return whose_turn(self.rows, self.levels.players, self.counters["deal"])
+        return able_to_fire(self.rows, self.levels.players)
 
     def restart(self, finished: Array, outcome: Outcome) -> None:
         """Starts games on the boards of a mask, and writes them over their part of a step's outcome."""
@@ -298,7 +311,7 @@ class Batch:
         seeds = self.counters["seed"].tolist() if self._seeded and not self.started else None
         players, threads = self.levels.given_players, self.thread_pool.threads
         queued = self.queue.levels() if self.queue.in_use and not self.started else None
-        return _revive, (options, players, self.size, threads, state, seeds, queued)
+        return _revive, (options, players, self.size, threads, state, seeds, queued, self.levels.turns)
 
 
 def _revive(
@@ -309,9 +322,10 @@ def _revive(
     state: Any,
     seeds: Any = None,
     queued: Any = None,
+    turns: bool = False,
 ) -> Batch:
     options = Options.model_construct(**keywords)  # They were checked when the first batch was made.
-    batch = Batch(options, size, threads, levels_for(options, players))
+    batch = Batch(options, size, threads, levels_for(options, players, turns))
     if state is not None:
         batch.set_state(state, check_pool=False)
     if seeds is not None:

@@ -44,6 +44,7 @@ class Levels(ABC):
     samples: Sequence[Settings] = (Settings(),)  # Between them, every cannon that a level has.
     longest_cycle = 0  # Of what moves, in ticks.
     generator: PlugIn | None = None  # The user's, which makes each game's board.
+    turns = False  # Whether several players fire one at a time, from one rail.
     deals = False  # Whether a level differs from game to game.
 
     def __init__(self, options: Options, players: Any, split: Pool, family: int) -> None:
@@ -74,7 +75,7 @@ class Levels(ABC):
     def identity(self) -> str:
         """Equal for two sets of levels if their numbers, and a game's seed, mean the same."""
         ranges = "".join(f", {key} {low:g} to {high:g}" for key, (low, high) in sorted(self.ranges.items()))
-        return self.source + ranges
+        return self.source + ranges + (", in turns" if self.turns else "")
 
     @property
     @abstractmethod
@@ -83,6 +84,10 @@ class Levels(ABC):
 
     @abstractmethod
     def board(self, level: int, stretch: float) -> Board: ...
+
+    def take_turns(self) -> None:
+        """Before any game. Who begins is drawn for each."""
+        self.turns = self.deals = self.setup["one_rail"] = True
 
     def drawn(self, counters: Array) -> dict[str, Array]:
         """What `vary` drew for the games with these counters."""
@@ -257,10 +262,12 @@ def is_generator(board: Any) -> bool:
     return callable(board) or (is_import_path(board) and not os.path.exists(board))  # noqa: PTH110
 
 
-def levels_for(options: Options, players: int | Sequence[str] = 1) -> Levels:
-    if is_generator(options.board):
-        return OwnLevels(options, players)
-    return (GeneratedLevels if options.board is None else GivenLevels)(options, players)
+def levels_for(options: Options, players: int | Sequence[str] = 1, turns: bool = False) -> Levels:
+    own = OwnLevels if is_generator(options.board) else GivenLevels
+    levels = (GeneratedLevels if options.board is None else own)(options, players)
+    if turns:
+        levels.take_turns()
+    return levels
 
 
 def read_boards(given: Any) -> list[Board]:

@@ -1,7 +1,7 @@
 """Two or three players on one board, as a PettingZoo `ParallelEnv`."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -9,14 +9,13 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from pettingzoo import ParallelEnv
 
-from pegenv.envs.adapter import TruncatingAdapter
-from pegenv.envs.batch import Batch
-from pegenv.envs.display import METADATA, Display
+from pegenv.envs.adapter import SavingAdapter
+from pegenv.envs.display import METADATA
 from pegenv.envs.infos import info_of
 from pegenv.envs.keywords import Keywords
-from pegenv.envs.levels import levels_for
-from pegenv.envs.options import read_keywords, read_reset_options
+from pegenv.envs.options import read_reset_options
 from pegenv.envs.planning import shown
+from pegenv.envs.players import SeveralPlayers
 from pegenv.envs.streams import checked_seed
 from pegenv.errors import UserError
 from pegenv.game import Game
@@ -24,11 +23,11 @@ from pegenv.kernel.rules.records import Array
 from pegenv.shots import as_arrays
 
 
-class PegParallelEnv(TruncatingAdapter, ParallelEnv):
-    """All players fire together, each from its own side, and each sees the board from there.
+class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):
+    """All players fire together, each from its own side and with its own view, or in `turns` from one rail.
 
     A peg pays the player that marked it. The game ends for all at once, and the highest score wins;
-    until then the action of a player with no ball left is ignored. `pegenv.parallel_env` makes one.
+    until then the action of a player who is not `to_play` is ignored. `pegenv.parallel_env` makes one.
     """
 
     metadata = {**METADATA, "name": "pegenv_v0", "is_parallelizable": True}  # noqa: RUF012
@@ -37,14 +36,11 @@ class PegParallelEnv(TruncatingAdapter, ParallelEnv):
         self,
         players: int | Sequence[str] = 2,
         max_episode_steps: int | None = None,
+        turns: bool = False,
         **keywords: Unpack[Keywords],
     ) -> None:
-        options = read_keywords(keywords, ("players", "max_episode_steps"))
         self.max_episode_steps = max_episode_steps
-        self._batch = batch = Batch(options, 1, levels=levels_for(options, players))
-        if batch.levels.players < 2:
-            raise UserError("players must be 2 or 3; for one player, use gymnasium.make")
-        self._display = Display(options)
+        batch = self._begin(keywords, players, turns, 1, 1)
         self.possible_agents = [f"player_{number}" for number in range(batch.levels.players)]
         self.agents: list[str] = []
         self.observation_spaces = {agent: batch.observation.new_space() for agent in self.possible_agents}
@@ -71,6 +67,11 @@ class PegParallelEnv(TruncatingAdapter, ParallelEnv):
         batch, agents = self._batch, self.agents
         if not agents:
             raise ResetNeeded("there is no game in play; call reset() to start one")
+        if self.turns:  # Only the player whose turn it is has to give an action.
+            due = agents[batch.to_play()[0].argmax()]
+            actions = {**dict.fromkeys(agents, actions[due]), **actions} if due in actions else {}
+            if not actions:
+                raise UserError(f"actions must have an entry for {due}, whose turn it is")
         if set(actions) != set(agents):
             raise UserError(f"actions must have one entry for each of {', '.join(agents)}")
         shots = np.concatenate(
@@ -83,6 +84,15 @@ class PegParallelEnv(TruncatingAdapter, ParallelEnv):
         observations, infos = self._seen(buffer, results)
         terminations, truncations = dict.fromkeys(agents, over), dict.fromkeys(agents, cut_short)
         return observations, self._by_agent(rewards), terminations, truncations, infos
+
+    def state(self) -> Array:
+        """The whole game as one vector, for a critic that sees everything."""
+        return self._states()[0]
+
+    def set_state(self, state: Mapping[str, Any]) -> None:
+        super().set_state(state)
+        over = not self._batch.to_play().any() or self._truncated()[0]
+        self.agents = [] if over else list(self.possible_agents)
 
     def render(self) -> Any:
         return self._display.frames(self._batch.in_play())[0]
@@ -100,7 +110,10 @@ class PegParallelEnv(TruncatingAdapter, ParallelEnv):
         labels = self._batch.first_labels()
         observation = self._batch.observation
         observations = observation.one_by_one(shown(self._batch, observation, buffer), range(len(results)))
-        infos = [info_of(labels, result) for result in results.tolist()]
+        infos = [
+            info_of(labels | {"to_play": due}, result)
+            for result, due in zip(results.tolist(), self._batch.to_play()[0].tolist(), strict=True)
+        ]
         return self._by_agent(observations), self._by_agent(infos)
 
     def _by_agent(self, values: list[Any]) -> dict[str, Any]:

@@ -17,6 +17,10 @@ from pegenv.tables import as_array
 _IMPORT_PATH = re.compile(r"[^\W\d][\w.]*:[^\W\d][\w.]*")
 
 
+class PlugInError(UserError):
+    """The user's own code failed, or gave what it should not."""
+
+
 def is_import_path(given: Any) -> bool:
     return isinstance(given, str) and _IMPORT_PATH.fullmatch(given) is not None
 
@@ -36,7 +40,7 @@ def call(who: str, function: Callable[..., Any], *arguments: Any) -> Any:
     except Exception as error:
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{frame.filename}, line {frame.lineno}"
-        raise UserError(f"{who} failed at {where}: {type(error).__name__}: {error}") from error
+        raise PlugInError(f"{who} failed at {where}: {type(error).__name__}: {error}") from error
 
 
 class PlugIn:
@@ -47,13 +51,13 @@ class PlugIn:
             found = imported(given) if isinstance(given, str) else given
             self.code = found() if isinstance(found, type) else found
         except Exception as error:
-            raise UserError(
+            raise PlugInError(
                 f"{keyword}: cannot load {quote(given)}: {type(error).__name__}: {error}"
             ) from error
         self.name = getattr(self.code, "__name__", type(self.code).__name__)
         self.title = f"the {keyword} {self.name}"
         if not callable(self.code):
-            raise UserError(f"{keyword}: {quote(given)} cannot be called")
+            raise PlugInError(f"{keyword}: {quote(given)} cannot be called")
 
     def __call__(self, argument: Any) -> Any:
         return call(self.title, self.code, argument)
@@ -63,11 +67,13 @@ class PlugIn:
         try:
             array = as_array(given)
         except ValueError:
-            raise UserError(f"{self.title} must give the shape {shape}, not rows of unequal length") from None
+            raise PlugInError(
+                f"{self.title} must give the shape {shape}, not rows of unequal length"
+            ) from None
         if array.dtype.kind not in "bfiu":
-            raise UserError(f"{self.title} must give numbers of the shape {shape}, not {quote(given)}")
+            raise PlugInError(f"{self.title} must give numbers of the shape {shape}, not {quote(given)}")
         if array.shape != shape:
-            raise UserError(
+            raise PlugInError(
                 f"{self.title} must give the shape {shape}, a row for each board, not {array.shape}"
             )
         return np.array(array, dtype, order="C")

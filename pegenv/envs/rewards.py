@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pegenv.envs.plug_ins import PlugIn
-from pegenv.errors import UserError
+from pegenv.envs.plug_ins import PlugIn, PlugInError
 from pegenv.shots import ShotResult
 
 REWARDS: dict[str, Callable[[ShotResult], Any]] = {
@@ -29,5 +28,5 @@ def _own_reward(plug_in: PlugIn, result: ShotResult) -> Any:
     flat = ShotResult._make(np.array(getattr(result, field)).ravel() for field in ShotResult._fields)
     rewards = np.where(played, plug_in.numbers(plug_in(flat), played.shape, np.float64), 0)
     if not (finite := np.isfinite(rewards)).all():
-        raise UserError(f"{plug_in.title} must give finite numbers, not {rewards[~finite][0]}")
+        raise PlugInError(f"{plug_in.title} must give finite numbers, not {rewards[~finite][0]}")
     return rewards.reshape(shape) if (shape := np.shape(result.ticks)) else rewards.item()

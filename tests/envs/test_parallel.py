@@ -1,9 +1,12 @@
 import copy
+import pickle
+from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import pegenv
-from tests.envs.helpers import IDS, assert_same
+from tests.envs.helpers import IDS, actions_for, assert_same, play
 
 checks = pytest.importorskip("pettingzoo.test")
 
@@ -45,3 +48,63 @@ def test_a_missing_action_is_refused():
     env.reset()
     with pytest.raises(ValueError, match="player_1"):
         env.step({"player_0": [0, 0, 0]})
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("keywords", [{}, {"turns": True}, {"turns": True, "timing": True, "players": 3}])
+def test_pettingzoo_checks_pass_with_turns_timing_and_state(keywords):
+    env = pegenv.parallel_env("pegenv/Arcade-v0", peg_rows=140, shot_noise=1, **keywords)
+    checks.parallel_api_test(env, num_cycles=50)
+    env.reset(seed=0)
+    while env.agents:
+        infos = env.step({name: env.action_space(name).sample() for name in env.agents})[-1]
+        assert env.state() in env.state_space
+        each = env.state()[: 10 * len(infos)].reshape(-1, 10)
+        expected = [[info["score"] / (info["score"] + 10_000), info["to_play"]] for info in infos.values()]
+        np.testing.assert_allclose(each[:, 8:], expected, rtol=1e-6)
+
+
+def test_players_take_turns_from_one_rail_while_they_have_balls():
+    env, beginners = pegenv.parallel_env(turns=True, action_mode="integer"), set()
+    for seed in range(6):
+        infos, order = env.reset(seed=seed)[1], []
+        alone = pegenv.Game(env.game.board.replace(balls=100))
+        while env.agents:
+            (due,) = [name for name, info in infos.items() if info["to_play"]]
+            order.append((due, all(info["balls_left"] for info in infos.values())))
+            _, rewards, _, _, infos = env.step({due: (shot := (alone.clock * 997 % 65536, 9, 50000))})
+            assert infos[due]["pegs_cleared"] == alone.shoot(*shot).pegs_cleared
+            assert env.game.present.tolist() == alone.present.tolist()
+            assert sum(rewards.values()) == rewards[due]
+        assert all(last != now for (last, _), (now, both) in pairwise(order) if both)
+        beginners.add(order[0][0])
+    assert len(beginners) == 2
+    assert pickle.loads(pickle.dumps(env.game)).hash() == env.game.hash()
+
+
+@pytest.mark.parametrize("turns", [False, True])
+def test_self_play_is_a_batch_of_those_games(turns):
+    keywords = {"turns": turns, "shot_noise": 1, "vary": {"balls": (2, 3)}}
+    envs, env = pegenv.self_play_env(num_games=3, **keywords), pegenv.parallel_env(**keywords)
+    envs.reset(seed=4), env.reset(seed=5)
+    for number, actions in enumerate(actions_for(envs, 20)):
+        if number == 3:
+            envs, state = copy.deepcopy(envs), env.get_state()
+            (env := pegenv.parallel_env(**keywords)).set_state(state)
+        obs, rewards, terminated, _, info = envs.step(actions)
+        if env.agents:
+            seen, paid, ended, _, infos = env.step(dict(zip(env.agents, actions[2:4], strict=True)))
+            assert (rewards[2:4].tolist(), terminated[2:4].tolist()) == ([*paid.values()], [*ended.values()])
+        else:
+            seen, infos = env.reset()
+        assert_same(list(obs[2:4]), list(seen.values()))
+        assert {key: info[key][3] for key in infos["player_1"]} == infos["player_1"]
+        assert_same(envs.state()[1], env.state())
+
+
+def test_equals_win_equally_often_in_turns():
+    envs = pegenv.self_play_env(num_games=1000, num_threads=1)
+    envs.reset(seed=0)
+    wins = sum(step[-1]["is_success"].reshape(-1, 2).sum(0) for step in play(envs, actions_for(envs, 27)))
+    assert wins.sum() >= 1000
+    assert 0.45 < wins[0] / wins.sum() < 0.55

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.plug_ins import PlugIn
-from pegenv.errors import UserError, quote
+from pegenv.envs.plug_ins import PlugIn, PlugInError
+from pegenv.errors import quote
 
 
 def mapped(space: spaces.Space[Any], function: Callable[..., Any], *batches: Any) -> Any:
@@ -38,7 +38,7 @@ class OwnObservation(PlugIn):
         super().__init__("obs_mode", given)
         self.space: Any = getattr(self.code, "space", None)
         if not isinstance(self.space, spaces.Space):
-            raise UserError(f"{self.title} needs an attribute `space`: the Gymnasium space of one board")
+            raise PlugInError(f"{self.title} needs an attribute `space`: the Gymnasium space of one board")
 
     def __call__(self, envs: Any) -> Any:
         return self._checked(self.space, super().__call__(envs), envs.num_envs)
@@ -46,13 +46,15 @@ class OwnObservation(PlugIn):
     def _checked(self, space: spaces.Space[Any], given: Any, count: int) -> Any:
         if isinstance(space, spaces.Dict):
             if not isinstance(given, Mapping) or given.keys() != space.keys():
-                raise UserError(f"{self.title} must give a dict with the keys {', '.join(map(str, space))}")
+                raise PlugInError(f"{self.title} must give a dict with the keys {', '.join(map(str, space))}")
             return {key: self._checked(part, given[key], count) for key, part in space.items()}
         if space.shape is not None:
             return self.numbers(given, (count, *space.shape), space.dtype)
         length = len(space) if isinstance(space, spaces.Tuple) else count
         if not isinstance(given, Sequence | np.ndarray) or isinstance(given, str) or len(given) != length:
-            raise UserError(f"{self.title} must give a list of {length} for its {space}, not {quote(given)}")
+            raise PlugInError(
+                f"{self.title} must give a list of {length} for its {space}, not {quote(given)}"
+            )
         if isinstance(space, spaces.Tuple):
             return tuple(self._checked(*pair, count) for pair in zip(space, given, strict=True))
         return tuple(given)

@@ -1,0 +1,60 @@
+"""A body as the kernel holds it. It is worked out once and kept, so an edited board packs quickly."""
+
+import struct
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pegenv.boards.bodies import Body, Peg, heading_of
+from pegenv.boards.units import sub_units
+from pegenv.kernel.rules.arithmetic import mul
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.kernel.rules.movers import Path
+from pegenv.kernel.rules.records import record
+from pegenv.kernel.rules.state import BODY, Shape
+
+PACKED = record(("body", (np.void, BODY.itemsize)), ("hp never_orange", np.int16))
+_LAYOUT = struct.Struct("5i4b2h")
+
+Records: TypeAlias = tuple[bytes, tuple[int, ...] | None]  # A PACKED, and the fields of its MOTION.
+
+
+def records_of(bodies: tuple[Any, ...]) -> list[Records]:
+    try:
+        return [body._records for body in bodies]
+    except AttributeError:
+        return [getattr(body, "_records", None) or remember(body) for body in bodies]
+
+
+def remember(body: Body) -> Records:
+    peg = (body.orange, body.money, body.hp, body.never_orange) if isinstance(body, Peg) else (0, 0, 0, 0)
+    shape = Shape.TILTED_BAR if body.is_tilted else Shape[body.shape.upper()]
+    packed = _LAYOUT.pack(*_geometry(body), Kind[body.kind.upper()], shape, *peg)
+    object.__setattr__(body, "_records", records := (packed, _motion_record(body) if body.moves else None))
+    return records
+
+
+def _geometry(body: Body) -> tuple[int, ...]:
+    """The two points and the radius of a BODY record."""
+    (x, y), (x2, y2) = ((sub_units(x), sub_units(y)) for x, y in (body.ends[0], body.ends[-1]))
+    if body.width is None or body.height is None:
+        return x, y, x2, y2, sub_units(body.radius or 0)
+    half_x, half_y = sub_units(body.width) // 2, sub_units(body.height) // 2
+    if not body.is_tilted:
+        half_x, half_y = (half_y, half_x) if body.angle % 180 else (half_x, half_y)
+        return x - half_x, y - half_y, x + half_x, y + half_y, 0
+    cos, sin = heading_of(body.angle if half_x >= half_y else body.angle + 90)
+    dx, dy = mul(max(half_x, half_y), cos), mul(max(half_x, half_y), sin)
+    return x - dx, y - dy, x + dx, y + dy, min(half_x, half_y)
+
+
+def _motion_record(body: Any) -> tuple[int, ...]:
+    """A mover among the fixtures has the keys of a motion itself."""
+    keys, path = (
+        (body.motion, Path[body.motion.kind.upper()])
+        if body.motion
+        else (body, Kind[body.kind.upper()].traits.path)
+    )
+    lengths = (sub_units(getattr(keys, key, None) or 0) for key in ("x", "y", "dx", "dy", "orbit"))
+    turn = {True: 360, False: -360, None: getattr(keys, "swing", None) or 0}[keys.clockwise]
+    return path or 0, *lengths, turn, keys.period, keys.phase

@@ -1,0 +1,31 @@
+"""Whose shot it is, in a game for several players."""
+
+import numpy as np
+
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.shot import SITS_OUT
+from pegenv.kernel.storage import heads
+
+
+def able_to_fire(rows: Array, count: int) -> Array:
+    """A (boards, players) mask."""
+    progress = heads(rows)["progress"]
+    return (progress["players"]["balls_left"][:, :count] > 0) & (progress["over"] == 0)[:, None]
+
+
+def whose_turn(rows: Array, count: int, deals: Array) -> Array:
+    """The same mask, in turns: whoever has fired least, counting round from one that a game's seed picks."""
+    head, able = heads(rows), able_to_fire(rows, count)
+    rules, players = head["rules"], head["progress"]["players"][:, :count]
+    # A ball that the bucket gave back has gone from the one count to the other.
+    fired = (rules["balls"] + rules["free_balls"])[:, None] - players["balls_left"] - players["free_balls"]
+    place = np.where(able, fired * count + (np.arange(count) - deals[:, None]) % count, 2**31)
+    return able & (place == place.min(axis=1, keepdims=True))
+
+
+def holding_fire(shots: Array, firing: Array) -> Array:
+    """(boards, players, knobs) shots as the kernel takes them, if only the players in a mask fire."""
+    timed = np.zeros((*shots.shape[:2], 4), np.int64)
+    timed[..., : shots.shape[2]] = shots
+    timed[~firing, 3] = SITS_OUT
+    return timed
