@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from pegenv.levels.presets import Preset
+from pegenv.levels.presets import preset_name
 from pegenv.registry import CLASSIC
 from pegenv.tables import NotTruthValue, Table, Word
 
@@ -36,7 +36,7 @@ class Env(Table):
     reward_mode: Word[Literal["score", "win"]] = "score"
     reward_scale: Positive = 0.0005
     shot_noise: Weight = 0.0
-    preset: Word[Literal[*map(str, Preset)]] | None = None  # type: ignore[valid-type]
+    preset: Annotated[str, BeforeValidator(preset_name)] | None = None
     num_levels: LevelNumber | None = None
     start_level: LevelNumber | None = None
     board: tuple[str, ...] | None = Field(default=None, min_length=1)

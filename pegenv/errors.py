@@ -45,8 +45,18 @@ def require_extra(module: str, extra: str) -> ModuleType:
 def suggest(word: object, choices: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest choice, or else all of them."""
     choices = list(choices)
-    nearest = difflib.get_close_matches(word[:100].lower(), choices, n=1) if isinstance(word, str) else []
+    typed = word[:100].lower() if isinstance(word, str) else ""
+    nearest = [choice for choice in difflib.get_close_matches(typed, choices) if _is_slip(typed, choice)]
     return f"did you mean '{nearest[0]}'?" if nearest else f"choose from: {', '.join(choices)}"
+
+
+def _is_slip(typed: str, choice: str) -> bool:
+    """Whether it may have been meant. Letters in common are not enough: `angle` is no slip for `orange`."""
+    if choice.startswith(typed) or typed.startswith(choice) or sorted(typed) == sorted(choice):
+        return True
+    if typed in choice.split("_") or choice in typed.split("_"):
+        return True
+    return difflib.SequenceMatcher(None, choice, typed).ratio() >= (0.7 if typed[0] == choice[0] else 0.8)
 
 
 def member_named(members: type[Member], name: str, what: str) -> Member:

@@ -47,7 +47,7 @@ class TimedShot(NamedTuple):
     wait: int
 
 
-def _as_shot(rail_t: int, aim: int, power: int, wait: int = 0) -> Shot | TimedShot:
+def as_shot(rail_t: int, aim: int, power: int, wait: int = 0) -> Shot | TimedShot:
     return TimedShot(rail_t, aim, power, wait) if wait else Shot(rail_t, aim, power)
 
 
@@ -76,7 +76,7 @@ class Replay:
         game, played, hashes = Game(board), [], []
         for number, shot in enumerate(shots, 1):
             _shoot(game, shot, number)
-            played.append(_as_shot(*map(int, shot)))
+            played.append(as_shot(*map(int, shot)))
             hashes.append(game.hash())
         return cls(game.board, tuple(played), tuple(hashes), as_name(player), stretch)
 
@@ -137,7 +137,7 @@ def _from_table(table: dict[str, Any], path: StrPath) -> Replay:
         board = Board.from_dict(stored.board)
     except UserError as error:
         raise UserError(within(f"{path}: board", error)) from None
-    shots = tuple(_as_shot(shot.rail_t, shot.aim, shot.power, shot.wait) for shot in stored.shots)
+    shots = tuple(as_shot(shot.rail_t, shot.aim, shot.power, shot.wait) for shot in stored.shots)
     hashes = tuple(int(shot.hash, 16) for shot in stored.shots)
     return Replay(board, shots, hashes, stored.player, stored.stretch)
 

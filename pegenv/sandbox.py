@@ -7,10 +7,12 @@ from pegenv.boards.packing import ball_columns
 from pegenv.errors import UserError
 from pegenv.game import Game
 from pegenv.kernel.entries import record_tick
+from pegenv.kernel.rules.events import Event
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.shot import place_ball
 from pegenv.kernel.rules.state import BALL, CANNON, EVENT, MAX_TICK_EVENTS, RECORDED_SHOT
 from pegenv.kernel.simd.workspace import own_workspace
+from pegenv.kernel.storage import heads
 
 MAX_BALLS = 512  # In play at once.
 _FASTEST = 1_000_000  # Sub-units a tick: far above the speed limit, and far below an overflow.
@@ -54,7 +56,10 @@ class Sandbox:
     def tick(self) -> Array:
         """Plays one tick, and returns its events as `Game.record` does."""
         events = record_tick(own_workspace(), self._shot, self.balls, self.game._rows[0], self._log)
-        return self._log[:events].copy()
+        log, players = self._log[:events].copy(), heads(self.game._rows)["progress"]["players"]
+        log["value"][np.isin(log["kind"], (Event.SHATTER, Event.SWALLOW))] = 0  # The kernel has paid them.
+        players["coins"] = players["score"] = 0
+        return log
 
 
 def _within(value: float) -> int:

@@ -37,7 +37,10 @@ class Table(BaseModel):
     def __setstate__(self, state: dict[Any, Any]) -> None:
         """A pickle of an earlier release lacks the keys that have been added since."""
         stored, fields = state["__dict__"], type(self).model_fields
-        values = {key: stored[key] if key in stored else field.get_default() for key, field in fields.items()}
+        values = {
+            key: stored[key] if key in stored else field.get_default(call_default_factory=True)
+            for key, field in fields.items()
+        }
         super().__setstate__(state | {"__dict__": values})
 
 

@@ -22,6 +22,8 @@ SECTIONS = {
     "Motion": ["Motion"],
     "BallSpec": ["Balls"],
     "HeavyBallSpec": ["Balls"],
+    "FoamBallSpec": ["Balls"],
+    "SteelBallSpec": ["Balls"],
 }
 
 

@@ -2,21 +2,27 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, ValidationError, WrapValidator
 
-from pegenv.boards.bodies import Body, Fixture, Peg
+from pegenv.boards.bodies import Body, Fixture, Peg, Shape
 from pegenv.boards.curves import BlockCurve, Curve, PegCurve
 from pegenv.boards.layouts import FixtureLayout, Layout, PegLayout
 from pegenv.boards.mirroring import Mirrored, MirroredFixture, MirroredPeg, with_images
 from pegenv.boards.picture import PegStyle, Picture, Symbol, draw
-from pegenv.boards.settings import FORMAT_2_KEYS, Settings
+from pegenv.boards.settings import FORMAT_2_BALLS, FORMAT_2_KEYS, Settings
 from pegenv.errors import BoardError
 from pegenv.kernel.rules.state import MAX_BODIES, MAX_FIXTURES
-from pegenv.tables import Table, as_word, explain, validate, within
+from pegenv.tables import Table, Word, explain, validate, within
 
 B = TypeVar("B", bound=Body)
+
+
+class _EntryShape(Table):
+    """Checked first, so that a wrong shape is told of rails too."""
+
+    shape: Word[Literal[Shape, "rail"]] | None
 
 
 def _chosen_by_keys(body: type[Body], mirrored: type[Body], curve: type[Curve], layout: type[Layout]) -> Any:
@@ -27,7 +33,7 @@ def _chosen_by_keys(body: type[Body], mirrored: type[Body], curve: type[Curve], 
             return entry if type(entry) is body else body.model_validate(entry)
         if "layout" in entry:
             return layout.model_validate(entry)
-        if as_word(entry.get("shape")) == "rail":
+        if _EntryShape.model_validate({"shape": entry.get("shape")}).shape == "rail":
             return curve.model_validate(entry)
         return (mirrored if "mirror" in entry else body).model_validate(entry)
 
@@ -94,6 +100,8 @@ def needs_format_2(settings: Settings, pegs: Sequence[Peg], fixtures: Sequence[F
         any(getattr(settings, key) != default for key, default in FORMAT_2_KEYS.items())
         or any(body.angle or body.motion for body in (*pegs, *fixtures))
         or any(peg.never_orange for peg in pegs)
+        or settings.ball in FORMAT_2_BALLS
+        or any(settings.ball_kinds.model_dump(include=FORMAT_2_BALLS, exclude_defaults=True).values())
     )
 
 

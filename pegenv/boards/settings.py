@@ -10,7 +10,7 @@ from pegenv.kernel.rules.state import MAX_BODIES, MAX_QUOTA
 from pegenv.tables import NotTruthValue, Table, Word
 
 Side = Literal["north", "east", "south", "west"]
-BallKind = Literal["normal", "heavy"]
+BallKind = Literal["normal", "heavy", "foam", "steel"]
 Biome = Literal["meadow", "forest", "harbour", "desert", "glacier", "volcano"]
 
 FORMAT = 2
@@ -25,6 +25,7 @@ _SideLength = Annotated[int, between(100, MAX_LENGTH), NotTruthValue]
 _LaunchSpeed = Annotated[float, between(0, MAX_SPEED), NotTruthValue, Rounded]
 _Share = Annotated[float, between(0, 1), NotTruthValue]
 _Punch = Annotated[int, between(0, 1000), NotTruthValue]
+_Mass = Annotated[int, between(1, 1000), NotTruthValue]
 
 
 if TYPE_CHECKING:  # A type checker cannot read a computed Literal.
@@ -45,7 +46,7 @@ class BallSpec(Table):
     launch_speed: _LaunchSpeed = 9.0
     restitution: Of256 = 205
     punch: _Punch = 2
-    mass: Annotated[int, between(1, 1000), NotTruthValue] = 1
+    mass: _Mass = 1
 
 
 class HeavyBallSpec(BallSpec):
@@ -56,11 +57,28 @@ class HeavyBallSpec(BallSpec):
     punch: _Punch = 5
 
 
+class FoamBallSpec(BallSpec):
+    """The foam ball's row: light and bouncy."""
+
+    restitution: Of256 = 240
+    punch: _Punch = 0
+
+
+class SteelBallSpec(BallSpec):
+    """The steel ball's row: dense, and hard on pegs."""
+
+    restitution: Of256 = 120
+    punch: _Punch = 8
+    mass: _Mass = 12
+
+
 class BallKinds(Table):
     """The ball table. A board gives only the columns that it changes."""
 
     normal: BallSpec = Field(default_factory=BallSpec)
     heavy: HeavyBallSpec = Field(default_factory=HeavyBallSpec)
+    foam: FoamBallSpec = Field(default_factory=FoamBallSpec)
+    steel: SteelBallSpec = Field(default_factory=SteelBallSpec)
 
 
 class Settings(Table):
@@ -130,6 +148,7 @@ class Settings(Table):
         return self
 
 
+FORMAT_2_BALLS = {"foam", "steel"}
 # Each with the value at which a board needs only format 1.
 FORMAT_2_KEYS = {
     key: Settings.model_fields[key].default

@@ -17,6 +17,7 @@ COMMANDS = (
     "play",
     "watch",
     "replay",
+    "list",
 )
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import typer
 
-from pegenv.cli.common import JsonFlag, out, plain, print_json, progress_bar
+from pegenv.cli.common import JsonFlag, out, plain, print_json, progress_bar, tell
 from pegenv.cli.endings import MISTAKE, print_error
 from pegenv.cli.sources import (
     BoardsArgument,
@@ -15,16 +15,17 @@ from pegenv.cli.sources import (
     resolve_board,
 )
 from pegenv.errors import BoardError
-from pegenv.levels.validator import check_board
+from pegenv.files import command_line
+from pegenv.levels.validator import Finding, findings_of, grouped
 
 HAS_FINDINGS = 1  # the exit status
-SHOWN_FINDINGS = 20  # to a board; --json has them all
 
 
 class Checked(NamedTuple):
     board: str
     findings: list[str]
     error: str | None = None  # why it could not be loaded
+    cases: tuple[Finding, ...] = ()  # one by one
 
 
 def check(
@@ -33,7 +34,7 @@ def check(
     stretch: StretchOption = 1.0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Look for overlaps, narrow gaps and other flaws in boards.
+    """Look for pegs out of reach, traps for the ball, overlaps and other flaws in boards.
 
     The exit status is 0 if there are none, 1 if there are findings, and 2 if a board cannot be loaded.
     """
@@ -49,7 +50,11 @@ def check(
         elif not as_json:
             _print(result)
     if as_json:
-        print_json([result._asdict() for result in results])
+        print_json(
+            [result._asdict() | {"cases": [case._asdict() for case in result.cases]} for result in results]
+        )
+    elif placed := [result for result in results if any(case.bodies or case.place for case in result.cases)]:
+        tell(f"To see where: {command_line(['pegenv', 'show', placed[0].board, '--findings'])}")
     if any(result.error for result in results):
         raise typer.Exit(MISTAKE)
     if any(result.findings for result in results):
@@ -61,14 +66,13 @@ def _check(label: str, preset: str, stretch: float) -> Checked:
         board = resolve_board(label, preset, stretch)
     except BoardError as error:  # One broken file should not hide the news of the others.
         return Checked(label, [], str(error))
-    return Checked(label, list(check_board(board)))
+    cases = findings_of(board)
+    return Checked(label, grouped(cases), cases=tuple(cases))
 
 
 def _print(result: Checked) -> None:
     count = len(result.findings)
     summary = f"[yellow]{count} finding{'s' * (count > 1)}[/]" if count else "[green]ok[/]"
     out.print(f"{plain(result.board)}: {summary}", soft_wrap=True)
-    for finding in result.findings[:SHOWN_FINDINGS]:
+    for finding in result.findings:
         out.print(f"  {plain(finding)}", soft_wrap=True)
-    if count > SHOWN_FINDINGS:
-        out.print(f"  and {count - SHOWN_FINDINGS:,} more; --json lists them all")

@@ -27,7 +27,7 @@ from pegenv.cli.playing import (
     print_table,
     tell_of_repeats,
 )
-from pegenv.cli.sources import PRESET_HELP, Preset, board_labels, resolve_boards
+from pegenv.cli.sources import Preset, board_labels, preset_option, resolve_boards
 from pegenv.difficulty.defaults import DEFAULT_SPLIT
 from pegenv.difficulty.evaluation import Evaluation, env_id_for, evaluate, has_splits, replays_of
 from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, env_keywords, shot_noise_of
@@ -54,10 +54,7 @@ def eval(
         Split | None,
         typer.Option(case_sensitive=False, help="Where levels come from.", show_default="the id's, or test"),
     ] = None,
-    preset: Annotated[
-        Preset | None,
-        typer.Option(case_sensitive=False, help=PRESET_HELP, show_default="the id's, or normal"),
-    ] = None,
+    preset: Annotated[Preset | None, preset_option("the id's, or normal")] = None,
     board: Annotated[
         list[str] | None, typer.Option(metavar="BOARD", help="Play these boards in turn, instead of a split.")
     ] = None,

@@ -1,10 +1,11 @@
 """`pegenv play`: play in a window."""
 
+import secrets
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,27 +14,32 @@ from pegenv.boards import Board
 from pegenv.cli.common import refuse_unused, refuse_unwritable
 from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.showing import MuteFlag, ReplaysOption, open_viewer, warm_up
-from pegenv.cli.sources import board_labels
+from pegenv.cli.sources import board_labels, preset_option
 from pegenv.difficulty.play import make_envs
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 from pegenv.levels.build import Family
 from pegenv.levels.presets import Preset
 from pegenv.render.terminal.settings import DEFAULTS
-from pegenv.replay import Replay, Shot
+from pegenv.replay import Replay, Shot, TimedShot, as_shot
 from pegenv.viewer.playlist import Campaign, GeneratedLevel, Level, Playlist
 from pegenv.viewer.progress import default_path
 from pegenv.viewer.sandbox_session import SandboxSession
+
+EXACT: dict[str, Any] = {"action_mode": "integer", "timing": True, "autoreset_mode": "disabled"}
 
 
 def play(
     board: Annotated[
         str, typer.Argument(metavar="BOARD", help="A file, a folder, or levels such as siege:0-9.")
     ] = "campaign",
-    preset: Annotated[
-        Preset | None, typer.Option(case_sensitive=False, help="How hard generated levels are.")
-    ] = None,
+    preset: Annotated[Preset | None, preset_option()] = None,
     hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives the hints.")] = "expert",
     sandbox: Annotated[bool, typer.Option("--sandbox", help="Begin in the sandbox.")] = False,
+    seed: Annotated[
+        int | None,
+        typer.Option(min=0, max=2**64 - 1, help="Deals the first game's random_orange.", show_default="any"),
+    ] = None,
     replays: ReplaysOption = None,
     progress: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the campaign here, not in your data folder.")
@@ -43,6 +49,8 @@ def play(
     """Play the campaign, or any board. A board's file is reloaded whenever it is saved."""
     if board.lower() != "campaign":
         refuse_unused("outside the campaign", progress=progress)
+    else:
+        refuse_unused("in the campaign", seed=seed is not None)
     refuse_unwritable(folder=replays)
     refuse_clashes([("--progress", progress), ("--replays", replays)])
     playlist = _playlist(board, preset, progress or default_path())
@@ -55,7 +63,9 @@ def play(
         if isinstance(playlist, Campaign):
             game = CampaignMode(viewer, playlist, adviser, replays)
         else:
-            game = PlayMode(viewer, playlist, adviser, replays)
+            game = PlayMode(
+                viewer, playlist, adviser, replays, secrets.randbits(64) if seed is None else seed
+            )
         _warm_up_all(game.session.board, adviser)
         viewer.mode = game
         if sandbox:
@@ -63,23 +73,24 @@ def play(
         viewer.run(viewer.mode)
 
 
-def advise(agent: Agent, so_far: Replay) -> Shot:
+def advise(agent: Agent, so_far: Replay) -> Shot | TimedShot:
     """The shot that the agent would play next."""
     with closing(make_envs(agent, 1, noise=0, board=so_far.board)) as envs:
         envs.reset(seed=0)
-        # The agent's own actions may be too coarse to repeat a person's shots; a fork's are exact.
-        with closing(envs.fork([0])) as exact:
+        # The agent's own actions may be too coarse to repeat a person's shots, and may have no wait.
+        with closing(PegVectorEnv(1, board=so_far.board, **EXACT)) as exact:
+            exact.reset(seed=0)
             for shot in so_far.shots:
-                exact.step([shot])
+                exact.step([(*shot[:3], shot.wait)])
             envs.set_state(exact.get_state())
         actions = agent.act(envs.observe(envs.obs_mode), envs)
         try:
-            return Shot(*envs.decode(actions)[0].tolist())
+            return as_shot(*envs.decode(actions)[0].tolist())
         except ValueError as error:
             raise UserError(f"the agent's action cannot be played: {error}") from error
 
 
-def _warm_up_all(board: Board, adviser: Callable[[Replay], Shot]) -> None:
+def _warm_up_all(board: Board, adviser: Callable[[Replay], object]) -> None:
     warm_up(board)
     SandboxSession(board).tick()
     adviser(Replay.of(board, []))
@@ -98,10 +109,10 @@ def _playlist(board: str, preset: Preset | None, progress: Path) -> Playlist:
     begun = campaign.progress.preset
     if preset and not begun:
         campaign.begin(preset)
-    elif preset and preset != begun:
+    elif preset and begun and preset != begun:
         raise UserError(
-            f"your campaign is on {begun}. Leave out --preset and choose New campaign in the backtick panel, "
-            "or play its levels without saving progress: campaign:1-48"
+            f"your campaign is on {begun} ({begun.rank}). Leave out --preset and choose New campaign in the "
+            "backtick panel, or play its levels without saving progress: campaign:1-48"
         )
     return campaign
 

@@ -14,7 +14,7 @@ from pegenv.difficulty.players import Players, gather_players
 from pegenv.difficulty.scales import LADDER
 from pegenv.files import StrPath
 
-AGENT_HELP = "A built-in name, a trained model's file or run folder, or module:attribute."
+AGENT_HELP = "A name from `pegenv list`, a trained model's file or run folder, or module:attribute."
 
 AgentsOption = Annotated[
     list[str] | None,

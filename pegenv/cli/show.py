@@ -1,12 +1,14 @@
 """`pegenv show`: draw boards, in a picture or in the terminal."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pegenv.boards import Board
 from pegenv.cli.ascii_options import Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit, changed_settings
-from pegenv.cli.common import progress_bar, refuse_unused, refuse_unwritable, tell
+from pegenv.cli.common import progress_bar, refuse_unused, refuse_unwritable, say, tell
 from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.sources import (
     BoardsArgument,
@@ -21,8 +23,10 @@ from pegenv.errors import UserError, printable
 from pegenv.files import write_atomically
 from pegenv.game import Game
 from pegenv.levels.presets import Preset
-from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, board_picture, contact_sheet, png_bytes
-from pegenv.render.scene import scene_of
+from pegenv.levels.validator import findings_of, grouped
+from pegenv.render.notes import marked_places
+from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, contact_sheet, png_bytes, scene_picture
+from pegenv.render.scene import Scene, scene_of
 from pegenv.render.terminal.screen import still
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 
@@ -44,6 +48,11 @@ def show(
             help=f"Pixels a board: {BOARD_WIDTH}, or {THUMBNAIL_WIDTH} on a contact sheet.",
         ),
     ] = None,
+    numbers: Annotated[
+        bool, typer.Option("--numbers", help="Number the pegs and fixtures in a picture, as `check` does.")
+    ] = False,
+    findings: Annotated[bool, typer.Option("--findings", help="Mark and list what `check` finds.")] = False,
+    seed: Annotated[int, typer.Option(min=0, max=2**64 - 1, help="Deals a board's random_orange.")] = 0,
     preset: PresetOption = Preset.NORMAL,
     stretch: StretchOption = 1.0,
     ramp: Ramp = DEFAULTS.ramp,
@@ -58,15 +67,27 @@ def show(
     labels = board_labels(boards)
     refuse_idle_stretch(labels, stretch)
     if out is None:
-        refuse_unused("without --out", width=width)
-        _print(resolve_boards(boards, preset, stretch), settings)
+        refuse_unused("without --out", width=width, numbers=numbers)
+        _print(resolve_boards(boards, preset, stretch), settings, seed, findings)
         return
     refuse_unused("with --out", **changed_settings(settings))
     refuse_clashes([("--out", out)], labels)
     count = len(labels)
     width = width or (BOARD_WIDTH if count == 1 else THUMBNAIL_WIDTH)
     _check_picture(out, count, width)
-    _save(resolve_boards(boards, preset, stretch), out, width)
+    scenes = []
+    for label, board in resolve_boards(boards, preset, stretch):
+        scene, found = _opening(board, seed, findings)
+        scenes.append((label, scene))
+        for sentence in found:
+            say(f"{label}: {sentence}")
+    _save(scenes, out, width, numbers)
+
+
+def _opening(board: Board, seed: int, with_findings: bool) -> tuple[Scene, list[str]]:
+    """The start of a game, and if asked what `check` says of the board, with each place marked."""
+    scene, found = scene_of(Game(board, seed=seed)), findings_of(board) if with_findings else []
+    return replace(scene, marks=marked_places(scene, found)), grouped(found)
 
 
 def _check_picture(out: Path, count: int, width: int) -> None:
@@ -80,18 +101,19 @@ def _check_picture(out: Path, count: int, width: int) -> None:
         )
 
 
-def _print(boards: list[NamedBoard], settings: AsciiSettings) -> None:
+def _print(boards: list[NamedBoard], settings: AsciiSettings, seed: int, findings: bool) -> None:
     for label, board in boards:
         if len(boards) > 1:
             print(printable(label))
-        print(still(scene_of(Game(board)), settings))
+        scene, found = _opening(board, seed, findings)
+        print(still(scene, settings), *found, sep="\n")
 
 
-def _save(boards: list[NamedBoard], out: Path, width: int) -> None:
-    if len(boards) == 1:
-        picture = board_picture(boards[0].board, width)
+def _save(scenes: list[tuple[str, Scene]], out: Path, width: int, numbers: bool) -> None:
+    if len(scenes) == 1:
+        picture = scene_picture(scenes[0][1], width, numbers=numbers)
     else:
-        with progress_bar("Drawing", len(boards)) as advance:
-            picture = contact_sheet(boards, width, advance)
+        with progress_bar("Drawing", len(scenes)) as advance:
+            picture = contact_sheet(scenes, width, advance, numbers=numbers)
     write_atomically(out, png_bytes(picture))
     tell(f"Wrote {out}")

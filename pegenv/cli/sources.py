@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -11,15 +11,27 @@ from pegenv.boards import Board, board_files, load_board
 from pegenv.cli.common import refuse_unused
 from pegenv.errors import UserError, quote, suggest
 from pegenv.levels.build import Family, make_level
-from pegenv.levels.presets import Preset, with_preset
+from pegenv.levels.presets import Preset, preset_named, with_preset
 
 MAX_BOARDS = 10_000  # to one command
 FAMILIES = [family.name.lower() for family in Family]
 WHOLE_CAMPAIGN = "campaign:1-48"
-PRESET_HELP = " ".join(f"{preset}: {preset.summary}." for preset in Preset if preset != Preset.NORMAL)
+PRESET_HELP = " ".join(f"{preset} or {preset.rank.lower()}: {preset.summary}." for preset in Preset)
 
 _LEVELS = re.compile(r"([a-z]{2,}):(\d{1,20})(?:-(\d{1,20}))?", re.ASCII | re.IGNORECASE)
 
+
+def preset_option(show_default: bool | str = True) -> Any:
+    def parse(name: str) -> Preset:
+        try:
+            return preset_named(name)
+        except UserError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return typer.Option(parser=parse, metavar="NAME", help=PRESET_HELP, show_default=show_default)
+
+
+PresetOption = Annotated[Preset, preset_option()]
 BoardArgument = Annotated[
     str, typer.Argument(metavar="BOARD", help="A board's file, or a level such as classic:7 or campaign:3.")
 ]
@@ -27,7 +39,6 @@ BoardsArgument = Annotated[
     list[str],
     typer.Argument(metavar="BOARD", help="Files, folders of files, classic:7, siege:0-99 or campaign."),
 ]
-PresetOption = Annotated[Preset, typer.Option(case_sensitive=False, help=PRESET_HELP)]
 StretchOption = Annotated[float, typer.Option(help="How much wider generated levels are, from 1.0 to 1.5.")]
 
 

@@ -16,6 +16,7 @@ from pegenv.cli.showing import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, 
 from pegenv.cli.sources import PresetOption, board_labels, resolve_board
 from pegenv.difficulty.play import game_seeds, play_games
 from pegenv.errors import UserError
+from pegenv.game import Game
 from pegenv.levels.classic import SPLIT_SIZE
 from pegenv.levels.presets import Preset
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
@@ -62,7 +63,7 @@ def watch(
 
     def play_each() -> Iterator[Replay]:
         for label in labels:
-            played = resolve_board(label, preset)
+            played = Game(resolve_board(label, preset), seed=seed % 2**64).board  # As it is dealt.
             shots = play_games(player, seeds, board=played, noise=noise).shots_of(0)
             replay = Replay.of(played, shots, player=agent)
             if replays:

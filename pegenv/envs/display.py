@@ -64,7 +64,8 @@ class Display:
         if self._renderer is None:
             from pegenv.render.frames import Renderer
 
-            self._renderer = Renderer(str(self.mode).removesuffix("_list"), self._options.ascii_settings)
+            mode, wide = str(self.mode).removesuffix("_list"), self._options.family == "arcade"
+            self._renderer = Renderer(mode, self._options.ascii_settings, wide=wide)
         return self._renderer.render(batch.game(board), self._last_shot(batch, board))
 
     def _last_shot(self, batch: Batch, board: int) -> Any:

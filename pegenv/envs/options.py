@@ -15,7 +15,7 @@ from pegenv.envs.vary import read_ranges
 from pegenv.errors import UnknownKeyword, UserError, quote, suggest
 from pegenv.levels.build import Family
 from pegenv.levels.generator import SPLITS
-from pegenv.levels.presets import Preset
+from pegenv.levels.presets import Preset, preset_name
 from pegenv.tables import NotTruthValue, Table, as_word, checked_integer, plain, validate
 
 MAX_NOISE = 1000
@@ -62,7 +62,7 @@ class Options(Table):
     split: Annotated[str, _one_of(SPLITS)] = "train"
     num_levels: Annotated[int, Field(ge=0), NotTruthValue] = 0
     start_level: Annotated[int, Field(ge=0), NotTruthValue] = 0
-    preset: Annotated[str, _one_of(Preset)] = Preset.NORMAL.value
+    preset: Annotated[str, BeforeValidator(preset_name)] = Preset.NORMAL.value
     vary: Annotated[Any, BeforeValidator(read_ranges)] = None
     action_mode: Annotated[str, _one_of(ACTIONS)] = "continuous"
     action_bins: Annotated[_Bins | None, BeforeValidator(plain)] = None

@@ -30,9 +30,6 @@ class Finding(NamedTuple):
     place: tuple[float, float] | None = None  # In pixels, for what is not at a body.
     mend: str = ""
 
-    def __str__(self) -> str:
-        return _sentence([self])
-
 
 def check_board(board: Board) -> list[str]:
     """What makes a board a poor one. It can be played all the same.

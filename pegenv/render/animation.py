@@ -66,7 +66,7 @@ def _spark(event: np.void, poses: NDArray[np.float64]) -> Spark:
     x, y = event["x"] / PIXEL, event["y"] / PIXEL
     if event["kind"] in REMOVALS:
         x, y = (poses[event["body"], :2] + poses[event["body"], 2:4]) / 2
-    label = f"+{event['value']}" if event["kind"] in PAYMENTS else ""
+    label = f"+{event['value']}" if event["kind"] in PAYMENTS and event["value"] else ""
     return Spark(SPARKS[event["kind"]], float(x), float(y), 0.0, label)
 
 
@@ -141,8 +141,9 @@ def _balls(scene: Scene, events: NDArray[np.void], angles: dict[int, float]) -> 
 def shot_summary(before: Game, shot: Shot, after: Game) -> Scene:
     """A whole shot in one still: the game after it, the ball's path, and outlines of what has gone."""
     scene = scene_of(after, shot)
-    gone = scene.poses[before.present & ~scene.present]
-    ghosts = tuple(Spark("ghost", (x + x2) / 2, (y + y2) / 2, 0.0) for x, y, x2, y2, _ in gone.tolist())
+    ghosts = tuple(
+        Spark("ghost", x, y, 0.0) for x, y in scene.middles[before.present & ~scene.present].tolist()
+    )
     return replace(scene, trail=before.trace(*shot) / PIXEL, sparks=ghosts)
 
 

@@ -19,19 +19,19 @@ if TYPE_CHECKING:
 
 LastShot = tuple[Game, Shot]  # The game as it was before the shot, and the shot.
 
-# The same for every board, so that a video may span boards and a batch can be tiled.
-FRAME_SIZE = (480, 672)
-WINDOW_SIZE, WINDOW_FPS = (640, 896), 30
+# The same for all boards of an environment, so that a video may span boards and a batch can be tiled.
+FRAME_SIZE, WIDE_FRAME_SIZE = (480, 672), (672, 600)
+WINDOW_SIZE, WIDE_WINDOW_SIZE, WINDOW_FPS = (640, 896), (896, 800), 30
 COLUMNS, ROWS = 100, 50
 
 
 class Renderer:
     """Draws the frames of one environment. It holds caches and perhaps a window, and nothing of the game."""
 
-    def __init__(self, mode: str, ascii_settings: AsciiSettings | None = None) -> None:
+    def __init__(self, mode: str, ascii_settings: AsciiSettings | None = None, *, wide: bool = False) -> None:
         self.mode = mode
         self._ascii_settings = ascii_settings or DEFAULTS
-        self._camera = Camera(WINDOW_SIZE if mode == "human" else FRAME_SIZE)
+        self._camera = Camera(WIDE_FRAME_SIZE if wide else FRAME_SIZE)
         self._window: FrameWindow | None = None
         self._played: tuple[int, Shot] | None = None
 
@@ -56,6 +56,7 @@ class Renderer:
             from pegenv.render.window import FrameWindow
 
             self._window = FrameWindow()
+            self._camera = Camera(WIDE_WINDOW_SIZE if scene.board.width > scene.board.height else WINDOW_SIZE)
         played = last_shot and (last_shot[0].hash(), last_shot[1])
         scenes = shot_scenes(*last_shot) if last_shot and played != self._played else ()
         self._played = played

@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 from PIL import Image
 
-from pegenv.boards.board import Board
+from pegenv.boards import Board, Body
 from pegenv.render.art import fixtures, masonry, pegs, props, sparks
 from pegenv.render.art.background import MARGIN, background, in_background
+from pegenv.render.art.figures import polar
 from pegenv.render.art.pen import Sprite
 from pegenv.render.art.solids import Form
 from pegenv.render.banner import Banner, banner_image
@@ -54,7 +55,7 @@ class Painter:
     def __init__(self, board: Board, scale: float = 1.0, banner: Banner | None = None) -> None:
         self.board, self.scale, self.banner = board, scale, banner
         self.palette = palette_of(board)
-        self._joints, self._tilted = joints_of(board), [body.is_tilted for body in board.bodies]
+        self._joints = joints_of(board)
         self._moving_outlines = [outline for outline in outlines_of(board) if outline.moves]
         self._inset = math.ceil(MARGIN * scale)
         width, height = (math.ceil((side + MARGIN) * scale) for side in (board.width, board.height))
@@ -131,9 +132,9 @@ class Painter:
 
     def _bodies(self, scene: Scene) -> Iterator[Stamp]:
         poses, hps, first_peg = scene.poses.tolist(), scene.hp.tolist(), len(self.board.fixtures)
-        present = scene.present.tolist()
+        present, bodies = scene.present.tolist(), self.board.bodies
         for index in np.flatnonzero(scene.present).tolist():
-            x, y, form = self._form(*poses[index], tilted=self._tilted[index])
+            x, y, form = self._form(bodies[index], *poses[index])
             if joints := self._joints.get(index):  # An end is round again once its neighbour has gone.
                 first, second = (
                     joint.bend if joint and present[joint.neighbour] else None for joint in joints
@@ -148,17 +149,19 @@ class Painter:
                 yield self._stamp(x, y, fixtures.fixture, form, fixture.kind, state)
 
     def _form(
-        self, x1: float, y1: float, x2: float, y2: float, radius: float, *, tilted: bool
+        self, body: Body, x1: float, y1: float, x2: float, y2: float, radius: float
     ) -> tuple[float, float, Form]:
         """A pose's centre and its form, rounded so that a moving body keeps meeting sprites already baked."""
         x, y = (x1 + x2) / 2, (y1 + y2) / 2
         dx, dy = round(x2 - x1) / 2, round(y2 - y1) / 2
         reach, tilt = (abs(dx) + radius, abs(dy) + radius), 0.0
-        if tilted:
-            length = max(1, round(math.hypot(x2 - x1, y2 - y1)))
-            step = 2.0 ** math.floor(math.log2(min(4, math.degrees(2 / length))))  # Its ends move by a pixel.
-            tilt = round(math.degrees(math.atan2(y2 - y1, x2 - x1)) / step) * step % 180
-            dx, dy, radius = length / 2, radius, 0
+        if body.is_tilted:
+            length, angle = _rounded_arm(x2 - x1, y2 - y1)
+            angle = angle if body.motion else math.degrees(math.atan2(y2 - y1, x2 - x1))
+            dx, dy, radius, tilt = length / 2, radius, 0, angle % 180
+        elif body.shape == "capsule" and body.motion and body.motion.kind == "orbit":
+            length, angle = _rounded_arm(x2 - x1, y2 - y1)
+            dx, dy = polar(length / 2, angle)
         if not radius:
             dx, dy = max(dx, 0.5), max(dy, 0.5)
         width, height = self.board.width + MARGIN, self.board.height + MARGIN
@@ -187,6 +190,13 @@ class Painter:
             yield self._stamp(x, y, sparks.spark, look, int(age * SPARK_STEPS) / SPARK_STEPS)
             if label:
                 yield self._stamp(x, y - 24 - 30 * age, sparks.label, label)
+
+
+def _rounded_arm(dx: float, dy: float) -> tuple[int, float]:
+    """A length, and an angle in steps that leave both ends within a pixel of their places."""
+    length = max(1, round(math.hypot(dx, dy)))
+    step = 2.0 ** math.floor(math.log2(min(4, math.degrees(4 / length))))
+    return length, round(math.degrees(math.atan2(dy, dx)) / step) * step
 
 
 def _banner_sprite(palette: Palette, scale: float, banner: Banner, phase: float) -> Sprite:

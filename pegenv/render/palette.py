@@ -7,6 +7,7 @@ from pegenv.boards.board import Board
 Colour = tuple[int, ...]  # Red, green and blue from 0 to 255, and perhaps opacity.
 
 WHITE = (255, 255, 255)
+MARK_COLOUR: Colour = (255, 40, 70)  # Of what `check` finds, in every biome.
 BLACK = (0, 0, 0)
 
 

@@ -12,6 +12,7 @@ from pegenv.game import Game
 from pegenv.render.art.background import MARGIN
 from pegenv.render.banner import Banner
 from pegenv.render.lettering import font, shortened
+from pegenv.render.notes import draw_marks, draw_numbers
 from pegenv.render.painter import Painter
 from pegenv.render.palette import BIOMES, Palette, mix
 from pegenv.render.scene import Scene, scene_of
@@ -37,7 +38,17 @@ def frame_size(board: Board, width: int) -> Size:
 
 def board_picture(board: Board, width: int = 480) -> Image.Image:
     """The board as a game begins, at most `width` pixels wide."""
-    return Painter.fitting(board, *board_size(board, width)).paint(scene_of(Game(board)))
+    return scene_picture(scene_of(Game(board)), width)
+
+
+def scene_picture(scene: Scene, width: int, *, numbers: bool = False) -> Image.Image:
+    """With the scene's marks, and if asked the number of each body."""
+    painter = Painter.fitting(scene.board, *board_size(scene.board, width))
+    picture = painter.paint(scene)
+    draw_marks(picture, painter, scene.marks)
+    if numbers:
+        draw_numbers(picture, painter, scene)
+    return picture
 
 
 class Camera:
@@ -85,17 +96,21 @@ def _strip(palette: Palette, size: Size, items: tuple[tuple[str, str], ...]) -> 
 
 
 def contact_sheet(
-    boards: Sequence[tuple[str, Board]], width: int = 300, advance: Callable[[float], None] | None = None
+    scenes: Sequence[tuple[str, Scene]],
+    width: int = 300,
+    advance: Callable[[float], None] | None = None,
+    *,
+    numbers: bool = False,
 ) -> Image.Image:
     """A grid of boards, each `width` pixels wide over its label. `advance(1)` is called after each."""
-    height = max(board_size(board, width)[1] for _, board in boards)
-    columns = sheet_columns(len(boards))
+    height = max(board_size(scene.board, width)[1] for _, scene in scenes)
+    columns = sheet_columns(len(scenes))
     step_x, step_y = width + SHEET_GAP, height + CAPTION_HEIGHT + SHEET_GAP
-    size = SHEET_GAP + columns * step_x, SHEET_GAP + math.ceil(len(boards) / columns) * step_y
+    size = SHEET_GAP + columns * step_x, SHEET_GAP + math.ceil(len(scenes) / columns) * step_y
     sheet = Image.new("RGB", size, PAPER.ink)
-    for index, (label, board) in enumerate(boards):
+    for index, (label, scene) in enumerate(scenes):
         left, top = SHEET_GAP + index % columns * step_x, SHEET_GAP + index // columns * step_y
-        picture = board_picture(board, width)
+        picture = scene_picture(scene, width, numbers=numbers)
         sheet.paste(picture, (left + (width - picture.width) // 2, top + height - picture.height))
         middle = left + width / 2, top + height + CAPTION_HEIGHT * 0.6
         ImageDraw.Draw(sheet).text(middle, shortened(label, 14, width), PAPER.text, font(14), "mm")

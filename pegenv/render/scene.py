@@ -83,7 +83,12 @@ class Scene:
     trail: Points = field(default_factory=no_points)  # Where the ball has been, a point a tick.
     preview: Points = field(default_factory=no_points)  # Where it would go, a point a tick.
     sparks: tuple[Spark, ...] = ()
+    marks: Points = field(default_factory=no_points)  # Places to draw a designer's eye to.
     events: NDArray[np.void] | None = None  # Those of `Game.record` that happened in this tick.
+
+    @property
+    def middles(self) -> Points:
+        return (self.poses[:, :2] + self.poses[:, 2:4]) / 2
 
     @property
     def marked(self) -> NDArray[np.bool_]:

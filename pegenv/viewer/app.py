@@ -6,18 +6,20 @@ from functools import partial
 
 import pygame
 
+from pegenv.boards import Board
 from pegenv.errors import UserError
+from pegenv.render.art.background import MARGIN
 from pegenv.render.scene import TICKS_A_SECOND, Scene
 from pegenv.render.terminal.settings import AsciiSettings
-from pegenv.render.window import is_headless, start_video, within_desktop
-from pegenv.viewer import hud, menus
+from pegenv.render.window import DESKTOP_SHARE, fit, is_headless, start_video
+from pegenv.viewer import hud, legend, menus
 from pegenv.viewer.board_view import BoardView
 from pegenv.viewer.hud import Command
 from pegenv.viewer.pace import FAST, SLOW, Pace
 from pegenv.viewer.panel import ARROWS, Panel
 from pegenv.viewer.sound import Speaker, sounds_between
 
-FIRST_SIZE = (760, 1104)  # it leaves the board view the shape of a default board
+LARGEST_VIEW = (1200, 1000)  # of the board, in a window that has not been resized
 SMALLEST_SIZE = (360, 400)
 NOTICE_SECONDS = 3.0
 REPEAT_DELAY, REPEAT_INTERVAL = 220, 20  # milliseconds
@@ -37,6 +39,10 @@ class Mode:
     @property
     def status(self) -> str:
         return ""
+
+    @property
+    def goal(self) -> str:
+        return legend.goal_of(self.scene.board)
 
     def commands(self) -> list[Command]:
         return []
@@ -60,10 +66,8 @@ class Viewer:
             raise UserError(
                 "there is no display to open a window on; `watch` and `replay` need none with --ascii"
             )
-        bars = hud.TOP + hud.BOTTOM
-        _, height = within_desktop(FIRST_SIZE)
-        width = math.ceil(FIRST_SIZE[0] * (height - bars) / (FIRST_SIZE[1] - bars))
-        self.window = pygame.Window("pegenv", (width, height), resizable=True, hidden=True)
+        self.window = pygame.Window("pegenv", SMALLEST_SIZE, resizable=True, hidden=True)
+        self._fitted_size = self.window.size
         self.window.minimum_size = SMALLEST_SIZE
         pygame.key.set_repeat(REPEAT_DELAY, REPEAT_INTERVAL)
         self.view = BoardView(settings)
@@ -79,6 +83,20 @@ class Viewer:
     @property
     def screen(self) -> pygame.Surface:
         return self.window.get_surface()
+
+    def make_room(self, board: Board) -> float:
+        """Shape the window to the board, unless the user has sized it. Returns the stretch that fills it."""
+        if self.window.size == self._fitted_size:
+            bars = hud.TOP + hud.BOTTOM
+            across, down = (int(side * DESKTOP_SHARE) for side in pygame.display.get_desktop_sizes()[0])
+            room = min(across, LARGEST_VIEW[0]), min(down - bars, LARGEST_VIEW[1])
+            view = fit((board.width + 2 * MARGIN, board.height + 2 * MARGIN), room)
+            size = max(view.width, SMALLEST_SIZE[0]), max(view.height + bars, SMALLEST_SIZE[1])
+            if size != self._fitted_size:
+                self.window.size = self._fitted_size = size
+                self.window.position = pygame.WINDOWPOS_CENTERED
+            self.view.area = hud.board_area(pygame.Rect((0, 0), size))
+        return self.view.stretch_to_fill(board)
 
     def run(self, mode: Mode) -> None:
         """Bring the window up, and show `mode` in it until it is closed."""
@@ -107,6 +125,7 @@ class Viewer:
         screen, scene = self.screen, self.mode.scene
         self.view.draw(screen, scene)
         hud.draw_counters(screen, scene, self.mode.title, "paused" if self.pace.paused else self.mode.status)
+        hud.draw_goal(screen, self.mode.goal)
         self._key_places = hud.draw_keys(screen, self.commands())
         if self.panel:
             self.panel.draw(screen, self.view.area)
@@ -129,6 +148,7 @@ class Viewer:
         pace, speaker = self.pace, self.speaker
         return [
             Command("f1", "help", "this list", self._toggle_help),
+            Command("l", "legend", "what wins, and what is on the board", self._toggle_legend),
             *self.mode.commands(),
             Command("p", "pause", "pause", pace.toggle_pause, pace.paused),
             Command("s", "slow", "slow motion", partial(pace.toggle_speed, SLOW), pace.speed == SLOW),
@@ -196,6 +216,9 @@ class Viewer:
     def _toggle_help(self) -> None:
         keys = [(command.key_label, command.help) for command in self.commands()]
         self.toggle(menus.help_panel([*self.mode.guide, *keys]))
+
+    def _toggle_legend(self) -> None:
+        self.toggle(menus.legend_panel(self.mode.goal, legend.legend_of(self.mode.scene.board)))
 
     def _toggle_text(self) -> None:
         self.view.as_text = not self.view.as_text

@@ -9,7 +9,7 @@ from pegenv.render.scene import Scene
 from pegenv.render.status import has_pickups
 from pegenv.viewer.widgets import CHALK, GOLD, GREY, NIGHT, SLATE, Action, lettering, wrap, write
 
-TOP, BOTTOM = 74, 30  # the heights of the two bars
+TOP, BOTTOM = 94, 30  # the heights of the two bars
 EDGE = 10
 NOTICE_LINES = 8
 
@@ -64,6 +64,11 @@ def draw_counters(screen: pygame.Surface, scene: Scene, title: str, status: str)
         write(screen, name.upper(), name_size, GREY, midtop=(middle, 28))
         write(screen, figure, size, CHALK, center=(middle, 55))
         left += unit * share
+
+
+def draw_goal(screen: pygame.Surface, goal: str) -> None:
+    size = next((size for size in (14, 12) if lettering(goal, size, GOLD).width < screen.width - EDGE), 10)
+    write(screen, goal, size, GOLD, center=(screen.width / 2, TOP - 13))
 
 
 def draw_keys(screen: pygame.Surface, commands: Sequence[Command]) -> list[tuple[pygame.Rect, Command]]:

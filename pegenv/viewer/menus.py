@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from PIL import Image
+
 from pegenv.levels.presets import Preset
 from pegenv.render.banner import COLOURS, DEVICES, Banner, banner_image
 from pegenv.render.palette import BIOMES
@@ -14,7 +16,19 @@ from pegenv.viewer.board_view import BoardView
 from pegenv.viewer.hud import Command
 from pegenv.viewer.panel import Panel
 from pegenv.viewer.progress import LEVELS, Progress
-from pegenv.viewer.widgets import CHALK, GOLD, GREY, NIGHT, STEEL, Action, Button, Label, Rows, Slider
+from pegenv.viewer.widgets import (
+    CHALK,
+    GOLD,
+    GREY,
+    NIGHT,
+    STEEL,
+    Action,
+    Button,
+    Caption,
+    Label,
+    Rows,
+    Slider,
+)
 
 LEVELS_A_BIOME = LEVELS // len(BIOMES)
 DEVICES_A_ROW = 5
@@ -27,6 +41,11 @@ def heading(text: str) -> list[Label]:
 def help_panel(controls: Sequence[tuple[str, str]]) -> Panel:
     rows = [[Label(keys, 15, GOLD, False), Label(effect, 15, CHALK, False)] for keys, effect in controls]
     return Panel("help", lambda: [heading("Controls"), *rows], width=540)
+
+
+def legend_panel(goal: str, entries: Sequence[tuple[Image.Image, str]]) -> Panel:
+    rows = [[Caption(text, 16, CHALK, picture=picture)] for picture, text in entries]
+    return Panel("legend", lambda: [heading("Legend"), [Label(goal, 16, GOLD)], *rows], width=520)
 
 
 def ascii_panel(view: BoardView) -> Panel:
@@ -72,7 +91,7 @@ def preset_panel(progress: Progress, choose: Callable[[Preset], object]) -> Pane
     rows: Rows = [
         heading("A new campaign"),
         [Label(note or "How hard shall it be?")],
-        *([Button(f"{each.capitalize()}: {each.summary}", partial(choose, each))] for each in Preset),
+        *([Button(f"{each.rank}: {each.summary}", partial(choose, each))] for each in Preset),
     ]
     return Panel("preset", lambda: rows, focus=1, required=progress.preset is None)
 

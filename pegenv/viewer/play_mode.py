@@ -18,7 +18,7 @@ from pegenv.viewer.sandbox_mode import SandboxMode
 from pegenv.viewer.session import Session
 
 Adviser = Callable[[Replay], Sequence[int]]
-"""Given the game so far, suggests the next (rail_t, aim, power)."""
+"""Given the game so far, suggests the next (rail_t, aim, power), perhaps with a wait."""
 
 RAIL_REACH = 40  # pixels in front of the rail within which a click moves the cannon
 RAIL_STEP, POWER_STEP = ONE // 128, ONE // 32
@@ -27,18 +27,18 @@ FINE = 8  # Shift makes steps so many times smaller
 
 class PlayMode(Mode):
     guide = (
-        ("Mouse, A, D", "aim"),
+        ("Mouse, A, D", "aim (Shift: finer steps)"),
         ("Right button, Left, Right", "slide along the rail"),
         ("Wheel, Up, Down", "power (Shift: finer steps)"),
         ("Left button, Space", "fire"),
     )
 
     def __init__(
-        self, viewer: Viewer, playlist: Playlist, adviser: Adviser, replays: Path | None = None
+        self, viewer: Viewer, playlist: Playlist, adviser: Adviser, replays: Path | None = None, seed: int = 0
     ) -> None:
         self.viewer, self.playlist, self.adviser, self.replays = viewer, playlist, adviser, replays
         self._sliding = False
-        self._hinted = False  # While a hint stands, the pointer does not aim.
+        self._seed = seed  # Deals the orange pegs of the game in play.
         self._replay_path: Path | None = None
         self._load()
 
@@ -49,7 +49,16 @@ class PlayMode(Mode):
     @property
     def status(self) -> str:
         rail_t, aim, power = self.session.next_shot
-        return f"rail {rail_t}, aim {aim}, power {power / ONE:.0%}"
+        board = self.session.board
+        (first, last), (weakest, strongest) = board.rail_range, board.power_range
+        parts = [f"rail {rail_t}"] * (first < last) + [f"aim {round(aim / board.aim_steps, 2):g}"]
+        share = weakest + (strongest - weakest) * power / ONE
+        return ", ".join(parts + [f"power {share:.0%}"] * (weakest < strongest))
+
+    @property
+    def _hinted(self) -> bool:
+        """While a hint stands, the pointer does not aim and nothing moves."""
+        return self.session.clock_stopped
 
     def commands(self) -> list[Command]:
         onward = [Command("n", "next", "the next level", self.advance)] if self.playlist.has_next else []
@@ -84,11 +93,12 @@ class PlayMode(Mode):
 
     def update(self) -> None:
         if self._watcher and self._watcher.saved():
-            if self.restart():
+            if self._start_afresh():
                 self.viewer.say(f"Reloaded {self.title}")
         elif not (self._watcher or self.session.begun) and self._loaded_for != self.viewer.view.area:
-            next_shot = self.session.next_shot
+            next_shot, wait = self.session.next_shot, self.session.wait
             self._load_or_explain()
+            self.session.wait = wait
             self.session.set_cannon(*next_shot)
 
     def fire(self) -> None:
@@ -110,11 +120,10 @@ class PlayMode(Mode):
         self.viewer.say("Thinking...")
         self.viewer.draw()
         try:
-            self.session.set_cannon(*self.adviser(self.session.replay()))
+            self.session.stop_clock_for(*self.adviser(self.session.replay()))
         except UserError as error:
             self.viewer.say(f"No hint: {error}")
         else:
-            self._hinted = True
             self.viewer.say("Fire to take the hint, or press H again to aim for yourself.")
 
     def undo(self) -> None:
@@ -127,6 +136,10 @@ class PlayMode(Mode):
             self.viewer.say("There is no shot to take back.")
 
     def restart(self) -> bool:
+        self._seed = (self._seed + 1) % 2**64
+        return self._start_afresh()
+
+    def _start_afresh(self) -> bool:
         self.viewer.say("")
         self.viewer.dismiss()
         return self._load_or_explain()
@@ -146,11 +159,10 @@ class PlayMode(Mode):
     def _load(self) -> None:
         level, view = self.playlist.level, self.viewer.view
         self._watcher = FileWatcher(level) if isinstance(level, Path) else None
+        self.session = Session(*load_level(level, self.viewer.make_room), self._seed)
         self._loaded_for = view.area.copy()
-        self.session = Session(*load_level(level, view.stretch_to_fill))
         self.title = self.playlist.title(self.session.board)
         self._replay_path = None
-        self._hinted = False
 
     def _load_or_explain(self) -> bool:
         """If the level cannot be loaded, say why, and leave the last board in play."""
@@ -163,7 +175,8 @@ class PlayMode(Mode):
 
     def _press(self, key: int, fine: int) -> None:
         rail, power = RAIL_STEP // fine, POWER_STEP // fine
-        leftward = -1 if self.session.board.launch_side == "south" else 1
+        board = self.session.board
+        leftward = (-1 if board.launch_side == "south" else 1) * (board.aim_steps if fine == 1 else 1)
         steps = {
             pygame.K_LEFT: (-rail, 0, 0),
             pygame.K_RIGHT: (rail, 0, 0),
@@ -178,7 +191,7 @@ class PlayMode(Mode):
             self.fire()
 
     def _click(self, button: int, x: float, y: float) -> None:
-        on_rail = self.session.depth_of(x, y) < RAIL_REACH
+        on_rail = self._is_on_rail(x, y)
         self._sliding = button == pygame.BUTTON_RIGHT or (button == pygame.BUTTON_LEFT and on_rail)
         if self._sliding:
             self._drop_hint()
@@ -189,10 +202,15 @@ class PlayMode(Mode):
     def _drop_hint(self) -> None:
         if self._hinted:
             self.viewer.say("")
-        self._hinted = False
+        self.session.clock_stopped = False
+
+    def _is_on_rail(self, x: float, y: float) -> bool:
+        """A fixed cannon has none, and its flattest shots are aimed from there."""
+        first, last = self.session.board.rail_range
+        return first < last and self.session.depth_of(x, y) < RAIL_REACH
 
     def _aim_unless_hinted(self, x: float, y: float) -> None:
-        if not self._hinted and self.session.depth_of(x, y) >= RAIL_REACH:
+        if not self._hinted and not self._is_on_rail(x, y):
             self.session.point_at(x, y)
 
     def _show_result(self) -> None:

@@ -47,4 +47,5 @@ class PlaybackMode(Mode):
     def _begin(self, replay: Replay) -> None:
         self._replay, self._upcoming = replay, replay_scenes(replay)
         self._scene = next(self._upcoming)
+        self.viewer.make_room(replay.board)
         self.title = " on ".join(filter(None, [replay.player, replay.board.name]))

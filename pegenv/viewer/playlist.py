@@ -32,14 +32,12 @@ class GeneratedLevel:
 Level = GeneratedLevel | Path
 
 
-def load_level(level: Level, stretch_to_fill: Callable[[Board], float]) -> tuple[Board, float]:
-    """A level's board and its stretch. Only a generated level is stretched."""
-    if isinstance(level, Path):
-        return load_board(level), 1.0
-    board = level.build()
-    steps = int(min(stretch_to_fill(board), WIDEST_STRETCH) / STRETCH_STEP + 1e-9)
+def load_level(level: Level, make_room: Callable[[Board], float]) -> tuple[Board, float]:
+    """A level's board and its stretch. `make_room` says how much would fill it; a file's gets none."""
+    board = load_board(level) if isinstance(level, Path) else level.build()
+    steps = int(min(make_room(board), WIDEST_STRETCH) / STRETCH_STEP + 1e-9)
     stretch = round(steps * STRETCH_STEP, 2)
-    return (level.build(stretch), stretch) if stretch > 1 else (board, 1.0)
+    return (level.build(stretch), stretch) if stretch > 1 and not isinstance(level, Path) else (board, 1.0)
 
 
 class Playlist:
@@ -78,7 +76,7 @@ class Campaign(Playlist):
         return GeneratedLevel("campaign", self.number, self.progress.preset or Preset.NORMAL)
 
     def title(self, board: Board) -> str:
-        return f"{self.number}. {board.name} ({self.level.preset})"
+        return f"{self.number}. {board.name} ({self.level.preset.rank})"
 
     @property
     def has_next(self) -> bool:

@@ -1,16 +1,19 @@
 """The sandbox's mouse and keys. The game that it was opened from waits as it was left."""
 
 from collections.abc import Callable
+from typing import get_args
 
 import pygame
 
 from pegenv.boards import Board
+from pegenv.boards.settings import BallKind
 from pegenv.render.scene import Scene
 from pegenv.viewer.app import Mode, Viewer
 from pegenv.viewer.hud import Command
 from pegenv.viewer.sandbox_session import SandboxSession
 
-KINDS = {pygame.BUTTON_LEFT: "normal", pygame.BUTTON_RIGHT: "heavy"}
+KINDS = get_args(BallKind)
+BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 
 
 class SandboxMode(Mode):
@@ -23,7 +26,12 @@ class SandboxMode(Mode):
     def __init__(self, viewer: Viewer, game: Mode, board: Callable[[], Board]) -> None:
         self.viewer, self._game, self._board = viewer, game, board
         self.title = f"Sandbox: {game.title}"
+        self.kind = "normal"  # Of the balls that the left button and the shower make.
         self.reset()
+
+    @property
+    def goal(self) -> str:
+        return "Try things out: nothing is scored"
 
     @property
     def scene(self) -> Scene:
@@ -35,7 +43,8 @@ class SandboxMode(Mode):
 
     def commands(self) -> list[Command]:
         return [
-            Command("space", "shower", "drop a row of balls", lambda: self.session.shower()),
+            Command("space", "shower", "drop a row of balls", lambda: self.session.shower(self.kind)),
+            Command("c", self.kind, f"change the ball: {', '.join(KINDS)}", self._next_kind),
             Command("r", "again", "put the pegs back", self.reset),
             Command("b", "sandbox", "back to the game", self._leave, True),
         ]
@@ -44,14 +53,15 @@ class SandboxMode(Mode):
         view = self.viewer.view
         if event.type == pygame.MOUSEMOTION:
             self.session.pointer = view.to_board(self.scene.board, event.pos)
-        elif event.type == pygame.MOUSEBUTTONUP and event.button in KINDS:
+        elif event.type == pygame.MOUSEBUTTONUP and event.button in BUTTONS:
             self.session.release()
         elif (
             event.type == pygame.MOUSEBUTTONDOWN
-            and event.button in KINDS
+            and event.button in BUTTONS
             and view.area.collidepoint(event.pos)
         ):
-            self.session.grab(*view.to_board(self.scene.board, event.pos), KINDS[event.button])
+            kind = self.kind if event.button == pygame.BUTTON_LEFT else "heavy"
+            self.session.grab(*view.to_board(self.scene.board, event.pos), kind)
 
     def tick(self) -> None:
         self.session.tick()
@@ -64,6 +74,9 @@ class SandboxMode(Mode):
     def reset(self) -> None:
         self._copied = self._board()
         self.session = SandboxSession(self._copied)
+
+    def _next_kind(self) -> None:
+        self.kind = KINDS[(KINDS.index(self.kind) + 1) % len(KINDS)]
 
     def _leave(self) -> None:
         self.viewer.mode = self._game

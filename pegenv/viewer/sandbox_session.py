@@ -6,21 +6,24 @@ from dataclasses import replace
 import numpy as np
 
 from pegenv.boards import Board
+from pegenv.boards.settings import BallKinds
+from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.render.animation import Sparks
 from pegenv.render.scene import Ball, Points, Scene, no_points, scene_of
 from pegenv.sandbox import MAX_BALLS, Sandbox
 
-STIFFNESS = 0.06  # a tick squared; a ball of mass 1 follows the pointer within a quarter of a second
+STIFFNESS = 0.06  # a tick squared; a normal ball follows the pointer within a quarter of a second
 DAMPING = 0.7  # of critical: it settles with a hint of overshoot
-HEAVY_MASS = 6
+STIFFEST = 0.3  # a much lighter ball would overshoot further at every tick
+MASSES = {"foam": 1, "normal": 4, "heavy": 24, "steel": 48}
 GRAB_REACH = 25  # pixels beyond a ball's rim
 SHOWER = 16
 
 
 class SandboxSession:
     def __init__(self, board: Board) -> None:
-        self.sandbox = Sandbox(_with_heavy_mass(board))
+        self.sandbox = Sandbox(_with_masses(board))
         self.held: int | None = None
         self.pointer = (0.0, 0.0)  # pixels
         self._balls: dict[int, Ball] = {}
@@ -38,11 +41,12 @@ class SandboxSession:
         self._balls[ball] = Ball(x, y, radius, kind)
         return ball
 
-    def shower(self) -> None:
-        """Drop a row of balls along the rail."""
+    def shower(self, kind: str = "normal") -> None:
+        """Drop a row of balls along the cannon's side, however little of it the cannon may use."""
+        whole_rail = Game(self.scene.board.replace(rail_range=(0, 1)))
         for rail_t in np.linspace(0, ONE, SHOWER + 2)[1:-1]:
-            x, y = self.sandbox.game.muzzle(round(rail_t))
-            self.drop(x / PIXEL, y / PIXEL)
+            x, y = whole_rail.muzzle(round(rail_t))
+            self.drop(x / PIXEL, y / PIXEL, kind)
 
     def grab(self, x: float, y: float, kind: str = "normal") -> None:
         """Take hold of the ball at a point, or of a new one if there is none."""
@@ -78,7 +82,7 @@ class SandboxSession:
 
     def _pull(self, ball: np.void) -> tuple[int, int]:
         """The acceleration from a damped spring between the pointer and a ball, in sub-units."""
-        stiffness = STIFFNESS / ball["mass"]
+        stiffness = min(STIFFEST, STIFFNESS * self.scene.board.ball_spec("normal").mass / ball["mass"])
         drag = 2 * DAMPING * math.sqrt(stiffness)
         return (
             round(stiffness * (self.pointer[0] * PIXEL - ball["x"]) - drag * ball["vx"]),
@@ -94,9 +98,10 @@ def _moved(shown: Ball, ball: np.void) -> Ball:
     return shown._replace(x=ball["x"] / PIXEL, y=ball["y"] / PIXEL, angle=shown.angle + turn)
 
 
-def _with_heavy_mass(board: Board) -> Board:
-    """The rules give both kinds of ball one mass, which no game can tell, as it fires one kind only."""
-    kinds = board.ball_kinds.model_dump()
-    if kinds["heavy"]["mass"] == kinds["normal"]["mass"] == 1:
-        kinds["heavy"]["mass"] = HEAVY_MASS
-    return board.replace(ball_kinds=kinds)
+def _with_masses(board: Board) -> Board:
+    """The rules give most kinds of ball one mass, which no game can tell, as it fires one kind only."""
+    if any(spec.mass != BallKinds().model_dump()[kind]["mass"] for kind, spec in board.ball_kinds):
+        return board
+    return board.replace(
+        ball_kinds={kind: dict(spec) | {"mass": MASSES[kind]} for kind, spec in board.ball_kinds}
+    )

@@ -5,22 +5,28 @@ from collections.abc import Iterator
 
 from pegenv.boards import Board
 from pegenv.game import Game
-from pegenv.kernel.rules.constants import ONE, PIXEL
+from pegenv.kernel.rules.constants import MAX_WAIT, ONE, PIXEL
 from pegenv.render.animation import shot_scenes
 from pegenv.render.scene import INWARD, RESTING_SHOT, Scene, scene_of
-from pegenv.replay import Replay, Shot
+from pegenv.replay import Replay, Shot, TimedShot, as_shot
 
 
 class Session:
-    """A shot is decided when it is fired, so `game` runs ahead of `scene` while the ball flies."""
+    """A shot is decided when it is fired, so `game` runs ahead of `scene` while the ball flies.
 
-    def __init__(self, board: Board, stretch: float = 1.0) -> None:
-        self.board = board
+    While the player aims, the clock runs on, and those ticks are the next shot's `wait`.
+    """
+
+    def __init__(self, board: Board, stretch: float = 1.0, seed: int = 0) -> None:
+        self._games = [Game(board, seed=seed)]
+        self.board = self.game.board
         self.stretch = stretch
         self.next_shot = Shot(*RESTING_SHOT)
-        self.shots: list[Shot] = []
+        self.wait, self.clock_stopped = 0, False
+        self.shots: list[Shot | TimedShot] = []
         self.begun = False
-        self._games = [Game(board)]
+        bucket_moves = board.bucket_width and board.bucket_speed
+        self._anything_moves = bool(bucket_moves) or any(body.moves for body in board.bodies)
         self._scenes: Iterator[Scene] | None = None
         self.scene = self._at_rest()
 
@@ -45,6 +51,12 @@ class Session:
             if not self.flying:
                 self.scene = self._at_rest()
 
+    def stop_clock_for(self, rail_t: int, aim: int, power: int, wait: int = 0) -> None:
+        """Set the cannon, and hold the board at the moment of this shot until `clock_stopped` is cleared."""
+        self.wait, self.clock_stopped = wait, True
+        self.set_cannon(rail_t, aim, power)
+        self.scene = self._at_rest()
+
     def adjust(self, rail_t: int = 0, aim: int = 0, power: int = 0) -> None:
         self.set_cannon(
             self.next_shot.rail_t + rail_t, self.next_shot.aim + aim, self.next_shot.power + power
@@ -55,13 +67,16 @@ class Session:
         muzzle_x, muzzle_y = self._muzzle(self.next_shot.rail_t)
         bearing = math.degrees(math.atan2(y - muzzle_y, x - muzzle_x))
         aim = (bearing - INWARD[self.board.launch_side] + 180) % 360 - 180
-        self.set_cannon(*self.next_shot._replace(aim=round(aim)))
+        self.set_cannon(*self.next_shot._replace(aim=round(aim * self.board.aim_steps)))
 
     def slide_to(self, x: float, y: float) -> None:
         """Slide the cannon to the place on its rail that is nearest to a point."""
         axis = 0 if self.board.launch_side in ("north", "south") else 1
         first, last = self._muzzle(0)[axis], self._muzzle(ONE)[axis]
-        self.set_cannon(*self.next_shot._replace(rail_t=round(ONE * ((x, y)[axis] - first) / (last - first))))
+        if first != last:
+            self.set_cannon(
+                *self.next_shot._replace(rail_t=round(ONE * ((x, y)[axis] - first) / (last - first)))
+            )
 
     def depth_of(self, x: float, y: float) -> float:
         """How many pixels a point lies in front of the rail."""
@@ -73,26 +88,31 @@ class Session:
         """Fire the cannon as it is set, if it is ready, and say whether it was."""
         if not self.ready:
             return False
-        self._scenes = shot_scenes(self.game, self.next_shot)
+        shot, self.wait = as_shot(*self.next_shot, self.wait), 0
+        self._scenes = shot_scenes(self.game, shot, clock_runs=self._anything_moves)
         self._games.append(self.game.copy())
-        self.game.shoot(*self.next_shot)
-        self.shots.append(self.next_shot)
+        self.game.shoot(*shot)
+        self.shots.append(shot)
         self.begun = True
         return True
 
     def tick(self) -> None:
-        if self._scenes is None:
-            return
-        scene = next(self._scenes, None)
-        if scene is None:
-            self._scenes = None
-        self.scene = scene or self._at_rest()
+        if self._scenes is not None:
+            if scene := next(self._scenes, None):
+                self.scene = scene
+                return
+            self._scenes, self.wait = None, self.scene.clock - self.game.clock
+            self.scene = self._at_rest()
+        if self._anything_moves and self.ready and not self.clock_stopped:
+            self.wait = (self.wait + 1) % (MAX_WAIT + 1)  # Past the longest wait, it starts again.
+            self.scene = self._at_rest()
 
     def undo(self) -> bool:
         """Take back the last shot, if there is one, and leave the cannon set for it."""
         if not self.shots:
             return False
-        self.next_shot = self.shots.pop()
+        shot = self.shots.pop()
+        self.next_shot, self.wait = Shot(*shot[:3]), shot.wait
         self._games.pop()
         self._scenes = None
         self.scene = self._at_rest()
@@ -103,7 +123,7 @@ class Session:
         return Replay(self.board, tuple(self.shots), hashes, "human", self.stretch)
 
     def _at_rest(self) -> Scene:
-        return scene_of(self.game, self.next_shot, preview=True)
+        return scene_of(self.game, self.next_shot, preview=True, waited=self.wait)
 
     def _muzzle(self, rail_t: int) -> tuple[float, float]:
         x, y = self.game.muzzle(rail_t)

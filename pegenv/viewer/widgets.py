@@ -61,6 +61,22 @@ class Label:
         write(screen, self.text, self.size, self.colour, **anchor)
 
 
+@dataclass(kw_only=True)
+class Caption(Label):
+    """A line of text beside a small picture."""
+
+    picture: Image.Image
+
+    @property
+    def height(self) -> int:
+        return 32
+
+    def draw(self, screen: pygame.Surface, place: pygame.Rect, focused: bool) -> None:
+        picture = to_surface(self.picture)
+        screen.blit(picture, picture.get_rect(center=(place.left + 24, place.centery)))
+        write(screen, self.text, self.size, self.colour, midleft=(place.left + 64, place.centery))
+
+
 @dataclass
 class Button:
     text: str

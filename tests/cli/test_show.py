@@ -1,5 +1,7 @@
+import json
+
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
 import pegenv
 from pegenv.render.pictures import board_picture
@@ -35,6 +37,7 @@ def test_without_a_file_it_prints_plain_text_to_a_pipe(cli, monkeypatch):
     [
         (["classic:7", "--out", "seven.jpg"], "must end in .png"),
         (["classic:0-400", "--out", "sheet.png"], "at most 400 boards"),
+        (["classic:7", "--numbers"], "--numbers has no effect without --out"),
         (["classic:7", "--gamma", "0"], "gamma must be a number from 0.5 to 4"),
     ],
 )
@@ -44,3 +47,42 @@ def test_what_cannot_be_drawn_is_refused(cli, tmp_path, monkeypatch, arguments, 
     assert result.status == 2
     assert message in result.err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture
+def flawed(tmp_path):
+    pegs = [{"x": 300, "y": 700}, {"x": 310, "y": 700}]
+    picture = "ooooo#####\n##########\n##########"
+    pegenv.Board.from_dict({"picture": picture, "pegs": pegs}).save(tmp_path / "flawed.json")
+    return tmp_path / "flawed.json"
+
+
+def test_findings_are_marked_where_they_are_and_numbers_are_on_the_pegs(cli, flawed, tmp_path):
+    def changed_by(*options):
+        out = cli("show", flawed, "--out", tmp_path / "shown.png", *options).out
+        with Image.open(tmp_path / "shown.png") as picture:
+            return out, ImageChops.difference(
+                picture, board_picture(pegenv.load_board(flawed), 948)
+            ).getbbox()
+
+    out, box = changed_by("--findings")
+    assert "overlap: peg 30 at (300, 700) overlaps peg 31" in out
+    assert box == pytest.approx((294, 694, 363, 752), abs=3)
+    out, box = changed_by("--numbers")
+    assert out == "" and box[1] < 320 and box[3] == pytest.approx(730, abs=4)
+
+
+def test_findings_in_the_terminal_and_from_check(cli, flawed):
+    out = cli("show", flawed, "--findings").out
+    assert "!" in out and out.endswith("overlaps peg 31 at (310, 700)\n")
+    assert "--findings" in cli("check", flawed).err
+    (case,) = json.loads(cli("check", flawed, "--json").out)[0]["cases"]
+    assert (case["kind"], case["bodies"]) == ("overlap", [30, 31])
+
+
+def test_the_seed_deals_what_show_draws_and_watch_plays(cli, flawed, tmp_path):
+    board = pegenv.load_board(flawed).replace(random_orange=10, balls=2)
+    board.save(flawed)
+    assert cli("show", flawed, "--seed", 1).out != cli("show", flawed, "--seed", 2).out
+    assert cli("watch", "aimer", flawed, "--ascii", "--seed", 2, "--replays", tmp_path / "kept").status == 0
+    assert pegenv.load_replay(tmp_path / "kept/board-1.json").board == pegenv.Game(board, seed=2).board

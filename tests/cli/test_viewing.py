@@ -87,7 +87,7 @@ def test_without_pygame_a_replay_is_still_verified(cli, board, monkeypatch):
 def test_play_opens_the_campaign_a_level_or_the_sandbox(cli, board, first_frame):
     for arguments in (["--preset", "hard"], ["campaign:9"], ["trio.toml", "--sandbox"]):
         assert cli("play", *arguments).status == 0
-    first = f"1. {pegenv.make_level('campaign', 1).name} (hard)"
+    first = f"1. {pegenv.make_level('campaign', 1).name} (Warlord)"
     assert [mode.title for mode in first_frame] == [first, "campaign:9", "Sandbox: trio.toml"]
     assert load_progress(Path("campaign.json")) == Progress(preset="hard")
 

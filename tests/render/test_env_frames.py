@@ -11,7 +11,7 @@ import pytest
 
 import pegenv
 from pegenv.errors import UserError
-from pegenv.render.frames import WINDOW_SIZE
+from pegenv.render.frames import WIDE_WINDOW_SIZE
 from pegenv.render.window import FrameWindow
 from tests.envs.helpers import assert_same
 from tests.render.gallery import gallery
@@ -117,7 +117,7 @@ def test_a_frame_shows_the_last_shot_s_path_until_a_reset():
 def test_the_window_plays_each_flight_once(shown):
     env = make("human")
     env.reset(seed=0)
-    assert [frame.size for frame in shown] == [WINDOW_SIZE]
+    assert [frame.size for frame in shown] == [WIDE_WINDOW_SIZE]
     ticks = env.step(SHOTS[0])[-1]["ticks"]
     count = len(shown)
     assert count > 1 + ticks / 2

@@ -1,5 +1,7 @@
 import io
+import os
 import re
+import select
 import signal
 import sys
 from dataclasses import replace
@@ -33,7 +35,7 @@ def scene():
 
 def sphere(x, y, radius):
     centre = np.array([[x, y]], float)
-    return Solids(centre, centre, np.array([radius], float), np.array([False]), np.ones((1, 3)), np.zeros(1))
+    return Solids(centre, centre, np.array([radius], float), np.zeros(1), np.ones((1, 3)), np.zeros(1))
 
 
 def grey(brightness):
@@ -219,3 +221,26 @@ def test_a_pipe_gets_a_plain_frame_before_each_shot_and_the_last(monkeypatch, ca
     text = capsys.readouterr().out
     assert re.findall(r"balls (\d+)", text) == ["10", "9", "8"]
     assert "\x1b" not in text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_q_quits_and_the_keyboard_is_left_as_it_was(monkeypatch, scene):
+    import termios
+
+    keys, terminal = os.openpty()
+    as_found, shown = termios.tcgetattr(terminal), []
+
+    def frames(scenes, speed):
+        for number in range(50):
+            shown.append(number)
+            yield scene
+            if number in (2, 4):
+                os.write(keys, b"x" if number == 2 else b"q")
+                select.select([terminal], [], [], 5)
+
+    with os.fdopen(terminal) as stdin, os.fdopen(keys, "rb"):
+        monkeypatch.setattr(sys, "stdin", stdin)
+        monkeypatch.setattr(screen, "on_terminal", lambda: True)
+        monkeypatch.setattr(screen, "paced", frames)
+        screen.animate([scene])
+        assert len(shown) == 6 and termios.tcgetattr(terminal) == as_found

@@ -70,7 +70,7 @@ class Hands:
 @pytest.fixture
 def viewer():
     viewer = Viewer(AsciiSettings())
-    viewer.window.size = (380, 600)
+    viewer.window.size = (380, 620)
     yield viewer
     viewer.close()
     pygame.event.clear()

@@ -154,5 +154,5 @@ def test_a_new_campaign_asks_again_and_keeps_the_banner(viewer, hands, begun):
     assert viewer.open and load_progress(begun).won
     hands.press("`")
     hands.choose("New campaign")
-    hands.choose("Normal")
+    hands.choose("Knight")
     assert load_progress(begun) == Progress(preset="normal").with_banner(BANNER)

@@ -1,13 +1,18 @@
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pygame
 import pytest
 
 import pegenv
+from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP
+from pegenv.cli.play import advise
 from pegenv.errors import UserError
+from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.replay import load_replay
-from pegenv.viewer import hud
+from pegenv.viewer import hud, legend
+from pegenv.viewer.app import Viewer
 from pegenv.viewer.play_mode import PlayMode
 from pegenv.viewer.playlist import GeneratedLevel, Playlist
 from pegenv.viewer.session import Session
@@ -129,7 +134,7 @@ def test_the_stretch_follows_the_window_until_the_first_shot(viewer, hands, tmp_
     hands.resize((1000, 400))
     assert playing.session.stretch == 1.5
     assert viewer.screen.get_at((20, 200))[:3] != (0, 0, 0)  # a wall
-    hands.resize((360, 484))
+    hands.resize((360, 504))
     assert playing.session.stretch == 1.25
 
     hands.press("space", "u", "space")
@@ -202,3 +207,69 @@ def test_glyphs_keep_to_their_cells_in_any_font(names):
     columns = pygame.surfarray.array_red(page).reshape(40, -1).any(axis=1)
     assert columns.tolist() == [True] * 20 + [False] * 19 + [True]
     assert face.ink[" "] == 0 < face.ink["."] < face.ink["@"]
+
+
+def test_a_fine_aim_goes_by_degrees_and_with_shift_by_steps(viewer, hands, board, file):
+    board.replace(aim_steps=10, rail_range=[0.5, 0.5], power_range=[1, 1], arc_rank=7).save(file)
+    playing = start(viewer, file)
+    hands.press("a", "a")
+    hands.press("d", mod=pygame.KMOD_LSHIFT)
+    assert playing.status == "aim 1.9"
+    hands.move(hands.at(880, 50))
+    hands.click(hands.at(880, 50))  # Where a rail would be.
+    assert playing.session.shots == [(32768, -840, 65536)]
+
+
+def test_a_hint_holds_the_clock_at_its_moment(viewer, hands, board, file):
+    board.replace(bucket_width=100).save(file)
+    playing = start(viewer, file, adviser=lambda so_far: (*HINT, 77))
+    hands.press("h")
+    hands.wait(5)
+    assert playing.scene.clock == 77
+    hands.press("space")
+    assert playing.session.shots == [(*HINT, 77)]
+
+
+def test_an_agent_advises_after_a_shot_with_a_wait():
+    so_far = pegenv.Replay.of(pegenv.make_level("arcade", 2), [(0, 123, 0, 99)])
+    seen = []
+
+    class Onlooker:
+        def act(self, obs, envs):
+            seen.append(envs.game(0).hash())
+            return [[0, 0, 0]]
+
+    assert advise(Onlooker(), so_far).aim == 0 and seen == list(so_far.hashes)
+
+
+def test_each_game_is_dealt_anew_but_a_reload_keeps_the_deal(viewer, hands, board, file):
+    undealt = board.replace(pegs=[{"x": 40 * n, "y": 500} for n in range(1, 21)], random_orange=5)
+    undealt.save(file)
+    playing = start(viewer, file)
+    hands.press("r")
+    assert playing.session.board == pegenv.Game(undealt, seed=1).board != pegenv.Game(undealt).board
+    undealt.replace(balls=7).save(file)
+    hands.wait(3)
+    assert playing.session.replay().board == pegenv.Game(undealt.replace(balls=7), seed=1).board
+
+
+def test_the_window_takes_each_boards_shape_until_it_is_resized():
+    with closing(Viewer(AsciiSettings())) as viewer:
+        playing = start(viewer, *(GeneratedLevel(family, 1) for family in ("arcade", "classic", "arcade")))
+        assert viewer.view.area.width / viewer.view.area.height == pytest.approx(1048 / 848, abs=0.01)
+        playing.advance()
+        assert viewer.view.area.width / viewer.view.area.height == pytest.approx(948 / 1248, abs=0.01)
+        assert playing.session.stretch == 1
+        viewer.window.size = (500, 500)
+        playing.advance()
+        assert viewer.window.size == (500, 500)
+
+
+def test_the_goal_and_the_legend_are_those_of_the_board(viewer, hands):
+    playing = start(viewer, GeneratedLevel("campaign", 41))
+    board = playing.session.board
+    assert playing.goal == f"Earn {board.quota:,} coins and every pickup, or clear the orange pegs"
+    hands.press("l")
+    named = {row[0].text.split(":")[0].split()[0].lower() for row in viewer.panel.rows()}
+    assert named & {*PEG_HP, *FIXTURE_DEFAULTS} == {body.kind for body in board.bodies}
+    assert set(legend.FIXTURES) == set(FIXTURE_DEFAULTS)

@@ -5,6 +5,7 @@ import pytest
 
 from pegenv.viewer.play_mode import PlayMode
 from pegenv.viewer.playlist import Playlist
+from pegenv.viewer.sandbox_mode import KINDS
 from pegenv.viewer.sandbox_session import SHOWER, SandboxSession
 
 
@@ -81,3 +82,50 @@ def test_the_game_waits_and_the_file_reloads_under_the_sandbox(viewer, hands, bo
     board.replace(width=1000).save(tmp_path / "pair.toml")
     hands.wait(3)
     assert viewer.mode is not playing and viewer.mode.scene.board.width == 1000
+
+
+def test_nothing_is_scored(board):
+    payers = [{"kind": "hole", "x": 200, "y": 300}, {"kind": "barrel", "x": 600, "y": 300}]
+    session, labels = SandboxSession(board.replace(fixtures=payers)), set()
+    session.drop(200, 250)
+    session.drop(600, 250)
+    for _ in range(150):
+        session.tick()
+        labels |= {(spark.look, spark.label) for spark in session.scene.sparks}
+        assert (session.scene.counters.score, session.scene.counters.coins) == (0, 0)
+    assert {("glitter", ""), ("splinters", "")} <= labels
+
+
+def test_foam_bounces_highest_and_steel_least(board):
+    floor = {"kind": "block", "shape": "bar", "x": 200, "y": 600, "width": 300, "height": 20}
+
+    def rebound(kind):
+        session = SandboxSession(board.replace(fixtures=[floor]))
+        session.drop(200, 400, kind)
+        run(session, 45)
+        return min(session.tick() or session.scene.balls[0].y for _ in range(50))
+
+    assert sorted(KINDS, key=rebound) == ["foam", "normal", "heavy", "steel"]
+    assert sorted(KINDS, key=lambda kind: -swing(board, kind).scene.balls[0].x) == [
+        "foam",
+        "normal",
+        "heavy",
+        "steel",
+    ]
+
+
+def test_a_key_changes_the_kind_of_ball(viewer, hands, board, tmp_path):
+    board.replace(rail_range=[0.5, 0.5]).save(tmp_path / "pair.toml")
+    viewer.mode = PlayMode(viewer, Playlist([tmp_path / "pair.toml"]), adviser=None)
+    hands.press("b", "c", "c", "space")
+    hands.press("c")
+    hands.click(hands.at(200, 700))
+    balls = viewer.mode.scene.balls
+    assert [ball.kind for ball in balls] == ["foam"] * SHOWER + ["steel"] and balls[SHOWER - 1].x - balls[
+        0
+    ].x > 700
+
+
+@pytest.mark.parametrize("keys", [{"ball": "foam"}, {"ball_kinds": {"steel": {"mass": 3}}}])
+def test_a_board_with_a_new_kind_of_ball_is_of_format_2(board, keys):
+    assert (board.format, board.replace(**keys).format) == (1, 2)

@@ -1,5 +1,7 @@
 """What the player brings to a board: the cannon, the ball and its path, and the bucket."""
 
+import numpy as np
+
 from pegenv.render.art.figures import Figure, arc, box, oval, path, placed, polar, symmetric
 from pegenv.render.art.pen import Pen, Sprite, around
 from pegenv.render.art.solids import Form, Solid
@@ -10,6 +12,7 @@ BARREL = symmetric("15,0 12,32")
 LIP = symmetric("14.5,31 15.5,35 14.5,39")
 BAND = symmetric("15,17 14.5,21")
 CARRIAGE = symmetric("30,-33 30,-24 14,2")
+BALLS = {"normal": (240, 244, 252), "foam": (250, 236, 110), "steel": (150, 184, 222)}
 
 
 def cannon(palette: Palette, scale: float, inward: int, angle: int, power: float) -> Sprite:
@@ -35,9 +38,11 @@ def ball(palette: Palette, scale: float, radius: float, kind: str, angle: int | 
     """With an `angle`, two studs show how the ball has turned."""
     form = Form(0, 0, radius)
     pen = form.pen(scale)
-    solid = Solid(pen, form, mix(palette.iron, palette.steel, 0.15) if kind == "heavy" else (240, 244, 252))
+    solid = Solid(pen, form, mix(palette.iron, palette.steel, 0.15) if kind == "heavy" else BALLS[kind])
+    if kind == "foam":
+        solid.tint(np.hypot(solid.x % 6 - 3, (solid.y + solid.x // 6 * 3) % 6 - 3) < 1.1, BLACK, 0.25)
     solid.halo(WHITE, reach=10, opacity=0.6)
-    solid.draw(palette.ink, gloss=1)
+    solid.draw(palette.ink, gloss=0 if kind == "foam" else 1, relief=0.9 if kind == "steel" else 0.6)
     for side in () if angle is None else (angle, angle + 180):
         pen.disc(*polar(radius * 0.55, side), radius * 0.17, palette.peril)
     return pen.sprite()

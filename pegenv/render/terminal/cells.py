@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 
 from pegenv.render.art.fixtures import LOOKS
 from pegenv.render.dither import bayer
+from pegenv.render.palette import MARK_COLOUR
 from pegenv.render.scene import Scene
 from pegenv.render.terminal.grid import Floats, Grid
 from pegenv.render.terminal.ink import Ink, shipped_ink
 from pegenv.render.terminal.light import light_of
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
+from pegenv.render.terminal.solids import in_view
 
 # What must be told apart even without colour gets a glyph, that no named ramp has, on its centre.
-ORANGE_SIGN = "O"
+ORANGE_SIGN, MARK_SIGN = "O", "!"
 
 _grid = lru_cache(maxsize=4)(Grid)
 
@@ -67,6 +69,7 @@ def _add_signs(cells: Cells, grid: Grid, scene: Scene) -> None:
         + [ORANGE_SIGN * peg.orange for peg in scene.board.pegs],
         dtype="U1",
     )
-    signed = scene.present & (signs != "")
-    places = grid.cells_at((scene.poses[signed, :2] + scene.poses[signed, 2:4]) / 2)
-    cells.glyphs[places] = signs[signed]
+    signed = in_view(scene) & (signs != "")
+    cells.glyphs[grid.cells_at(scene.middles[signed])] = signs[signed]
+    marked = grid.cells_at(scene.marks)
+    cells.glyphs[marked], cells.colours[marked] = MARK_SIGN, MARK_COLOUR

@@ -10,12 +10,16 @@ from pegenv.render.palette import Palette, mix, palette_of
 from pegenv.render.scene import Scene, spaced
 from pegenv.render.terminal.grid import Floats, Grid, Indices
 from pegenv.render.terminal.solids import Solids, linear, solids_of
+from pegenv.render.walls import inside, outlines_of
 
 LAMP_COLOUR = np.array([1.0, 0.93, 0.8])
 LAMP_HEIGHT = 0.22  # These two are shares of the board's longer side.
 LAMP_SWING = 0.16
 LAMP_PERIOD = 900  # Ticks. The lamp follows the board's clock, so a frame is a function of the scene.
 FLOOR_ALBEDO = 0.085
+# The floor fades out between these heights of a cell, in pixels: it would drown pegs of one glyph.
+FLOOR_FADES = 26, 38
+OUTLINE_LIGHT = 0.55
 BRIGHTNESS = 4.0  # What a solid straight under the lamp receives, were it to face it.
 AMBIENT = 0.2
 HIGHLIGHT, SHININESS = 0.35, 24
@@ -31,6 +35,9 @@ def light_of(scene: Scene, grid: Grid) -> Floats:
     lamp = lamp_of(scene, solids)
     floor = _floor_albedo(palette_of(board), grid, board.width, board.height, board.drain)
     light = floor * (floor_light(grid, lamp) * visibility(grid, solids, lamp))[:, None] * LAMP_COLOUR
+    for outline in outlines_of(board):
+        filled = inside(grid.x, grid.y, outline.corners(scene.poses, board))
+        light[filled] = OUTLINE_LIGHT * linear(palette_of(board).stone)
     _add_halos(light, grid, scene)
     shade_solids(light, grid, solids, lamp)
     cells = grid.averaged(light)
@@ -70,27 +77,24 @@ def visibility(grid: Grid, solids: Solids, lamp: Floats) -> Floats:
 def _shadow_boxes(solids: Solids, lamp: Floats) -> tuple[Floats, Floats]:
     """A shadow lies within the projections, from the lamp, of the bottom and top of the solid's box."""
     reach = solids.radius[:, None] * (1 + PENUMBRA)
-    low, high = np.minimum(solids.a, solids.b) - reach, np.maximum(solids.a, solids.b) + reach
+    low, high = solids.boxes(reach)
     spread = lamp[2] / (lamp[2] - solids.radius[:, None] - reach)
     far_low, far_high = (lamp[:2] + (corner - lamp[:2]) * spread for corner in (low, high))
     return np.minimum(low, far_low), np.maximum(high, far_high)
 
 
 def _nearest(solids: Solids, owner: Indices, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """The point of each owner's segment or box that is nearest to `(x, y)`."""
+    """The point of each owner's core that is nearest to `(x, y)`."""
     (ax, ay), (dx, dy) = solids.a[owner].T, (solids.b - solids.a)[owner].T
-    along = (((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy + 1e-9)).clip(0, 1)
-    is_box = solids.is_box[owner]
-    return (
-        np.where(is_box, x.clip(ax, ax + dx), ax + along * dx),
-        np.where(is_box, y.clip(ay, ay + dy), ay + along * dy),
-    )
+    squared = dx * dx + dy * dy + 1e-12
+    widest = solids.spread[owner] / np.sqrt(squared)
+    along = (((x - ax) * dx + (y - ay) * dy) / squared).clip(0, 1)
+    across = (((y - ay) * dx - (x - ax) * dy) / squared).clip(-widest, widest)
+    return ax + along * dx - across * dy, ay + along * dy + across * dx
 
 
 def shade_solids(light: Floats, grid: Grid, solids: Solids, lamp: Floats) -> None:
-    reach = solids.radius[:, None]
-    low, high = np.minimum(solids.a, solids.b) - reach, np.maximum(solids.a, solids.b) + reach
-    owner, index, x, y = grid.samples_in(low, high)
+    owner, index, x, y = grid.samples_in(*solids.boxes(solids.radius[:, None]))
     offset = (np.array([x, y]) - _nearest(solids, owner, x, y)) / solids.radius[owner]
     rise_squared = 1 - (offset**2).sum(axis=0)
     inside = rise_squared > 0
@@ -136,7 +140,8 @@ def _floor_albedo(palette: Palette, grid: Grid, width: int, height: int, drain: 
     down = {"north": 1 - y, "east": x, "south": y, "west": 1 - x}[drain][:, None].clip(0, 1)
     tint = linear(mix(palette.sky_top, palette.sky_bottom, 0.4)) * (1 - down) + linear(palette.far) * down
     on_board = (x >= 0) & (x <= 1) & (y >= 0) & (y <= 1)
-    return FLOOR_ALBEDO * on_board[:, None] * tint / tint.max(axis=1, keepdims=True)
+    albedo = np.interp(grid.cell[1], FLOOR_FADES, (FLOOR_ALBEDO, 0))
+    return albedo * on_board[:, None] * tint / tint.max(axis=1, keepdims=True)
 
 
 def _add_walls(cells: Floats, grid: Grid, board: Board) -> None:

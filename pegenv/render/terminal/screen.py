@@ -12,11 +12,13 @@ from itertools import chain, islice
 
 from pegenv.render.scene import TICKS_A_SECOND, Scene
 from pegenv.render.terminal.ansi import RESET, frame_text, on_terminal, wants_colour
+from pegenv.render.terminal.keys import keys_pressed
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 
 # The alternate screen, a hidden cursor and no wrapping; and their undoing.
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[2J"
 LEAVE = f"{RESET}\x1b[?7h\x1b[?25h\x1b[?1049l"
+QUIT_KEY = b"q"
 HOME = "\x1b[H"
 FRAME_SECONDS = 1 / 60
 LONGEST_STEP = 1 / 30  # Seconds of play in one frame, so that a pause does not become a jump.
@@ -30,7 +32,10 @@ def still(scene: Scene, settings: AsciiSettings = DEFAULTS) -> str:
 
 
 def animate(scenes: Iterable[Scene], settings: AsciiSettings = DEFAULTS, speed: float = 1.0) -> None:
-    """Play scenes, a tick each, then print the last. A pipe gets one frame before each shot, and the last."""
+    """Play scenes, a tick each, until they end or Q is pressed, and then print the last.
+
+    A pipe gets one frame before each shot, and the last.
+    """
     last = _play(scenes, settings, speed) if on_terminal() else _print_rests(scenes, settings)
     if last is not None:
         print(still(last, settings))
@@ -41,9 +46,11 @@ def _play(scenes: Iterable[Scene], settings: AsciiSettings, speed: float) -> Sce
     # The first second is made before the screen is taken, so that a wait or an error there is seen.
     rest = iter(scenes)
     opening = list(islice(rest, TICKS_A_SECOND))
-    with _whole_screen():
+    with _whole_screen(), keys_pressed() as typed:
         for scene in paced(chain(opening, rest), speed):
             _write(HOME + frame_text(scene, *shutil.get_terminal_size(PIPED_SIZE), settings, colour))
+            if QUIT_KEY in typed().lower():
+                break
     return scene
 
 

@@ -20,14 +20,20 @@ KIND_TINTS = {"sturdy": "steel", "shop": "text", "gate": "iron", "vault": "gold"
 
 
 class Solids(NamedTuple):
-    """A row a solid, back to front: what lies within `radius` of the segment, or the box, `a` to `b`."""
+    """A row a solid, back to front: what lies within `radius` of a core that runs from `a` to `b`."""
 
     a: Floats
     b: Floats
     radius: Floats
-    is_box: NDArray[np.bool_]
+    spread: Floats  # Half the core's width: 0 for a sphere or a capsule.
     albedo: Floats
     glow: Floats  # Its own light, as a multiple of its albedo.
+
+    def boxes(self, reach: Floats) -> tuple[Floats, Floats]:
+        """The low and the high corner of a box that holds all within `reach` of each core."""
+        axis = np.abs(self.b - self.a)
+        reach = reach + self.spread[:, None] * axis[:, ::-1] / np.maximum(np.hypot(*axis.T), 1e-9)[:, None]
+        return np.minimum(self.a, self.b) - reach, np.maximum(self.a, self.b) + reach
 
 
 def linear(colour: Colour) -> Floats:
@@ -40,12 +46,30 @@ def solids_of(scene: Scene, thinnest: float) -> Solids:
     worn = np.where(full_hp > 0, 0.4 + 0.6 * scene.hp / np.maximum(full_hp, 1), 1)
     albedo = np.where(scene.marked[:, None], (albedo + 0.25) / 1.25, albedo * worn[:, None])
     bodies = np.column_stack([scene.poses, albedo, np.where(scene.marked, MARKED_GLOW, glow)])
-    table = np.vstack([bodies[scene.present], *_props(scene)])
+    shown = in_view(scene)
+    table = np.vstack([bodies[shown], *_props(scene)])
     a, b, radius = table[:, 0:2], table[:, 2:4], table[:, 4]
-    is_box = radius == 0
-    rounding = np.where(is_box, np.minimum((b - a).min(axis=1) / 2, BAR_ROUNDING), 0)
-    radius = np.maximum(radius + rounding, thinnest)
-    return Solids(a + rounding[:, None], b - rounding[:, None], radius, is_box, table[:, 5:8], table[:, 8])
+    is_bar = np.pad(_bars(scene.board)[shown], (0, len(table) - shown.sum()))
+    upright = is_bar & (radius == 0)  # Posed by two corners; a tilted one by the middles of its ends.
+    radius[upright] = (b - a)[upright, 1] / 2
+    a[upright, 1] = b[upright, 1] = a[upright, 1] + radius[upright]
+    length = np.maximum(np.hypot(*(b - a).T), 1e-9)
+    rounding = np.where(is_bar, np.minimum(np.minimum(radius, 0.499 * length), BAR_ROUNDING), radius)
+    inset = (b - a) * (is_bar * rounding / length)[:, None]
+    return Solids(
+        a + inset, b - inset, np.maximum(rounding, thinnest), radius - rounding, table[:, 5:8], table[:, 8]
+    )
+
+
+def in_view(scene: Scene) -> NDArray[np.bool_]:
+    """The bodies that are present, and that no conveyor has taken off the board."""
+    middles = scene.middles
+    return scene.present & ((middles >= 0) & (middles <= (scene.board.width, scene.board.height))).all(axis=1)
+
+
+@lru_cache(maxsize=8)
+def _bars(board: Board) -> NDArray[np.bool_]:
+    return np.array([body.shape == "bar" for body in board.bodies], bool)
 
 
 @lru_cache(maxsize=8)

@@ -1,0 +1,67 @@
+"""What wins on a board, and what the things on it are."""
+
+from collections.abc import Iterator
+
+from PIL import Image
+
+from pegenv.boards import Board
+from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP
+from pegenv.kernel.rules.constants import MONEY_VALUE, ORANGE_VALUE
+from pegenv.kernel.rules.kinds import Kind
+from pegenv.render.art import fixtures, pegs, props
+from pegenv.render.art.pen import Sprite
+from pegenv.render.art.solids import Form
+from pegenv.render.palette import palette_of
+from pegenv.render.status import has_pickups
+
+SCALE = 0.95
+FORMS = {"circle": Form(0, 0, 14), "bar": Form(20, 9, 0), "capsule": Form(16, 0, 6)}
+FIXTURES = {
+    "block": "never breaks",
+    "barrel": "shatters at its second hit, and pays coins",
+    "gargoyle": "kicks the ball",
+    "cog": "circles, and never breaks",
+    "drawbridge": "swings, and never breaks",
+    "portcullis": "rises and falls, and never breaks",
+    "cart": "rolls to and fro, and carries the ball",
+    "caltrop": "ends the ball",
+    "hole": "swallows the ball, and pays coins",
+    "pickup": "pass through it to collect it",
+}
+
+
+def goal_of(board: Board) -> str:
+    if board.objective == "clear":
+        return "Clear every orange peg"
+    goal = f"Earn {board.quota:,} coins" + " and every pickup" * has_pickups(board)
+    return goal + ", or clear the orange pegs" * any(peg.orange for peg in board.pegs)
+
+
+def legend_of(board: Board) -> list[tuple[Image.Image, str]]:
+    """A picture and a line for each kind of thing that the board has."""
+    return [(sprite.image, text) for sprite, text in _entries(board)]
+
+
+def _entries(board: Board) -> Iterator[tuple[Sprite, str]]:
+    palette, plain = palette_of(board), pegs.PegLook("normal", False, 0, 0, False)
+
+    def peg(look: pegs.PegLook) -> Sprite:
+        return pegs.peg(palette, SCALE, FORMS["circle"], look)
+
+    if any(each.orange for each in board.pegs):
+        yield peg(plain._replace(orange=True)), f"Orange: {ORANGE_VALUE} coins more. Clear them all to win"
+    for kind in PEG_HP:
+        if hps := sorted({each.hp for each in board.pegs if each.kind == kind}):
+            hp = f"{hps[0]} to {hps[-1]}" if len(hps) > 1 else hps[0]
+            coins = Kind[kind.upper()].traits.value
+            yield peg(plain._replace(kind=kind)), f"{kind.capitalize()} peg: {hp} hp, {coins} coins"
+    if any(each.money for each in board.pegs):
+        yield peg(plain._replace(money=2)), f"Each coin on a peg: {MONEY_VALUE} coins more"
+    yield peg(plain._replace(marked=True)), "Lit: out of hp. It clears when the shot ends"
+    for kind, defaults in FIXTURE_DEFAULTS.items():
+        if any(each.kind == kind for each in board.fixtures):
+            sprite = fixtures.fixture(palette, SCALE, FORMS[defaults.get("shape", "bar")], kind, 0)
+            yield sprite, f"{kind.capitalize()}: {FIXTURES[kind]}"
+    if board.bucket_width:
+        prize = "you get the ball back, while free balls last" if board.free_balls else "it scores"
+        yield props.bucket(palette, 0.7 * SCALE, 60, 270), f"Bucket: {prize}"
