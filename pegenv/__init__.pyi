@@ -4,6 +4,7 @@ from .agent import Agent as Agent
 from .agent import load_agent as load_agent
 from .boards import Board as Board
 from .boards import load_board as load_board
+from .difficulty.benchmarking import benchmark as benchmark
 from .difficulty.comparison import compare as compare
 from .difficulty.curriculum import generate as generate
 from .difficulty.evaluation import evaluate as evaluate

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pegenv import effort
 from pegenv import shots as kernel_shots
 from pegenv.boards import Board
 from pegenv.boards.packing import dealt, pack
@@ -81,6 +82,7 @@ class Game:
     def shoot_together(self, shots: ArrayLike) -> list[ShotResult[int, bool]]:
         """Plays one shot for each player, all at once, and returns each one's result."""
         results = np.empty(len(self._kinds), RESULT)
+        effort.count(self._rows)
         entries.play_alone(
             own_workspace(), self._rows[0], self._legal(shots), NO_LIMIT, True, results, _NO_TRAIL
         )
@@ -107,6 +109,7 @@ class Game:
         """Every ball's position after every tick, and every event, in time order. The game is unchanged."""
         self._refuse_if_shared("record")
         shots, recorded = self._legal([(rail_t, aim, power, wait)]), np.zeros(1, RECORDED_SHOT)
+        effort.count(self._rows)
         log = np.zeros(2 * MAX_AGE * self._rules("volley"), EVENT)
         workspace, row = own_workspace(), self._rows[0]
         while (events := entries.record_shot(workspace, recorded, row, shots, log)) > len(log):
@@ -240,6 +243,7 @@ class Game:
 
     def _trail(self, shot: tuple[int, ...], contacts: int) -> Array:
         trail, results = np.empty((MAX_AGE, 2), np.int64), np.empty(1, RESULT)
+        effort.count(self._rows, 1, None if contacts == NO_LIMIT else contacts)
         ticks = entries.play_alone(
             own_workspace(), self._rows[0], self._legal([shot]), contacts, False, results, trail
         )

@@ -5,6 +5,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pegenv import effort
 from pegenv.errors import UserError
 from pegenv.kernel.entries import find_illegal_shot, knob_range, try_shots
 from pegenv.kernel.results import PREVIEW, RESULT
@@ -95,6 +96,7 @@ def play(threads: ThreadPool, rows: Array, shots: Array) -> Array:
     """RESULT records for (boards, k, players, knobs) shots. The rows are unchanged."""
     boards, tries, players, knobs = shots.shape
     refuse_illegal(rows, shots.reshape(boards, tries * players, knobs))
+    effort.count(rows, tries)
     results = np.zeros((boards, tries, players), RESULT)
     threads.run(try_shots, boards * tries, rows, shots, NO_LIMIT, results, _NO_PREVIEWS)
     return results
@@ -115,6 +117,7 @@ def preview_records(threads: ThreadPool, rows: Array, shots: Array, contacts: in
 def preview(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Previews:
     """Previews of (boards, k, knobs) shots."""
     contacts = checked_contacts(contacts)
+    effort.count(rows, shots.shape[1], contacts)
     refuse_illegal(rows, shots)
     previews = preview_records(threads, rows, shots, contacts)
     return Previews(*(previews[field] for field in Previews._fields))

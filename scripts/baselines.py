@@ -33,10 +33,8 @@ ROOT = Path(__file__).resolve().parents[1]
 GAMES = 2000
 ENVS = {"Classic": "pegenv/Classic-v0", "Siege": "pegenv/Siege-v0"}
 AGENTS = [
-    *("random", "aimer", "ppo"),
-    *(f"search:shots={shots}" for shots in (8, 32, 64, 128, 256)),
-    *("search:objective=win", "guided", "planner", "planner:objective=win"),
-    *("novice", "casual", "regular", "skilled", "expert"),
+    *(f"search:shots={shots}" for shots in (8, 64, 128, 256)),
+    *("search:objective=win", "planner:objective=win"),
 ]
 RECIPES = [
     "general",
@@ -54,19 +52,17 @@ RUNS = [*(("best", seed) for seed in range(3)), *((recipe, 0) for recipe in RECI
 PAGE = """\
 # Baselines
 
-`python scripts/baselines.py` trains the recipes, measures every agent and writes this page.
+`python scripts/baselines.py` trains the recipes, measures them and writes this page.
 
 Each cell is {games:,} games on levels of the test split, the same levels for every agent, as played by
 `pegenv eval AGENT --env ID --games {games}`. Brackets hold 95% intervals: Wilson's for wins, and the normal
 one for scores. They cover the choice of levels, not the luck of a training run; the seeds of `best`
 show that.
 
-## Built-in agents
+## Search budgets, and a floor
 
-`random`, `ppo` and the board-blind policy never run the simulator, and `aimer` uses only the aim preview.
-The rest simulate shots; [agents.md](agents.md) says how.
-The players of the difficulty ladder, `novice` to `expert`, shoot with their own shot noise.
-The others have none.
+[The benchmark](benchmark.md) has the built-in agents as they come. These rows show what their
+[options](agents.md) change, and what a list of shots does without looking at the board.
 
 {agents}
 

@@ -15,7 +15,7 @@ FLOORS = [
     {"kernel"},
     {"boards"},
     {"levels"},
-    {"game", "sandbox", "shots", "saving", "replay"},
+    {"game", "sandbox", "shots", "effort", "saving", "replay"},
     {"render"},
     {"envs", "registry", "sb3", "agent"},
     {"difficulty"},

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 # through the entry-point group `pegenv.commands`.
 COMMANDS = (
     "eval",
+    "benchmark",
     "rate",
     "compare",
     "tune",

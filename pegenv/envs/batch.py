@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from gymnasium.error import ResetNeeded
 
+from pegenv import effort
 from pegenv.boards import Board
 from pegenv.envs.actions import ACTIONS
 from pegenv.envs.levels import Levels, levels_for
@@ -112,6 +113,7 @@ class Batch:
 
         The boards in the mask `cut_short` count as finished.
         """
+        effort.count(self.rows)
         orders = self._shoot_or_reset if reset_finished else self._shoot
         if cut_short is not None:
             orders = np.where(cut_short, RESET if reset_finished else OBSERVE, orders)

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 from pegenv_agents.recipe_files import built_in_recipes
 
-from pegenv.agent import built_in_agents
 from pegenv.difficulty.evaluation import evaluate
 from pegenv.difficulty.play import BATCH_SIZE
 
@@ -26,8 +25,7 @@ def test_the_demo_trains_compares_and_rates(tmp_path, monkeypatch, capsys):
     assert all(word in shown for word in ("aimer", "search", "anvil"))
 
 
-def test_the_baselines_cover_every_agent_and_recipe(baselines):
-    assert {spec.partition(":")[0] for spec in baselines["AGENTS"]} == set(built_in_agents())
+def test_the_baselines_cover_every_recipe(baselines):
     assert {recipe for recipe, _ in baselines["RUNS"]} == set(built_in_recipes())
 
 

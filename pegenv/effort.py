@@ -1,0 +1,41 @@
+"""Counting how far an agent looks ahead: the previews that it asks for, and the shots that it plays out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from pegenv.kernel.rules.records import Array
+from pegenv.kernel.storage import heads
+
+AIM_CONTACTS = 2  # A preview that is longer than a person's counts as a simulated shot.
+
+
+@dataclass
+class Effort:
+    previews: int = 0
+    simulations: int = 0
+
+
+_counted: ContextVar[Effort | None] = ContextVar("effort", default=None)
+
+
+@contextmanager
+def counting(effort: Effort) -> Iterator[None]:
+    """Add to `effort` every shot that this thread tries meanwhile, on any game."""
+    token = _counted.set(effort)
+    try:
+        yield
+    finally:
+        _counted.reset(token)
+
+
+def count(rows: Array, tries: int = 1, contacts: int | None = None) -> None:
+    """Note so many shots on each unfinished board, followed to their end or for some `contacts`."""
+    if (effort := _counted.get()) is None:
+        return
+    shots = tries * int((heads(rows)["progress"]["over"] == 0).sum())
+    if contacts is not None and contacts <= AIM_CONTACTS:
+        effort.previews += shots
+    else:
+        effort.simulations += shots

@@ -1,0 +1,61 @@
+"""Measure built-in agents on the benchmark, and write their rows in docs/benchmark.md.
+
+python scripts/standings.py [AGENT...]      by default those that have no row yet; the other rows are kept
+"""
+
+import re
+import sys
+import time
+from pathlib import Path
+
+from pegenv.agent import built_in_agents
+from pegenv.difficulty.benchmarking import GAMES, benchmark
+from pegenv.difficulty.standings import Standing
+from pegenv.difficulty.tasks import TASKS
+from pegenv.files import write_atomically
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmark.md"
+HEADINGS = {
+    "Wins": ["agent", "games", "previews", "simulated", "overall", *TASKS],
+    "Scores": ["agent", *TASKS],
+}
+MANY_SHOTS, FEWER_GAMES = 100, 200  # An agent that simulates more a turn plays only so many games a task.
+
+
+def measured(agent: str) -> Standing:
+    trial = benchmark(agent, 1, tasks="classic").standings[agent]
+    return benchmark(agent, FEWER_GAMES if trial.effort()[1] > MANY_SHOTS else GAMES).standings[agent]
+
+
+def cells(standing: Standing) -> dict[str, list[str]]:
+    """Its row in each table."""
+    overall = "{:.1f} ({:.1f} to {:.1f})".format(*(100 * share for share in standing.overall))
+    wins = [f"{100 * standing.win_rate(task).value:.1f}" for task in TASKS]
+    scores = [f"{standing.mean_score(task).value / 1000:.1f}" for task in TASKS]
+    effort = [f"{mean:.0f}" for mean in standing.effort()]
+    name = f"`{standing.name}`"
+    return {"Wins": [name, f"{standing.games:,}", *effort, overall, *wins], "Scores": [name, *scores]}
+
+
+def with_rows(page: str, rows: dict[str, list[str]]) -> str:
+    """Each row in place of its agent's in the table under its heading, or else last."""
+    for title, row in rows.items():
+        table = re.search(rf"(?ms)^### {title}$.*?^((?:\|[^\n]*\n)+)", page)
+        assert table, f"{PAGE} has no table under {title}"
+        old = [line.strip("| ").split(" | ") for line in table[1].splitlines()[2:]]
+        by_agent = {each[0]: each for each in (*old, row)}
+        lines = [HEADINGS[title], ["---", *["--:"] * (len(row) - 1)], *by_agent.values()]
+        text = "".join(f"| {' | '.join(line)} |\n" for line in lines)
+        page = page[: table.start(1)] + text + page[table.end(1) :]
+    return page
+
+
+def missing(page: str) -> list[str]:
+    return [agent for agent in built_in_agents() if f"\n| `{agent}` |" not in page]
+
+
+if __name__ == "__main__":
+    for agent in sys.argv[1:] or missing(PAGE.read_text(encoding="utf-8")):
+        started, rows = time.process_time(), cells(measured(agent))
+        write_atomically(PAGE, with_rows(PAGE.read_text(encoding="utf-8"), rows))
+        print(*rows["Wins"], f"in {time.process_time() - started:.0f} CPU seconds")

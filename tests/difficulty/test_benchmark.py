@@ -1,0 +1,192 @@
+import json
+import runpy
+import zlib
+from pathlib import Path
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from pegenv_agents.archive import Archive, load_archive
+from pegenv_agents.run_folder import recipe_text
+from pegenv_agents.trained import SHIPPED
+
+import pegenv
+from pegenv.difficulty import benchmarking
+from pegenv.difficulty.standings import Played, Standing, interquartile_mean
+from pegenv.difficulty.tasks import TASKS
+from pegenv.errors import UserError
+
+ROOT = Path(__file__).parents[2]
+
+
+class Spy:
+    """Plays at random, and notes each game's board and noise."""
+
+    def __init__(self, look=lambda envs: None, **env_kwargs):
+        self.env_kwargs, self.look, self.met, self._envs = (
+            {"action_mode": "integer"} | env_kwargs,
+            look,
+            [],
+            None,
+        )
+
+    def act(self, obs, envs):
+        if envs is not self._envs:
+            self._envs = envs
+            self.met += [(envs.game(index).board, envs.shot_noise) for index in range(envs.num_envs)]
+        self.look(envs)
+        return envs.random_shots(1)[:, 0]
+
+
+def standing(name, *runs):
+    """From each run's wins, as (tasks, games)."""
+    played = [
+        {task: Played(*np.stack([won] * 5)) for task, won in zip(TASKS, 1.0 * np.array(run), strict=False)}
+        for run in runs
+    ]
+    return Standing(name, dict(enumerate(played)))
+
+
+def test_the_tasks_are_what_they_say():
+    pegenv.benchmark(spy := Spy(), 2)
+    boards = {task: [board for board, _ in spy.met[2 * n : 2 * n + 2]] for n, task in enumerate(TASKS)}
+    assert [board.gravity_accel for board in boards["gravity"]] == [0.18, 0.28]
+    assert [boards[task][0].balls for task in ("classic", "scarce", "siege-scarce", "arcade-scarce")] == [
+        10,
+        5,
+        5,
+        6,
+    ]
+    assert boards["wide"][0].width == 1.5 * boards["classic"][0].width
+    assert boards["siege"][0].quota and boards["arcade"][0].rail_range == (0.5, 0.5)
+    assert [task for task, (_, noise) in zip(TASKS, spy.met[::2], strict=True) if noise] == ["shaky"]
+
+
+def test_version_1_never_changes():
+    rows = pegenv.benchmark("random", 8).rows()
+    assert zlib.crc32(str([(row["task"], row["mean_score"]) for row in rows]).encode()) == 1997553746
+
+
+def test_every_agent_meets_the_same_games_whatever_it_asks_for():
+    plain, fussy, steady = Spy(), Spy(preset="easy", shot_noise=0, vary={"balls": 99}, obs_mode="pegs"), Spy()
+    steady.tremor = 0.25
+    with pytest.warns(UserWarning, match="fussy: the benchmark sets preset, shot_noise, vary"):
+        pegenv.benchmark({"plain": plain, "fussy": fussy, "steady": steady}, 3, tasks=["classic", "shaky"])
+    assert fussy.met == plain.met
+    assert steady.met == [(board, noise or 0.25) for board, noise in plain.met]
+
+
+def test_fewer_games_are_the_first_of_more():
+    few, more = Spy(), Spy()
+    pegenv.benchmark(few, 3, tasks="siege")
+    pegenv.benchmark(more, 7, tasks=["siege"])
+    assert few.met == more.met[:3]
+
+
+def on_each_game(use):
+    return lambda envs: [use(envs.game(index)) for index in np.flatnonzero(~envs.finished)]
+
+
+@pytest.mark.parametrize(
+    ("agent", "effort"),
+    [
+        ("ppo", (0, 0)),
+        ("aimer:shots=16", (16, 0)),
+        ("search:shots=5", (0, 5)),
+        ("casual", (0, 6)),
+        (Spy(lambda envs: envs.preview(envs.random_shots(4), contacts=3)), (0, 4)),
+        (Spy(lambda envs: envs.fork(np.arange(6).repeat(2)).step([[0, 0, 0]] * 12)), (0, 2)),
+        (Spy(on_each_game(lambda game: (game.preview(0, 0, 0), game.trace(0, 0, 0)))), (1, 1)),
+        (Spy(on_each_game(lambda game: (game.record(0, 0, 0), game.shoot(0, 0, 0)))), (0, 2)),
+    ],
+)
+def test_every_way_of_looking_ahead_is_counted(agent, effort):
+    assert pegenv.benchmark({"it": agent}, 6, tasks="classic").standings["it"].effort() == effort
+
+
+def test_an_observations_previews_are_counted():
+    class Sighted:
+        space, previews = gym.spaces.Box(0, 1, (1,)), 7
+
+        def __call__(self, envs):
+            return np.zeros((envs.num_envs, 1), np.float32)
+
+    assert pegenv.benchmark({"it": Spy(obs_mode=Sighted())}, 2, tasks="wide").standings["it"].effort() == (
+        7,
+        0,
+    )
+
+
+def test_run_folders_of_one_recipe_are_seeds(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shipped = load_archive(SHIPPED)
+    changes = {
+        "run-0": {"seed": 0},
+        "run-1": {"seed": 1},
+        "copy": {"seed": 1},
+        "other": {"seed": 2, "steps": 9},
+    }
+    for folder, change in changes.items():
+        recipe = shipped.recipe.model_copy(update=change)
+        Archive(recipe, 1, shipped.weights).save(tmp_path / folder / "agent.npz")
+        (tmp_path / folder / "recipe.toml").write_text(recipe_text(recipe))
+    result = pegenv.benchmark(list(changes), 4, tasks=["classic", "wide", "siege"])
+    shapes = {name: matrix.shape for name, matrix in result.matrices().items()}
+    assert shapes == {"run-{0,1}": (2, 3), "copy": (1, 3), "other": (1, 3)}
+    assert list(json.loads(json.dumps(result.rows()))[0]["runs"]) == ["run-0", "run-1"]
+
+
+def test_the_interquartile_mean_leaves_out_a_quarter_at_each_end():
+    assert interquartile_mean(np.array([[100, 2, 0, 4], [1, 1, 1, 9]])).tolist() == [3, 1]
+    assert interquartile_mean(np.array([0, 0, 9])) == 3
+    runs = [[np.arange(100) < wins] for wins in (0, 60, 62, 64, 100)]
+    rate = standing("five", *runs).win_rate("classic")
+    assert rate.value == pytest.approx(0.62) and rate.low < 0.4 and rate.high > 0.8
+
+
+def test_the_bootstrap_is_stratified_and_paired():
+    half = np.arange(400) < 200
+    one = standing("one", [half, np.ones(400), np.zeros(400)])
+    assert one.overall.value == 0.5  # Only the first task varies, and it is a third of the mean.
+    assert one.overall.margin == pytest.approx(1.96 * 0.5 / 20 / 3, rel=0.1)
+    better = standing("better", [np.arange(400) < 212, np.ones(400), np.zeros(400)])
+    lead = better.lead_over(one)
+    assert better.overall.low < one.overall.value and lead.value == pytest.approx(0.01) and lead.low > 0.003
+    assert better.lead_over(one, "classic").low > 0
+
+
+def test_a_cluster_and_other_batches_give_the_same_results(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    request = {"agents": ["aimer:shots=8", "novice"], "games": 9, "tasks": ["shaky", "gravity"]}
+    expected = pegenv.benchmark(**request).rows()
+    monkeypatch.setattr(benchmarking, "JOB_GAMES", 4)
+    local = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=2, processes=False, protocol="tcp", **local
+    ) as cluster:
+        assert pegenv.benchmark(**request, scheduler=cluster.scheduler_address).rows() == expected
+
+
+def test_faults_are_named():
+    with pytest.raises(UserError, match="did you mean 'siege'"):
+        pegenv.benchmark("random", tasks="seige")
+    with pytest.raises(UserError, match="games must be from 1"):
+        pegenv.benchmark("random", 0)
+    with pytest.raises(UserError, match=r"mine, on wide: .*ZeroDivisionError"):
+        pegenv.benchmark({"mine": Spy(lambda envs: 1 / 0)}, 1, tasks="wide")
+
+
+def test_the_page_has_every_built_in_agent_and_takes_a_new_row():
+    """If not, run scripts/standings.py."""
+    script, page = (
+        runpy.run_path(str(ROOT / "scripts/standings.py")),
+        (ROOT / "docs/benchmark.md").read_text("utf-8"),
+    )
+    assert script["missing"](page) == []
+    rows = script["cells"](pegenv.benchmark("random", 2).standings["random"])
+    changed = set(script["with_rows"](page, rows).splitlines()) - set(page.splitlines())
+    assert changed == {f"| {' | '.join(row)} |" for row in rows.values()}
