@@ -21,11 +21,11 @@ _counted: ContextVar[Effort | None] = ContextVar("effort", default=None)
 
 
 @contextmanager
-def counting(effort: Effort) -> Iterator[None]:
-    """Add to `effort` every shot that this thread tries meanwhile, on any game."""
-    token = _counted.set(effort)
+def counting() -> Iterator[Effort]:
+    """Count every shot that this thread plays or tries meanwhile, on any game."""
+    token = _counted.set(effort := Effort())
     try:
-        yield
+        yield effort
     finally:
         _counted.reset(token)
 

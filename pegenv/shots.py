@@ -108,6 +108,7 @@ def checked_contacts(contacts: int) -> int:
 
 def preview_records(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Array:
     """PREVIEW records for (boards, k, knobs) legal shots."""
+    effort.count(rows, shots.shape[1], contacts)
     previews = np.zeros(shots.shape[:2], PREVIEW)
     previews["body"] = -1
     threads.run(try_shots, previews.size, rows, shots[:, :, None], contacts, _NO_RESULTS, previews)
@@ -117,7 +118,6 @@ def preview_records(threads: ThreadPool, rows: Array, shots: Array, contacts: in
 def preview(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Previews:
     """Previews of (boards, k, knobs) shots."""
     contacts = checked_contacts(contacts)
-    effort.count(rows, shots.shape[1], contacts)
     refuse_illegal(rows, shots)
     previews = preview_records(threads, rows, shots, contacts)
     return Previews(*(previews[field] for field in Previews._fields))

@@ -18,7 +18,7 @@ from pegenv.difficulty.play import Progress, check_range, game_seeds, make_envs,
 from pegenv.difficulty.players import AgentSpecs, gather_players
 from pegenv.difficulty.standings import Benchmark, Played, Standing
 from pegenv.difficulty.tasks import TASKS
-from pegenv.effort import Effort, counting
+from pegenv.effort import counting
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import read_table
@@ -40,17 +40,15 @@ class _Job(NamedTuple):
     num_threads: int | None
 
 
-class _Counted:
-    """An agent with only the keywords that are its own to choose, and a count of its look-ahead."""
+class _Entrant:
+    """An agent with only the keywords that are its own to choose."""
 
     def __init__(self, agent: Agent) -> None:
-        self.agent, self.effort = agent, Effort()
+        self.agent = agent
         self.env_kwargs = {key: value for key, value in env_kwargs_of(agent).items() if key in AGENTS_OWN}
 
     def act(self, obs: Any, envs: PegVectorEnv) -> ArrayLike:
-        self.effort.previews += getattr(envs._batch.observation, "previews", 0) * int((~envs.finished).sum())
-        with counting(self.effort):
-            return self.agent.act(obs, envs)
+        return self.agent.act(obs, envs)
 
 
 def benchmark(
@@ -120,17 +118,18 @@ def _parts(task: str, games: int) -> Iterator[tuple[int, np.ndarray]]:
 
 
 def _play(job: _Job) -> Played:
-    task, agent = TASKS[job.task], _Counted(job.agent)
+    task, agent = TASKS[job.task], _Entrant(job.agent)
     seeds = game_seeds(0, int(job.games[-1]) + 1, stream=task.stream)[job.games]
     settings = {"split": task.split, "vary": task.vary[job.variant], "num_threads": job.num_threads}
     try:
         tremor = 0.0 if getattr(job.agent, "tremor", None) is None else shot_noise_of(job.agent, 1.0)
-        with closing(make_envs(agent, len(seeds), task.env_id, max(task.noise, tremor), **settings)) as envs:
+        envs = make_envs(agent, len(seeds), task.env_id, max(task.noise, tremor), **settings)
+        with closing(envs), counting() as effort:  # Not round `act` alone: an observation can look ahead too.
             games = play_batch(agent, envs, seeds)
     except UserError as error:
         raise UserError(f"{job.name}, on {job.task}: {error}") from error
     efforts = np.zeros((2, len(seeds)))
-    efforts[:, 0] = agent.effort.previews, agent.effort.simulations
+    efforts[:, 0] = effort.previews, effort.simulations - games.turns.sum()  # less the real shots
     return Played(games.won, games.score, games.turns, *efforts)
 
 
