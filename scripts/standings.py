@@ -9,22 +9,16 @@ import time
 from pathlib import Path
 
 from pegenv.agent import built_in_agents
-from pegenv.difficulty.benchmarking import GAMES, benchmark
+from pegenv.difficulty.benchmarking import benchmark
 from pegenv.difficulty.standings import Standing
 from pegenv.difficulty.tasks import TASKS
 from pegenv.files import write_atomically
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmark.md"
 HEADINGS = {
-    "Wins": ["agent", "games", "previews", "simulated", "overall", *TASKS],
+    "Wins": ["agent", "previews", "simulated", "overall", *TASKS],
     "Scores": ["agent", *TASKS],
 }
-MANY_SHOTS, FEWER_GAMES = 100, 200  # An agent that simulates more a turn plays only so many games a task.
-
-
-def measured(agent: str) -> Standing:
-    trial = benchmark(agent, 1, tasks="classic").standings[agent]
-    return benchmark(agent, FEWER_GAMES if trial.effort()[1] > MANY_SHOTS else GAMES).standings[agent]
 
 
 def cells(standing: Standing) -> dict[str, list[str]]:
@@ -34,7 +28,7 @@ def cells(standing: Standing) -> dict[str, list[str]]:
     scores = [f"{standing.mean_score(task).value / 1000:.1f}" for task in TASKS]
     effort = [f"{mean:.0f}" for mean in standing.effort()]
     name = f"`{standing.name}`"
-    return {"Wins": [name, f"{standing.games:,}", *effort, overall, *wins], "Scores": [name, *scores]}
+    return {"Wins": [name, *effort, overall, *wins], "Scores": [name, *scores]}
 
 
 def with_rows(page: str, rows: dict[str, list[str]]) -> str:
@@ -56,6 +50,6 @@ def missing(page: str) -> list[str]:
 
 if __name__ == "__main__":
     for agent in sys.argv[1:] or missing(PAGE.read_text(encoding="utf-8")):
-        started, rows = time.process_time(), cells(measured(agent))
+        started, rows = time.process_time(), cells(benchmark(agent).standings[agent])
         write_atomically(PAGE, with_rows(PAGE.read_text(encoding="utf-8"), rows))
         print(*rows["Wins"], f"in {time.process_time() - started:.0f} CPU seconds")
