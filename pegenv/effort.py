@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.storage import heads
 
@@ -30,12 +31,12 @@ def counting() -> Iterator[Effort]:
         _counted.reset(token)
 
 
-def count(rows: Array, tries: int = 1, contacts: int | None = None) -> None:
+def count(rows: Array, tries: int = 1, contacts: int = NO_LIMIT) -> None:
     """Note so many shots on each unfinished board, followed to their end or for some `contacts`."""
     if (effort := _counted.get()) is None:
         return
     shots = tries * int((heads(rows)["progress"]["over"] == 0).sum())
-    if contacts is not None and contacts <= AIM_CONTACTS:
+    if contacts != NO_LIMIT and contacts <= AIM_CONTACTS:
         effort.previews += shots
     else:
         effort.simulations += shots

@@ -243,7 +243,7 @@ class Game:
 
     def _trail(self, shot: tuple[int, ...], contacts: int) -> Array:
         trail, results = np.empty((MAX_AGE, 2), np.int64), np.empty(1, RESULT)
-        effort.count(self._rows, 1, None if contacts == NO_LIMIT else contacts)
+        effort.count(self._rows, 1, contacts)
         ticks = entries.play_alone(
             own_workspace(), self._rows[0], self._legal([shot]), contacts, False, results, trail
         )

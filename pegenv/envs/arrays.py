@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pegenv import effort
 from pegenv.envs.batch import Batch
 from pegenv.kernel.compiler import entry, inlined
 from pegenv.kernel.compiler.scalars import wide
@@ -144,6 +145,7 @@ def _find_buckets(workspace: Array, rows: Array, centres: Array) -> None:
 def traces_of(batch: Batch, shots: Array, limit: int) -> Traces:
     """Of (boards, k, knobs) legal shots, up to a `limit` of contacts."""
     points, ticks = np.zeros((*shots.shape[:2], MAX_AGE, 2), np.int32), np.zeros(shots.shape[:2], np.int64)
+    effort.count(batch.rows, shots.shape[1], limit)
     batch.thread_pool.run(_trace, ticks.size, batch.rows, shots[:, :, None], limit, points, ticks)
     steps = np.minimum(np.arange(ticks.max(initial=0)), np.maximum(ticks, 1)[..., None] - 1)
     pairs = points.view(np.int64)[..., 0]  # A point as one number is gathered in one go.

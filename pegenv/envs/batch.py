@@ -247,6 +247,7 @@ class Batch:
         boards, tries, knobs = shots.shape
         if boards * tries * (self.rows.shape[1] + observation.size) > MAX_BATCH_BYTES:
             raise UserError(f"the boards after {boards * tries:,} shots would pass 8 GB; try fewer at a time")
+        effort.count(self.rows, tries)
         twin = self.some(np.arange(boards).repeat(tries))
         twin.last_shots, twin._setup = shots.reshape(-1, 1, knobs), self.levels.setup
         outcome = twin._new_buffers(observation).fresh(), np.empty(twin.size, RESULT)

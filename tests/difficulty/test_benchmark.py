@@ -95,6 +95,8 @@ def on_each_game(use):
         ("search:shots=5", (0, 5)),
         ("casual", (0, 6)),
         (Spy(lambda envs: envs.preview(envs.random_shots(4), contacts=3)), (0, 4)),
+        (Spy(lambda envs: envs.simulate(envs.random_shots(3), observe=True)), (0, 3)),
+        (Spy(lambda envs: (envs.trace(envs.random_shots(3), 2), envs.trace(envs.random_shots(1)))), (3, 1)),
         (Spy(lambda envs: envs.fork(np.arange(6).repeat(2)).step([[0, 0, 0]] * 12)), (0, 2)),
         (Spy(on_each_game(lambda game: (game.preview(0, 0, 0), game.trace(0, 0, 0)))), (1, 1)),
         (Spy(on_each_game(lambda game: (game.record(0, 0, 0), game.shoot(0, 0, 0)))), (0, 2)),
@@ -106,10 +108,10 @@ def test_every_way_of_looking_ahead_is_counted(agent, effort):
 
 def test_an_observations_previews_are_counted():
     class Sighted:
-        space, previews = gym.spaces.Box(0, 1, (1,)), 7
+        space = gym.spaces.Box(0, 1, (7,))
 
         def __call__(self, envs):
-            return np.zeros((envs.num_envs, 1), np.float32)
+            return envs.preview(envs.random_shots(7)).orange
 
     assert pegenv.benchmark({"it": Spy(obs_mode=Sighted())}, 2, tasks="wide").standings["it"].effort() == (
         7,
