@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import NamedTuple, cast
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pegenv.agent import Agent, env_kwargs_of
 from pegenv.difficulty.cluster import map_on_cluster
@@ -19,7 +19,6 @@ from pegenv.difficulty.players import AgentSpecs, gather_players
 from pegenv.difficulty.standings import Benchmark, Played, Standing
 from pegenv.difficulty.tasks import TASKS
 from pegenv.effort import counting
-from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import read_table
 from pegenv.tables import as_word
@@ -38,17 +37,6 @@ class _Job(NamedTuple):
     variant: int
     games: np.ndarray  # their numbers
     num_threads: int | None
-
-
-class _Entrant:
-    """An agent with only the keywords that are its own to choose."""
-
-    def __init__(self, agent: Agent) -> None:
-        self.agent = agent
-        self.env_kwargs = {key: value for key, value in env_kwargs_of(agent).items() if key in AGENTS_OWN}
-
-    def act(self, obs: Any, envs: PegVectorEnv) -> ArrayLike:
-        return self.agent.act(obs, envs)
 
 
 def benchmark(
@@ -118,14 +106,16 @@ def _parts(task: str, games: int) -> Iterator[tuple[int, np.ndarray]]:
 
 
 def _play(job: _Job) -> Played:
-    task, agent = TASKS[job.task], _Entrant(job.agent)
+    task = TASKS[job.task]
+    own = {key: value for key, value in env_kwargs_of(job.agent).items() if key in AGENTS_OWN}
+    modes = cast(Agent, SimpleNamespace(env_kwargs=own))
     seeds = game_seeds(0, int(job.games[-1]) + 1, stream=task.stream)[job.games]
     settings = {"split": task.split, "vary": task.vary[job.variant], "num_threads": job.num_threads}
     try:
         tremor = 0.0 if getattr(job.agent, "tremor", None) is None else shot_noise_of(job.agent, 1.0)
-        envs = make_envs(agent, len(seeds), task.env_id, max(task.noise, tremor), **settings)
+        envs = make_envs(modes, len(seeds), task.env_id, max(task.noise, tremor), **settings)
         with closing(envs), counting() as effort:  # Not round `act` alone: an observation can look ahead too.
-            games = play_batch(agent, envs, seeds)
+            games = play_batch(job.agent, envs, seeds)
     except UserError as error:
         raise UserError(f"{job.name}, on {job.task}: {error}") from error
     efforts = np.zeros((2, len(seeds)))

@@ -76,6 +76,14 @@ def test_every_agent_meets_the_same_games_whatever_it_asks_for():
     assert steady.met == [(board, noise or 0.25) for board, noise in plain.met]
 
 
+def test_an_agents_wrappers_and_hooks_are_used():
+    spy, calls = Spy(), []
+    spy.wrap_envs = lambda envs: calls.append("wrapped") or envs
+    spy.on_game_start = lambda starts, envs: calls.append(starts.sum())
+    pegenv.benchmark(spy, 3, tasks="siege")
+    assert calls == ["wrapped", 3]
+
+
 def test_fewer_games_are_the_first_of_more():
     few, more = Spy(), Spy()
     pegenv.benchmark(few, 3, tasks="siege")
