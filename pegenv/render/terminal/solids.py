@@ -42,14 +42,14 @@ def linear(colour: Colour) -> Floats:
 
 def solids_of(scene: Scene, thinnest: float) -> Solids:
     """No solid gets a radius under `thinnest`, or it could fall between the samples."""
-    albedo, glow, full_hp = _materials(scene.board)
+    albedo, glow, full_hp, bars = _materials(scene.board)
     worn = np.where(full_hp > 0, 0.4 + 0.6 * scene.hp / np.maximum(full_hp, 1), 1)
     albedo = np.where(scene.marked[:, None], (albedo + 0.25) / 1.25, albedo * worn[:, None])
     bodies = np.column_stack([scene.poses, albedo, np.where(scene.marked, MARKED_GLOW, glow)])
     shown = in_view(scene)
     table = np.vstack([bodies[shown], *_props(scene)])
     a, b, radius = table[:, 0:2], table[:, 2:4], table[:, 4]
-    is_bar = np.pad(_bars(scene.board)[shown], (0, len(table) - shown.sum()))
+    is_bar = np.pad(bars[shown], (0, len(table) - shown.sum()))
     upright = is_bar & (radius == 0)  # Posed by two corners; a tilted one by the middles of its ends.
     radius[upright] = (b - a)[upright, 1] / 2
     a[upright, 1] = b[upright, 1] = a[upright, 1] + radius[upright]
@@ -68,13 +68,8 @@ def in_view(scene: Scene) -> NDArray[np.bool_]:
 
 
 @lru_cache(maxsize=8)
-def _bars(board: Board) -> NDArray[np.bool_]:
-    return np.array([body.shape == "bar" for body in board.bodies], bool)
-
-
-@lru_cache(maxsize=8)
-def _materials(board: Board) -> tuple[Floats, Floats, Floats]:
-    """Each body's albedo, glow, and hp when new (0 for a fixture)."""
+def _materials(board: Board) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
+    """Each body's albedo, glow, hp when new (0 for a fixture), and whether it is a bar."""
     palette, rows = palette_of(board), []
     for fixture in board.fixtures:
         look = LOOKS[fixture.kind]
@@ -84,7 +79,12 @@ def _materials(board: Board) -> tuple[Floats, Floats, Floats]:
         colour = palette.orange if peg.orange else mix(mix(palette.peg, WHITE, 0.15), tint, 0.6)
         rows.append((*linear(colour), ORANGE_GLOW * peg.orange, peg.hp))
     table = np.array(rows, dtype=float).reshape(-1, 5)
-    return table[:, :3], table[:, 3], table[:, 4]
+    return (
+        table[:, :3],
+        table[:, 3],
+        table[:, 4],
+        np.array([body.shape == "bar" for body in board.bodies], bool),
+    )
 
 
 def _props(scene: Scene) -> Iterator[tuple[float, ...]]:
