@@ -27,7 +27,10 @@ GAMES = 1000
 MAX_GAMES = 100_000
 JOB_GAMES = 256
 # The keywords that leave the games as they are.
-AGENTS_OWN = ("obs_mode", "action_mode", "action_bins", "timing", "reward_mode", "reward_scale")
+AGENTS_OWN = (
+    "obs_mode", "image_size", "peg_rows", "action_mode", "action_bins", "timing", "reward_mode",
+    "reward_scale",
+)  # fmt: skip
 
 
 class _Job(NamedTuple):
@@ -72,8 +75,12 @@ def benchmark(
         if fixed := ", ".join(key for key in env_kwargs_of(agent) if key not in AGENTS_OWN):
             warnings.warn(f"{name}: the benchmark sets {fixed}, in place of the agent's own", stacklevel=2)
     threads = num_threads or (None if scheduler is None else 1)  # Dask gives a job one of a worker's cores.
-    parts = [(name, task, *part) for name in players for task in chosen for part in _parts(task, games)]
-    jobs = {str(key): _Job(name, players[name], *rest, threads) for key, (name, *rest) in enumerate(parts)}
+    jobs = {
+        f"{name} {task} {numbers[0]}": _Job(name, agent, task, variant, numbers, threads)
+        for name, agent in players.items()
+        for task in chosen
+        for variant, numbers in _parts(task, games)
+    }
     finished: Iterable[tuple[str, Played]] = ((key, _play(job)) for key, job in jobs.items())
     if scheduler is not None:
         finished = map_on_cluster(scheduler, _play, jobs)

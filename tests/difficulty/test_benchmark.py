@@ -68,9 +68,13 @@ def test_version_1_never_changes():
 
 
 def test_every_agent_meets_the_same_games_whatever_it_asks_for():
-    plain, fussy, steady = Spy(), Spy(preset="easy", shot_noise=0, vary={"balls": 99}, obs_mode="pegs"), Spy()
+    plain, fussy, steady = (
+        Spy(),
+        Spy(preset="easy", shot_noise=0, vary={"balls": 99}, obs_mode="pegs", peg_rows=9),
+        Spy(),
+    )
     steady.tremor = 0.25
-    with pytest.warns(UserWarning, match="fussy: the benchmark sets preset, shot_noise, vary"):
+    with pytest.warns(UserWarning, match="fussy: the benchmark sets preset, shot_noise, vary, in place"):
         pegenv.benchmark({"plain": plain, "fussy": fussy, "steady": steady}, 3, tasks=["classic", "shaky"])
     assert fussy.met == plain.met
     assert steady.met == [(board, noise or 0.25) for board, noise in plain.met]

@@ -41,8 +41,8 @@ class Property(Element):
 class Described(Element):
     """What can have a class and custom properties. Tiled 1.9 alone saves an object's class as `class`."""
 
-    class_name: str = Field("", validation_alias=AliasChoices("class", "type"))
-    properties: list[Property] = Field([], max_length=MAX_PROPERTIES)
+    class_name: str = Field(default="", validation_alias=AliasChoices("class", "type"))
+    properties: list[Property] = Field(default=[], max_length=MAX_PROPERTIES)
 
 
 class Point(Element):
