@@ -70,7 +70,7 @@ def test_version_1_never_changes():
 def test_every_agent_meets_the_same_games_whatever_it_asks_for():
     plain, fussy, steady = (
         Spy(),
-        Spy(preset="easy", shot_noise=0, vary={"balls": 99}, obs_mode="pegs", peg_rows=9),
+        Spy(preset="easy", shot_noise=0, vary={"balls": 99}, obs_mode="pegs", peg_rows=99),
         Spy(),
     )
     steady.tremor = 0.25
