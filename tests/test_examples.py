@@ -1,4 +1,4 @@
-"""The examples of docs/integrations.md, run as they stand."""
+"""The examples of docs/integrations.md and docs/extending.md, run as they stand."""
 
 import json
 import multiprocessing
@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from gymnasium.wrappers.vector import DictInfoToList
 
+import pegenv
 from pegenv.boards import board_files
 from pegenv.cli import main
 
@@ -73,3 +74,38 @@ def test_the_calls_that_rllib_makes():
         assert not rewards[ended].any()
         ended, games = terminated, games + terminated.sum()
     assert games >= 6
+
+
+def test_level_replay_plays_the_levels_that_it_picks():
+    example = run("level_replay")
+    queued, started = (np.concatenate(part) for part in zip(*example["play"](40), strict=True))
+    assert len(started) > 150
+    assert started.tolist() == queued.tolist()
+    sampler = example["LevelSampler"](5)
+    sampler.update(np.arange(5), np.array([1, 2, 9, 3, 4]))
+    assert np.bincount(sampler.sample(1000)).argmax() == 2
+
+
+def test_mutated_boards_grow_harder():
+    boards, wins = run("mutating_boards")["evolve"](300)
+    assert np.mean(wins[:32]) > 0.8
+    assert 0.35 < np.mean(wins[-300:]) < 0.7
+    assert len(set(boards)) > 16
+
+
+def test_afterstate_values_are_learned():
+    agent = run("afterstate_values")["AfterstateAgent"]
+    before, after = (pegenv.evaluate(agent().learn(steps), games=200).win_rate for steps in (0, 120))
+    assert after.low > before.high
+
+
+def test_text_is_played():
+    example = run("text_play")
+    answers = ["x=1 aim=1 power=1? No: X = 240, aim = -99, power = 50.", "I resign."]
+    envs = example["TextActions"](gym.make_vec("pegenv/Classic-v0", 2, obs_mode=example["Description"]()))
+    assert envs.reset(seed=0)[0] in envs.observation_space
+    envs.step(answers)
+    assert envs.unwrapped.last_shots.tolist() == [[16384, -35, 32768], [32768, 0, 0]]
+    models = example["scripted_model"], lambda prompt: "Pass."
+    scripted, silent = (pegenv.evaluate(example["TextAgent"](model), games=40).mean_score for model in models)
+    assert scripted.low > silent.high

@@ -9,6 +9,7 @@ import typer
 
 from pegenv.boards import Board, board_files, load_board
 from pegenv.cli.common import refuse_unused
+from pegenv.envs.plug_ins import BoardGenerator
 from pegenv.errors import UserError, quote, suggest
 from pegenv.levels.build import Family, make_level
 from pegenv.levels.presets import Preset, preset_named, with_preset
@@ -19,6 +20,7 @@ WHOLE_CAMPAIGN = "campaign:1-48"
 PRESET_HELP = " ".join(f"{preset} or {preset.rank.lower()}: {preset.summary}." for preset in Preset)
 
 _LEVELS = re.compile(r"([a-z]{2,}):(\d{1,20})(?:-(\d{1,20}))?", re.ASCII | re.IGNORECASE)
+_OWN_LEVELS = re.compile(r"([\w.]+:[\w.]+):([0-9]{1,20})(?:-([0-9]{1,20}))?")  # Of module:function.
 
 
 def preset_option(show_default: bool | str = True) -> Any:
@@ -83,6 +85,8 @@ def refuse_idle_stretch(labels: Iterable[str], stretch: float) -> None:
 def _labels(argument: str) -> Sequence[str]:
     if argument and Path(argument).is_dir():
         return [str(path) for path in board_files(argument)]
+    if (own := _OWN_LEVELS.fullmatch(argument)) and not Path(argument).exists():
+        return _numbered(argument, own[1], int(own[2]), int(own[3] or own[2]))
     if Path(argument).suffix or (argument and Path(argument).exists()):
         return [argument]
     levels = _LEVELS.fullmatch(WHOLE_CAMPAIGN if argument.lower() == "campaign" else argument)
@@ -94,6 +98,10 @@ def _labels(argument: str) -> Sequence[str]:
     family, first, last = levels[1].lower(), int(levels[2]), int(levels[3] or levels[2])
     if family not in FAMILIES:
         raise UserError(f"{argument}: there is no such family of levels; {suggest(family, FAMILIES)}")
+    return _numbered(argument, family, first, last)
+
+
+def _numbered(argument: str, family: str, first: int, last: int) -> list[str]:
     if last < first:
         raise UserError(f"{argument}: the range runs backward; write {family}:{last}-{first}")
     return [f"{family}:{number}" for number in range(first, min(last, first + MAX_BOARDS) + 1)]
@@ -102,4 +110,6 @@ def _labels(argument: str) -> Sequence[str]:
 def _load(label: str, preset: str, stretch: float) -> Board:
     if level := _LEVELS.fullmatch(label):
         return make_level(level[1], int(level[2]), preset, stretch)
+    if (own := _OWN_LEVELS.fullmatch(label)) and not Path(label).exists():
+        return with_preset(BoardGenerator(own[1])(int(own[2])), preset)
     return with_preset(load_board(label), preset)

@@ -16,7 +16,7 @@ from pegenv.boards.packing import dealt, pack, put_settings
 from pegenv.boards.settings import Settings
 from pegenv.envs.actions.base import Knobs
 from pegenv.envs.options import Options
-from pegenv.envs.plug_ins import PlugIn, is_import_path
+from pegenv.envs.plug_ins import BoardGenerator, is_import_path
 from pegenv.envs.step import AS_PLACED, FROM_LIBRARY, RESET, SETUP
 from pegenv.envs.vary import drawn_settings, refuse_wide_bucket, variation_of, varied
 from pegenv.errors import UserError, quote
@@ -43,7 +43,7 @@ class Levels(ABC):
     given: Sequence[Board] = ()  # The user's boards, before the preset.
     samples: Sequence[Settings] = (Settings(),)  # Between them, every cannon that a level has.
     longest_cycle = 0  # Of what moves, in ticks.
-    generator: PlugIn | None = None  # The user's, which makes each game's board.
+    generator: BoardGenerator | None = None  # The user's, which makes each game's board.
     turns = False  # Whether several players fire one at a time, from one rail.
     deals = False  # Whether a level differs from game to game.
 
@@ -220,13 +220,13 @@ class GivenLevels(Levels):
 class OwnLevels(Levels):
     """Those of the user's generator, with the splits of a family. Its first stands for all in the spaces."""
 
-    generator: PlugIn
+    generator: BoardGenerator
     numbers, deals = ALL_NUMBERS, True
 
     def __init__(self, options: Options, players: Any) -> None:
         if options.split == "unseen":
             raise UserError("split: only pegenv's own families say which designs are unseen; use 'test'")
-        self.generator, split = PlugIn("board generator", options.board), whole_split(options.split)
+        self.generator, split = BoardGenerator(options.board), whole_split(options.split)
         first = self.board(split[min(options.start_level, len(split) - 1)])
         self.samples, self.longest_cycle, self.most_bodies = (
             [first],
@@ -242,13 +242,7 @@ class OwnLevels(Levels):
 
     def board(self, level: int, stretch: float = 1.0) -> Board:
         """Before the preset."""
-        try:
-            board = self.generator(level)
-        except UserError as error:
-            raise UserError(f"on level {level}, {error}") from error.__cause__
-        if not isinstance(board, Board):
-            raise UserError(f"{self.generator.title} must give a Board, not {quote(board)} (level {level})")
-        return board
+        return self.generator(level)
 
 
 def _longest_cycle(boards: Sequence[Board]) -> int:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pegenv.boards import Board
 from pegenv.errors import UserError, quote
 from pegenv.kernel.rules.records import Array
 from pegenv.tables import as_array
@@ -77,3 +78,16 @@ class PlugIn:
                 f"{self.title} must give the shape {shape}, a row for each board, not {array.shape}"
             )
         return np.array(array, dtype, order="C")
+
+
+class BoardGenerator(PlugIn):
+    """From a level's number to a `Board`."""
+
+    def __init__(self, given: Any) -> None:
+        super().__init__("board generator", given)
+
+    def __call__(self, level: int) -> Board:
+        board = call(f"on level {level}, {self.title}", self.code, level)
+        if not isinstance(board, Board):
+            raise PlugInError(f"on level {level}, {self.title} must give a Board, not {quote(board)}")
+        return board
