@@ -15,7 +15,7 @@ from pegenv.cli.common import refuse_unused, refuse_unwritable
 from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.showing import MuteFlag, ReplaysOption, open_viewer, warm_up
 from pegenv.cli.sources import board_labels, preset_option
-from pegenv.difficulty.play import make_envs
+from pegenv.difficulty.play import make_envs, next_shots
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 from pegenv.levels.build import Family
@@ -83,11 +83,7 @@ def advise(agent: Agent, so_far: Replay) -> Shot | TimedShot:
             for shot in so_far.shots:
                 exact.step([(*shot[:3], shot.wait)])
             envs.set_state(exact.get_state())
-        actions = agent.act(envs.observe(envs.obs_mode), envs)
-        try:
-            return as_shot(*envs.decode(actions)[0].tolist())
-        except ValueError as error:
-            raise UserError(f"the agent's action cannot be played: {error}") from error
+        return as_shot(*next_shots(agent, envs)[0].tolist())
 
 
 def _warm_up_all(board: Board, adviser: Callable[[Replay], object]) -> None:
