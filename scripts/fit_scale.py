@@ -1,7 +1,7 @@
-"""Fit the difficulty scale's constants, for pegenv/difficulty/scales/v1.py.
+"""Fit a difficulty scale's constants, for its file in pegenv/difficulty/scales/.
 
-The ladder plays train-split levels of both families, with few, usual and many balls so that every part of
-the scale is seen. The Rasch model's maximum-likelihood skills are then pinned: novice at 30, expert at 70.
+The ladder plays train-split levels of each family, with few, usual and many balls so that every part of
+the scale is seen. The Rasch model's maximum-likelihood skills are then stretched to `ANCHORS`.
 """
 
 from typing import Annotated
@@ -10,10 +10,12 @@ import numpy as np
 import typer
 
 import pegenv
-from pegenv.difficulty.scales.v1 import SKILLS
+from pegenv.difficulty.scales import DEFAULT_SCALE
+from pegenv.difficulty.scales.base import RUNGS
 
-WEAKEST, STRONGEST = 30, 70
+ANCHORS = {1: (30, 70), 2: (35, 65)}  # the skills of novice and expert
 BALLS = (7, 10, 14)
+FAMILIES = {1: ("classic", "siege"), 2: ("classic", "siege", "arcade")}
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -32,22 +34,24 @@ def fit(rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def main(
+    scale: Annotated[int, typer.Option(min=1, max=2)] = DEFAULT_SCALE,
     levels: Annotated[int, typer.Option(help="Of each family.")] = 36,
     games: Annotated[int, typer.Option(help="For each player on each level.")] = 100,
 ) -> None:
     boards = [
         pegenv.make_level(family, number).replace(balls=BALLS[number % len(BALLS)])
-        for family in ("classic", "siege")
+        for family in FAMILIES[scale]
         for number in range(levels)
     ]
-    ratings = [pegenv.rate(board, games=games, seed=seed) for seed, board in enumerate(boards)]
-    rates = np.array([[rating.players[name].win_rate.value for name in SKILLS] for rating in ratings])
+    ratings = [pegenv.rate(board, scale=scale, games=games, seed=seed) for seed, board in enumerate(boards)]
+    rates = np.array([[rating.players[name].win_rate.value for name in RUNGS] for rating in ratings])
     rates = rates[(rates.max(1) > 0) & (rates.min(1) < 1)]  # The others have no finite difficulty.
     skills, difficulties = fit(rates)
-    unit = (STRONGEST - WEAKEST) / (skills[-1] - skills[0])
+    weakest, strongest = ANCHORS[scale]
+    unit = (strongest - weakest) / (skills[-1] - skills[0])
     points = {
-        name: round(WEAKEST + unit * (skill - skills[0]), 1)
-        for name, skill in zip(SKILLS, skills, strict=True)
+        name: round(weakest + unit * (skill - skills[0]), 1)
+        for name, skill in zip(RUNGS, skills, strict=True)
     }
     misfit = np.sqrt(np.mean((rates - sigmoid(skills - difficulties)) ** 2))
     noise = np.sqrt(np.mean(rates * (1 - rates) / (games - 1)))

@@ -8,6 +8,7 @@ COMMANDS = (
     "eval",
     "benchmark",
     "rate",
+    "people",
     "compare",
     "tune",
     "generate",

@@ -17,10 +17,15 @@ EXAMPLES: dict[str, tuple[tuple[str, str], ...]] = {
     "benchmark": (("benchmark random aimer --games 100", "Two agents side by side, on every task."),),
     "rate": (
         ("rate mine.toml", "How hard your board is."),
+        ("rate mine.toml --report mine.html", "The same, with the board shaded and charts."),
         ("rate campaign:1-8 --json", "Eight levels, for a program to read."),
     ),
+    "people": (("people games", "Where those who played with `play --replays games` stand."),),
     "compare": (("compare before.toml after.toml", "Whether an edit made the board harder."),),
-    "tune": (("tune mine.toml --win-rate 0.5 --out tuned.toml", "A copy that is won half the time."),),
+    "tune": (
+        ("tune mine.toml --difficulty 45", "Edit your board until it is that hard."),
+        ("tune mine.toml --win-rate 50% --out tuned.toml", "A copy that is won half the time."),
+    ),
     "generate": (("generate --difficulty 30:60 --out levels", "Ten boards, from easy to hard."),),
     "map": (("map classic:7 --out shots.png", "Chart the opening shots of one level."),),
     "check": (

@@ -7,9 +7,10 @@ import typer
 
 from pegenv.boards import BOARD_SUFFIXES
 from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, tell
-from pegenv.cli.playing import SeedOption, ThreadsOption, print_table
+from pegenv.cli.playing import ScaleOption, SeedOption, ThreadsOption, print_table
 from pegenv.difficulty.curriculum import FAMILIES, grade
 from pegenv.difficulty.reasons import points
+from pegenv.difficulty.scales import DEFAULT_SCALE
 from pegenv.errors import UserError, quote
 from pegenv.interrupts import saving
 
@@ -20,7 +21,8 @@ def generate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A folder with no boards in it yet.")] = Path(
         "graded"
     ),
-    family: Annotated[str, typer.Option(help=f"{' or '.join(FAMILIES)}.")] = "classic",
+    family: Annotated[str, typer.Option(help=f"One of {', '.join(FAMILIES)}.")] = "classic",
+    scale: ScaleOption = DEFAULT_SCALE,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
     threads: ThreadsOption = None,
@@ -31,7 +33,7 @@ def generate(
     if out.exists() and any(path.suffix.lower() in BOARD_SUFFIXES for path in out.iterdir()):
         raise UserError(f"{out} already holds boards, which would mix with the new ones; give another --out")
     with progress_bar("Generating", count) as advance:
-        graded = grade(low, high, count, family, seed, threads, advance)
+        graded = grade(low, high, count, family, seed, threads, advance, scale)
     files = {
         out / f"{number:0{len(str(count))}}-{family}.toml": each for number, each in enumerate(graded, 1)
     }
@@ -41,7 +43,12 @@ def generate(
     if as_json:
         print_json(
             [
-                {"board": str(path), "level": each.level, **each.difficulty.named("difficulty", "difficulty")}
+                {
+                    "board": str(path),
+                    "level": each.level,
+                    "scale": scale,
+                    **each.difficulty.named("difficulty", "difficulty"),
+                }
                 for path, each in files.items()
             ]
         )

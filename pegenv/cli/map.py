@@ -1,6 +1,6 @@
 """`pegenv map`: the score of every opening shot."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Annotated
 
@@ -13,13 +13,13 @@ from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.cli.playing import SeedOption, ThreadsOption
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty import shot_map
-from pegenv.difficulty.shot_map import ShotMap
+from pegenv.difficulty.shot_map import ShotMap, axis_of, shot_in_words
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.errors import UserError, require_extra
 from pegenv.files import write_atomically
 
 SHADES = " .:-=+*#%@"
-ROWS, MOST_COLUMNS = 15, 100
+ROWS, CURVE_ROWS, MOST_COLUMNS = 15, 21, 100
 
 
 def map(
@@ -62,7 +62,9 @@ def map(
 
 def _save(shots: ShotMap, path: Path, kind: str) -> None:
     if kind == "csv":
-        write_csv(path, (shot._asdict() for shot in shots))
+        units = product(shots.degrees.tolist(), shots.places.tolist())
+        rows = zip(shots, units, strict=True)
+        write_csv(path, (shot._asdict() | {"place": px, "degrees": aim} for shot, (aim, px) in rows))
     else:
         from pegenv.difficulty.charts import shot_map_chart
 
@@ -74,14 +76,27 @@ def _print(shots: ShotMap, with_maps: bool) -> None:
         ("Played exactly", shots.exact, shots.best_exact),
         ("From a trembling hand", shots.smoothed, shots.best_smoothed),
     ]:
-        say(f"{title}, the best is rail_t {best.rail_t}, aim {best.aim}.")
+        words = shot_in_words(shots.board, *best[:3])
+        say(f"{title}, the best is {words} (rail_t {best.rail_t}, aim {best.aim}).")
         say(f"It scores {best.exact:,} exactly and {best.smoothed:,.0f} on average.")
         if with_maps:
-            _draw(scores, shots.aims)
+            (_draw_curve if len(shots.rails) == 1 else _draw)(scores, shots)
+            common.out.print()
 
 
-def _draw(scores: np.ndarray, aims: np.ndarray) -> None:
+def _draw_curve(scores: np.ndarray, shots: ShotMap) -> None:
+    """A bar for each band of aims, as long as their mean score."""
+    bands = np.array_split(np.arange(len(scores))[::-1], CURVE_ROWS)
+    means = [scores[band].mean() for band in bands]
+    longest = min(max(common.out.width - 18, 20), MOST_COLUMNS)
+    for band, mean in zip(bands, means, strict=True):
+        bar = "#" * round(mean / max(*means, 1) * longest)
+        say(f"{shots.degrees[band].mean():+4.0f}° |{bar} {mean:,.0f}")
+
+
+def _draw(scores: np.ndarray, shots: ShotMap) -> None:
     """Each character shades the mean of the shots that it covers."""
+    aims, (first, *_, last) = shots.degrees, shots.places
     columns = min(max(common.out.width - 8, 20), MOST_COLUMNS, scores.shape[1])
     edges = np.arange(columns + 1) * scores.shape[1] // columns
     bands = np.array_split(np.arange(len(aims))[::-1], ROWS)
@@ -89,5 +104,5 @@ def _draw(scores: np.ndarray, aims: np.ndarray) -> None:
     shades = np.rint(cells / max(cells.max(), 1) * (len(SHADES) - 1)).astype(int)
     for band, row in zip(bands, shades, strict=True):
         say(f"{aims[band].mean():+4.0f}° |{''.join(SHADES[shade] for shade in row)}|")
-    say(f"  aim  {'rail_t 0':<{columns - 5}}65536")
-    common.out.print()
+    start, end = f"{axis_of(shots.board)} = {first:.0f}", f"{last:.0f} px"
+    say(f"  aim  {start:<{max(columns - len(end) - 1, 0)}} {end}")

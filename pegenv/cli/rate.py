@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,6 +16,7 @@ from pegenv.cli.playing import (
     AllowPickleFlag,
     BatchSizeOption,
     NoiseOption,
+    ScaleOption,
     SeedOption,
     ThreadsOption,
     games_bar,
@@ -32,20 +33,24 @@ from pegenv.cli.sources import (
     resolve_board,
 )
 from pegenv.difficulty.defaults import DEFAULT_NOISE
+from pegenv.difficulty.diagnosis import Diagnosis
 from pegenv.difficulty.play import BATCH_SIZE
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.reasons import CAVEAT, percent, points, reasons, standing
+from pegenv.difficulty.scales import DEFAULT_SCALE
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.difficulty.sweeps import sweep
 from pegenv.errors import BoardError
 from pegenv.interrupts import saving
 
 REUSED_NAMED = 10
+BALL_COLUMNS = 9
 
 
 def rate(
     boards: BoardsArgument,
     agents: AgentsOption = None,
+    scale: ScaleOption = DEFAULT_SCALE,
     games: Annotated[
         int | None, typer.Option(help="Exactly so many an agent; with --precision, the most.")
     ] = None,
@@ -74,14 +79,15 @@ def rate(
 ) -> None:
     """Rate boards by how often simulated players win them.
 
+    To set games that people played beside theirs, see `pegenv people`.
     A file that cannot be loaded is reported and the rest are rated; the exit status is then 2.
     """
     refuse_unwritable([csv, report, journal], replays)
-    if report:  # Only then, since it loads the renderer.
+    if report:
         from pegenv.difficulty.report import require_report_extra, write_report
 
         require_report_extra()
-    players, files = load_players(agents, allow_pickle)
+    players, files = load_players(agents, allow_pickle, scale)
     labels = list(dict.fromkeys(board_labels(boards, stretch)))
     wins = _replay_files(labels, replays) if replays else {}
     outputs = [("--csv", csv), ("--report", report), ("--journal", journal), ("--replays", replays)]
@@ -114,10 +120,13 @@ def rate(
         for name, tally in rating.players.items()
         if tally.distinct_games < tally.games
     )
-    # Looking for a win can take long, so it comes before Ctrl-C is held back.
+    # Looking for a win and for reasons can take long, so they come before Ctrl-C is held back.
     found = {label: str(wins[label]) if ratings[label].winning_replay else None for label in ratings if wins}
+    rows = [row for label, rating in ratings.items() for row in rating.rows(label)] if as_json or csv else []
+    if not as_json:
+        _print(ratings, found)
     with saving():
-        _give_results(ratings, as_json, csv, found)
+        _give_results(ratings, rows, as_json, csv, found)
     if report:
         with progress_bar("Drawing", len(ratings)) as advance:
             map_noise = DEFAULT_NOISE if noise is None else noise
@@ -158,19 +167,20 @@ def _replay_files(labels: Iterable[str], folder: Path) -> dict[str, Path]:
 
 
 def _give_results(
-    ratings: Mapping[str, Rating], as_json: bool, csv: Path | None, wins: Mapping[str, str | None]
+    ratings: Mapping[str, Rating],
+    rows: list[dict[str, Any]],
+    as_json: bool,
+    csv: Path | None,
+    wins: Mapping[str, str | None],
 ) -> None:
     """`wins` has, for each board, the file for its winning replay, or None if no win was found."""
     for label, path in wins.items():
         if path and (replay := ratings[label].winning_replay):
             replay.save(path)
-    rows = [row for label, rating in ratings.items() for row in rating.rows(label)]
     if wins:
         rows = [row | {"replay": wins[row["board"]]} for row in rows]
     if as_json:
         print_json(rows)
-    else:
-        _print(ratings, wins)
     if csv:
         write_csv(csv, rows)
         tell(f"Wrote {csv}")
@@ -192,7 +202,8 @@ def _print(ratings: Mapping[str, Rating], wins: Mapping[str, str | None]) -> Non
 
 def _print_board(label: str, rating: Rating) -> None:
     if rating.scale and (difficulty := rating.difficulty):
-        say(f"{label}: difficulty {points(difficulty)}, {standing(difficulty.value, rating.scale)}.")
+        place = standing(difficulty.value, rating.scale)
+        say(f"{label}: difficulty {points(difficulty)} on scale {rating.scale.version}, {place}.")
         say(f"Skill decides {rating.skill_share:.0%} of winning, luck the rest.")
     else:
         say(label)
@@ -211,8 +222,33 @@ def _print_board(label: str, rating: Rating) -> None:
     ]
     print_table(rows[0], [row.values() for row in rows])
     out.print("Shots needed: in the median win, and in the best 5% of all games.\n", style="dim")
-    for reason in reasons(rating):
+    diagnosis = Diagnosis(rating)
+    curves = diagnosis.win_rates_by_balls
+    if any(any(curve.values()) for curve in curves.values()):
+        _print_by_balls(curves, rating.board.balls)
+    for reason in reasons(diagnosis):
         out.print(reason)
+
+
+def _print_by_balls(curves: Mapping[str, Mapping[int, float]], own: int) -> None:
+    """The columns span the numbers of balls over which some win rate changes, and have the board's own."""
+    changing = [
+        balls
+        for curve in curves.values()
+        for balls, rate in curve.items()
+        if abs(rate - curve.get(balls - 1, 0)) >= 0.02
+    ]
+    first, last = min([own, *changing]), max([own, *changing])
+    step = max(-(-(last - first) // (BALL_COLUMNS - 1)), 1)
+    columns = range(own - (own - first) // step * step, last + 1, step)
+    print_table(
+        ["balls", *(f"[{balls}]" if balls == own else str(balls) for balls in columns)],
+        [
+            [name, *(f"{curve[balls]:.0%}" if balls in curve else None for balls in columns)]
+            for name, curve in curves.items()
+        ],
+    )
+    out.print("Win rate by number of balls. Those past the board's own are rough.\n", style="dim")
 
 
 def _print_overview(ratings: Mapping[str, Rating], first: Rating) -> None:

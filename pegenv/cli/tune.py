@@ -1,36 +1,49 @@
-"""`pegenv tune`: adjust a board to a win rate."""
+"""`pegenv tune`: adjust a board to a win rate or a difficulty."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from pegenv.boards import Board
+from pegenv.boards.board import WRITERS
+from pegenv.boards.editing import can_keep
 from pegenv.cli.common import JsonFlag, print_json, refuse_unwritable, say, tell
 from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.cli.playing import (
     AGENT_HELP,
     AllowPickleFlag,
     NoiseOption,
+    ScaleOption,
     SeedOption,
     ThreadsOption,
     games_bar,
     load_players,
     tell_of_repeats,
 )
-from pegenv.cli.sources import BoardArgument, Preset, PresetOption, resolve_board
+from pegenv.cli.sources import BoardArgument, Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty import tuning
-from pegenv.difficulty.reasons import percent
-from pegenv.errors import UserError
+from pegenv.difficulty.reasons import percent, points
+from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER
+from pegenv.errors import UserError, quote
 
 OUT_OF_REACH = 1  # the exit status
 
 
 def tune(
     board: BoardArgument,
-    win_rate: Annotated[float, typer.Option(help="The target, from 0 to 1.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write the board: .toml or .json.")],
-    agent: Annotated[str, typer.Option("--agent", metavar="AGENT", help=AGENT_HELP)] = tuning.AGENT,
-    adjust: Annotated[str, typer.Option(help="What may change.")] = ",".join(tuning.ADJUSTABLE),
+    win_rate: Annotated[
+        str | None, typer.Option(metavar="RATE", help="The target for --agent, as 0.5 or 50%.")
+    ] = None,
+    difficulty: Annotated[float | None, typer.Option(help="The target instead, from 0 to 100.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to write it.", show_default="over BOARD")
+    ] = None,
+    agent: Annotated[
+        str | None, typer.Option("--agent", metavar="AGENT", help=AGENT_HELP, show_default=tuning.AGENT)
+    ] = None,
+    scale: ScaleOption = DEFAULT_SCALE,
+    adjust: Annotated[str, typer.Option(help="What may change.")] = ", ".join(tuning.ADJUSTABLE),
     max_balls: Annotated[int, typer.Option(help="The most balls that it may give.")] = tuning.MAX_BALLS,
     games: Annotated[int, typer.Option(help="For each close candidate, and to confirm.")] = tuning.GAMES,
     noise: NoiseOption = None,
@@ -40,22 +53,29 @@ def tune(
     allow_pickle: AllowPickleFlag = False,
     threads: ThreadsOption = None,
 ) -> None:
-    """Change a board's balls, quota or orange pegs until an agent wins it as often as asked.
+    """Change a board's balls, quota or orange pegs until it is as hard as asked.
 
+    In the board's file only the keys that move are changed.
     If the target is out of reach, nothing is written and the exit status is 1.
     """
-    if out.suffix.lower() not in (".toml", ".json"):
-        raise UserError(f"{out}: a board is saved as .toml or .json; end the name with one of them")
+    if (win_rate is None) == (difficulty is None):
+        raise UserError("give one target: --win-rate 50% or --difficulty 45")
+    if difficulty is not None and agent not in (None, LADDER):
+        raise UserError("--agent has no effect with --difficulty, which the whole ladder measures")
+    share = None if win_rate is None else _share(win_rate)
+    agent = agent or (LADDER if share is None else tuning.AGENT)
+    source, out = _source_and_target(board, out, preset)
     refuse_unwritable([out])
-    original = resolve_board(board, preset)
-    players, files = load_players([agent], allow_pickle)
+    players, files = load_players([agent], allow_pickle, scale)
     # The board may be written over, since editing it is this command's job.
     refuse_clashes([("--out", out), json_output(as_json)], files)
     with games_bar("Tuning", None) as advance:
         result = tuning.tune(
-            original,
-            win_rate,
-            players,
+            source,
+            share,
+            players if difficulty is None else LADDER,
+            difficulty=difficulty,
+            scale=scale,
             adjust=[name.strip() for name in adjust.split(",")],
             max_balls=max_balls,
             games=games,
@@ -66,20 +86,54 @@ def tune(
         )
     tell_of_repeats(result.all_alike)
     if as_json:
-        print_json({"board": board, "agent": agent, "games": games, **result.to_dict()})
+        print_json({"board": board, "agent": agent, "games": games, "scale": scale, **result.to_dict()})
     else:
-        say(f"Before: {agent} wins {percent(result.before)}.")
+        what, figure = ("difficulty", points) if result.by_difficulty else (f"{agent} wins", percent)
+        say(f"Before: {what} {figure(result.before)}.")
         say(f"Changes: {'; '.join(_describe(*change) for change in result.changes.items()) or 'none'}.")
-        say(f"After: {agent} wins {percent(result.after)} of {games:,} fresh games.")
+        say(f"After: {what} {figure(result.after)} in {games:,} fresh games.")
     if not result.reached:
-        nearest = result.after.value
-        tell(f"{100 * win_rate:g}% is out of reach: the nearest found is {nearest:.1%}. Nothing written.")
+        unit, factor = ("", 1) if result.by_difficulty else ("%", 100)
+        nearest = f"{factor * result.after.value:.1f}{unit}"
+        target = f"{factor * result.target:g}{unit}"
+        tell(f"{target} is out of reach: the nearest found is {nearest}. Nothing written.")
+        for obstacle in result.obstacles:
+            tell(obstacle)
         raise typer.Exit(OUT_OF_REACH)
-    result.board.save(out)
+    if out == source and not result.changes:
+        tell(f"{out} is on target, and was left as it is.")
+        return
+    result.save(out)
     tell(f"Wrote {out}")
 
 
+def _share(text: str) -> float:
+    number = text.strip().removesuffix("%")
+    try:
+        return float(number) / (1 if number == text.strip() else 100)
+    except ValueError:
+        raise UserError(f"write the win rate as 0.5 or 50%, not {quote(text)}") from None
+
+
+def _source_and_target(argument: str, out: Path | None, preset: str) -> tuple[Board | Path, Path]:
+    """The source is a file if its text is to be kept, and otherwise a board to be written out in full."""
+    if out and out.suffix.lower() not in WRITERS:
+        raise UserError(f"{out}: a board is saved as .toml or .json, or for Tiled as .tmx or .tmj")
+    board, (label,) = resolve_board(argument, preset), board_labels([argument])
+    path = Path(label)
+    if path.is_file() and preset == Preset.NORMAL and can_keep(path, out or path):
+        return path, out or path
+    if out:
+        return board, out
+    if not path.is_file():
+        raise UserError(f"{argument} has no file to edit; give --out FILE.toml")
+    why = (
+        "a bare picture has no place for settings" if preset == Preset.NORMAL else "--preset would change it"
+    )
+    raise UserError(f"{path} cannot be edited in place, as {why}; give --out FILE.toml")
+
+
 def _describe(what: str, values: list[int]) -> str:
-    if what in ("balls", "quota"):
+    if what in tuning.SETTINGS:
         return "{} from {:,} to {:,}".format(what, *values)
     return f"{what.replace('_', ' ')}: peg {', '.join(map(str, values))}"

@@ -1,6 +1,6 @@
 """Ways to make a board harder or easier. Each is a list of changes to its keys, hardest first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from pegenv.boards import Board, Peg
@@ -27,14 +27,27 @@ def quota_adjustments(board: Board) -> Adjustments:
     return [{"quota": quota} for quota in sorted(quotas, reverse=True)]
 
 
-def orange_adjustments(board: Board, played: Tally, easier: bool) -> Adjustments:
+def random_orange_adjustments(board: Board) -> Adjustments:
+    """Down from every peg that can be dealt orange to the validator's fewest orange pegs."""
+    most = sum(not peg.orange and not peg.never_orange for peg in board.pegs)
+    fewest = min(max(MIN_ORANGE_PEGS - sum(peg.orange for peg in board.pegs), 1), board.random_orange)
+    return [{"random_orange": count} for count in range(most, fewest - 1, -1)]
+
+
+def orange_adjustments(
+    board: Board, played: Tally, easier: bool, among: Collection[int] | None = None
+) -> Adjustments:
     """Edits of one peg each: an orange peg made plain if `easier`, or else a plain one made orange.
 
     A peg matters as much as `played` shows it to be hard to clear. The validator's fewest orange pegs stay.
     """
     if easier and sum(peg.orange for peg in board.pegs) <= MIN_ORANGE_PEGS:
         return []
-    eligible = [index for index, peg in enumerate(board.pegs) if peg.orange == easier]
+    eligible = [
+        index
+        for index, peg in enumerate(board.pegs)
+        if peg.orange == easier and not peg.never_orange and (among is None or index in among)
+    ]
     eligible.sort(key=lambda index: (played.pegs_left[index], -played.pegs_hit[index]), reverse=not easier)
     return [{"pegs": _recoloured(board, index)} for index in eligible]
 

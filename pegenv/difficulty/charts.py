@@ -1,7 +1,7 @@
 """The charts of the report and of `pegenv map`. Importing this needs matplotlib."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -10,13 +10,14 @@ from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from numpy.lib.stride_tricks import sliding_window_view
 
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.scales import Scale
-from pegenv.difficulty.shot_map import ShotMap
-from pegenv.kernel.rules.constants import ONE
+from pegenv.difficulty.shot_map import TURNS, MappedShot, ShotMap, axis_of
 
 INK, MUTED, FAINT, ACCENT = "#1f2933", "#6b7785", "#e6e9ed", "#d9600f"
 STYLE: dict[Any, Any] = {
@@ -34,6 +35,9 @@ STYLE: dict[Any, Any] = {
     "svg.hashsalt": "pegenv",  # The same results make the same file.
 }
 LONGEST_NAME = 18
+SMALL = (4.2, 3.4)  # inches
+PLAYER_COLOURS = ("#e0a100", "#d9600f", "#b0286b", "#4b47c2", "#0b6e6e")
+BLUR = np.array([1, 4, 6, 4, 1]) / 16
 
 
 def _image(figure: Figure, kind: str) -> bytes:
@@ -51,8 +55,8 @@ def _points(axes: Axes, places: Sequence[float], estimates: Sequence[Estimate], 
 @rc_context(STYLE)
 def skill_curve(rating: Rating) -> bytes:
     """Win rate against skill, with the scale's curve for the board. Without the ladder, agent by agent."""
-    figure = Figure(figsize=(4.2, 4.2))
-    axes = figure.add_axes((0.13, 0.15, 0.83, 0.8), ylim=(0, 1))
+    figure = Figure(figsize=SMALL, layout="constrained")
+    axes = figure.add_subplot(ylim=(0, 1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     names = list(rating.players)
     places = [rating.skill(name) or 0 for name in names] if rating.difficulty else list(range(len(names)))
@@ -91,25 +95,83 @@ def difficulty_curve(difficulties: Sequence[Estimate], biomes: Sequence[str | No
 
 
 @rc_context(STYLE)
-def shot_map_chart(shots: ShotMap, kind: str = "png", size: tuple[float, float] = (9, 6.5)) -> bytes:
-    """The exact map above the smoothed one, each with its best shot ringed."""
-    figure = Figure(figsize=size, layout="constrained")
-    half_step = 0.5 / (len(shots.rails) - 1)
-    extent = (-half_step, 1 + half_step, shots.aims[0] - 0.5, shots.aims[-1] + 0.5)
+def balls_curves(curves: Mapping[str, Mapping[int, float]], balls: int) -> bytes:
+    """Each player's win rate against the number of balls. Past the board's own it rests on fewer games."""
+    figure = Figure(figsize=SMALL, layout="constrained")
+    axes = figure.add_subplot(ylim=(-0.02, 1.02), xlabel="balls")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.axvline(balls, color=FAINT, linewidth=5, zorder=0)
+    for (name, curve), colour in zip(curves.items(), PLAYER_COLOURS, strict=False):
+        counts, rates = list(curve), list(curve.values())
+        axes.plot(counts[:balls], rates[:balls], ".-" if balls < 30 else "-", color=colour, label=name)
+        axes.plot(counts[balls - 1 :], rates[balls - 1 :], "--", color=colour, linewidth=1.2)
+    figure.legend(
+        loc="outside upper center",
+        ncols=5,
+        frameon=False,
+        handlelength=1,
+        columnspacing=0.9,
+        handletextpad=0.4,
+    )
+    return _image(figure, "svg")
+
+
+@rc_context(STYLE)
+def shot_map_chart(shots: ShotMap, kind: str = "png", *, brief: bool = False) -> bytes:
+    """The exact map above the smoothed one, each with its best shot ringed. `brief` is the second alone."""
+    figure = Figure(figsize=SMALL if brief else (9, 6.5), layout="constrained")
     # Exact scores are heavy-tailed: on a straight scale a few freak shots would leave the rest dark.
     maps = [
         ("Played exactly", shots.exact, shots.best_exact, 0.6),
         (f"Mean from a trembling hand (noise {shots.noise:g})", shots.smoothed, shots.best_smoothed, 1.0),
     ]
-    panels = figure.subplots(2, sharex=True)
+    if brief:
+        maps = [("", _blurred(shots.smoothed), shots.best_smoothed, 1.0)]
+    panels = figure.subplots(len(maps), sharex=True, squeeze=False)[:, 0]
     for axes, (title, scores, best, gamma) in zip(panels, maps, strict=True):
-        norm = PowerNorm(gamma, vmin=0, vmax=max(np.quantile(scores, 0.999), 1))
-        picture = axes.imshow(
-            scores, "magma", norm, aspect="auto", interpolation="none", origin="lower", extent=extent
-        )
-        figure.colorbar(picture, label="score", pad=0.02)
-        axes.plot(best.rail_t / ONE, best.aim, "o", mfc="none", mec="cyan", mew=2, ms=11, clip_on=False)
-        axes.set(title=title, ylabel="aim (degrees)")
-    panels[-1].set_xlabel("place on the rail")
-    panels[-1].xaxis.set_major_formatter(PercentFormatter(1))
+        axes.set_title(title)
+        if len(shots.rails) == 1:
+            _score_by_aim(axes, shots, scores[:, 0], best)
+        else:
+            figure.colorbar(_score_by_place(axes, shots, scores, best, gamma, brief), label="score", pad=0.02)
+        axes.label_outer()
     return _image(figure, kind)
+
+
+def _score_by_aim(axes: Axes, shots: ShotMap, scores: np.ndarray, best: MappedShot) -> None:
+    axes.fill_between(shots.degrees, scores, color=ACCENT, alpha=0.2, linewidth=0)
+    axes.plot(shots.degrees, scores, color=ACCENT, linewidth=1)
+    at = shots.aims.searchsorted(best.aim)
+    axes.plot(shots.degrees[at], scores[at], "o", mfc="none", mec=INK, mew=1.5, ms=9, clip_on=False)
+    axes.set(xlabel=_aim_label(shots), ylabel="score", ylim=0, xmargin=0)
+    axes.xaxis.set_inverted(shots.board.launch_side == "north")  # so that left is on the left
+
+
+def _score_by_place(
+    axes: Axes, shots: ShotMap, scores: np.ndarray, best: MappedShot, gamma: float, smooth: bool
+) -> AxesImage:
+    places, degrees = shots.places, shots.degrees
+    half_step = max((places[-1] - places[0]) / (len(places) - 1) / 2, 0.01)
+    extent = (places[0] - half_step, places[-1] + half_step, degrees[0] - 0.5, degrees[-1] + 0.5)
+    norm = PowerNorm(gamma, vmin=0, vmax=max(np.quantile(scores, 0.999), 1))
+    blend = "bilinear" if smooth else "none"
+    picture = axes.imshow(
+        scores, "magma", norm, aspect="auto", interpolation=blend, origin="lower", extent=extent
+    )
+    place = places[shots.rails.searchsorted(best.rail_t)]
+    axes.plot(
+        place, best.aim / shots.board.aim_steps, "o", mfc="none", mec="cyan", mew=2, ms=11, clip_on=False
+    )
+    axes.set(xlabel=f"cannon's {axis_of(shots.board)} (px)", ylabel=_aim_label(shots))
+    return picture
+
+
+def _aim_label(shots: ShotMap) -> str:
+    return f"aim (degrees; + is {TURNS[shots.board.launch_side][1]})"
+
+
+def _blurred(scores: np.ndarray) -> np.ndarray:
+    """Each mean averaged with its neighbours', since a few noisy tries leave it speckled."""
+    padded = np.pad(scores, len(BLUR) // 2, mode="edge")
+    return sliding_window_view(padded, (len(BLUR), len(BLUR))) @ BLUR @ BLUR

@@ -10,7 +10,7 @@ from pegenv.difficulty.intervals import Estimate, average, paired_difference, wi
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.players import AgentSpecs, gather_players, mean_over_players
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import LADDER, scale_of
+from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER, scale_of
 from pegenv.files import StrPath
 
 GAMES = 1000
@@ -42,6 +42,10 @@ class Comparison:
     players: Mapping[str, Change]
     joint_difference: Estimate | None = None
     """The average change, worked out seed by seed. Without it the players count as independent."""
+    difficulties: tuple[Estimate, Estimate] | None = None
+    """Before and after. None unless the whole ladder played."""
+    scale: int | None = None
+    """The version of the scale that the players `novice` to `expert` belong to."""
 
     @property
     def difference(self) -> Estimate:
@@ -50,20 +54,19 @@ class Comparison:
 
     @property
     def verdict(self) -> Literal["easier", "harder", "no clear change"]:
-        """It rests on the average alone: of five separate tests, one would often pass by chance."""
+        """It rests on the average alone: of five separate tests, one would often pass by chance.
+
+        Where that shows nothing, as when nobody wins, difficulties whose intervals lie apart decide.
+        """
         if self.difference.low > 0:
             return "easier"
-        return "harder" if self.difference.high < 0 else "no clear change"
-
-    @property
-    def difficulties(self) -> tuple[Estimate, Estimate] | None:
-        """Before and after. None unless the whole ladder played."""
-        if not (scale := scale_of(self.players)):
-            return None
-        return (
-            scale.difficulty_of({name: change.before for name, change in self.players.items()}),
-            scale.difficulty_of({name: change.after for name, change in self.players.items()}),
-        )
+        if self.difference.high < 0:
+            return "harder"
+        if self.difficulties and self.scale != 1:
+            before, after = self.difficulties
+            if after.high < before.low or before.high < after.low:
+                return "easier" if after.value < before.value else "harder"
+        return "no clear change"
 
     def to_dict(self) -> dict[str, Any]:
         summary = {"games": self.games, "verdict": self.verdict, **self.difference.named("difference", "ci")}
@@ -71,6 +74,7 @@ class Comparison:
             summary |= difficulty.named(key, key)
         return {
             **summary,
+            "scale": self.scale,
             "agents": [{"agent": name, **each.to_dict()} for name, each in self.players.items()],
         }
 
@@ -80,6 +84,7 @@ def compare(
     after: Board | StrPath,
     agents: AgentSpecs = LADDER,
     *,
+    scale: int = DEFAULT_SCALE,
     games: int = GAMES,
     noise: float | None = DEFAULT_NOISE,
     seed: int = 0,
@@ -91,7 +96,7 @@ def compare(
     Args:
         before, after: Boards, or their files.
         games: For each agent, on each board.
-        agents, noise, seed, num_threads: As for `rate`, whose errors it shares.
+        agents, scale, noise, seed, num_threads: As for `rate`, whose errors it shares.
         progress: Called with the number of games just finished.
 
     Returns:
@@ -99,12 +104,19 @@ def compare(
     """
     first, second = as_board(before), as_board(after)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
-    changes, by_seed = {}, {}
-    for name, agent in gather_players(agents).items():
-        won = [sampling.games_won(board, name, agent, range(games), progress) for board in (first, second)]
+    players = gather_players(agents, scale=scale)
+    changes, by_seed, before_tallies, after_tallies = {}, {}, {}, {}
+    for name, agent in players.items():
+        won_before, before_tallies[name] = sampling.games_won(first, name, agent, range(games), progress)
+        won_after, after_tallies[name] = sampling.games_won(second, name, agent, range(games), progress)
+        won = won_before, won_after
         by_seed[name] = won[1] - won[0]
         rate_before, rate_after = (wilson(int(each.sum()), len(each)) for each in won)
         changes[name] = Change(
             rate_before, rate_after, paired_difference(by_seed[name]), len(by_seed[name]) < games
         )
-    return Comparison(games, changes, mean_over_players(by_seed, paired_difference))
+    ladder, difficulties = scale_of(players), None
+    if ladder and ladder.is_whole(players):
+        difficulties = ladder.difficulty(first, before_tallies), ladder.difficulty(second, after_tallies)
+    difference = mean_over_players(by_seed, paired_difference)
+    return Comparison(games, changes, difference, difficulties, ladder.version if ladder else None)

@@ -12,15 +12,14 @@ from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.play import Progress, check_range, game_seeds
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.scales import LADDER, SCALES
+from pegenv.difficulty.scales import DEFAULT_SCALE, Scale, scale_numbered
 from pegenv.difficulty.scales.base import HIGHEST, LOWEST
-from pegenv.difficulty.tuning import Tuner
+from pegenv.difficulty.tuner import Tuner
 from pegenv.errors import UserError, quote, suggest
 from pegenv.levels.build import Family, make_level
 from pegenv.levels.classic import SPLIT_SIZE
 
 FAMILIES = [family.name.lower() for family in Family if family != Family.CAMPAIGN]
-SCALE = SCALES[LADDER]
 MAX_COUNT = 10_000
 NARROWEST_RANGE = 2.0  # difficulty is measured to about a point
 TOLERANCE = 2.0  # points from a board's step
@@ -41,6 +40,7 @@ def generate(
     count: int,
     *,
     family: str = "classic",
+    scale: int = DEFAULT_SCALE,
     seed: int = 0,
     num_threads: int | None = None,
 ) -> list[Board]:
@@ -48,13 +48,13 @@ def generate(
 
     Args:
         low, high: The range of difficulty, within 0 to 100.
-        family: "classic" or "siege", whose train-split levels are tuned.
-        seed, num_threads: As for `rate`.
+        family: "classic", "siege" or "arcade", whose train-split levels are tuned.
+        scale, seed, num_threads: As for `rate`.
 
     Raises:
         ValueError: An argument is out of range, or some step of difficulty is out of reach.
     """
-    return [graded.board for graded in grade(low, high, count, family, seed, num_threads)]
+    return [graded.board for graded in grade(low, high, count, family, seed, num_threads, None, scale)]
 
 
 def grade(
@@ -65,35 +65,33 @@ def grade(
     seed: int,
     num_threads: int | None = None,
     progress: Progress | None = None,
+    scale: int = DEFAULT_SCALE,
 ) -> list[GradedBoard]:
     """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
     _check_request(low, high, count, family)
-    sampling = Sampling(seed=seed, num_threads=num_threads)
+    ladder, sampling = scale_numbered(scale), Sampling(seed=seed, num_threads=num_threads)
     levels = count_from(int(game_seeds(seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS))
     steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()
     graded = []
     # The steps most likely to be out of reach come first, so that a hopeless request fails soon.
-    for step in sorted(steps, key=lambda step: -abs(step - median(SCALE.skills.values()))):
+    for step in sorted(steps, key=lambda step: -abs(step - median(ladder.skills.values()))):
         allowed = max(low, step - TOLERANCE), min(high, step + TOLERANCE)
-        graded.append(_board_within(allowed, family, levels, sampling))
+        graded.append(_board_within(allowed, family, levels, sampling, ladder))
         if progress:
             progress(1)
     return sorted(graded, key=lambda each: each.difficulty.value)
 
 
 def _board_within(
-    allowed: tuple[float, float], family: str, levels: Iterator[int], sampling: Sampling
+    allowed: tuple[float, float], family: str, levels: Iterator[int], sampling: Sampling, scale: Scale
 ) -> GradedBoard:
-    (low, high), ladder = allowed, SCALE.players()
+    low, high = allowed
     aim = (low + high) / 2
-    target = SCALE.ladder_win_rate(aim)
-    close_enough = abs(SCALE.ladder_win_rate(aim + (high - low) / 4) - target)
     found = []
     for level in islice(levels, ATTEMPTS):
-        tuner = Tuner(ladder, target, sampling, SEARCH_GAMES, close_enough)
+        tuner = Tuner.for_difficulty(scale, aim, (high - low) / 4, sampling, SEARCH_GAMES)
         board = tuner.nearest(make_level(family, level))
-        tallies = zip(ladder, tuner.play(board, range(CONFIRMING_GAMES)), strict=True)
-        difficulty = SCALE.difficulty_of({name: tally.win_rate for name, tally in tallies})
+        difficulty = scale.difficulty_from(tuner.measure(board, tuner.play(board, range(CONFIRMING_GAMES))))
         if low <= difficulty.value <= high:
             return GradedBoard(board, level, difficulty)
         found.append(difficulty.value)

@@ -13,20 +13,20 @@ from typing import BinaryIO
 
 from pydantic import BaseModel
 
-from pegenv.difficulty.scales import scale_of
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from pegenv.files import StrPath, refuse_newer_format, write_atomically
 from pegenv.interrupts import saving
 
-HEADER = {"format": 1, "journal": "pegenv rate"}
+FORMAT = 2  # Its shots may have a wait.
+HEADER = {"format": FORMAT, "journal": "pegenv rate"}
 LONGEST_HEADER = 1000
 
 
 class Entry(BaseModel):
     key: str
     board: str
-    scale: int | None = None  # The version of the scale whose ladder played. Release 0.1 left it out.
+    scale: int | None = None  # The version of the scale whose players played. Release 0.1 left it out.
     players: dict[str, Tally]
 
 
@@ -41,15 +41,19 @@ class Journal:
         if not self.path.exists() or self.path.stat().st_size == 0:
             write_atomically(self.path, json.dumps(HEADER) + "\n")
         with self.path.open("r+b") as file:
-            self._check_header(file.readline(LONGEST_HEADER))
+            self._header = file.readline(LONGEST_HEADER)
+            self._check_header(self._header)
             self.results = {entry.key: entry.players for entry in self._entries(file)}
 
-    def add(self, key: str, label: str, players: dict[str, Tally]) -> None:
+    def add(self, key: str, label: str, players: dict[str, Tally], scale: int | None = None) -> None:
         self.results[key] = players
         if self.path is None:
             return
-        scale = scale_of(players)
-        entry = Entry(key=key, board=label, scale=scale.version if scale else None, players=players)
+        entry = Entry(key=key, board=label, scale=scale, players=players)
+        if scale not in (None, 1) and b'"format": 1' in self._header:  # Release 0.1 could not read this line.
+            self._header = self._header.replace(b'"format": 1', b'"format": 2')
+            with saving(), self.path.open("r+b") as file:
+                file.write(self._header)
         with saving(), self.path.open("ab") as file:
             file.write(json.dumps(entry.model_dump(), separators=(",", ":")).encode() + b"\n")
             file.flush()
@@ -62,7 +66,7 @@ class Journal:
             header = None
         if not isinstance(header, dict) or header.get("journal") != HEADER["journal"] or line[-1:] != b"\n":
             raise UserError(f"{self.path}: this is not a journal of pegenv rate; name one, or a new file")
-        refuse_newer_format(header, source=self.path)
+        refuse_newer_format(header, FORMAT, self.path)
 
     def _entries(self, file: BinaryIO) -> Iterator[Entry]:
         for number, line in enumerate(file, start=2):

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from pegenv.agent import Agent, env_kwargs_of
 from pegenv.envs.options import MAX_NOISE
+from pegenv.envs.planning import Status
 from pegenv.envs.plug_ins import PlugInError, call
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote
@@ -47,13 +48,15 @@ class Games:
     shots_needed: Integers
     """Shots until the win was certain; 0 in a lost game. Play goes on after a quota is met."""
     shots: Integers
-    """Every game's shots end to end, as they were really played: (sum of turns, 3)."""
+    """Every game's shots end to end, as they were really played: (sum of turns, 3), or 4 with a wait."""
+    balls_needed: Integers
+    """The fewest balls with which the same shots would have won; 0 in a lost game."""
 
     def __len__(self) -> int:
         return len(self.seed)
 
     def shots_of(self, game: int) -> Integers:
-        """One game's shots, each (rail_t, aim, power)."""
+        """One game's shots, each (rail_t, aim, power) and perhaps a wait."""
         start = self.turns[:game].sum()
         return self.shots[start : start + self.turns[game]]
 
@@ -137,10 +140,13 @@ def play_batch(
     options = None if levels is None else {"level": levels}
     outer, obs = _start_games(agent, envs, seed=seeds.tolist(), options=options)
     playing, undecided, shots = [], [], []
-    over = envs.finished
+    over, balls = envs.finished, envs.status().balls_left
+    spent = np.zeros_like(balls)  # before the shot that decides the game
     while not over.all():
         playing.append(~over)
-        undecided.append(playing[-1] & ~_quota_met(envs))
+        now = envs.status()
+        undecided.append(playing[-1] & ~_quota_met(now))
+        spent = np.where(undecided[-1], balls - now.balls_left, spent)
         obs, truncated = _take_turn(agent, obs, outer)
         shots.append(envs.last_shots.astype(np.int32))
         over = envs.finished | truncated
@@ -155,11 +161,11 @@ def play_batch(
         turns=np.sum(playing, axis=0),
         shots_needed=np.where(won, np.sum(undecided, axis=0), 0),
         shots=np.stack(shots, axis=1)[np.stack(playing, axis=1)],
+        balls_needed=np.where(won, spent + 1, 0),
     )
 
 
-def _quota_met(envs: PegVectorEnv) -> np.ndarray:
-    now = envs.status()
+def _quota_met(now: Status) -> np.ndarray:
     return (now.quota > 0) & (now.coins >= now.quota) & (now.pickups_left == 0)
 
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from pegenv.agent import Agent, load_agent
 from pegenv.difficulty.intervals import Estimate, average
-from pegenv.difficulty.scales import SCALES
+from pegenv.difficulty.scales import LADDER, scale_numbered
+from pegenv.difficulty.scales.base import RUNGS
 from pegenv.errors import UserError
 
 AgentSpec = Agent | str | Path
@@ -20,20 +21,25 @@ def as_agent(spec: AgentSpec, allow_pickle: bool = False) -> Agent:
     return load_agent(spec, allow_pickle) if isinstance(spec, str | Path) else spec
 
 
-def gather_players(agents: AgentSpecs, allow_pickle: bool = False) -> Players:
-    """Load one agent or several, each once. A key of `SCALES` stands for that scale's ladder."""
+def gather_players(agents: AgentSpecs, allow_pickle: bool = False, scale: int = 1) -> Players:
+    """Load one agent or several, each once. `ladder` and its players' names mean those of that scale."""
+    ladder = scale_numbered(scale).players()
+
+    def load(spec: AgentSpec) -> Agent:
+        return ladder[spec] if isinstance(spec, str) and spec in ladder else as_agent(spec, allow_pickle)
+
     players: Players = {}
     if isinstance(agents, Mapping):
-        players = {name: as_agent(spec, allow_pickle) for name, spec in agents.items()}
+        players = {name: load(spec) for name, spec in agents.items()}
     else:
         for spec in [agents] if isinstance(agents, str | Path | Agent) else agents:
             if not isinstance(spec, str | Path):
                 name = type(spec).__name__
                 players[f"{name} {len(players) + 1}" if name in players else name] = spec
-            elif isinstance(spec, str) and spec in SCALES:
-                players |= SCALES[spec].players()
+            elif isinstance(spec, str) and spec == LADDER:
+                players |= ladder
             else:
-                players[str(spec)] = load_agent(spec, allow_pickle)
+                players[str(spec)] = load(spec)
     if not players:
         raise UserError("no agent was given")
     return players
@@ -41,7 +47,7 @@ def gather_players(agents: AgentSpecs, allow_pickle: bool = False) -> Players:
 
 def seed_stream(name: str) -> int:
     """A ladder's players share no games, as the difficulty's interval assumes. All other agents do."""
-    return next((list(each.skills).index(name) + 1 for each in SCALES.values() if name in each.skills), 0)
+    return RUNGS.index(name) + 1 if name in RUNGS else 0
 
 
 def mean_over_players(

@@ -8,12 +8,15 @@ from typing import Any
 from pegenv.agent import load_agent
 from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate
+from pegenv.difficulty.pairing import two_at_a_time
 from pegenv.difficulty.play import BATCH_SIZE
 from pegenv.difficulty.players import AgentSpecs, Players, gather_players
+from pegenv.difficulty.reach import Unreachable, unreachable
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import LADDER, SCALES, Scale, scale_of
+from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER, SCALES, Scale, scale_of
 from pegenv.difficulty.tally import Tally
 from pegenv.files import StrPath
+from pegenv.game import Game
 from pegenv.replay import Replay
 
 # Looks for a win, without noise, on a board that none of the rated agents won.
@@ -29,25 +32,36 @@ class Rating:
     players: Mapping[str, Tally]
     reused: bool = field(default=False, compare=False)
     """Whether the results were read from a journal."""
+    ladder: int | None = 1
+    """The version of the scale that the players `novice` to `expert` here belong to."""
+    sampling: Sampling = field(default=Sampling(), compare=False, repr=False)
 
     @property
     def scale(self) -> Scale | None:
         """The scale whose whole ladder played. Without one there is no `difficulty` or `skill_share`."""
-        return scale_of(self.players)
+        return SCALES[self.ladder] if self.ladder and SCALES[self.ladder].is_whole(self.players) else None
 
     @cached_property
     def difficulty(self) -> Estimate | None:
         """The skill, from 0 to 100, that wins half the time."""
-        return self.scale.difficulty_of(self._win_rates) if self.scale else None
+        return self.scale.difficulty(self.board, self.players) if self.scale else None
 
     @property
     def skill_share(self) -> float | None:
         """How much of winning is skill rather than luck, from 0 to 1."""
-        return self.scale.skill_share(self._win_rates) if self.scale else None
+        win_rates = {name: tally.win_rate for name, tally in self.players.items()}
+        return self.scale.skill_share(win_rates) if self.scale else None
 
-    @property
-    def _win_rates(self) -> dict[str, Estimate]:
-        return {name: tally.win_rate for name, tally in self.players.items()}
+    @cached_property
+    def unreachable(self) -> Unreachable:
+        """The `pegs` and `pickups` that a win needs and no ball can touch."""
+        return unreachable(self.board, self.total)
+
+    def win_rate_by_balls(self, name: str) -> dict[int, float]:
+        """A player's win rate with each number of balls up to the board's. Empty unless it is of scale 2."""
+        if not self.ladder or SCALES[self.ladder].counts_balls or name not in SCALES[self.ladder].skills:
+            return {}
+        return self.players[name].win_rate_by_balls(self.board.balls)
 
     @cached_property
     def total(self) -> Tally:
@@ -57,7 +71,7 @@ class Rating:
     def skill(self, name: str) -> float | None:
         """A ladder player's fixed skill; for another agent, the skill that its wins here suggest."""
         if not self.scale or not self.difficulty or name in self.scale.skills:
-            return next((each.skills[name] for each in SCALES.values() if name in each.skills), None)
+            return SCALES[self.ladder].skills.get(name) if self.ladder else None
         games = self.players[name].distinct_games
         return self.scale.skill_of(min(self.players[name].wins, games), games, self.difficulty.value)
 
@@ -71,16 +85,18 @@ class Rating:
         if not winners:
             return None
         quickest = min(winners, key=lambda name: players[name].shots_to_win(1) or 0)
-        return Replay.of(self.board, players[quickest].quickest_win, player=quickest)
+        dealt = Game(self.board, seed=players[quickest].quickest_deal).board
+        return Replay.of(dealt, players[quickest].quickest_win, player=quickest)
 
     def rows(self, label: str | None = None) -> list[dict[str, Any]]:
         """One plain dictionary for each agent, as `pegenv rate --json` prints them."""
         return [
-            {"board": label or self.board.name, "agent": name, **self._results(tally), **self._on_scale(name)}
-            for name, tally in self.players.items()
+            {"board": label or self.board.name, "agent": name, **self._results(name), **self._on_scale(name)}
+            for name in self.players
         ]
 
-    def _results(self, tally: Tally) -> dict[str, Any]:
+    def _results(self, name: str) -> dict[str, Any]:
+        tally = self.players[name]
         hard_pegs = tally.hard_pegs(self.board)
         return {
             "games": tally.games,
@@ -94,6 +110,11 @@ class Rating:
             "never_hit": tally.never_hit,
             "short_of_quota": tally.short_of_quota,
             "pickup_missed": tally.pickup_missed,
+            "unreachable": self.unreachable.pegs,
+            "unreachable_pickups": self.unreachable.pickups,
+            "win_rate_by_balls": {
+                str(balls): round(rate, 4) for balls, rate in self.win_rate_by_balls(name).items()
+            },
         }
 
     def _on_scale(self, name: str) -> dict[str, Any]:
@@ -107,14 +128,26 @@ class Rating:
         }
 
 
+def ladder_of(players: Players) -> int | None:
+    return scale.version if (scale := scale_of(players)) else None
+
+
 def play_each(board: Board, players: Players, sampling: Sampling) -> dict[str, Tally]:
-    return {name: sampling.play(board, name, agent) for name, agent in players.items()}
+    """Only a ladder's players are known to be safe on another thread."""
+    ladder = scale.players() if (scale := scale_of(players)) else {}
+    tallies = two_at_a_time(
+        lambda name, share, progress: share.play(board, name, players[name], progress),
+        [name for name in ladder if name in players],
+        sampling,
+    )
+    return {name: tallies.get(name) or sampling.play(board, name, agent) for name, agent in players.items()}
 
 
 def rate(
     board: Board | StrPath,
     agents: AgentSpecs = LADDER,
     *,
+    scale: int = DEFAULT_SCALE,
     games: int | None = None,
     precision: float | None = None,
     noise: float | None = None,
@@ -127,6 +160,8 @@ def rate(
     Args:
         board: A board, or its file.
         agents: Agents or their names as on the command line: one, a list, or a dictionary by label.
+        scale: 2, or 1 for the players and numbers of release 0.1. It says who `ladder` and `novice` to
+            `expert` are.
         games: Exactly so many for each agent; with `precision`, the most.
         precision: Play until each win rate is known to ± this. Without `games` it is 0.03.
         noise: The shot noise, times an agent's `tremor`. By default its own `shot_noise`, or 1.
@@ -139,6 +174,6 @@ def rate(
     Raises:
         ValueError: The board or an agent cannot be loaded, an agent fails, or a keyword is out of range.
     """
-    board, players = as_board(board), gather_players(agents)
+    board, players = as_board(board), gather_players(agents, scale=scale)
     sampling = Sampling(games, precision, noise, seed, batch_size, num_threads)
-    return Rating(board, play_each(board, players, sampling))
+    return Rating(board, play_each(board, players, sampling), ladder=ladder_of(players), sampling=sampling)

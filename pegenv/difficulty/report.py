@@ -1,28 +1,20 @@
 """The report: one HTML page that needs no other file."""
 
 import base64
-import io
 from collections.abc import Mapping
 from functools import partial
 from importlib.resources import files
-from statistics import fmean
 
-from PIL import ImageDraw
-
-from pegenv.boards.bodies import DEFAULT_RADIUS, Peg
 from pegenv.difficulty import reasons
+from pegenv.difficulty.board_picture import board_picture
+from pegenv.difficulty.diagnosis import Diagnosis
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.shot_map import ShotMap, map_shots
 from pegenv.errors import UserError, printable, require_extra
 from pegenv.files import StrPath, write_atomically
-from pegenv.game import Game
-from pegenv.render.lettering import font
-from pegenv.render.painter import Painter
-from pegenv.render.scene import scene_of
 
-PICTURE_SIZE = (600, 800)  # twice the size shown
-HARD_RING, UNHIT_RING = "#ff2d55", "#00d5ff"
+GAMES = 256  # for each part of a board's diagnosis
 
 
 def require_report_extra() -> None:
@@ -58,8 +50,8 @@ def write_report(
 
     from pegenv.difficulty import charts
 
-    scale, *others = {rating.scale for rating in ratings.values() if rating.scale} or [None]
-    if others:
+    scale = next((rating.scale for rating in ratings.values() if rating.scale), None)
+    if len({rating.ladder for rating in ratings.values()} - {None}) > 1:
         raise UserError("these ratings are on different scales; write a report for each scale")
     mapped = partial(map_shots, power=power, noise=noise, rail_steps=rail_steps, samples=samples, seed=seed)
     sections = []
@@ -87,41 +79,20 @@ def write_report(
 def _section(label: str, rating: Rating, shots: ShotMap) -> dict[str, object]:
     from pegenv.difficulty import charts
 
-    replay = rating.winning_replay
+    replay, diagnosis = rating.winning_replay, Diagnosis(rating, GAMES)
+    curves = diagnosis.win_rates_by_balls
     return {
         "label": label,
         "rating": rating,
-        "picture": _data_url("image/webp", _marked_picture(rating)),
+        "picture": board_picture(diagnosis),
+        "reasons": reasons.reasons(diagnosis),
+        "balls_curves": curves
+        and _data_url("image/svg+xml", charts.balls_curves(curves, rating.board.balls)),
+        "noise": shots.noise,
         "skill_curve": _data_url("image/svg+xml", charts.skill_curve(rating)),
-        "shot_map": _data_url("image/svg+xml", charts.shot_map_chart(shots, "svg", size=(4.8, 4.2))),
+        "shot_map": _data_url("image/svg+xml", charts.shot_map_chart(shots, "svg", brief=True)),
         "replay": replay and _data_url("application/json", replay.to_json().encode()),
     }
-
-
-def _marked_picture(rating: Rating) -> bytes:
-    """The board, with its hard pegs and those never hit ringed."""
-    board = rating.board
-    painter = Painter.fitting(board, *PICTURE_SIZE)
-    picture = painter.paint(scene_of(Game(board)))
-    pen = ImageDraw.Draw(picture)
-    for index in rating.total.never_hit:
-        pen.ellipse(_ring(painter, board.pegs[index]), outline=UNHIT_RING, width=4)
-    hard = {index: _ring(painter, board.pegs[index]) for index in rating.total.hard_pegs(board)}
-    for ring in hard.values():
-        pen.ellipse(ring, outline=HARD_RING, width=4)
-    for index, (left, top, right, _) in hard.items():
-        place = ((left + right) / 2, top)
-        pen.text(place, str(index), "white", font(22), anchor="ms", stroke_width=3, stroke_fill=HARD_RING)
-    data = io.BytesIO()
-    picture.save(data, "webp", quality=80)
-    return data.getvalue()
-
-
-def _ring(painter: Painter, peg: Peg) -> tuple[float, float, float, float]:
-    """The box of a circle around the middle of a peg."""
-    x, y = painter.to_screen(*map(fmean, zip(*peg.ends, strict=True)))
-    radius = (peg.radius or DEFAULT_RADIUS) * painter.scale + 6
-    return x - radius, y - radius, x + radius, y + radius
 
 
 def _data_url(kind: str, data: bytes) -> str:

@@ -14,7 +14,7 @@ from pegenv.difficulty.defaults import DEFAULT_NOISE
 from pegenv.difficulty.identity import identity_of, is_pegenvs
 from pegenv.difficulty.players import Players
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.scales import LADDER, SCALES, scale_of
+from pegenv.difficulty.scales import SCALES, scale_of
 from pegenv.difficulty.tally import Tally
 
 Results = dict[str, Tally]
@@ -87,7 +87,7 @@ def _hash(release: str, players: Players, sampling: Sampling, identities: Iterab
     noise = DEFAULT_NOISE if sampling.noise is None else float(sampling.noise)
     games = sampling.games and int(sampling.games)
     precision = sampling.precision and float(sampling.precision)
-    scale = scale_of(players) or SCALES[LADDER]
+    scale = scale_of(players) or SCALES[1]  # Other agents play alike on every scale.
     question = [release, scale.version, games, precision, noise, int(sampling.seed), list(players)]
     digest = hashlib.sha256(json.dumps(question).encode())
     for identity in identities:

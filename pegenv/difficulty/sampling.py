@@ -63,16 +63,17 @@ class Sampling:
 
     def games_won(
         self, board: Board, name: str, agent: Agent, games: range, progress: Progress | None = None
-    ) -> np.ndarray:
-        """For each game 1 or 0. If all were the same, shot for shot, there is only one."""
+    ) -> tuple[np.ndarray, Tally]:
+        """For each game 1 or 0, and their tally. If all were the same, shot for shot, there is only one."""
         won, tallies = zip(*self._batches(board, name, agent, games, progress), strict=True)
-        return np.concatenate(won)[: sum(tallies, Tally()).distinct_games].astype(int)
+        total = sum(tallies, Tally())
+        return np.concatenate(won)[: total.distinct_games].astype(int), total
 
-    def play(self, board: Board, name: str, agent: Agent) -> Tally:
+    def play(self, board: Board, name: str, agent: Agent, progress: Progress | None = None) -> Tally:
         """Play until there are enough games."""
         total = Tally()
         while (goal := self._goal(total)) > total.games:
-            total += self.tally(board, name, agent, range(total.games, goal))
+            total += self.tally(board, name, agent, range(total.games, goal), progress)
         return total
 
     def _batches(

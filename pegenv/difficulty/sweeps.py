@@ -10,10 +10,10 @@ from pegenv.difficulty.cluster import map_on_cluster
 from pegenv.difficulty.journal import Journal
 from pegenv.difficulty.play import BATCH_SIZE, Progress
 from pegenv.difficulty.players import AgentSpecs, Players, gather_players
-from pegenv.difficulty.rating import Rating, play_each
+from pegenv.difficulty.rating import Rating, ladder_of, play_each
 from pegenv.difficulty.reuse import Question
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import LADDER
+from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from pegenv.files import StrPath
@@ -25,6 +25,7 @@ def sweep(
     boards: Boards,
     agents: AgentSpecs = LADDER,
     *,
+    scale: int = DEFAULT_SCALE,
     journal: StrPath | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -46,21 +47,23 @@ def sweep(
     Returns:
         The ratings under the boards' keys, their paths, or their places in the list.
     """
-    labelled, players = _labelled(boards), gather_players(agents)
+    labelled, players = _labelled(boards), gather_players(agents, scale=scale)
     sampling = Sampling(games, precision, noise, seed, batch_size, num_threads)
     # Within one sweep the players cannot change, so without a journal they need not be identified.
     record, question = Journal(journal), Question({} if journal is None else players, sampling)
     keys = {label: question.key(board) for label, board in labelled.items()}
-    advance = progress or (lambda _: None)
+    advance, ladder = progress or (lambda _: None), ladder_of(players)
     reused = {label: question.answer(board, record.results) for label, board in labelled.items()}
     to_do = {key: label for label, key in keys.items() if not reused[label]}
     advance(len(labelled) - len(to_do))
     jobs = {key: labelled[label] for key, label in to_do.items()}
     for key, tallies in _play(jobs, players, sampling, scheduler):
-        record.add(key, to_do[key], tallies)
+        record.add(key, to_do[key], tallies, ladder)
         advance(1)
     return {
-        label: Rating(board, reused[label] or record.results[keys[label]], reused=bool(reused[label]))
+        label: Rating(
+            board, reused[label] or record.results[keys[label]], bool(reused[label]), ladder, sampling
+        )
         for label, board in labelled.items()
     }
 

@@ -13,12 +13,17 @@ from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
 from pegenv.difficulty.play import Games
 from pegenv.envs.vector import PegVectorEnv
+from pegenv.kernel.storage import heads
 
 Counts = tuple[int, ...]
-Shots = tuple[tuple[int, int, int], ...]
+Shots = tuple[tuple[int, ...], ...]
 
 BEST_GAMES = 0.05
 FIRST_GAMES = 16
+# The share of a win's last ball that counts as left over. Just under 1, so that a win with the first ball
+# has a wide margin, and still a wider one with more balls.
+LAST_BALL_LEFT = 0.8
+WHOLE_WAY = 10_000  # the progress of a win
 
 
 @dataclass(frozen=True)
@@ -42,13 +47,31 @@ class Tally:
     """A checksum of the shots of each of the first games, by which the agent's play is known again."""
     all_alike: bool = field(default=False, compare=False)
     """Whether every game was the same, shot for shot."""
+    # Release 0.1 stored none of the rest.
+    wins_by_balls: Counts = field(default=(), compare=False)
+    """Element n: the games whose win took n balls, not counting those that the bucket gave back."""
+    progress: int = field(default=0, compare=False)
+    progress_squares: int = field(default=0, compare=False)
+    """How far the lost games came, each out of `WHOLE_WAY`."""
+    orange_left: Counts = field(default=(), compare=False)
+    """With `random_orange`, for each peg, the lost games in which it was orange and still standing."""
+    quickest_deal: int = field(default=0, compare=False)
+    """The seed that dealt the board of `quickest_win`."""
 
     @classmethod
     def of(cls, board: Board, games: Games, envs: PegVectorEnv) -> Tally:
         """Count a batch of games, given the boards as they ended."""
         scores, lost, end = games.score.tolist(), ~games.won, envs.status()
         pegs = slice(len(board.fixtures), len(board.bodies))
-        damaged = envs.hp()[:, pegs] < [peg.hp for peg in board.pegs]
+        hp, full_hp = envs.hp()[:, pegs], np.array([peg.hp for peg in board.pegs], np.int64)
+        damaged, standing, orange = hp < full_hp, envs.present()[:, pegs], _orange(envs)[:, pegs]
+        if board.objective == "quota":
+            pickups = sum(fixture.kind == "pickup" for fixture in board.fixtures)
+            paid = np.minimum(end.coins / np.maximum(end.quota, 1), 1)
+            share = (paid + 1 - end.pickups_left / pickups) / 2 if pickups else paid
+        else:
+            share = 1 - (hp * (orange & standing)).sum(axis=1) / (full_hp * orange).sum(axis=1)
+        progress = (share[lost] * WHOLE_WAY).astype(np.int64)
         quickest = int(np.where(games.won, games.shots_needed, np.inf).argmin())
         return cls(
             games=len(games),
@@ -56,7 +79,7 @@ class Tally:
             score_squares=sum(score**2 for score in scores),
             wins_by_shots=tuple(np.bincount(games.shots_needed[games.won]).tolist()),
             pegs_hit=tuple(damaged.sum(axis=0).tolist()),
-            pegs_left=tuple(envs.present()[lost, pegs].sum(axis=0).tolist()),
+            pegs_left=tuple(standing[lost].sum(axis=0).tolist()),
             short_of_quota=int((lost & (end.coins < end.quota)).sum()),
             pickup_missed=int((lost & (end.quota > 0) & (end.pickups_left > 0)).sum()),
             quickest_win=tuple(map(tuple, games.shots_of(quickest).tolist())) if games.won.any() else (),
@@ -65,11 +88,17 @@ class Tally:
                 for game in range(min(len(games), FIRST_GAMES))
             ),
             all_alike=games.repeat_on_each_level(),
+            wins_by_balls=tuple(np.bincount(games.balls_needed[games.won]).tolist()),
+            progress=int(progress.sum()),
+            progress_squares=int(np.square(progress).sum()),
+            orange_left=tuple((standing & orange)[lost].sum(axis=0).tolist()) if board.random_orange else (),
+            quickest_deal=deals(envs)[quickest] if board.random_orange and games.won.any() else 0,
         )
 
     def __add__(self, later: Tally) -> Tally:
         if not self.games:
             return later
+        quicker = min(self, later, key=lambda tally: tally.shots_to_win(1) or math.inf)
         return Tally(
             games=self.games + later.games,
             score=self.score + later.score,
@@ -79,9 +108,14 @@ class Tally:
             pegs_left=_add(self.pegs_left, later.pegs_left),
             short_of_quota=self.short_of_quota + later.short_of_quota,
             pickup_missed=self.pickup_missed + later.pickup_missed,
-            quickest_win=min(self, later, key=lambda tally: tally.shots_to_win(1) or math.inf).quickest_win,
+            quickest_win=quicker.quickest_win,
             first_games=(self.first_games + later.first_games)[:FIRST_GAMES],
             all_alike=self.all_alike and later.all_alike and self.first_games[0] == later.first_games[0],
+            wins_by_balls=_add(self.wins_by_balls, later.wins_by_balls),
+            progress=self.progress + later.progress,
+            progress_squares=self.progress_squares + later.progress_squares,
+            orange_left=_add(self.orange_left, later.orange_left),
+            quickest_deal=quicker.quickest_deal,
         )
 
     @property
@@ -105,6 +139,21 @@ class Tally:
     def mean_score(self) -> Estimate:
         return mean_of_sums(self.games, self.score, self.score_squares)
 
+    def mean_margin(self, balls: int) -> Estimate:
+        """A lost game counts 0 to 1/2, by how far it came; a win 1/2 to 1, by the balls that it left."""
+        wins = [
+            (count, 1 - (needed - LAST_BALL_LEFT) / balls / 2)
+            for needed, count in enumerate(self.wins_by_balls)
+        ]
+        total = self.progress / (2 * WHOLE_WAY) + sum(count * margin for count, margin in wins)
+        squares = self.progress_squares / (2 * WHOLE_WAY) ** 2 + sum(n * margin**2 for n, margin in wins)
+        return mean_of_sums(self.games, total, squares)
+
+    def win_rate_by_balls(self, balls: int) -> dict[int, float]:
+        """For 1 to `balls` balls, the share of the games that needed no more."""
+        totals = list(accumulate(_add(self.wins_by_balls, (0,) * (balls + 1))))
+        return {count: totals[count] / self.games for count in range(1, balls + 1)}
+
     def shots_to_win(self, games: float) -> int | None:
         """The fewest shots within which that many games were won; None if fewer were won at all."""
         totals = enumerate(accumulate(self.wins_by_shots))
@@ -127,9 +176,25 @@ class Tally:
     def hard_pegs(self, board: Board, count: int = 5) -> dict[int, float]:
         """The pegs most often standing in lost games, with that share of them. Only pegs that stand between
         the player and the win count: the orange ones, or under a quota all."""
-        matter = [index for index, peg in enumerate(board.pegs) if peg.orange or board.objective == "quota"]
-        worst = sorted(matter, key=lambda index: -self.pegs_left[index])[:count]
-        return {index: self.pegs_left[index] / self.losses for index in worst if self.pegs_left[index]}
+        if board.objective == "quota":
+            left = self.pegs_left
+        else:
+            left = self.orange_left or tuple(
+                games * peg.orange for games, peg in zip(self.pegs_left, board.pegs, strict=False)
+            )
+        worst = sorted(range(len(left)), key=lambda index: -left[index])[:count]
+        return {index: left[index] / self.losses for index in worst if left[index]}
+
+
+def deals(envs: PegVectorEnv) -> list[int]:
+    """The seeds with which `Game` deals these games' orange pegs."""
+    return list(envs._batch.counters["deal"].astype(np.uint64).tolist())
+
+
+def _orange(envs: PegVectorEnv) -> np.ndarray:
+    """(boards, bodies): which were orange when the game began."""
+    words = heads(envs._batch.rows)["rules"]["orange"].astype("<u8").view(np.uint8)
+    return np.unpackbits(words, axis=1, bitorder="little").view(bool)
 
 
 def _add(first: Counts, second: Counts) -> Counts:

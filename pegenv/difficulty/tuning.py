@@ -1,41 +1,39 @@
-"""Adjusting a board until it is won as often as its designer wants."""
+"""Adjusting a board until it is as hard as its designer wants."""
 
-import math
-from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pegenv.boards import Board
-from pegenv.difficulty.adjustments import (
-    Adjustments,
-    balls_adjustments,
-    orange_adjustments,
-    quota_adjustments,
-)
+from pegenv.boards.editing import can_keep, recolourable, save_edited
 from pegenv.difficulty.defaults import DEFAULT_NOISE
-from pegenv.difficulty.intervals import Estimate, average, mean_share
-from pegenv.difficulty.play import MAX_GAMES, Progress, check_range
-from pegenv.difficulty.players import AgentSpecs, Players, gather_players, mean_over_players, seed_stream
+from pegenv.difficulty.intervals import Estimate, mean_share
+from pegenv.difficulty.play import Progress, check_range
+from pegenv.difficulty.players import AgentSpecs, gather_players, mean_over_players
+from pegenv.difficulty.reach import unreachable
+from pegenv.difficulty.reasons import out_of_reach
 from pegenv.difficulty.sampling import Sampling, as_board
+from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER, scale_numbered
+from pegenv.difficulty.scales.base import HIGHEST, LOWEST
 from pegenv.difficulty.tally import Tally
+from pegenv.difficulty.tuner import ADJUSTABLE, MAX_BALLS, Tuner
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import StrPath
+from pegenv.levels.validator import MIN_ORANGE_PEGS
 
-ADJUSTABLE = ("balls", "quota", "orange")
 AGENT = "regular"
 GAMES = 2000
-MAX_BALLS = 30
-CLOSE_ENOUGH = 0.015  # the search stops here, which leaves the rest of the tolerance to chance
 TOLERANCE = 0.05
-SCREENING = 10  # a candidate first plays one game in so many, and the rest only if it may be near the target
-FIRST_SEARCH_GAME = MAX_GAMES  # past every game that confirms or rates a board
+DIFFICULTY_TOLERANCE = 2.0
+SETTINGS = ("balls", "quota", "random_orange")
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """`board` is the nearest to the target that was found. Both win rates come from games the search
-    never saw."""
+    """`board` is the nearest to the target that was found.
+
+    `before` and `after` are win rates, or difficulties if the target was one, from fresh games.
+    """
 
     original: Board
     board: Board
@@ -44,18 +42,22 @@ class Tuning:
     after: Estimate
     all_alike: tuple[str, ...] = ()
     """The players who played one game over and over on `board`, which the interval counts once."""
+    by_difficulty: bool = False
+    obstacles: tuple[str, ...] = ()
+    """What stood in the way, if the target was not reached."""
+    source: StrPath | None = None
+    """The file that `original` was read from."""
 
     @property
     def reached(self) -> bool:
-        """Whether `after` is within 5 points of the target."""
-        return abs(self.after.value - self.target) <= TOLERANCE
+        """Whether `after` is within 5 points of a win rate, or 2 of a difficulty."""
+        tolerance = DIFFICULTY_TOLERANCE if self.by_difficulty else TOLERANCE
+        return abs(self.after.value - self.target) <= tolerance
 
     @property
     def changes(self) -> dict[str, list[int]]:
-        """`balls` and `quota` as [old, new]; `made_orange` and `made_plain` as the pegs' indices."""
-        settings = {
-            key: [getattr(self.original, key), getattr(self.board, key)] for key in ("balls", "quota")
-        }
+        """`balls`, `quota` and `random_orange` as [old, new]; `made_orange` and `made_plain` as indices."""
+        settings = {key: [getattr(self.original, key), getattr(self.board, key)] for key in SETTINGS}
         pairs = list(enumerate(zip(self.original.pegs, self.board.pegs, strict=True)))
         colours = {
             "made_orange": [index for index, (old, new) in pairs if new.orange > old.orange],
@@ -64,116 +66,36 @@ class Tuning:
         changed = {key: [old, new] for key, (old, new) in settings.items() if old != new}
         return changed | {key: pegs for key, pegs in colours.items() if pegs}
 
+    def save(self, path: StrPath) -> None:
+        """Write `board`. If it came from a file of that kind, this is that file with only the changes made.
+
+        Raises:
+            ValueError: `path` is no kind of board file, or the source has changed since it was read.
+        """
+        if self.source is not None and can_keep(self.source, path):
+            save_edited(self.source, self.board, path)
+        else:
+            self.board.save(path)
+
     def to_dict(self) -> dict[str, Any]:
+        what, interval = ("difficulty", "difficulty") if self.by_difficulty else ("win_rate", "ci")
         return {
             "target": self.target,
             "reached": self.reached,
-            **self.after.named("win_rate", "ci"),
-            **self.before.named("win_rate_before", "before"),
+            **self.after.named(what, interval),
+            **self.before.named(f"{what}_before", "before"),
             "changes": self.changes,
+            "obstacles": list(self.obstacles),
         }
-
-
-@dataclass
-class Tuner:
-    """Bisects lists of adjustments for a board whose win rate, averaged over the players, is `target`.
-
-    Every candidate plays from the same seeds, so that neighbours differ by little but the adjustment.
-    """
-
-    players: Players
-    target: float
-    sampling: Sampling
-    games: int
-    close_enough: float = CLOSE_ENOUGH
-    progress: Progress | None = None
-    tried: dict[Board, list[Tally]] = field(default_factory=dict)
-
-    def nearest(
-        self, board: Board, adjust: Collection[str] = ADJUSTABLE, max_balls: int = MAX_BALLS
-    ) -> Board:
-        for candidate in self._candidates(board, adjust, max_balls):
-            if self._miss(candidate) <= self.close_enough:
-                return candidate
-        return min(self.tried, key=self._miss)
-
-    def _candidates(self, board: Board, adjust: Collection[str], max_balls: int) -> Iterator[Board]:
-        """The least intrusive edits come first: the quota alone, the balls alone, then balls and more."""
-        yield board
-        has_quota = "quota" in adjust and board.objective == "quota"
-        if has_quota:
-            yield from self._bisect(board, quota_adjustments(board))
-        starts = [board]
-        if "balls" in adjust:
-            starts = self._bisect(board, balls_adjustments(board, max_balls))
-            yield from starts
-        if has_quota:
-            for start in starts:
-                yield from self._bisect(start, quota_adjustments(start))
-        elif "orange" in adjust:
-            for start in starts:
-                yield from self._recolour(start)
-            yield from self._recolour(min(self.tried, key=self._miss))
-
-    def _recolour(self, board: Board) -> Iterator[Board]:
-        """Change few pegs: the one that matters most while the target lies beyond it, then one that fits."""
-        too_hard = self._is_too_hard(board)
-        while changes := orange_adjustments(board, sum(self.tried[board], Tally()), easier=too_hard):
-            furthest = board.replace(**changes[-1 if too_hard else 0])
-            if self._is_too_hard(furthest) != too_hard:
-                yield from self._bisect(board, changes)
-                return
-            yield (board := furthest)
-
-    def _bisect(self, board: Board, changes: Adjustments) -> list[Board]:
-        """The boards on either side of the target, the nearer first; one, if it lies beyond them all."""
-        sides: dict[bool, Board] = {}
-        low, high = 0, len(changes)
-        while low < high:
-            middle = (low + high) // 2
-            candidate = board.replace(**changes[middle])
-            too_hard = self._is_too_hard(candidate)
-            sides[too_hard] = candidate
-            if self._miss(candidate) <= self.close_enough / 2:
-                break
-            low, high = (middle + 1, high) if too_hard else (low, middle)
-        return sorted(sides.values(), key=self._miss)
-
-    def _is_too_hard(self, board: Board) -> bool:
-        return self._win_rate(board) < self.target
-
-    def _miss(self, board: Board) -> float:
-        return abs(self._win_rate(board) - self.target)
-
-    def _win_rate(self, board: Board) -> float:
-        if board not in self.tried:
-            numbers = range(FIRST_SEARCH_GAME, FIRST_SEARCH_GAME + self.games)
-            first = self.games // SCREENING + 1
-            tallies = self.play(board, numbers[:first])
-            if numbers[first:] and self._may_be_near(tallies):
-                tallies = list(map(Tally.__add__, tallies, self.play(board, numbers[first:])))
-            self.tried[board] = tallies
-        return mean_win_rate(self.tried[board]).value
-
-    def _may_be_near(self, tallies: list[Tally]) -> bool:
-        rough = mean_win_rate(tallies)
-        # At worst, players who share seeds tell no more than one of them.
-        sharing = max(Counter(map(seed_stream, self.players)).values())
-        return abs(rough.value - self.target) < 1.5 * rough.margin * math.sqrt(sharing) + self.close_enough
-
-    def play(self, board: Board, games: range) -> list[Tally]:
-        return [self.sampling.tally(board, *player, games, self.progress) for player in self.players.items()]
-
-
-def mean_win_rate(tallies: list[Tally]) -> Estimate:
-    return average([tally.win_rate for tally in tallies])
 
 
 def tune(
     board: Board | StrPath,
-    win_rate: float,
+    win_rate: float | None = None,
     agent: AgentSpecs = AGENT,
     *,
+    difficulty: float | None = None,
+    scale: int = DEFAULT_SCALE,
     adjust: Collection[str] = ADJUSTABLE,
     max_balls: int = MAX_BALLS,
     games: int = GAMES,
@@ -182,43 +104,129 @@ def tune(
     num_threads: int | None = None,
     progress: Progress | None = None,
 ) -> Tuning:
-    """Change the balls, the quota or which pegs are orange until `agent` wins `win_rate` of its games.
+    """Change the balls, the quota or the orange pegs until a board is won as often as asked.
+
+    For instance `tune("mine.toml", difficulty=45).save("mine.toml")`.
 
     Args:
-        board, agent, noise, seed, num_threads: As for `rate`, whose errors it shares.
-        win_rate: The target, from 0 to 1. For several agents it is their mean.
-        adjust: Which of "balls", "quota" and "orange" may change.
+        board: A board, or its file. Of a file's pegs, only those that it states singly change colour.
+        win_rate: The target for `agent`, from 0 to 1. For several agents it is their mean.
+        difficulty: The target instead, from 0 to 100. The whole ladder plays.
+        agent, scale, noise, seed, num_threads: As for `rate`, whose errors it shares.
+        adjust: Which of "balls", "quota", "orange" and "random_orange" may change.
         max_balls: The most balls that it may give.
-        games: For each close candidate, and to confirm the result.
+        games: For each close candidate, and to confirm the result. For a difficulty the ladder shares them.
         progress: Called with the number of games just finished.
 
     Returns:
-        The nearest board found. A target out of reach is no error, so look at `reached`.
+        The nearest board found. A target out of reach is no error, so look at `reached` and `obstacles`.
     """
-    board = as_board(board)
+    source, board = None if isinstance(board, Board) else board, as_board(board)
     adjust = [adjust] if isinstance(adjust, str) else adjust
-    _check_request(board, win_rate, adjust, max_balls)
+    _check_request(board, adjust, max_balls)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
-    tuner = Tuner(gather_players(agent), win_rate, sampling, games, progress=progress)
+    if win_rate is not None and difficulty is None:
+        if not 0 <= win_rate <= 1:
+            raise UserError(f"the win rate must be from 0 to 1, not {win_rate}: 40% is 0.4")
+        target, tuner = win_rate, Tuner(gather_players(agent, scale=scale), win_rate, sampling, games)
+    elif difficulty is not None and win_rate is None:
+        if agent not in (AGENT, LADDER):
+            raise UserError("a difficulty is measured by the whole ladder; give no agent, or a win rate")
+        check_range("the difficulty", difficulty, int(LOWEST), int(HIGHEST))
+        ladder = scale_numbered(scale)
+        each = -(-games // len(ladder.skills))
+        target, tuner = difficulty, Tuner.for_difficulty(ladder, difficulty, 0.7, sampling, each)
+    else:
+        raise UserError("give one target: a win rate or a difficulty")
+    tuner.progress, tuner.recolourable = progress, None if source is None else recolourable(source)
     tuned = tuner.nearest(board, adjust, max_balls)
-    fresh = {
-        each: {
-            name: sampling.games_won(each, name, player, range(games), progress)
-            for name, player in tuner.players.items()
-        }
-        for each in {board, tuned}
-    }
-    before, after = (mean_over_players(fresh[each], mean_share) for each in (board, tuned))
-    all_alike = tuple(name for name, won in fresh[tuned].items() if len(won) < games)
-    return Tuning(board, tuned, win_rate, before, after, all_alike)
+    fresh = {each: _confirm(tuner, each) for each in {board, tuned}}
+    (before, _), (after, all_alike) = fresh[board], fresh[tuned]
+    result = Tuning(board, tuned, target, before, after, all_alike, difficulty is not None, source=source)
+    return result if result.reached else replace(result, obstacles=tuple(_obstacles(tuner, tuned, adjust)))
 
 
-def _check_request(board: Board, win_rate: float, adjust: Collection[str], max_balls: int) -> None:
-    if not 0 <= win_rate <= 1:
-        raise UserError(f"the win rate must be from 0 to 1, not {win_rate}: 40% is 0.4")
+def _confirm(tuner: Tuner, board: Board) -> tuple[Estimate, tuple[str, ...]]:
+    """What fresh games say, and the players whose games were all alike."""
+    won, tallies = {}, {}
+    for name, player in tuner.players.items():
+        games = range(tuner.games)
+        won[name], tallies[name] = tuner.sampling.games_won(board, name, player, games, tuner.progress)
+    found = tuner.scale.difficulty(board, tallies) if tuner.scale else mean_over_players(won, mean_share)
+    return found, tuple(name for name in won if len(won[name]) < tuner.games)
+
+
+def _obstacles(tuner: Tuner, nearest: Board, adjust: Collection[str]) -> Iterator[str]:
+    too_hard = tuner.is_too_hard(nearest)
+    if too_hard and (
+        sealed := out_of_reach(nearest, unreachable(nearest, sum(tuner.tried[nearest], Tally())))
+    ):
+        yield from sealed
+        return
+    if beyond := [board for board in tuner.tried if tuner.is_too_hard(board) != too_hard]:
+        other = min(beyond, key=tuner.miss)
+        yield (
+            f"The target lies between two boards: {_summary(tuner, nearest)}, and {_summary(tuner, other)}. "
+            "Allow more to change, move some pegs, or if the two are close, give it more games."
+        )
+    elif "balls" not in adjust:
+        yield "The number of balls was not allowed to change."
+    elif too_hard:
+        most = max(board.balls for board in tuner.tried)
+        yield f"It is still too hard with {_balls(most)}, the most allowed."
+    else:
+        fewest = min(board.balls for board in tuner.tried)
+        limit = "" if fewest == 1 else ", the fewest that can pay for the quota"
+        yield f"It is still too easy with {_balls(fewest)}{limit}."
+    yield from _other_limits(tuner, nearest, adjust, too_hard, at_limit=not beyond)
+
+
+def _other_limits(
+    tuner: Tuner, board: Board, adjust: Collection[str], too_hard: bool, at_limit: bool
+) -> Iterator[str]:
+    if board.objective == "quota" and "quota" in adjust:
+        if at_limit and too_hard:
+            yield "Even the lowest quota does not help: look at the pickups."
+        elif at_limit:
+            yield "The quota cannot go higher, or the board could not pay it."
+    elif "orange" not in adjust and not (board.random_orange and "random_orange" in adjust):
+        yield "The orange pegs were not allowed to change."
+    elif (
+        not board.random_orange
+        and tuner.recolourable is not None
+        and (fixed := len(board.pegs) - len(tuner.recolourable))
+    ):
+        yield (
+            f"{fixed} of the {len(board.pegs)} pegs cannot change colour singly in this file, as they are "
+            "in a layout, a rail or a mirrored entry, or have no symbol in the other colour. "
+            "Set random_orange instead."
+        )
+    elif at_limit and too_hard:
+        yield f"No orange peg is made plain once there are {MIN_ORANGE_PEGS} or fewer."
+    elif at_limit:
+        yield "No more pegs can be made orange."
+
+
+def _summary(tuner: Tuner, board: Board) -> str:
+    found = tuner.measure(board, tuner.tried[board])
+    figure = f"{tuner.scale.difficulty_from(found).value:.1f}" if tuner.scale else f"{found.value:.0%}"
+    orange = board.random_orange + sum(peg.orange for peg in board.pegs)
+    goal = f"a quota of {board.quota:,}" if board.objective == "quota" else f"{orange} orange"
+    return f"{figure} with {_balls(board.balls)} and {goal}"
+
+
+def _balls(count: int) -> str:
+    return "1 ball" if count == 1 else f"{count} balls"
+
+
+def _check_request(board: Board, adjust: Collection[str], max_balls: int) -> None:
     check_range("the most balls", max_balls, 1, 1000)
     for name in adjust:
         if name not in ADJUSTABLE:
             raise UserError(f"cannot adjust {quote(name)}; {suggest(name, ADJUSTABLE)}")
-    if set(adjust) <= {"quota"} and board.objective != "quota":
-        raise UserError("this board has no quota to adjust; allow balls or orange")
+    missing = {"quota"} if board.objective != "quota" else set()
+    missing |= set() if board.random_orange else {"random_orange"}
+    if set(adjust) <= missing:
+        raise UserError(
+            f"this board has no {' or '.join(adjust or ['key'])} to adjust; allow balls or orange"
+        )

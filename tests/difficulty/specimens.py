@@ -1,11 +1,15 @@
 """Small boards whose difficulty is known, and agents as users write them."""
 
+import json
+from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
 
 from pegenv.boards import Board
 
+DATA = Path(__file__).parents[1] / "data"
+PLAIN = {each["name"]: Board.from_dict(each) for each in json.loads((DATA / "plain_boards.json").read_text())}
 SMALL = {"width": 500, "height": 500, "bucket_width": 0, "balls": 3}
 FLOOR = {"shape": "bar", "x": 250, "y": 400, "width": 500, "height": 10}
 

@@ -3,6 +3,7 @@ import pytest
 
 import pegenv
 from pegenv.difficulty.intervals import (
+    average,
     games_for_precision,
     mean_of_sums,
     mean_share,
@@ -72,6 +73,10 @@ def test_copies_of_an_agent_tell_no_more_than_one():
     assert rates[1] == pytest.approx(rates[0])
 
 
+def difficulty_of(win_rates):
+    return Scale1().difficulty_from(average(list(win_rates.values())))
+
+
 def ladder_rates(wins, games):
     return {name: wilson(won, games) for name, won in zip(SKILLS, wins, strict=True)}
 
@@ -80,23 +85,21 @@ def ladder_rates(wins, games):
 def test_difficulty_is_the_skill_that_wins_half_the_time(name):
     chances = [Scale1().win_chance(skill, SKILLS[name]) for skill in SKILLS.values()]
     assert chances[list(SKILLS).index(name)] == 0.5
-    difficulty = Scale1().difficulty_of(ladder_rates([1000 * chance for chance in chances], 1000))
+    difficulty = difficulty_of(ladder_rates([1000 * chance for chance in chances], 1000))
     assert difficulty.value == pytest.approx(SKILLS[name], abs=0.01)
     assert Scale1().skill_of(500, 1000, difficulty.value) == difficulty.value
 
 
 def test_the_difficultys_interval_holds_even_where_the_model_fits_badly():
     rates = [0.3, 0.35, 0.4, 0.5, 0.95]
-    truth = Scale1().difficulty_of(ladder_rates(rates, 1)).value
+    truth = difficulty_of(ladder_rates(rates, 1)).value
     draws = np.random.default_rng(0).binomial(200, rates, (TRIALS // 2, 5)).tolist()
-    assert (
-        0.93 <= coverage([Scale1().difficulty_of(ladder_rates(wins, 200)) for wins in draws], truth) <= 0.97
-    )
+    assert 0.93 <= coverage([difficulty_of(ladder_rates(wins, 200)) for wins in draws], truth) <= 0.97
 
 
 def test_boards_that_all_or_none_win_stand_at_the_ends():
-    assert Scale1().difficulty_of(ladder_rates([50] * 5, 50)).value == 0
-    assert Scale1().difficulty_of(ladder_rates([0] * 5, 50)).value == 100
+    assert difficulty_of(ladder_rates([50] * 5, 50)).value == 0
+    assert difficulty_of(ladder_rates([0] * 5, 50)).value == 100
 
 
 def test_skill_share_runs_from_a_coin_toss_to_a_test_of_skill():

@@ -16,13 +16,13 @@ from tests.difficulty.specimens import CERTAIN, CHANCY, QUOTA, SEALED, Plumb
     ],
 )
 def test_the_ladder_and_its_scale_never_change_within_a_version(family, scores, difficulty):
-    rating = pegenv.rate(pegenv.make_level(family, 0), games=20)
+    rating = pegenv.rate(pegenv.make_level(family, 0), games=20, scale=1)
     assert (rating.scale.version, [tally.score for tally in rating.players.values()]) == (1, scores)
     assert rating.difficulty == difficulty
 
 
 def test_a_board_that_cannot_be_lost():
-    rating = pegenv.rate(CERTAIN, games=20)
+    rating = pegenv.rate(CERTAIN, games=20, scale=1)
     assert list(rating.players) == list(SKILLS)
     assert (rating.difficulty.value, rating.skill_share) == (0, 0)
     assert (rating.total.wins, rating.total.best_shots, rating.total.hard_pegs(CERTAIN)) == (100, 1, {})
@@ -69,9 +69,11 @@ def test_a_rating_depends_on_the_seed_alone():
 
 
 def test_any_agent_can_stand_on_the_ladder():
-    rating = pegenv.rate(CHANCY, ["ladder", "random", "search:shots=64,objective=win"], games=100, noise=0.2)
+    rating = pegenv.rate(
+        CHANCY, ["ladder", "random", "search:shots=64,objective=win"], games=100, noise=0.2, scale=1
+    )
     assert rating.skill("random") < SKILLS["casual"] < rating.skill("search:shots=64,objective=win")
-    assert rating.difficulty == pegenv.rate(CHANCY, games=100, noise=0.2).difficulty
+    assert rating.difficulty == pegenv.rate(CHANCY, games=100, noise=0.2, scale=1).difficulty
     assert "difficulty" not in pegenv.rate(CHANCY, "random", games=5).rows()[0]
 
 

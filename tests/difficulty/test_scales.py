@@ -1,35 +1,123 @@
-"""A second scale is a class and a line in the table, and leaves the first as it is."""
+"""Scale 2 gets plain cases right, and stands beside scale 1 without touching it."""
 
 import json
+import pickle
+import shutil
+from pathlib import Path
 
+import numpy as np
 import pytest
-from pegenv_agents.ladder import Player
 
 import pegenv
+from pegenv.difficulty.intervals import Estimate
+from pegenv.difficulty.journal import Journal
 from pegenv.difficulty.scales import SCALES
-from pegenv.difficulty.scales.v1 import Scale1
 from pegenv.errors import UserError
-from tests.difficulty.specimens import CHANCY
+from tests.difficulty.specimens import CERTAIN, CHANCY, DATA, PLAIN, QUOTA
+
+ARCADE = pegenv.make_level("arcade", 1)
 
 
-class Scale2(Scale1):
-    version, skills = 2, {"hasty": 20.0, "careful": 60.0}
-
-    def players(self):
-        return {"hasty": Player((2,), 2.0), "careful": Player((16, 4), 0.2)}
+def difficulty(board, games=60):
+    return pegenv.rate(board, games=games).difficulty.value
 
 
-def test_two_scales_stand_side_by_side(monkeypatch, tmp_path):
-    alone = pegenv.rate(CHANCY, games=20).rows()
-    monkeypatch.setitem(SCALES, "ladder-2", Scale2())
+@pytest.mark.parametrize(
+    ("family", "scores", "expected"),
+    [
+        ("classic", [375918, 405017, 406534, 462179, 461649], (23.73, 20.48, 31.04)),
+        ("siege", [284808, 231725, 260426, 264680, 250750], (42.97, 39.42, 47.13)),
+        ("arcade", [526120, 564950, 687795, 678565, 855565], (51.76, 48.42, 54.84)),
+    ],
+)
+def test_scale_2_never_changes(family, scores, expected):
+    rating = pegenv.rate(pegenv.make_level(family, 2), games=20)
+    assert (rating.scale.version, [tally.score for tally in rating.players.values()]) == (2, scores)
+    assert rating.difficulty == expected
+
+
+def test_open_pegs_are_easier_than_the_first_level():
+    first_level = difficulty(pegenv.make_level("campaign", 1), games=250)
+    for name in ("one-open-peg", "five-open-pegs", "five-open-pegs-wide"):
+        rating = pegenv.rate(PLAIN[name], games=250)
+        assert rating.players["novice"].win_rate.low > 0.8
+        assert rating.difficulty.value < first_level
+
+
+def test_boards_that_nobody_wins_or_everybody_does_keep_their_order():
+    hopeless = [pegenv.rate(ARCADE.replace(balls=balls), games=20) for balls in (1, 2, 3)]
+    certain = [pegenv.rate(CERTAIN.replace(balls=balls), games=20) for balls in (1, 2, 10)]
+    assert [each.total.wins for each in hopeless + certain] == [0, 0, 0, 100, 100, 100]
+    found = [100, *(each.difficulty.value for each in hopeless + certain), 0]
+    assert (np.diff(found) < -0.5).all()
+
+
+@pytest.mark.parametrize("board", [CHANCY.replace(bucket_width=120), QUOTA.replace(bucket_width=120)])
+def test_a_rating_holds_the_win_rates_with_fewer_balls_exactly(board):
+    ratings = [pegenv.rate(board.replace(balls=balls), games=40) for balls in range(1, 6)]
+    for name in ratings[0].players:
+        played = {balls: each.players[name].win_rate.value for balls, each in enumerate(ratings, 1)}
+        assert ratings[-1].win_rate_by_balls(name) == played
+    assert (np.diff([each.difficulty.value for each in ratings]) < 0).all()
+
+
+def test_compare_tells_apart_boards_that_nobody_wins():
+    result = pegenv.compare(ARCADE.replace(balls=1), ARCADE.replace(balls=3), games=300)
+    assert (result.difference.value, result.verdict) == (0, "easier")
+
+
+@pytest.mark.parametrize("scale", SCALES)
+def test_a_difficulty_is_found_again_from_its_success(scale):
+    ladder = SCALES[scale]
+    for wanted in (3, 35, 50, 80, 97):
+        success = Estimate(*[ladder.success_at(wanted)] * 3)
+        assert ladder.difficulty_from(success).value == pytest.approx(wanted, abs=0.01)
+
+
+def test_a_name_means_the_player_of_the_scale_asked_for():
+    old, new = (pegenv.rate(CHANCY, "novice", games=20, scale=scale) for scale in (1, 2))
+    assert (old.skill("novice"), new.skill("novice")) == (30, 35)
+    assert old.total != new.total
+    assert pegenv.rate(CHANCY, {"novice": pegenv.load_agent("novice")}, games=20) == old
+    assert pegenv.rate(CHANCY, {"novice": pegenv.load_agent("novice:scale=2")}, games=20) == new
+
+
+def test_a_mixed_ladder_gives_no_difficulty():
+    mixed = SCALES[2].players() | {"expert": pegenv.load_agent("expert")}
+    assert pegenv.rate(CHANCY, mixed, games=2).difficulty is None
+
+
+@pytest.mark.parametrize("scale", [0, 3, "2", None, True])
+def test_an_unknown_scale_is_refused(scale):
+    with pytest.raises(UserError, match="scale must be 1 or 2"):
+        pegenv.rate(CHANCY, scale=scale)
+
+
+@pytest.mark.parametrize("agents", ["ladder", "casual"])
+def test_a_journal_never_mixes_the_scales(tmp_path, agents):
     journal, ratings = tmp_path / "sweep.jsonl", {}
-    for agents in ("ladder", "ladder-2", "random") * 2:
-        ratings[agents] = pegenv.sweep([CHANCY], agents, games=20, journal=journal)["0"]
-    assert [json.loads(line)["scale"] for line in journal.read_text().splitlines()[1:]] == [1, 2, None]
-    assert ratings["ladder"].rows() == alone
-    second = ratings["ladder-2"]
-    assert [(row["scale"], row["skill"]) for row in second.rows()] == [(2, 20), (2, 60)]
-    expected_wins = 40 * Scale2().ladder_win_rate(second.difficulty.value)
-    assert expected_wins == pytest.approx(second.total.wins, abs=0.05)
+    for scale, reused in [(1, False), (2, False), (1, True), (2, True)]:
+        ratings[scale] = pegenv.sweep([CHANCY], agents, scale=scale, games=20, journal=journal)["0"]
+        assert ratings[scale].reused == reused
+        assert ratings[scale].rows() == pegenv.rate(CHANCY, agents, scale=scale, games=20).rows()
+    assert [json.loads(line)["scale"] for line in journal.read_text().splitlines()[1:]] == [1, 2]
     with pytest.raises(UserError, match="different scales"):
-        pegenv.write_report(tmp_path / "report.html", ratings)
+        pegenv.write_report(tmp_path / "report.html", {str(key): each for key, each in ratings.items()})
+
+
+def test_a_journal_of_release_0_1_is_not_taken_for_scale_2(tmp_path):
+    journal = Path(shutil.copy(DATA / "formats/v1/journal-agents.jsonl", tmp_path))
+    for scale in (2, 1):
+        assert pegenv.sweep([CHANCY], scale=scale, games=20, journal=journal)["0"].reused == (scale == 1)
+    assert json.loads(journal.read_text().splitlines()[0])["format"] == 2
+
+
+def test_a_journal_of_format_2_still_opens(tmp_path):
+    (players,) = Journal(shutil.copy(DATA / "formats/v2/journal.jsonl", tmp_path)).results.values()
+    rating = pegenv.rate(CHANCY, games=20)
+    assert SCALES[2].difficulty(CHANCY, players) == rating.difficulty
+
+
+def test_a_rating_pickled_by_release_0_1_is_of_scale_1():
+    stored = pickle.loads((DATA / "formats/v1/rating.pickle").read_bytes())
+    assert stored.rows() == pegenv.rate(CHANCY, games=20, scale=1).rows()

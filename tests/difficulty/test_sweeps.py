@@ -168,9 +168,9 @@ def test_blank_lines_are_no_damage(tmp_path, blank):
 )
 def test_results_of_release_0_1_are_reused_where_they_are_known_to_hold(tmp_path, agents, noise, reused):
     journal = shutil.copy(SAMPLE.with_name("journal-agents.jsonl"), tmp_path)
-    (rating,) = pegenv.sweep([CHANCY], agents, games=20, noise=noise, journal=journal).values()
+    (rating,) = pegenv.sweep([CHANCY], agents, games=20, noise=noise, journal=journal, scale=1).values()
     assert rating.reused == reused
-    assert rating.rows() == pegenv.rate(CHANCY, agents, games=20, noise=noise).rows()
+    assert rating.rows() == pegenv.rate(CHANCY, agents, games=20, noise=noise, scale=1).rows()
 
 
 def test_agents_of_one_class_are_not_mistaken_for_each_other(tmp_path, played):
@@ -216,7 +216,7 @@ def test_boards_may_be_listed_or_given_by_path(tmp_path, expected):
     [
         ("my notes", "not a journal"),
         ('{"format": 1, "pegs": []}\n', "not a journal"),
-        ('{"format": 2, "journal": "pegenv rate"}\n', "upgrade"),
+        ('{"format": 3, "journal": "pegenv rate"}\n', "upgrade"),
         ('{"format": 1, "journal": "pegenv rate"}\n{"key": 1}\n', "line 2 is damaged"),
     ],
 )

@@ -166,7 +166,7 @@ def paths(board):
 
 
 def rating(family, number):
-    for row in pegenv.rate(pegenv.make_level(family, number), games=24).rows():
+    for row in pegenv.rate(pegenv.make_level(family, number), games=24, scale=1).rows():
         numbers = {
             key: round(row[key], 6) if isinstance(row[key], float) else row[key] for key in RATING_KEYS
         }

@@ -70,16 +70,28 @@ def _changed_settings(before: Keys, wanted: Keys) -> Keys:
     return {key: wanted[key].model_dump() if key == "ball_kinds" else tidy(wanted[key]) for key in keys}
 
 
-def _peg_edits(drawing: Drawing, before: Keys, wanted: Keys) -> Iterator[_Edit]:
+def single_pegs(path: StrPath) -> list[int]:
+    """The pegs that are objects of their own, and so can be changed singly."""
+    objects = _objects(*_loaded(Path(path)))
+    return [own.start for source, own in objects if own.stop - own.start == 1 and source.id is not None]
+
+
+def _objects(drawing: Drawing, before: Keys) -> Iterator[tuple[Any, slice]]:
+    """Each object that makes pegs, and which."""
+
     def count(**entries: Any) -> int:
         return len(validate(Document, settings | {"pegs": []} | entries).expanded()["pegs"])
 
-    if before["pegs"] == wanted["pegs"] or len(before["pegs"]) != len(wanted["pegs"]):
-        return
     settings = {key: before[key] for key in ("width", "height", "bucket_width", "drain")}
     first = count(**{key: drawing.table[key] for key in ("picture", "legend") if key in drawing.table})
     for entry, source in zip(drawing.table["pegs"], drawing.sources["pegs"], strict=True):
-        own = slice(first, first := first + count(pegs=[entry]))
+        yield source, slice(first, first := first + count(pegs=[entry]))
+
+
+def _peg_edits(drawing: Drawing, before: Keys, wanted: Keys) -> Iterator[_Edit]:
+    if before["pegs"] == wanted["pegs"] or len(before["pegs"]) != len(wanted["pegs"]):
+        return
+    for source, own in _objects(drawing, before):
         old, new = before["pegs"][own], wanted["pegs"][own]
         if old == new:
             continue

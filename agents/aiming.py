@@ -1,0 +1,138 @@
+"""A player who aims by the preview, as a person does. Difficulty scale 2 needs all of this as it is."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from pegenv.envs.vector import PegVectorEnv
+from pegenv.kernel.rules.constants import MAX_AGE, ONE, PIXEL
+from pegenv.kernel.rules.records import Array
+
+from .foresight import Foresight
+from .halving import keep_best
+from .search import ANY_PEG, BALL, ORANGE_PEG, ORANGE_PEG_UNDER_QUOTA, PICKUP, WHOLE_QUOTA, WIN
+from .simple import ShotAgent, best_shots
+
+USUAL_SIDE = 900 * PIXEL
+FEWEST_LOOKS = 12
+PATIENCE = 96  # previews in a turn, for each USUAL_SIDE that the cannon has to cover
+FIRST_SIGHT = 0.7  # how much more the most appealing shot is worth than the least, before any is imagined
+# Steps of the four knobs, in 65536ths, that spread any run of shots evenly (a Kronecker sequence).
+STRIDES = np.array([40503, 27145, 47977, 42319], np.uint16)
+LOOK_STREAM, BUCKET_STREAM, HAND_STREAM, FIRST_ROUND_STREAM = range(4)
+SWAY = np.array([-8, -4, -2, 0, 2, 4, 8])  # degrees
+
+
+@dataclass(frozen=True)
+class AimingPlayer(ShotAgent):
+    """Looks for shots whose preview leads to an orange peg or a pickup, and imagines how they would go on.
+
+    It never counts its balls. So with fewer it plays the same game from the same seed, and only stops sooner.
+
+    Attributes:
+        rounds: The shots that it imagines in each round of successive halving.
+        tremor: Its shot noise.
+        blur: How much noisier its imagined shots are than its real ones.
+        bucket_tries: The moments that it tries for its chosen shot, to land it in the bucket.
+    """
+
+    env_kwargs: ClassVar[Any] = {"action_mode": "integer", "timing": True}
+
+    rounds: tuple[int, ...]
+    tremor: float
+    blur: float = 1
+    bucket_tries: int = 0
+
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
+        chosen, sight = np.zeros((envs.num_envs, 4), np.int64), Foresight(envs, self.blur)
+        if len(sight.boards):
+            shots = self._look(sight)
+            if self.rounds[0] > 1:
+                shots = self._weigh(sight, shots)
+            # Where the bounces are not thought of, or no longer matter, all that counts is to hit.
+            last_peg = (sight.progress["orange_left"] == 1) & (sight.rules["quota"] <= 0)
+            if len(plain := np.flatnonzero(last_peg | (self.rounds[0] == 1))):
+                shots[plain] = _centred(sight, shots[plain], plain)
+            shots = self._time_bucket(sight, shots)
+            chosen[sight.boards] = sight.mistimed(shots, HAND_STREAM)[:, 0]
+        return chosen if envs.timing else chosen[:, :3]
+
+    def _look(self, sight: Foresight) -> Array:
+        """Moves the cannon about until it has seen enough shots at a target, or loses patience."""
+        wanted, rules = self.rounds[0], sight.rules
+        side = np.where(rules["cannons"]["side"][:, 0] % 2, rules["height"], rules["width"])
+        patience = PATIENCE * np.maximum(side / USUAL_SIDE, 1)
+        start = (sight.random(4, LOOK_STREAM)[:, None] * ONE).astype(np.uint16)
+        best, appeal = np.zeros((len(start), wanted, 4), np.int64), np.full((len(start), wanted), -1.0)
+        looking, seen = np.arange(len(start)), 0
+        while len(looking):
+            more = max(seen, FEWEST_LOOKS, 3 * wanted // 2)
+            steps = np.arange(seen, seen + more).astype(np.uint16)[:, None] * STRIDES
+            shots = sight.shots_at(start[looking] + steps, looking)
+            shots, appeals = keep_best(shots, _appeal(sight, shots, looking), wanted)
+            best[looking], appeal[looking] = keep_best(
+                np.hstack([best[looking], shots]), np.hstack([appeal[looking], appeals]), wanted
+            )
+            seen += more
+            looking = looking[(appeal[looking, (wanted - 1) // 3] < 1) & (seen < patience[looking])]
+        return best
+
+    def _weigh(self, sight: Foresight, shots: Array) -> Array:
+        totals = -FIRST_SIGHT * np.arange(shots.shape[1]) / shots.shape[1]
+        for stream, kept in enumerate((*self.rounds[1:], 1), FIRST_ROUND_STREAM):
+            shots, totals = keep_best(shots, totals + _worth(sight, sight.trembling(shots, stream)), kept)
+        return shots
+
+    def _time_bucket(self, sight: Foresight, shots: Array) -> Array:
+        """Where anything else moves, the wait is already part of the aim."""
+        free = (sight.rules["motions"] == 0) & (sight.progress["players"]["free_balls"][:, 0] > 0)
+        if not self.bucket_tries or not free.any():
+            return shots
+        tries = sight.trembling(shots, BUCKET_STREAM).repeat(self.bucket_tries, axis=1)
+        tries[..., 3] = np.arange(self.bucket_tries) * sight.longest_wait // self.bucket_tries
+        shots[free, 0, 3] = best_shots(tries, sight.outcomes(tries).caught)[free, 3]
+        return shots
+
+
+def _appeal(sight: Foresight, shots: Array, among: Array) -> Array:
+    """1 or more for a shot at a target. Among those the short way comes first, so walls are a last resort."""
+    seen = sight.preview(shots, among)
+    targets = seen.orange + 2 * seen.pickups * (sight.rules["quota"][among, None] > 0)
+    return np.where(targets > 0, targets + 1 - seen.ticks / MAX_AGE, 0.5 * (seen.body >= 0))
+
+
+def _centred(sight: Foresight, shots: Array, among: Array) -> Array:
+    """Some boards' shots, each turned to the middle of the nearby aims that lead to the same target."""
+    arcs, steps = sight.rules["arc"][among, None], sight.rules["aim_steps"][among, None]
+    swayed = shots.repeat(len(SWAY), axis=1)
+    swayed[..., 1] = aims = (swayed[..., 1] + SWAY * steps).clip(-arcs, arcs)
+    seen, own = sight.preview(swayed, among), len(SWAY) // 2
+    pickups, body = seen.pickups[:, own, None], seen.body[:, own, None]
+    alike = np.where(pickups > 0, seen.pickups >= pickups, (seen.body == body) & seen.orange)
+    alike[:, own] = True
+    left, right = (side.cumprod(axis=1).sum(axis=1) - 1 for side in (alike[:, own::-1], alike[:, own:]))
+    boards = np.arange(len(shots))
+    swayed[:, own, 1] = np.rint((aims[boards, own - left] + aims[boards, own + right]) / 2)
+    return swayed[:, own, None]
+
+
+def _worth(sight: Foresight, trembling: Array) -> Array:
+    """How near each shot brings the win, in the units of `search.py`."""
+    outcome, quota = sight.outcomes(trembling), sight.rules["quota"][:, None]
+    returned = outcome.balls_left - sight.progress["players"]["balls_left"][:, :1]
+    won = outcome.orange_cleared >= np.maximum(sight.progress["orange_left"][:, None], 1)
+    progress = ORANGE_PEG * outcome.orange_cleared
+    if (quota > 0).any():
+        won |= (
+            (quota > 0)
+            & (outcome.coins >= quota)
+            & (outcome.pickups >= sight.progress["pickups_left"][:, None])
+        )
+        toward_quota = (
+            WHOLE_QUOTA * np.minimum(outcome.coins, quota) / np.maximum(quota, 1)
+            + PICKUP * outcome.pickups
+            + ORANGE_PEG_UNDER_QUOTA * outcome.orange_cleared
+        )
+        progress = np.where(quota > 0, toward_quota, progress)
+    return progress + ANY_PEG * outcome.pegs_cleared + BALL * returned + WIN * won
