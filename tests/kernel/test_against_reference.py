@@ -5,7 +5,7 @@ import pytest
 from pegenv import Board, Game, make_level
 from pegenv.kernel.rules.events import Event
 from tests.agreement import check_game, check_shot
-from tests.nasty import Dice, brick_board, core_board, crowded_board, full_board
+from tests.nasty import Dice, brick_board, core_board, crowded_board, drawn_board, full_board
 from tests.reference import ReferenceGame
 
 
@@ -22,7 +22,14 @@ def test_fixtures_grip_and_odd_balls():
     seen = set()
     for seed in range(60):
         seen |= kinds_of_event(check_game(Board.from_dict(full_board(seed)), seed))
-    assert seen == {event.name for event in Event}, "the sample must reach every rule"
+    assert seen == {event.name for event in Event} - {"RELEASE"}, "the sample must reach every rule"
+
+
+def test_boards_as_people_make_them():
+    seen = set()
+    for seed in range(30):
+        seen |= kinds_of_event(check_game(Board.from_dict(drawn_board(seed, balls=2)), seed))
+    assert "RELEASE" in seen, "the sample must free a stuck ball"
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -32,16 +39,21 @@ def test_as_many_bodies_as_a_board_can_have(seed):
     check_game(board, seed)
 
 
-@pytest.mark.parametrize("family", ["classic", "siege"])
+@pytest.mark.parametrize("family", ["classic", "siege", "arcade"])
 def test_generated_levels(family):
     for number in range(3):
-        check_game(make_level(family, number), number)
+        check_game(make_level(family, number).replace(**{"balls": 3} if family == "arcade" else {}), number)
 
 
 @pytest.mark.parametrize("seed", range(16))
 def test_several_players_with_different_balls(seed):
     kinds = Dice(seed).choices(["normal", "heavy"], k=2 + seed % 2)
     check_game(Board.from_dict(full_board(1000 + seed, volley=1 + seed // 12)), seed, kinds)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_several_players_on_drawn_boards(seed):
+    check_game(Board.from_dict(drawn_board(1000 + seed, balls=2)), seed, ["normal", "heavy"])
 
 
 def test_the_longest_volley():

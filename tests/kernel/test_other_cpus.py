@@ -11,9 +11,9 @@ from llvmlite import binding
 PROGRAM = """
 from pegenv import Board
 from tests.agreement import check_lanes
-from tests.nasty import brick_board, clamped_board, full_board
+from tests.nasty import brick_board, clamped_board, drawn_board, full_board
 for seed in range(12):
-    for make in (full_board, clamped_board, brick_board):
+    for make in (full_board, clamped_board, brick_board, drawn_board):
         check_lanes(Board.from_dict(make(seed) | {"balls": 2}), seed)
 """
 

@@ -5,7 +5,7 @@ import pytest
 from pegenv import Board, Game
 from pegenv.kernel.rules.events import Event
 from tests.agreement import assert_same_path, fields_of, of_kind
-from tests.nasty import Dice, core_board, full_board
+from tests.nasty import Dice, core_board, drawn_board, full_board
 from tests.reference import SIDES
 
 
@@ -66,13 +66,23 @@ class Rotation:
         return {"phase": (cog.phase + cog.period // 4 * (1 if cog.clockwise else 3)) % cog.period}
 
 
-def body_image(body, move):
-    entry = body.model_dump(exclude_none=True)
+def with_pairs_moved(entry, move):
     pairs = {"x y": move.point, "x2 y2": move.point, "width height": move.size}
     for names, function in (pairs | {"dx dy": move.vector, "kick_x kick_y": move.vector}).items():
         first, second = names.split()
         if first in entry:
             entry[first], entry[second] = function(entry[first], entry[second])
+    return entry
+
+
+def body_image(body, move):
+    entry = with_pairs_moved(body.model_dump(exclude_none=True), move)
+    if body.shape == "bar":
+        entry["angle"] = move.angle(body.angle)
+    if body.motion:
+        entry["motion"] = with_pairs_moved(entry["motion"], move)
+        if body.motion.kind == "orbit":
+            entry["motion"]["clockwise"] ^= move.angle(1) < 0
     if body.kind == "drawbridge":
         entry["swing"] = move.angle(body.swing)
     return entry | move.cog(body) if body.kind == "cog" else entry
@@ -92,11 +102,12 @@ def board_image(board, move):
 
 
 def symmetric_board(table, move):
-    """The board without what the rules except: a mirrored volley, and a cog whose period has no quarter."""
+    """Without what the rules except: a mirrored volley, a cog's odd period, and a part of the rail."""
     fixtures = [
         each for each in table.get("fixtures", []) if each["kind"] != "cog" or each["period"] % 4 == 0
     ]
-    return Board.from_dict(table | {"fixtures": fixtures} | ({"volley": 1} if move is Mirror else {}))
+    rail = {"rail_range": [0.5, 0.5]} if table.get("rail_range", [0, 1]) != [0, 1] else {}
+    return Board.from_dict(table | {"fixtures": fixtures} | rail | ({"volley": 1} if move is Mirror else {}))
 
 
 def is_nudged_on_the_centre_line(game, shot):
@@ -105,7 +116,7 @@ def is_nudged_on_the_centre_line(game, shot):
     return (nudges[along] == side * 50).any()
 
 
-@pytest.mark.parametrize("make", [core_board, full_board])
+@pytest.mark.parametrize("make", [core_board, full_board, drawn_board])
 @pytest.mark.parametrize("symmetry", [Mirror, Rotation])
 def test_the_image_of_a_board_plays_the_image_of_its_game(symmetry, make):
     compared = 0
@@ -114,7 +125,7 @@ def test_the_image_of_a_board_plays_the_image_of_its_game(symmetry, make):
         move = symmetry(board)
         game, image = Game(board), Game(board_image(board, move))
         while not game.terminated:
-            rail_t, aim, power = shot = dice.shot(board.arc)
+            rail_t, aim, power = shot = dice.shot(board.aim_limit)
             if is_nudged_on_the_centre_line(game, shot):
                 continue
             twin = 65536 - rail_t if move.reverses(board.launch_side) else rail_t, move.angle(aim), power
