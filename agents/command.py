@@ -42,6 +42,7 @@ def train(
         typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in ppo.gamma=0.5. Repeatable."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
+    device: Annotated[str, typer.Option(metavar="NAME", help="Torch's device, such as cuda or mps.")] = "cpu",
     as_json: JsonFlag = False,
 ) -> None:
     """Train an agent. Ctrl-C saves the run, and --resume goes on with it."""
@@ -57,7 +58,7 @@ def train(
             recipe = load_recipe(config or DEFAULT_RECIPE, overrides)
             check_unused(out, recipe)
         check_inputs_are_safe(out, recipe, recipe_file)
-        final = train_in_view(recipe, out, checkpoint, same_file(recipe_file, out / RECIPE_FILE))
+        final = train_in_view(recipe, out, checkpoint, same_file(recipe_file, out / RECIPE_FILE), device)
     result = {"agent": str(out / AGENT_FILE), **final.history[-1]} if final.history else {}
     if as_json:
         print_json(result)
@@ -83,7 +84,11 @@ def _resumed_recipe(saved: Recipe, config: str | None, overrides: list[str]) -> 
 
 
 def train_in_view(
-    recipe: Recipe, folder: Path, checkpoint: Archive | None = None, keep_recipe_file: bool = False
+    recipe: Recipe,
+    folder: Path,
+    checkpoint: Archive | None = None,
+    keep_recipe_file: bool = False,
+    device: str = "cpu",
 ) -> Archive:
     """Train with a progress bar and a line for each evaluation."""
     for module in ("stable_baselines3", "tensorboard", "matplotlib"):
@@ -92,7 +97,7 @@ def train_in_view(
 
     try:
         with _ending_cleanly(), _progress(recipe, checkpoint) as show:
-            return run.train(recipe, folder, checkpoint, show, keep_recipe_file)
+            return run.train(recipe, folder, checkpoint, show, keep_recipe_file, device)
     except KeyboardInterrupt:
         if (folder / CHECKPOINT_FILE).exists():
             words = ["pegenv", "train", "--out", _typed(folder), "--resume"]

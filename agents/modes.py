@@ -17,8 +17,11 @@ class Modes(TypedDict, total=False):
     """An agent's `env_kwargs`."""
 
     obs_mode: str
+    image_size: tuple[int, int]
+    peg_rows: int
     action_mode: str
     action_bins: Bins
+    timing: bool
 
 
 def bins_of(modes: Modes) -> Bins:
@@ -47,7 +50,9 @@ def without_waiting(knobs: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
 def check_actions(modes: Modes, envs: PegVectorEnv) -> None:
     """Raise a `UserError` unless `envs` reads actions as an agent with these modes means them."""
     mode, space = modes.get("action_mode", "continuous"), envs.single_action_space
-    if isinstance(space, spaces.MultiDiscrete):
+    if "preview" in (mode, envs.action_mode):
+        fits = mode == envs.action_mode
+    elif isinstance(space, spaces.MultiDiscrete):
         fits = mode == "bins" and space.nvec.tolist()[:3] == list(bins_of(modes))
     elif isinstance(space, spaces.Discrete):
         fits = mode == "discrete" and space.n == math.prod(bins_of(modes)) and _has_grid(envs, bins_of(modes))

@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WrapValidator, model_validator
 
+from pegenv.envs.plug_ins import is_import_path
+from pegenv.envs.vary import Ranges, read_ranges
+from pegenv.errors import quote
 from pegenv.levels.presets import preset_name
 from pegenv.registry import CLASSIC
 from pegenv.tables import NotTruthValue, Table, Word
@@ -22,6 +25,28 @@ LevelNumber = Annotated[int, Field(ge=0, le=2**30), NotTruthValue]
 Fraction = Annotated[float, Field(ge=0, le=1), NotTruthValue]
 Positive = Annotated[float, Field(gt=0, le=1000), NotTruthValue]
 Weight = Annotated[float, Field(ge=0, le=1000), NotTruthValue]
+Vary = Annotated[Ranges | None, BeforeValidator(read_ranges)]
+T = TypeVar("T")
+# A built-in name, or the user's own code as `module:attribute`.
+OrOwn = Annotated[
+    T,
+    WrapValidator(lambda given, check: given if is_import_path(given) else check(given)),
+    PlainSerializer(str),
+]
+
+
+def _import_path(given: str) -> str:
+    if not is_import_path(given):
+        raise ValueError(f"must be written module:function, not {quote(given)}")
+    return given
+
+
+class OtherEnv(Table):
+    """An environment that takes turns with the recipe's own, from which it has what it leaves out."""
+
+    id: str | None = None
+    shot_noise: Weight | None = None
+    vary: Vary = None
 
 
 class Env(Table):
@@ -29,25 +54,41 @@ class Env(Table):
 
     id: str = CLASSIC
     more_ids: tuple[str, ...] | None = Field(default=None, max_length=16)
+    more: tuple[OtherEnv, ...] | None = Field(default=None, max_length=16)
     num_envs: Annotated[int, Field(ge=2, le=4096), NotTruthValue] = 256
-    obs_mode: Word[Literal["features", "pegs", "image"]] = "features"
-    action_mode: Word[Literal["bins", "continuous", "discrete"]] = "bins"
+    obs_mode: OrOwn[Word[Literal["features", "pegs", "image", "preview"]]] = "features"
+    image_size: tuple[Size, Size] | None = None
+    peg_rows: Size | None = None
+    action_mode: Word[Literal["bins", "continuous", "discrete", "preview"]] = "bins"
     action_bins: tuple[Size, Size, Size] | None = None
-    reward_mode: Word[Literal["score", "win"]] = "score"
+    reward_mode: OrOwn[Word[Literal["score", "win"]]] = "score"
     reward_scale: Positive = 0.0005
     shot_noise: Weight = 0.0
+    vary: Vary = None
     preset: Annotated[str, BeforeValidator(preset_name)] | None = None
     num_levels: LevelNumber | None = None
     start_level: LevelNumber | None = None
     board: tuple[str, ...] | None = Field(default=None, min_length=1)
+    generator: Annotated[str, AfterValidator(_import_path)] | None = None
 
     @property
     def from_north(self) -> bool:
         """Generated levels are all shot at from the north."""
-        return self.board is None
+        return self.board is None and self.generator is None
 
     def keywords(self) -> dict[str, Any]:
-        return {**self.model_dump(exclude={"id", "more_ids", "num_envs"}, exclude_none=True), **self.modes()}
+        own = {"id", "more_ids", "more", "num_envs", "generator"}
+        return {**self.model_dump(exclude=own, exclude_none=True), **self.levels(), **self.modes()}
+
+    def levels(self) -> dict[str, Any]:
+        """The keywords that say what is played, in training and in its evaluations."""
+        given = self.model_dump(include={"preset", "board", "vary"}, exclude_none=True)
+        return given | ({"board": self.generator} if self.generator else {})
+
+    def in_turn(self) -> list[Self]:
+        """This one and the others, which get a round each."""
+        others = [*(OtherEnv(id=name) for name in self.more_ids or ()), *(self.more or ())]
+        return [self, *(self.model_copy(update=other.model_dump(exclude_none=True)) for other in others)]
 
     def modes(self) -> Modes:
         """The keywords that a trained agent needs in order to play."""
@@ -55,13 +96,18 @@ class Env(Table):
 
 
 class Policy(Table):
-    """`lanes` is the convolution along the rail; `stock` is stable-baselines3's own MLP or CNN."""
+    """`lanes` runs along the rail, `previews` scores each shot, and `stock` is stable-baselines3's own."""
 
-    network: Word[Literal["lanes", "stock"]] = "lanes"
+    network: Word[Literal["lanes", "previews", "stock"]] = "lanes"
     width: Size = 32
     dilations: tuple[Annotated[int, Field(ge=1, lt=LANES), NotTruthValue], ...] = Field(
         default=(3,), max_length=16
     )
+
+
+def rate_at(highest: float, progress: float) -> float:
+    """Up quickly, then down to zero. At full rate, the first updates can collapse a policy for good."""
+    return highest * max(0, min(0.1 + 20 * progress, 1 - progress))
 
 
 class Stage(Table):
@@ -72,8 +118,7 @@ class Stage(Table):
     n_steps: Count = 32
 
     def rate_at(self, progress: float) -> float:
-        """Up quickly, then down to zero. At full rate, the first updates can collapse a policy for good."""
-        return self.learning_rate * min(0.1 + 20 * progress, 1 - progress)
+        return rate_at(self.learning_rate, progress)
 
 
 class Distil(Stage):
@@ -160,22 +205,37 @@ class Recipe(Table):
 
     @model_validator(mode="after")
     def _check_parts_agree(self) -> Self:
-        env, lanes = self.env, self.policy.network == "lanes"
+        env, lanes, previews = self.env, self.policy.network == "lanes", self.policy.network == "previews"
         faults = {
+            "env.board and env.generator both say what is played; remove one": env.board and env.generator,
+            'env.obs_mode of your own, env.image_size and env.peg_rows need policy.network = "stock"': (
+                lanes and (is_import_path(env.obs_mode) or env.image_size or env.peg_rows)
+            ),
             f"env.action_bins: their product must be at most {MAX_ACTIONS:,}": (
                 math.prod(env.action_bins or ()) > MAX_ACTIONS
             ),
             "there is nothing to train; add one of [ppo], [dqn], [distil] and [rehearse]": not self.stages,
             "[dqn] cannot share a recipe with another stage": self.dqn and len(self.stages) > 1,
             '[dqn] needs env.action_mode = "discrete" and policy.network = "stock"': (
-                self.dqn and (lanes or env.action_mode != "discrete")
+                self.dqn and (lanes or previews or env.action_mode != "discrete")
             ),
-            '[dqn] needs env.obs_mode = "features" or "image"': self.dqn and env.obs_mode == "pegs",
-            '[distil] and [rehearse] need policy.network = "lanes"': (
-                (self.distil or self.rehearse) and not lanes
+            '[dqn] needs env.obs_mode = "features" or "image"': (
+                self.dqn and env.obs_mode in ("pegs", "preview")
+            ),
+            '[distil] needs policy.network = "lanes"': self.distil and not lanes,
+            '[rehearse] needs policy.network = "lanes" or "previews"': self.rehearse
+            and not (lanes or previews),
+            'policy.network = "previews" needs env.obs_mode and env.action_mode = "preview"': (
+                previews and not env.obs_mode == env.action_mode == "preview"
+            ),
+            'policy.network = "previews" needs a policy.width of 2 or more, and takes no dilations': (
+                previews and (self.policy.width < 2 or self.policy.dilations != Policy().dilations)
+            ),
+            'policy.network = "lanes" cannot read env.obs_mode = "preview"; choose "previews"': (
+                lanes and env.obs_mode == "preview"
             ),
             'policy.network = "lanes" needs env.action_mode = "bins" or "continuous"': (
-                lanes and env.action_mode == "discrete"
+                lanes and env.action_mode not in ("bins", "continuous")
             ),
             f'policy.network = "lanes" needs {LANES} rail bins, the first of env.action_bins': (
                 lanes and env.action_bins and env.action_bins[0] != LANES

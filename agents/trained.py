@@ -1,4 +1,4 @@
-"""Trained agents: the one shipped as `ppo`, a run's folder, and stable-baselines3's own files."""
+"""Trained agents: the shipped ones, a run's folder, and stable-baselines3's own files."""
 
 from functools import cache
 from pathlib import Path
@@ -6,10 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from pegenv.agent import Agent
+from pegenv.envs.observations import preview
+from pegenv.envs.plug_ins import is_import_path
 from pegenv.errors import UserError, require_extra
 
 from .archive import Archive, load_archive
 from .lanes import LaneAgent
+from .previews import PreviewAgent
 from .run_folder import AGENT_FILE
 from .shapes import FEATURES
 
@@ -23,21 +26,32 @@ def shipped() -> LaneAgent:
     return LaneAgent(archive.recipe, archive.weights)
 
 
+@cache
+def generalist() -> PreviewAgent:
+    """The built-in agent `generalist`, made by `pegenv train generalist`."""
+    archive = load_archive(SHIPPED.with_name("generalist.npz"))
+    return PreviewAgent(archive.recipe, archive.weights)
+
+
 def load(path: Path, allow_pickle: bool = False) -> Agent | None:
     """The agent in a run's folder, an .npz or a .zip; None for any other kind of file."""
     if (path / AGENT_FILE).is_file():
         path /= AGENT_FILE
     match path.suffix.lower():
         case ".npz":
-            return _load_npz(path)
+            return _load_npz(path, allow_pickle)
         case ".zip":
             return _load_zip(path, allow_pickle)
     return None
 
 
 def agent_of(archive: Archive) -> Agent:
-    """Only the lane network on `features` and `bins` plays without torch."""
+    """The preview network, and the lane network on `features` and `bins`, play without torch."""
     recipe = archive.recipe
+    if recipe.policy.network == "previews":
+        player = PreviewAgent(recipe, archive.weights)
+        player.scores(**{key: np.zeros((1, *box.shape)) for key, box in preview.SPACE.items()})
+        return player
     if (recipe.policy.network, recipe.env.obs_mode, recipe.env.action_mode) == ("lanes", "features", "bins"):
         agent = LaneAgent(recipe, archive.weights)
         agent.favourite(np.zeros((1, FEATURES), np.float32))  # Weights that do not fit fail now.
@@ -48,8 +62,13 @@ def agent_of(archive: Archive) -> Agent:
     return rebuilt(archive)
 
 
-def _load_npz(path: Path) -> Agent:
+def _load_npz(path: Path, allow_pickle: bool) -> Agent:
     archive = load_archive(path)
+    if is_import_path(own := archive.recipe.env.obs_mode) and not allow_pickle:
+        raise UserError(
+            f"{path}: its observation is {own}, and loading it imports and runs that code. "
+            "If you trust the file, pass --allow-pickle"
+        )
     try:
         return agent_of(archive)
     except UserError:

@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from pegenv.envs.plug_ins import imported
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote, suggest
+from pegenv.sb3_agent import ModelAgent, is_model
 
 IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 
@@ -117,6 +118,8 @@ def _import_agent(spec: str) -> Agent:
             found = found()
     except Exception as error:
         raise UserError(f"cannot load the agent {spec}: {type(error).__name__}: {error}") from error
+    if is_model(found) and not isinstance(found, Agent):
+        return ModelAgent(found)
     if not isinstance(found, Agent):
         raise UserError(f"{spec} is not an agent: it has no method act(obs, envs)")
     return found

@@ -17,7 +17,7 @@ FLOORS = [
     {"levels"},
     {"game", "sandbox", "shots", "effort", "saving", "replay"},
     {"render"},
-    {"envs", "registry", "sb3", "agent"},
+    {"envs", "registry", "sb3", "sb3_agent", "agent"},
     {"difficulty"},
     {"viewer"},
     {"cli", "__main__", "__init__"},

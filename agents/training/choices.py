@@ -1,4 +1,4 @@
-"""Distributions over actions that choose a lane first, then the rest of the shot given that lane.
+"""Distributions over actions. The lane network's choose a lane first, then the rest given that lane.
 
 Good shots lie scattered along the rail, which one Gaussian, or three independent knobs, cannot express.
 Actions are shaped (boards, k, 3), so that one pass of the network serves many shots a board.
@@ -54,8 +54,9 @@ class MixtureChoice:
 
     def __init__(self, lane_logits: Tensor, outputs: Tensor) -> None:
         self.lanes = lane_logits.log_softmax(-1)
-        self.mean = self.CENTRES + outputs[..., :3] * self.SCALE
-        self.log_std = outputs[..., 3:].clamp(-3, 2) + self.SCALE.log()
+        centres, scale = self.CENTRES.to(outputs.device), self.SCALE.to(outputs.device)
+        self.mean = centres + outputs[..., :3] * scale
+        self.log_std = outputs[..., 3:].clamp(-3, 2) + scale.log()
 
     def mode(self) -> Tensor:
         return _in_lanes(self.mean, self.lanes.argmax(-1, keepdim=True))
@@ -76,19 +77,39 @@ class MixtureChoice:
         return _entropy(self.lanes) + (self.lanes.exp() * gaussians).sum(-1)
 
 
-Choice = BinnedChoice | MixtureChoice
+class RowChoice:
+    """For `action_mode="preview"`: one of the previewed shots. Its actions are shaped (boards, k)."""
+
+    def __init__(self, logits: Tensor) -> None:
+        self.shots = logits.log_softmax(-1)
+
+    def mode(self) -> Tensor:
+        return self.shots.argmax(-1, keepdim=True)
+
+    @torch.no_grad()
+    def sample(self, k: int) -> Tensor:
+        return _draw(self.shots, k)
+
+    def log_prob(self, actions: Tensor) -> Tensor:
+        return self.shots.gather(1, actions.long())
+
+    def entropy(self, actions: Tensor) -> Tensor:
+        return _entropy(self.shots)
+
+
+Choice = BinnedChoice | MixtureChoice | RowChoice
 
 
 def _in_lanes(values: Tensor, lane: Tensor) -> Tensor:
     """(boards, LANES, n) and (boards, k) give (boards, k, n)."""
-    rows = lane + LANES * torch.arange(len(lane))[:, None]
+    rows = lane + LANES * torch.arange(len(lane), device=lane.device)[:, None]
     return values.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, lane.shape)
 
 
 def _draw(log_probs: Tensor, k: int) -> Tensor:
     """k indices along the last axis. Several times as fast as `torch.multinomial`."""
     bounds = log_probs.exp().cumsum(-1)
-    draws = torch.rand(*bounds.shape[:-1], k)
+    draws = torch.rand(*bounds.shape[:-1], k, device=bounds.device)
     return torch.searchsorted(bounds, draws).clamp(max=bounds.shape[-1] - 1)
 
 

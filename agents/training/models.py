@@ -11,18 +11,18 @@ import torch
 from gymnasium import spaces
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.policies import BasePolicy
+from stable_baselines3.common.preprocessing import is_image_space
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 
-from pegenv.errors import UserError
+from pegenv.errors import UserError, quote
 from pegenv.sb3 import make_vec_env
 
 from ..archive import MAX_BYTES, Archive, Arrays
 from ..recipe import PPO, Env, Recipe, Stage
-from .policy import LanePolicy
+from .policy import LanePolicy, PreviewPolicy
 
 Model = sb3.PPO | sb3.DQN
 
-STOCK_POLICIES = {"features": "MlpPolicy", "pegs": "MultiInputPolicy", "image": "CnnPolicy"}
 MEMORY_FIELDS = ("observations", "next_observations", "actions", "rewards", "dones", "pos", "full")
 # On a CPU, torch raises a plain RuntimeError: its allocator's, C++'s, or that of its convolution library.
 OUT_OF_MEMORY = re.compile("DefaultCPUAllocator|bad.alloc|out of memory|could not create a primitive$")
@@ -39,30 +39,47 @@ def explaining_memory(advice: str) -> Iterator[None]:
         raise UserError(f"out of memory; {advice}") from error
 
 
-def training_env(env: Env, env_id: str) -> VecEnv:
-    return VecMonitor(make_vec_env(env_id, n_envs=env.num_envs, **env.keywords()))
+def usable_device(name: str) -> torch.device:
+    try:
+        device = torch.device(name)
+        torch.ones(1, device=device).item()
+    except (RuntimeError, AssertionError, ImportError) as error:  # A build without CUDA asserts.
+        raise UserError(f"torch cannot use the device {quote(name)}: {str(error).splitlines()[0]}") from None
+    return device
 
 
-def build_model(recipe: Recipe, env: VecEnv) -> Model:
+def training_env(env: Env) -> VecEnv:
+    return VecMonitor(make_vec_env(env.id, n_envs=env.num_envs, **env.keywords()))
+
+
+def build_model(recipe: Recipe, env: VecEnv, device: torch.device | str = "cpu") -> Model:
     """A model with fresh weights. Stages other than DQN all train the policy of one PPO model."""
     policy: type[BasePolicy] | str = LanePolicy
     policy_kwargs = recipe.policy.model_dump(exclude={"network"})
+    if recipe.policy.network == "previews":
+        policy, policy_kwargs = PreviewPolicy, {"width": recipe.policy.width}
     if recipe.policy.network == "stock":
-        policy, policy_kwargs = STOCK_POLICIES[recipe.env.obs_mode], {"net_arch": [recipe.policy.width] * 2}
+        policy, policy_kwargs = _stock_policy(env.observation_space), {"net_arch": [recipe.policy.width] * 2}
     stage = recipe.dqn or recipe.ppo or PPO(n_steps=1, batch_size=env.num_envs)
     settings = stage.model_dump(exclude=set(Stage.model_fields))
-    settings.update(policy_kwargs=policy_kwargs, device="cpu")
+    settings.update(policy_kwargs=policy_kwargs, device=device)
     round_size = stage.n_steps * env.num_envs
     model: Model
     if recipe.dqn:
         _check_fits(2 * recipe.dqn.buffer_size, env.observation_space, "dqn.buffer_size")
         settings.update(train_freq=stage.n_steps, target_update_interval=round_size, learning_starts=0)
-        model = sb3.DQN(STOCK_POLICIES[recipe.env.obs_mode], env, **settings)
+        model = sb3.DQN(_stock_policy(env.observation_space), env, **settings)
     else:
         _check_fits(round_size, env.observation_space, "ppo.n_steps or env.num_envs")
         model = sb3.PPO(policy, env, n_steps=stage.n_steps, **settings)  # type: ignore[arg-type]
     model.set_logger(Logger(None, []))
     return model
+
+
+def _stock_policy(space: spaces.Space) -> str:
+    if isinstance(space, spaces.Dict):
+        return "MultiInputPolicy"
+    return "CnnPolicy" if is_image_space(space) else "MlpPolicy"
 
 
 def _check_fits(observations: int, space: spaces.Space, keys: str) -> None:
@@ -85,7 +102,7 @@ def captured(model: Model, state: Archive) -> Archive:
 
 
 def _copies(tensors: dict[str, torch.Tensor]) -> Arrays:
-    return {name: tensor.numpy().copy() for name, tensor in tensors.items()}
+    return {name: tensor.cpu().numpy().copy() for name, tensor in tensors.items()}
 
 
 def restore(model: Model, archive: Archive) -> None:

@@ -1,4 +1,4 @@
-"""The lane network: a convolution along the rail, so what is learnt in one lane serves in all."""
+"""The bodies of the networks. Each shares its weights, so what is learnt of one shot serves for all."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import torch
 from llvmlite.binding import get_host_cpu_features
 from torch import Tensor, nn
 
+from ..previews import GAIN
 from ..shapes import LANES
 
 WINDOW = 7  # Lanes that the first layer sees: a peg and its nearest neighbours.
@@ -26,7 +27,7 @@ class LaneNetwork(nn.Module):
         self.blocks = nn.ModuleList(_along_rail(width, width, 3, dilation) for dilation in dilations)
 
     def forward(self, lanes: Tensor, summary: Tensor) -> Tensor:
-        place = torch.linspace(-1, 1, LANES).expand(len(lanes), LANES)
+        place = torch.linspace(-1, 1, LANES, device=lanes.device).expand(len(lanes), LANES)
         # An image one pixel high with its channels last takes the CPU's fastest convolution.
         row = torch.cat([lanes, place[..., None]], dim=2)[:, None].permute(0, 3, 1, 2)
         with torch.autocast("cpu", torch.bfloat16, enabled=NATIVE_BFLOAT16):
@@ -34,6 +35,24 @@ class LaneNetwork(nn.Module):
             for block in self.blocks:
                 hidden = hidden + block(hidden).relu()
         return hidden.permute(0, 2, 3, 1).squeeze(1).float()
+
+
+class PreviewNetwork(nn.Module):
+    """From (boards, channels, shots) and a summary of the board to (boards, shots, width / 2).
+
+    `PreviewAgent` repeats this forward pass in numpy.
+    """
+
+    def __init__(self, channels: int, summary: int, width: int) -> None:
+        super().__init__()
+        self.first = nn.Linear(channels, width, bias=False)
+        self.context = nn.Linear(summary, width)
+        self.second = nn.Linear(width, width // 2)
+
+    def forward(self, shots: Tensor, summary: Tensor) -> Tensor:
+        with torch.autocast("cpu", torch.bfloat16, enabled=NATIVE_BFLOAT16):
+            hidden = self.first(shots.transpose(1, 2) * GAIN) + self.context(summary * GAIN)[:, None]
+            return self.second(hidden.relu_()).relu_().float()
 
 
 def _along_rail(inputs: int, outputs: int, taps: int, dilation: int) -> nn.Conv2d:

@@ -3,9 +3,9 @@
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 import numpy as np
-from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.save_util import load_from_zip_file
 
@@ -13,6 +13,7 @@ from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 from pegenv.registry import CLASSIC
 from pegenv.sb3 import make_vec_env
+from pegenv.sb3_agent import modes_of
 
 from ..archive import Archive
 from ..mirror import mirror_aims
@@ -49,7 +50,7 @@ def rebuilt(archive: Archive) -> PolicyAgent:
     with closing(make_vec_env(CLASSIC, n_envs=env.num_envs, **env.modes())) as spaces_only:
         model = build_model(archive.recipe, spaces_only)
     restore(model, archive.agent_only())
-    return PolicyAgent(model.policy, env.modes(), env.id, env.from_north)
+    return PolicyAgent(model.policy, env.modes(), env.id, env.from_north and env.action_mode != "preview")
 
 
 def unpickled(path: Path) -> PolicyAgent:
@@ -63,7 +64,7 @@ def unpickled(path: Path) -> PolicyAgent:
         policy.load_state_dict(parameters["policy"])
     except Exception as error:
         raise UserError(f"{path}: not a model that stable-baselines3 can load: {error!r}") from error
-    agent = PolicyAgent(policy, _modes_of(observations, actions))
+    agent = PolicyAgent(policy, cast(Modes, modes_of(observations, actions)))
     with closing(make_vec_env(CLASSIC, n_envs=1, **agent.env_kwargs)) as env:
         try:
             env.step(policy.predict(env.reset(), deterministic=True)[0])
@@ -75,11 +76,3 @@ def unpickled(path: Path) -> PolicyAgent:
                 "wrap the model in an agent whose env_kwargs and act say what they mean"
             )
     return agent
-
-
-def _modes_of(observations: spaces.Space, actions: spaces.Space) -> Modes:
-    obs_mode = {0: "pegs", 3: "image"}.get(len(observations.shape or ()), "features")
-    if isinstance(actions, spaces.MultiDiscrete):
-        return {"obs_mode": obs_mode, "action_mode": "bins", "action_bins": tuple(actions.nvec.tolist())}
-    discrete = isinstance(actions, spaces.Discrete)
-    return {"obs_mode": obs_mode, "action_mode": "discrete" if discrete else "continuous"}

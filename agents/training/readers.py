@@ -8,8 +8,9 @@ from gymnasium import spaces
 from torch import Tensor, nn
 
 from pegenv.envs.observations.features import CHANNELS
+from pegenv.errors import UserError
 
-from ..shapes import LANES, SCALARS
+from ..shapes import FEATURES, LANES, SCALARS
 
 # The usual value of a channel of `features`, and a gain that brings its spread near 1. Left as they are,
 # the faint channels are learnt several times as slowly.
@@ -76,9 +77,16 @@ class PegReader(nn.Module):
 
 
 def reader_for(space: spaces.Space) -> FeatureReader | ImageReader | PegReader:
-    if isinstance(space, spaces.Dict):
+    if isinstance(space, spaces.Dict) and "table" in space.spaces:
         return PegReader(_shape(space["table"])[1], _shape(space["scalars"])[0])
-    return ImageReader(_shape(space)) if len(_shape(space)) == 3 else FeatureReader()
+    if len(_shape(space)) == 3 and _shape(space)[2] == LANES:
+        return ImageReader(_shape(space))
+    if _shape(space) == (FEATURES,):
+        return FeatureReader()
+    raise UserError(
+        f'the lane network needs obs_mode="features", "pegs", or "image" with {LANES} columns and its '
+        f"colours first; these observations are {space}"
+    )
 
 
 def _shape(space: spaces.Space) -> tuple[int, ...]:

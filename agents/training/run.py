@@ -21,7 +21,7 @@ from ..recipe import Recipe
 from ..run_folder import RECIPE_FILE, recipe_text
 from ..trained import agent_of
 from .folder import save_checkpoint, save_logs
-from .models import build_model, captured, explaining_memory, restore, training_env
+from .models import build_model, captured, explaining_memory, restore, training_env, usable_device
 from .stages import Statistics, Trainer
 
 MEASURES = ("win_rate", "ci_low", "ci_high", "mean_score", "score_low", "score_high")
@@ -34,6 +34,7 @@ def train(
     checkpoint: Archive | None = None,
     on_round: Callable[[Archive], None] = lambda state: None,
     keep_recipe_file: bool = False,
+    device: str = "cpu",
 ) -> Archive:
     """Train to `recipe.steps`, from the start or from a checkpoint, and return the final state.
 
@@ -44,9 +45,8 @@ def train(
         cleanup.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(recipe.threads)
         torch.manual_seed(recipe.seed)
-        ids = [recipe.env.id, *(recipe.env.more_ids or ())]
-        envs = [cleanup.enter_context(closing(training_env(recipe.env, env_id))) for env_id in ids]
-        model = build_model(recipe, envs[0])
+        envs = [cleanup.enter_context(closing(training_env(env))) for env in recipe.env.in_turn()]
+        model = build_model(recipe, envs[0], usable_device(device))
         trainers = [Trainer(recipe, model, env) for env in envs]
         if checkpoint:
             restore(model, checkpoint)
@@ -98,7 +98,7 @@ def _evaluations_due(recipe: Recipe, steps: int) -> int:
 def _evaluated(state: Archive, stage: str, statistics: Statistics) -> Archive:
     """The state with a row added to its history. Every run is measured on the same validation levels."""
     env = state.recipe.env
-    options = env.model_dump(include={"preset", "board"}, exclude_none=True)
+    options = env.levels()
     games = state.recipe.evaluation.games
     split = "validation" if has_splits(keywords_of(env.id, **options)) else None
     result = evaluate(agent_of(state), env.id, games, split=split, noise=env.shot_noise, **options)

@@ -22,9 +22,9 @@ from pegenv.sb3 import PegVecEnv
 from ..recipe import DQN, Distil, Recipe, Rehearse, Stage
 from ..search import shot_values
 from ..shapes import HALF
+from .actor_critic import ActorCritic
 from .choices import Choice
 from .models import Model
-from .policy import LanePolicy
 
 Statistics = dict[str, float]
 LossFunction = Callable[[Choice, float], tuple[torch.Tensor, torch.Tensor]]
@@ -78,18 +78,18 @@ class Trainer:
     def _minimise(
         self, loss_of: LossFunction, stage: Stage, progress: float, seeds: np.ndarray
     ) -> Statistics:
-        policy = cast(LanePolicy, self.model.policy)
+        policy, network = self.model.policy, cast(ActorCritic, self.model.policy)
         learning_rate = stage.rate_at(progress)
         update_learning_rate(policy.optimizer, learning_rate)
         obs, _ = self.envs.reset(seed=seeds.tolist())
         losses = []
         for _ in range(stage.n_steps):
-            loss, actions = loss_of(policy.choice(policy.obs_to_tensor(obs)[0]), progress)
+            loss, actions = loss_of(network.choice(policy.obs_to_tensor(obs)[0]), progress)
             policy.optimizer.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(policy.parameters(), MAX_GRAD_NORM, foreach=True)
             policy.optimizer.step()
-            obs = self.envs.step(actions.numpy())[0]
+            obs = self.envs.step(actions.cpu().numpy())[0]
             losses.append(loss.item())
         return {"learning_rate": learning_rate, "loss": float(np.mean(losses))}
 
@@ -103,8 +103,9 @@ def _imitation(settings: Distil, envs: PegVectorEnv) -> LossFunction:
 
     def loss_of(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
         shots = teacher.act(envs.observe(modes.get("obs_mode", "features")), teachers_envs)
-        actions = torch.as_tensor(_nearest_actions(np.asarray(shots), envs))
-        return -choice.log_prob(actions[:, None]).mean(), choice.sample(1)[:, 0]
+        own = choice.sample(1)
+        actions = torch.as_tensor(_nearest_actions(np.asarray(shots), envs), device=own.device)
+        return -choice.log_prob(actions[:, None]).mean(), own[:, 0]
 
     return loss_of
 
@@ -135,9 +136,9 @@ def _rehearsal(settings: Rehearse, envs: PegVectorEnv) -> LossFunction:
 
     def loss_of(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
         actions = choice.sample(settings.shots)
-        shots = envs.tremble(envs.decode(actions.numpy()))
-        values = torch.as_tensor(shot_values(envs, shots, settings.objective), dtype=torch.float32)
+        shots = envs.tremble(envs.decode(actions.cpu().numpy()))
         log_probs = choice.log_prob(actions)
+        values = log_probs.new_tensor(shot_values(envs, shots, settings.objective))
         ent_coef = settings.ent_coef + progress * (settings.final_ent_coef - settings.ent_coef)
         if settings.objective == "score":
             values /= POINTS_OF_A_GOOD_SHOT

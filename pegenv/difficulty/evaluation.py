@@ -84,7 +84,7 @@ def evaluate(
     A setting that is not given is taken from the agent's `env_kwargs`, and then from the id.
 
     Args:
-        agent: An agent, or what `load_agent` takes.
+        agent: An agent, a stable-baselines3 model, or what `load_agent` takes.
         env_id: By default the one that the agent was trained on, or else Classic.
         games: Exactly so many are played, each on a level drawn from `split`, or spread evenly over `board`.
         seed: The same seed gives every agent the same levels.

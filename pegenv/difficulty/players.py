@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pegenv.difficulty.intervals import Estimate, average
 from pegenv.difficulty.scales import LADDER, scale_numbered
 from pegenv.difficulty.scales.base import RUNGS
 from pegenv.errors import UserError
+from pegenv.sb3_agent import ModelAgent, is_model
 
 AgentSpec = Agent | str | Path
 AgentSpecs = AgentSpec | Iterable[AgentSpec] | Mapping[str, AgentSpec]
@@ -18,7 +20,9 @@ Players = dict[str, Agent]
 
 
 def as_agent(spec: AgentSpec, allow_pickle: bool = False) -> Agent:
-    return load_agent(spec, allow_pickle) if isinstance(spec, str | Path) else spec
+    if isinstance(spec, str | Path):
+        return load_agent(spec, allow_pickle)
+    return ModelAgent(spec) if is_model(spec) and not isinstance(spec, Agent) else spec
 
 
 def gather_players(agents: AgentSpecs, allow_pickle: bool = False, scale: int = 1) -> Players:
@@ -32,10 +36,11 @@ def gather_players(agents: AgentSpecs, allow_pickle: bool = False, scale: int = 
     if isinstance(agents, Mapping):
         players = {name: load(spec) for name, spec in agents.items()}
     else:
-        for spec in [agents] if isinstance(agents, str | Path | Agent) else agents:
+        alone = isinstance(agents, str | Path | Agent) or is_model(agents)
+        for spec in cast(Iterable[AgentSpec], [agents] if alone else agents):
             if not isinstance(spec, str | Path):
                 name = type(spec).__name__
-                players[f"{name} {len(players) + 1}" if name in players else name] = spec
+                players[f"{name} {len(players) + 1}" if name in players else name] = load(spec)
             elif isinstance(spec, str) and spec == LADDER:
                 players |= ladder
             else:

@@ -6,7 +6,7 @@ from typing import Any
 
 from gymnasium import spaces
 
-from pegenv.envs.observations import features, image, pegs
+from pegenv.envs.observations import features, image, pegs, preview
 from pegenv.envs.observations.buffer import BufferLayout
 from pegenv.envs.observations.own import OwnObservation, mapped
 from pegenv.kernel.compiler import by_number
@@ -53,6 +53,7 @@ OBSERVATIONS = {
     "features": Observation(features.SPACE, features.write),
     "pegs": Observation(pegs.SPACE, pegs.write),
     "image": Observation(image.SPACE, image.write),
+    "preview": Observation(preview.SPACE, look=preview.look),
 }
 NUMBERS = {each: number for number, each in enumerate(OBSERVATIONS.values()) if each.write}
 observe = by_number({number: each.write for each, number in NUMBERS.items() if each.write})

@@ -1,8 +1,10 @@
-"""The `preview` observation: for each of a lattice of shots, what its aim preview meets, and what lies around.
+"""The `preview` observation: for a lattice of shots, what each aim preview meets, and what lies around.
 
 Nothing in a row refers to the board's own axes. Lengths are pixels, `down` is along gravity, and `forward` is
 the way across gravity that the ball is going. So a row means the same for any width, gravity, side or cannon.
 """
+
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
@@ -10,6 +12,7 @@ from gymnasium import spaces
 from pegenv.envs.actions.previewed import POSITIONS, SHOTS, all_shots
 from pegenv.envs.observations import view
 from pegenv.envs.observations.view import saturated, scalars_of
+from pegenv.errors import UserError
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import div, wide
 from pegenv.kernel.compiler.vectors import load, most, store
@@ -23,7 +26,7 @@ from pegenv.kernel.rules.shapes import pose
 from pegenv.kernel.rules.sides import bucket_centre, half_length, runs_along_x
 from pegenv.kernel.rules.state import NO_BODY, Rules, World
 from pegenv.kernel.storage import load_board
-from pegenv.kernel.threads import ThreadPool, next_single_job
+from pegenv.kernel.threads import next_single_job
 from pegenv.shots import preview_records
 
 CONTACTS = 2  # As in the preview that a person sees.
@@ -62,9 +65,13 @@ _FAR_OFF = -4096  # Pixels. A disc that has no place lies here, where nothing is
 _WIDTH = 64  # Shots that are held against a body at once.
 
 
-def look(threads: ThreadPool, rows: Array, arcs: Array, longest_wait: int, noise: float) -> dict[str, Array]:
+def look(batch: Any) -> dict[str, Array]:
     """The observation of each board, for its only player. A finished game has no previews."""
-    previews = preview_records(threads, rows, all_shots(arcs, longest_wait), CONTACTS)
+    if batch.levels.players > 1:
+        raise UserError('obs_mode="preview" is for one player; choose "features", "pegs" or "image"')
+    threads, rows, noise = batch.thread_pool, batch.rows, batch.options.shot_noise
+    longest_wait = batch.actions.longest_wait
+    previews = preview_records(threads, rows, all_shots(batch.arcs, longest_wait), CONTACTS)
     shots = np.empty((len(rows), len(CHANNELS) * SHOTS), np.float32)
     scalars = np.empty((len(rows), len(SCALARS)), np.float32)
     centres = np.empty((len(rows), 2 * _DISC_COUNT * SHOTS), np.float32)
