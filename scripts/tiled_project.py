@@ -100,7 +100,7 @@ def project_files() -> dict[str, str]:
     )
     old_types = []
     for name, keys in object_classes().items():
-        looks = {"name": name, "color": COLOURS[name]}
+        looks = {"name": name, "color": COLOURS.get(name, LAYER_COLOURS["fixtures"])}
         use = {"type": "class", "useAs": ["object", "tile", "layer"]}
         types.append(looks | use | {"members": members(keys, "propertyType")})
         old_types.append(looks | {"properties": members(keys, "propertytype")})

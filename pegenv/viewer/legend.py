@@ -16,18 +16,6 @@ from pegenv.render.status import has_pickups
 
 SCALE = 0.95
 FORMS = {"circle": Form(0, 0, 14), "bar": Form(20, 9, 0), "capsule": Form(16, 0, 6)}
-FIXTURES = {
-    "block": "never breaks",
-    "barrel": "shatters at its second hit, and pays coins",
-    "gargoyle": "kicks the ball",
-    "cog": "circles, and never breaks",
-    "drawbridge": "swings, and never breaks",
-    "portcullis": "rises and falls, and never breaks",
-    "cart": "rolls to and fro, and carries the ball",
-    "caltrop": "ends the ball",
-    "hole": "swallows the ball, and pays coins",
-    "pickup": "pass through it to collect it",
-}
 
 
 def goal_of(board: Board) -> str:
@@ -61,7 +49,7 @@ def _entries(board: Board) -> Iterator[tuple[Sprite, str]]:
     for kind, defaults in FIXTURE_DEFAULTS.items():
         if any(each.kind == kind for each in board.fixtures):
             sprite = fixtures.fixture(palette, SCALE, FORMS[defaults.get("shape", "bar")], kind, 0)
-            yield sprite, f"{kind.capitalize()}: {FIXTURES[kind]}"
+            yield sprite, f"{kind.capitalize()}: {fixtures.LOOKS[kind].caption}"
     if board.bucket_width:
         prize = "you get the ball back, while free balls last" if board.free_balls else "it scores"
         yield props.bucket(palette, 0.7 * SCALE, 60, 270), f"Bucket: {prize}"

@@ -11,7 +11,7 @@ from pegenv.cli.play import advise
 from pegenv.errors import UserError
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.replay import load_replay
-from pegenv.viewer import hud, legend
+from pegenv.viewer import hud
 from pegenv.viewer.app import Viewer
 from pegenv.viewer.play_mode import PlayMode
 from pegenv.viewer.playlist import GeneratedLevel, Playlist
@@ -272,4 +272,3 @@ def test_the_goal_and_the_legend_are_those_of_the_board(viewer, hands):
     hands.press("l")
     named = {row[0].text.split(":")[0].split()[0].lower() for row in viewer.panel.rows()}
     assert named & {*PEG_HP, *FIXTURE_DEFAULTS} == {body.kind for body in board.bodies}
-    assert set(legend.FIXTURES) == set(FIXTURE_DEFAULTS)

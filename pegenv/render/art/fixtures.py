@@ -22,6 +22,7 @@ SWELL = 1.5  # Wings, horns and glows stand out from the radius by this much.
 
 class Look(NamedTuple):
     draw: Callable[[Pen, Palette, Form, int], None]  # The last argument is the state.
+    caption: str  # What it does, for the viewer's legend.
     colour: str = "stone"  # In the terminal: a field of `Palette`.
     sign: str = ""  # In the terminal: a glyph on its centre, one that no named ramp has.
     glows: bool = False  # In the terminal.
@@ -141,14 +142,14 @@ def _turn(cog: Fixture, hp: int, clock: int) -> int:
 
 
 LOOKS = {
-    "block": Look(_block),
-    "barrel": Look(_barrel, "wood", state=_cracks),
-    "gargoyle": Look(_gargoyle, "trim"),
-    "cog": Look(_cog, "gold", state=_turn),
-    "drawbridge": Look(_drawbridge, "wood"),
-    "portcullis": Look(_portcullis, "steel"),
-    "cart": Look(_cart, "wood"),
-    "caltrop": Look(_caltrop, "peril", sign="X", glows=True),
-    "hole": Look(_hole, "gold", sign="U", shadow=False),
-    "pickup": Look(_pickup, "gem", sign="$", glows=True, shadow=False),
+    "block": Look(_block, "never breaks"),
+    "barrel": Look(_barrel, "shatters at its second hit, and pays coins", "wood", state=_cracks),
+    "gargoyle": Look(_gargoyle, "kicks the ball", "trim"),
+    "cog": Look(_cog, "circles, and never breaks", "gold", state=_turn),
+    "drawbridge": Look(_drawbridge, "swings, and never breaks", "wood"),
+    "portcullis": Look(_portcullis, "rises and falls, and never breaks", "steel"),
+    "cart": Look(_cart, "rolls to and fro, and carries the ball", "wood"),
+    "caltrop": Look(_caltrop, "ends the ball", "peril", sign="X", glows=True),
+    "hole": Look(_hole, "swallows the ball, and pays coins", "gold", sign="U", shadow=False),
+    "pickup": Look(_pickup, "pass through it to collect it", "gem", sign="$", glows=True, shadow=False),
 }
