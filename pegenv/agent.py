@@ -64,6 +64,9 @@ def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
             or run folder, or `module:attribute`: an agent, or a class or function that makes one.
         allow_pickle: Accept a model that can only be read by unpickling, which may run code.
 
+    Returns:
+        The agent. Make its environment with its `env_kwargs`.
+
     Raises:
         ValueError: There is no such agent, or it cannot be loaded.
     """

@@ -75,12 +75,29 @@ class Game:
         return game
 
     def shoot(self, rail_t: int, aim: int, power: int, wait: int = 0) -> ShotResult[int, bool]:
-        """Plays a shot, and returns what it did."""
+        """Plays a shot, and returns what it did.
+
+        Args:
+            rail_t: Where the cannon stands, from 0 to 65536 along its rail.
+            aim: Where it points, within `±arc`.
+            power: How hard it fires, from 0 to 65536.
+            wait: The ticks that pass first, up to 30,000.
+
+        Raises:
+            ValueError: The shot is illegal, the game is over, or it has several players.
+        """
         self._refuse_if_shared("shoot")
         return self.shoot_together([(rail_t, aim, power, wait)])[0]
 
     def shoot_together(self, shots: ArrayLike) -> list[ShotResult[int, bool]]:
-        """Plays one shot for each player, all at once, and returns each one's result."""
+        """Plays one shot for each player, all at once, and returns each one's result.
+
+        Args:
+            shots: (players, 3), or 4 with a wait.
+
+        Raises:
+            ValueError: A shot is illegal or missing, or the game is over.
+        """
         results = np.empty(len(self._kinds), RESULT)
         effort.count(self._rows)
         entries.play_alone(
@@ -89,24 +106,36 @@ class Game:
         return [ShotResult(*result[: len(ShotResult._fields)]) for result in results.tolist()]
 
     def simulate(self, shots: ArrayLike) -> ShotResult[Array, Array]:
-        """What each of (n, 3) or (n, 4) shots would do now, as arrays. The game is unchanged."""
+        """What each of (n, 3) or (n, 4) shots would do now, as arrays. The game is unchanged.
+
+        It takes shots, and raises, as `shoot` does.
+        """
         self._refuse_if_shared("simulate")
         self._refuse_if_over()
         tries = as_integers(shots, ("n",))[None, :, None]
         return as_arrays(kernel_shots.play(_THIS_THREAD, self._rows, tries)[0, :, 0])
 
     def trace(self, rail_t: int, aim: int, power: int, wait: int = 0) -> Array:
-        """The first ball's (x, y) after each tick of its life, in sub-units. The game is unchanged."""
+        """The first ball's (x, y) after each tick of its life, in sub-units. The game is unchanged.
+
+        It takes a shot, and raises, as `shoot` does.
+        """
         self._refuse_if_shared("trace")
         return self._trail((rail_t, aim, power, wait), NO_LIMIT)
 
     def preview(self, rail_t: int, aim: int, power: int, contacts: int = 2, *, wait: int = 0) -> Array:
-        """The start of `trace`, up to so many contacts or the first with an unpredictable fixture."""
+        """The start of `trace`, up to so many contacts or the first with an unpredictable fixture.
+
+        It takes a shot, and raises, as `shoot` does.
+        """
         self._refuse_if_shared("preview")
         return self._trail((rail_t, aim, power, wait), checked_contacts(contacts))
 
     def record(self, rail_t: int, aim: int, power: int, wait: int = 0) -> Array:
-        """Every ball's position after every tick, and every event, in time order. The game is unchanged."""
+        """Every ball's position after every tick, and every event, in time order. The game is unchanged.
+
+        It takes a shot, and raises, as `shoot` does.
+        """
         self._refuse_if_shared("record")
         shots, recorded = self._legal([(rail_t, aim, power, wait)]), np.zeros(1, RECORDED_SHOT)
         effort.count(self._rows)
@@ -170,46 +199,57 @@ class Game:
 
     @property
     def arc(self) -> int:
+        """How far the cannon turns either way, in degrees times the board's `aim_steps`."""
         return self._rules("arc")
 
     @property
     def clock(self) -> int:
+        """The ticks since the game began, waits included."""
         return self._progress("clock")
 
     @property
     def orange_left(self) -> int:
+        """The orange pegs still to clear."""
         return self._progress("orange_left")
 
     @property
     def pickups_left(self) -> int:
+        """The pickups still to collect."""
         return self._progress("pickups_left")
 
     @property
     def terminated(self) -> bool:
+        """Whether the game is over."""
         return bool(self._progress("over"))
 
     @property
     def won(self) -> bool:
+        """Whether the game has been won."""
         return bool(self._player("won"))
 
     @property
     def score(self) -> int:
+        """The sum of the shots' rewards."""
         return self._player("score")
 
     @property
     def coins(self) -> int:
+        """What has been earned, which counts toward a quota."""
         return self._player("coins")
 
     @property
     def balls_left(self) -> int:
+        """The shots still to fire."""
         return self._player("balls_left")
 
     @property
     def free_balls(self) -> int:
+        """How many more times the bucket gives a ball back."""
         return self._player("free_balls")
 
     @property
     def streak(self) -> int:
+        """The shots in a row that cleared an orange peg. It multiplies scores."""
         return self._player("streak")
 
     @property

@@ -70,6 +70,12 @@ class Replay:
     ) -> "Replay":
         """Play `shots`, each (rail_t, aim, power) and perhaps a wait, on a new game and record the hashes.
 
+        Args:
+            board: Its `random_orange` is dealt with seed 0. For another deal, give a game's `board`.
+            shots: In order. The game need not be finished.
+            player: Who played, for the record.
+            stretch: How far the board was widened, for the record.
+
         Raises:
             ReplayError: A shot is illegal, or comes after the end of the game.
         """
@@ -81,7 +87,11 @@ class Replay:
         return cls(game.board, tuple(played), tuple(hashes), as_name(player), stretch)
 
     def verify(self) -> Game:
-        """Play the shots again and return the game. Raises `ReplayError` at the first shot that differs."""
+        """Play the shots again, and return the game after the last.
+
+        Raises:
+            ReplayError: At the first shot that differs.
+        """
         game = Game(self.board)
         for number, (shot, recorded) in enumerate(zip(self.shots, self.hashes, strict=True), 1):
             _shoot(game, shot, number)
@@ -93,7 +103,11 @@ class Replay:
         return game
 
     def save(self, path: StrPath) -> None:
-        """Write the replay as JSON. The file appears whole or not at all."""
+        """Write the replay to `path` as JSON. The file appears whole or not at all.
+
+        Raises:
+            OSError: The file cannot be written.
+        """
         write_atomically(path, self.to_json() + "\n")
 
     def to_json(self) -> str:

@@ -34,6 +34,9 @@ def make_vec_env(
         seed: For the first reset. Board i gets `seed + i`.
         **keywords: The environments' keywords, `num_threads` and `max_episode_steps`.
 
+    Returns:
+        A `VecEnv` that steps all the boards in one call.
+
     Raises:
         ValueError: The id or a keyword is unknown, or a value is wrong.
     """

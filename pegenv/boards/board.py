@@ -41,7 +41,11 @@ class Board(Settings):
 
     @classmethod
     def from_dict(cls, table: Mapping[str, Any]) -> Self:
-        """The board that a file with these keys describes. Raises `BoardError` if there is none."""
+        """The board that a file with the keys of `table` describes.
+
+        Raises:
+            BoardError: A key is unknown, a value is wrong, or the board could not be played.
+        """
         if not isinstance(table, Mapping):
             raise BoardError(f"a board is a table of keys, not {quote(table)}")
         try:
@@ -64,7 +68,11 @@ class Board(Settings):
         return {key: value for key, value in table.items() if key not in unused}
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with some keys changed, as in `replace(balls=5)`. Raises `BoardError` as a file would."""
+        """A copy with `changes` to its file's keys, as in `replace(balls=5)`.
+
+        Raises:
+            BoardError: As `from_dict` does.
+        """
         if changes.keys() == {"pegs"} and (edited := self._with_pegs(changes["pegs"])):
             return edited
         keys = dict(self)
@@ -74,6 +82,10 @@ class Board(Settings):
 
     def replace_peg(self, index: int, **changes: Any) -> Self:
         """A copy with keys of one peg changed: `replace_peg(3, x=200, orange=True)`. It is quick.
+
+        Args:
+            index: Into `pegs`.
+            **changes: A peg's keys.
 
         Raises:
             ValueError: There is no such peg, or the board could not be played.
@@ -103,7 +115,15 @@ class Board(Settings):
         return None if board._fault_of_colours() else board
 
     def save(self, path: StrPath) -> None:
-        """Write the board, whole or not at all, as .toml, .json, .tmx or .tmj, or else raise `BoardError`."""
+        """Write the board, whole or not at all.
+
+        Args:
+            path: Its ending, .toml, .json, .tmx or .tmj, picks the format.
+
+        Raises:
+            BoardError: The name has another ending.
+            OSError: The file cannot be written.
+        """
         write = WRITERS.get(Path(path).suffix.lower())
         if write is None:
             raise BoardError(

@@ -51,6 +51,9 @@ def generate(
         family: "classic", "siege" or "arcade", whose train-split levels are tuned.
         scale, seed, num_threads: As for `rate`.
 
+    Returns:
+        The boards, easiest first.
+
     Raises:
         ValueError: An argument is out of range, or some step of difficulty is out of reach.
     """

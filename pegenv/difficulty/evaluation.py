@@ -94,6 +94,9 @@ def evaluate(
         progress: Called with the number of games just finished.
         **env_kwargs: The environment's keywords, such as `preset`, `board` or `num_threads`.
 
+    Returns:
+        The win rate and mean score with their 95% intervals, and each game.
+
     Raises:
         ValueError: The agent cannot be loaded or fails, or a setting is wrong.
     """

@@ -124,6 +124,9 @@ def map_shots(
         rail_steps: Places on the rail, ends included.
         samples: Noisy tries of each shot.
 
+    Returns:
+        Each shot's exact and smoothed score.
+
     Raises:
         ValueError: The board cannot be loaded, or a keyword is out of range.
     """

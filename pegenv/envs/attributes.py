@@ -29,6 +29,7 @@ class Attributes(Planning):
         return (values[0](*args, **kwargs),) * self.num_envs if callable(values[0]) else tuple(values)
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Each board's value of the attribute `name`. Raises `AttributeError` if there is none."""
         return self.call(name)
 
     def set_attr(self, name: str, values: Any) -> None:

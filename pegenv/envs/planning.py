@@ -73,9 +73,17 @@ class Planning(TruncatingAdapter):
     @overload
     def simulate(self, shots: ArrayLike, observe: Literal[True]) -> Afterstates: ...
     def simulate(self, shots: ArrayLike, observe: bool = False) -> Any:
-        """What each shot would do if played exactly, as (num_envs, k) arrays.
+        """What each shot would do if played exactly.
 
-        With `observe`, the results have the `observation` that it would lead to, and its `env_reward`.
+        Args:
+            shots: (num_envs, k, 3) integers, or 4 with a wait. The other methods take the same.
+            observe: Add the `observation` that each would lead to, and its `env_reward`.
+
+        Returns:
+            (num_envs, k) arrays, which are 0 for a terminated game.
+
+        Raises:
+            ValueError: The shape is wrong, or a shot is illegal. So do the other methods that take shots.
         """
         batch, tries = self._batch.in_play(), self._per_board(shots)
         if not observe:

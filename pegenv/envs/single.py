@@ -71,9 +71,11 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
         return self._shown(buffer), batch.rewards(result), result.terminated, False, info
 
     def render(self) -> Any:
+        """A frame in the `render_mode`, or None for `"human"`, which shows a window."""
         return self._display.frames(self._batch.in_play())[0]
 
     def close(self) -> None:
+        """Closes the window, if there is one."""
         self._display.close()
 
     @property

@@ -70,7 +70,15 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         return getattr(self, name)
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """Starts games. `seed` and the option `level` are one or one a board; `reset_mask` picks boards."""
+        """Starts games, and returns their observations and infos.
+
+        Args:
+            seed: One, which gives board i `seed + i`, or one a board.
+            options: `level` is one number or one a board, and `reset_mask` picks the boards.
+
+        Raises:
+            ValueError: A seed, a level or the mask is wrong.
+        """
         given, seed = read_reset_options(options, ("level", "reset_mask")), plain(seed)
         mask = self._checked_mask(given["reset_mask"]) if "reset_mask" in given else None
         buffer, results = self._batch.reset(seed, given.get("level"), mask)
@@ -79,7 +87,14 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         return self._shown(buffer, mask), vector_info(self._batch.labels(), results, started)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
-        """Plays a shot on each board. A `ValueError`, for any illegal action, changes nothing."""
+        """Plays one of `actions` on each board.
+
+        Returns:
+            The observations, rewards, terminations, truncations and infos.
+
+        Raises:
+            ValueError: Some action is illegal. Nothing has changed.
+        """
         buffer, results, rewards, terminated, truncated = self._play(actions)
         ended = terminated | truncated
         final: dict[str, Any] = {}
@@ -117,7 +132,7 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         self.metadata = {**self.metadata, "autoreset_mode": _autoreset_mode(mode)}
 
     def fork(self, indices: Any) -> Self:
-        """Copies of some boards, repeats allowed, to look ahead on.
+        """Copies of the boards at `indices`, repeats allowed, as a new environment to look ahead on.
 
         They take integer actions, never reset by themselves, and have noise of their own.
         """
