@@ -75,7 +75,7 @@ def play(
 
 def advise(agent: Agent, so_far: Replay) -> Shot | TimedShot:
     """The shot that the agent would play next."""
-    with closing(make_envs(agent, 1, noise=0, board=so_far.board)) as envs:
+    with closing(make_envs(agent, 1, noise=0, board=so_far.board, vary=None)) as envs:
         envs.reset(seed=0)
         # The agent's own actions may be too coarse to repeat a person's shots, and may have no wait.
         with closing(PegVectorEnv(1, board=so_far.board, **EXACT)) as exact:

@@ -64,7 +64,7 @@ def watch(
     def play_each() -> Iterator[Replay]:
         for label in labels:
             played = Game(resolve_board(label, preset), seed=seed % 2**64).board  # As it is dealt.
-            shots = play_games(player, seeds, board=played, noise=noise).shots_of(0)
+            shots = play_games(player, seeds, board=played, vary=None, noise=noise).shots_of(0)
             replay = Replay.of(played, shots, player=agent)
             if replays:
                 replay.save(free_path(replays, played.name))

@@ -83,7 +83,7 @@ class Sampling:
         threads = env_kwargs_of(agent).get("num_threads") if self.num_threads is None else self.num_threads
         keywords: dict[str, Any] = {"board": board, "noise": self.noise_for(agent), "num_threads": threads}
         for batch, envs in play_batches(
-            agent, seeds, batch_size=self.batch_size, progress=progress, **keywords
+            agent, seeds, batch_size=self.batch_size, progress=progress, vary=None, **keywords
         ):
             yield batch.won, Tally.of(board, batch, envs)
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import pegenv
+from pegenv.cli import main
 from pegenv.difficulty.evaluation import replays_of
 from pegenv.difficulty.play import make_envs, next_shots
 from tests.envs.test_plug_ins import Counts, rows
@@ -44,6 +45,21 @@ def test_it_rates_a_board_and_takes_over_a_game():
     envs.reset(seed=0), envs.step([[0, 0, 0]])
     assert next_shots(Sweeper(), envs).tolist() == [[8192, 0, 32768]]
     assert envs.conditions().turns.tolist() == [2]
+
+
+class VariedSweeper(Sweeper):
+    env_kwargs = Sweeper.env_kwargs | {"vary": {"stretch": (1, 1.5), "balls": 1}}
+
+
+def test_a_board_is_rated_and_watched_as_it_is_whatever_the_agent_would_vary(tmp_path):
+    board = pegenv.make_level("classic", 0)
+    plain, varied = (pegenv.rate(board, {"it": agent()}, games=4) for agent in (Sweeper, VariedSweeper))
+    assert plain.total.mean_score == varied.total.mean_score
+    how = ["--speed", "16", "--out", str(tmp_path / "game.gif"), "--replays", str(tmp_path / "replays")]
+    with pytest.raises(SystemExit, match="0"):
+        main(["watch", f"{__name__}:VariedSweeper", "tests.envs.test_plug_ins:rows:0", *how])
+    (replay,) = (tmp_path / "replays").iterdir()
+    assert pegenv.load_replay(replay).verify().terminated
 
 
 @pytest.mark.parametrize(
