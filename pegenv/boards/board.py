@@ -91,15 +91,21 @@ class Board(Settings):
             ValueError: There is no such peg, or the board could not be played.
         """
         index = checked_integer("index", index, 0, len(self.pegs) - 1)
-        keys = vars(self.pegs[index]) | changes
-        return self.replace(pegs=(*self.pegs[:index], keys, *self.pegs[index + 1 :]))
+        pegs: list[Any] = list(self.pegs)
+        pegs[index] = vars(pegs[index]) | changes
+        return self._with_new_pegs(pegs.copy(), [index]) or self.replace(pegs=pegs)
 
     def _with_pegs(self, entries: Any) -> Self | None:
         """`replace`, checking only the pegs that are new. None leaves the rest to it, faults included."""
         if not isinstance(entries, list | tuple) or len(entries) + len(self.fixtures) > MAX_BODIES:
             return None
-        pegs, old = list(entries), set(map(id, self.pegs))
-        for index in [index for index, entry in enumerate(pegs) if id(entry) not in old]:
+        old = set(map(id, self.pegs))
+        return self._with_new_pegs(
+            list(entries), [at for at, each in enumerate(entries) if id(each) not in old]
+        )
+
+    def _with_new_pegs(self, pegs: list[Any], new: list[int]) -> Self | None:
+        for index in new:
             try:
                 entry = vars(pegs[index]) if type(pegs[index]) is Peg else pegs[index]
                 pegs[index] = peg = Peg.model_validate(entry)

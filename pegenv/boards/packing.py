@@ -73,8 +73,9 @@ def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> tuple[in
     rules = (_rules_of if known else _rules_of.__wrapped__)(settings, tuple(balls))
     packed, motion_records = zip(*records_of(board.bodies), strict=True) if board.bodies else ((), ())
     bodies, count, fixtures = np.frombuffer(b"".join(packed), PACKED), len(packed), len(board.fixtures)
-    fields, motions, movers_end = world.view(_FIELDS), {}, 0
-    fields["rules"], fields["bodies"][:count] = rules, bodies["body"]
+    fields, movers_end = world.view(_FIELDS), 0
+    motions: dict[tuple[int, ...], int] = {}
+    fields["bodies"][:count] = bodies["body"]
     states = fields["states"][:count]
     states["hp"], states["never_orange"] = bodies["hp"], bodies["never_orange"] if board.random_orange else 0
     if fixtures:
@@ -84,17 +85,23 @@ def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> tuple[in
         numbers = [motions.setdefault(each, len(motions)) if each else NO_MOTION for each in motion_records]
         world.motion_of[:count], world.motions[: len(motions)] = numbers, list(motions)
         movers_end = count - next(back for back, each in enumerate(reversed(motion_records)) if each)
-    counts, rules = (count, fixtures, movers_end, len(motions)), world["rules"]
-    rules["bodies"], rules["fixtures"], rules["movers_end"], rules["motions"] = counts
+    fields["rules"] = _with_counts(rules, counts := (count, fixtures, movers_end, len(motions)))
     return counts
 
 
 @functools.lru_cache(256)
-def _rules_of(settings: tuple[Any, ...], balls: tuple[str, ...]) -> np.void:
+def _with_counts(settings: bytes, counts: tuple[int, int, int, int]) -> np.void:
+    rules = np.frombuffer(bytearray(settings), RULES)
+    rules["bodies"], rules["fixtures"], rules["movers_end"], rules["motions"] = counts
+    return np.void(rules.tobytes())
+
+
+@functools.lru_cache(256)
+def _rules_of(settings: tuple[Any, ...], balls: tuple[str, ...]) -> bytes:
     """The bytes of a RULES, from the values of `_PLAYED`."""
     rules = np.zeros(1, RULES)
     put_settings(rules[0], Settings.model_construct(**dict(zip(_PLAYED, settings, strict=True))), balls)
-    return np.void(rules.tobytes())
+    return rules.tobytes()
 
 
 def put_settings(rules: Rules, settings: Settings, balls: Sequence[str] = ()) -> None:

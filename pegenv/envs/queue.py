@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from pegenv.kernel.rules.records import Array
 from pegenv.tables import as_array, plain
 
 NO_BOARD = -1
+_Entry: TypeAlias = tuple[int, Board | None, Array | None]  # An order, and any board with its row.
 
 
 class Queue:
@@ -28,27 +29,30 @@ class Queue:
     def put(self, source: Levels, levels: Any, indices: Any, most_bytes: int) -> None:
         """`queue_levels`. Everything is checked before anything changes."""
         where = _chosen(indices, len(self.orders))
-        levels = as_array(levels) if hasattr(levels, "ndim") else levels
+        levels = as_array(levels) if hasattr(type(levels), "ndim") else levels
         many = levels.ndim > 0 if isinstance(levels, np.ndarray) else _is_list(levels)
         if many and len(levels) != len(where):
             raise UserError(
                 f"levels must be one, or one for each of the {len(where)} boards, not {len(levels)}"
             )
         if source.has_all(levels):
-            orders, boards, rows = levels, None, None
+            self.orders[where], self.boards[where], self.rows[where] = levels, None, None
+        elif many:
+            levels = list(levels)  # An array makes new objects each time, whose ids may repeat.
+            distinct = {id(level): level for level in levels}
+            entries = {key: _entry(source, level, most_bytes) for key, level in distinct.items()}
+            self._fill(where, [entries[id(level)] for level in levels])
         else:
-            orders, boards, rows = [], np.empty(len(levels) if many else 1, object), []
-            for at, level in enumerate(levels if many else [levels]):
-                boards[at] = board = level if isinstance(level, Board) else None
-                orders.append(_order(source, level) if board is None else AS_PLACED)
-                rows.append(None if board is None else source.packed(board, most_bytes))
-            rows = np.fromiter(rows, object, len(rows))  # type: ignore[assignment]
-        self.orders[where], self.boards[where], self.rows[where] = orders, boards, rows
-        self.in_use = bool((self.orders != RESET).any())
+            self._fill(where, [_entry(source, levels, most_bytes)] * len(where))
+        self.in_use = bool(np.count_nonzero(self.orders != RESET))
+
+    def _fill(self, where: Array, entries: list[_Entry]) -> None:
+        for at, entry in zip(where.tolist(), entries, strict=True):
+            self.orders[at], self.boards[at], self.rows[at] = entry
 
     def remove(self, boards: Array) -> None:
         self.orders[boards], self.boards[boards], self.rows[boards] = RESET, None, None
-        self.in_use = bool((self.orders != RESET).any())
+        self.in_use = bool(np.count_nonzero(self.orders != RESET))
 
     def levels(self) -> list[Any]:
         """As `put` takes them."""
@@ -59,10 +63,12 @@ def _is_list(given: Any) -> bool:
     return isinstance(given, Sequence) and not isinstance(given, str | bytes)
 
 
-def _order(source: Levels, level: Any) -> int:
+def _entry(source: Levels, level: Any, most_bytes: int) -> _Entry:
+    if isinstance(level, Board):
+        return AS_PLACED, level, source.packed(level, most_bytes)
     if not isinstance(plain(level), int | float | None):
         raise UserError(f"a level to queue is a number, a Board or None, not {quote(level)}")
-    return source.order(level)
+    return source.order(level), None, None
 
 
 def _as_levels(orders: Array, boards: Array) -> list[Any]:
@@ -71,17 +77,17 @@ def _as_levels(orders: Array, boards: Array) -> list[Any]:
 
 
 def _chosen(indices: Any, size: int) -> Array:
-    everyone = np.arange(size)
     if indices is None:
-        return everyone
+        return np.arange(size)
     given = as_array(indices)
-    if given.dtype == bool and given.shape == (size,):
-        return everyone[given]
+    if given.dtype.kind == "b" and given.shape == (size,):
+        return given.nonzero()[0]
     if given.size == 0:
-        return everyone[:0]
-    if given.dtype.kind not in "iu" or given.ndim > 1 or given.min() < 0 or given.max() >= size:
+        return np.arange(0)
+    listed = given.ravel().tolist()  # Python finds the least of a few far sooner than numpy.
+    if given.dtype.kind not in "iu" or given.ndim > 1 or min(listed) < 0 or max(listed) >= size:
         raise UserError(f"indices must be whole numbers from 0 to {size - 1}, or a mask of {size} booleans")
-    return everyone[given].reshape(-1)
+    return given.ravel()
 
 
 def export_boards(placed: Array, queue: Queue) -> dict[str, Any]:

@@ -59,6 +59,20 @@ def test_a_queue_waits_for_each_boards_own_end():
     assert 12 in [level for _, level in levels]
 
 
+def test_levels_may_repeat_and_come_in_any_kind_of_list():
+    envs = gym.make_vec(CLASSIC, 4, num_levels=1)
+    mixed = np.fromiter([SMALL, np.int32(7), SMALL, None], object)
+    for levels, indices, expected in [
+        (mixed, None, [-1, 7, -1, 0]),
+        (list(np.arange(5, 8)), np.array([3, 1, 0], np.uint8), [7, 6, 0, 5]),
+        (np.int64(9), np.int64(2), [0, 0, 9, 0]),
+        (SMALL, range(1, 3), [0, -1, -1, 0]),
+        ([], [], [0, 0, 0, 0]),
+    ]:
+        envs.queue_levels(levels, indices)
+        assert envs.reset()[1]["level"].tolist() == expected
+
+
 @pytest.mark.parametrize("preset", ["easy", "hard"])
 def test_a_queued_board_plays_as_it_would_through_the_keyword(preset):
     for board in (SMALL, LARGE):
