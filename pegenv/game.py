@@ -152,6 +152,7 @@ class Game:
         image_size: tuple[int, int] = (64, 48),
         peg_rows: int = MAX_BODIES,
         timing: bool = False,
+        shot_noise: float = 0.0,
     ) -> Any:
         """What an environment with these keywords would show the first player now.
 
@@ -160,7 +161,8 @@ class Game:
         """
         # Observations are built on games, so they are found by name, as Gymnasium finds an environment.
         observe = pkgutil.resolve_name("pegenv.envs.alone:observe_game")
-        return observe(self, obs_mode=obs_mode, image_size=image_size, peg_rows=peg_rows, timing=timing)
+        sizes = {"image_size": image_size, "peg_rows": peg_rows}
+        return observe(self, obs_mode=obs_mode, timing=timing, shot_noise=shot_noise, **sizes)
 
     def copy(self) -> Self:
         """A game in the same state, which plays on by itself."""

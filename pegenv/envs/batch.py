@@ -151,10 +151,8 @@ class Batch:
             for board in np.flatnonzero(levels >= 0).tolist():
                 made = self.levels.board(int(levels[board]), 1.0)
                 boards[board] = made, self.levels.packed(made, self._most_row_bytes())
-        orders = self._place(
-            boards, levels.copy()
-        )  # Nothing has changed before this, and nothing fails after.
-        outcome = self.carry_out(orders, onto)
+        # Nothing has changed before this, and nothing fails after.
+        outcome = self.carry_out(self._place(boards, levels.copy()), onto)
         np.copyto(self.counters["level"], levels, where=levels >= 0)
         self.queue.remove(starting)
         return outcome

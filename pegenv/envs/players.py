@@ -10,7 +10,7 @@ from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.batch import Batch
 from pegenv.envs.display import Display
 from pegenv.envs.levels import levels_for
-from pegenv.envs.observations import observation_for
+from pegenv.envs.observations import observation_for, preview
 from pegenv.envs.options import read_keywords
 from pegenv.envs.planning import observe
 from pegenv.errors import CannotSet, UserError, quote
@@ -30,6 +30,8 @@ class SeveralPlayers(TruncatingAdapter):
             raise UserError(f"turns must be True or False, not {quote(turns)}")
         if (levels := levels_for(options, players, plain(turns))).players < 2:
             raise UserError("players must be 2 or 3; for one player, use gymnasium.make")
+        if options.obs_mode == "preview":
+            preview.refuse_several(levels.players)
         self._batch, self._display = Batch(options, games, threads, levels), Display(options)
         return self._batch
 

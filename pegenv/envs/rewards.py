@@ -25,7 +25,7 @@ def reward_for(mode: Any) -> Callable[[ShotResult], Any]:
 def _own_reward(plug_in: PlugIn, result: ShotResult) -> Any:
     """It is always given flat arrays of its own, and counts only where a shot was played."""
     played = np.ravel(result.ticks) > 0
-    flat = ShotResult._make(np.array(getattr(result, field)).ravel() for field in ShotResult._fields)
+    flat: ShotResult = ShotResult._make(np.array(getattr(result, key)).ravel() for key in ShotResult._fields)
     rewards = np.where(played, plug_in.numbers(plug_in(flat), played.shape, np.float64), 0)
     if not (finite := np.isfinite(rewards)).all():
         raise PlugInError(f"{plug_in.title} must give finite numbers, not {rewards[~finite][0]}")

@@ -59,7 +59,7 @@ NUMBERS = {each: number for number, each in enumerate(OBSERVATIONS.values()) if 
 observe = by_number({number: each.write for each, number in NUMBERS.items() if each.write})
 
 
-def observation_for(mode: Any, image_size: tuple[int, int], peg_rows: int) -> Observation:
+def observation_for(mode: Any, image_size: tuple[int, ...], peg_rows: int) -> Observation:
     """From the keywords of those names."""
     if not isinstance(mode, str) or mode not in OBSERVATIONS:
         own = OwnObservation(mode)

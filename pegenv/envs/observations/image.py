@@ -24,7 +24,7 @@ ROWS, COLUMNS = SIZE = (64, 48)  # The usual size, which is compiled into the ba
 PLANES = 3
 
 
-def space_of(size: tuple[int, int]) -> spaces.Box:
+def space_of(size: tuple[int, ...]) -> spaces.Box:
     return spaces.Box(0, 255, (*size, PLANES), np.uint8)
 
 
@@ -53,7 +53,7 @@ def write(world: World, player: int, buffer: Views, number: int) -> None:
     _paint(world, player, _image(buffer, number), ROWS, COLUMNS)
 
 
-def look(batch: Any, size: tuple[int, int]) -> Array:
+def look(batch: Any, size: tuple[int, ...]) -> Array:
     """A batch's images, in another size."""
     images = np.empty((batch.size * batch.levels.players, *size, PLANES), np.uint8)
     batch.thread_pool.run(_paint_all, batch.size, batch.rows, images.reshape(len(images), -1), *size)

@@ -65,10 +65,14 @@ _FAR_OFF = -4096  # Pixels. A disc that has no place lies here, where nothing is
 _WIDTH = 64  # Shots that are held against a body at once.
 
 
+def refuse_several(players: int) -> None:
+    if players > 1:
+        raise UserError('obs_mode="preview" is for one player; choose "features", "pegs" or "image"')
+
+
 def look(batch: Any) -> dict[str, Array]:
     """The observation of each board, for its only player. A finished game has no previews."""
-    if batch.levels.players > 1:
-        raise UserError('obs_mode="preview" is for one player; choose "features", "pegs" or "image"')
+    refuse_several(batch.levels.players)
     threads, rows, noise = batch.thread_pool, batch.rows, batch.options.shot_noise
     longest_wait = batch.actions.longest_wait
     previews = preview_records(threads, rows, all_shots(batch.arcs, longest_wait), CONTACTS)
