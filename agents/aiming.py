@@ -64,19 +64,21 @@ class AimingPlayer(ShotAgent):
         side = np.where(rules["cannons"]["side"][:, 0] % 2, rules["height"], rules["width"])
         patience = PATIENCE * np.maximum(side / USUAL_SIDE, 1)
         start = (sight.random(4, LOOK_STREAM)[:, None] * ONE).astype(np.uint16)
-        best, appeal = np.zeros((len(start), wanted, 4), np.int64), np.full((len(start), wanted), -1.0)
+        # A shot is kept as its place in the sequence, which is quicker to sort than its four knobs.
+        best, appeal = np.zeros((len(start), wanted), np.uint16), np.full((len(start), wanted), -1.0)
         looking, seen = np.arange(len(start)), 0
         while len(looking):
             more = max(seen, FEWEST_LOOKS, 3 * wanted // 2)
-            steps = np.arange(seen, seen + more).astype(np.uint16)[:, None] * STRIDES
-            shots = sight.shots_at(start[looking] + steps, looking)
-            shots, appeals = keep_best(shots, _appeal(sight, shots, looking), wanted)
+            places = np.arange(seen, seen + more).astype(np.uint16)
+            shots = sight.shots_at(start[looking] + places[:, None] * STRIDES, looking)
             best[looking], appeal[looking] = keep_best(
-                np.hstack([best[looking], shots]), np.hstack([appeal[looking], appeals]), wanted
+                np.hstack([best[looking], np.broadcast_to(places, shots.shape[:2])]),
+                np.hstack([appeal[looking], _appeal(sight, shots, looking)]),
+                wanted,
             )
             seen += more
             looking = looking[(appeal[looking, (wanted - 1) // 3] < 1) & (seen < patience[looking])]
-        return best
+        return sight.shots_at(start + best[..., None] * STRIDES, np.arange(len(start)))
 
     def _weigh(self, sight: Foresight, shots: Array) -> Array:
         totals = -FIRST_SIGHT * np.arange(shots.shape[1]) / shots.shape[1]
@@ -98,7 +100,9 @@ class AimingPlayer(ShotAgent):
 def _appeal(sight: Foresight, shots: Array, among: Array) -> Array:
     """1 or more for a shot at a target. Among those the short way comes first, so walls are a last resort."""
     seen = sight.preview(shots, among)
-    targets = seen.orange + 2 * seen.pickups * (sight.rules["quota"][among, None] > 0)
+    targets = seen.orange
+    if (quota := sight.rules["quota"][among, None] > 0).any():
+        targets = targets + 2 * seen.pickups * quota
     return np.where(targets > 0, targets + 1 - seen.ticks / MAX_AGE, 0.5 * (seen.body >= 0))
 
 

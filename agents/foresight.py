@@ -26,12 +26,13 @@ class Foresight:
         self.boards = np.flatnonzero(~envs.finished)
         self.noise, self.longest_wait = envs.shot_noise, batch.actions.longest_wait
         self._threads, self._counters = batch.thread_pool, batch.counters[self.boards]
-        self._rows, self._blur = batch.rows[self.boards], blur
-        self.rules, self.progress = (heads(self._rows)[part].copy() for part in ("rules", "progress"))
+        self._rows, self._blur = batch.rows.take(self.boards, axis=0), blur
+        self._fine_rules, self.progress = heads(self._rows)["rules"], heads(self._rows)["progress"]
+        self.rules = _packed(self._fine_rules)
         self._finer = FINEST_AIM // self.rules["aim_steps"].astype(np.int64)
         for key in ("aim_steps", "arc"):
-            heads(self._rows)["rules"][key] *= self._finer
-        self._fine_rules = heads(self._rows)["rules"].copy()
+            self._fine_rules[key] *= self._finer
+        self._fine_rules = _packed(self._fine_rules)
 
     def random(self, k: int, stream: int) -> Array:
         """As `envs.random`."""
@@ -48,7 +49,7 @@ class Foresight:
 
     def preview(self, shots: Array, among: Array) -> Previews:
         """What the aim preview first touches, on some boards."""
-        rows = self._rows if len(among) == len(self._rows) else self._rows[among]
+        rows = self._rows if len(among) == len(self._rows) else self._rows.take(among, axis=0)
         return kernel_shots.preview(self._threads, rows, self._fine(shots, among), 1)
 
     def trembling(self, shots: Array, stream: int) -> Array:
@@ -75,3 +76,8 @@ class Foresight:
         fine = shots.copy()
         fine[..., 1] *= self._finer[among, None]
         return fine
+
+
+def _packed(records: Array) -> Array:
+    """A contiguous copy. As plain bytes, since numpy would copy the records field by field."""
+    return records.view(f"V{records.itemsize}").copy().view(records.dtype)

@@ -9,8 +9,10 @@ from pegenv.envs.vector import PegVectorEnv
 
 def keep_best(shots: np.ndarray, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Each board's `count` best shots, best first, and their values."""
-    boards, best = np.arange(len(shots))[:, None], np.argsort(-values, axis=1, kind="stable")[:, :count]
-    return shots[boards, best], values[boards, best]
+    best = values.argmax(axis=1)[:, None] if count == 1 else np.argsort(-values, kind="stable")[:, :count]
+    # Taking from a flat list is several times quicker than indexing by board and shot.
+    flat = best + np.arange(len(shots))[:, None] * values.shape[1]
+    return shots.reshape(values.size, *shots.shape[2:]).take(flat, axis=0), values.take(flat)
 
 
 def successive_halving(
