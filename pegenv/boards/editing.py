@@ -10,6 +10,7 @@ import tomlkit
 
 from pegenv.boards.board import Board, load_board
 from pegenv.boards.document import Document
+from pegenv.boards.json_text import items, members
 from pegenv.boards.picture import EMPTY, PegStyle
 from pegenv.boards.settings import Settings
 from pegenv.boards.tiled import MAP_SUFFIXES
@@ -17,8 +18,6 @@ from pegenv.boards.tiled import editing as maps
 from pegenv.errors import UserError
 from pegenv.files import StrPath, read_text, write_atomically
 from pegenv.tables import validate
-
-_NEXT = re.compile(r"[^\s,:]")  # The start of JSON's next value, or the end of its list or object.
 
 
 class _Cell(NamedTuple):
@@ -55,8 +54,6 @@ class _Toml:
 
 
 class _Json:
-    """The json module would lay the whole file out anew, so it only finds where values begin and end."""
-
     def __init__(self, text: str) -> None:
         self._text = text
 
@@ -67,30 +64,18 @@ class _Json:
         return {key: value for key, value in json.loads(self._text).items() if key != "$schema"}
 
     def source_of(self, key: str) -> str:
-        return self._text[self._members(self._text.index("{"))[key]]
+        return self._text[members(self._text, self._text.index("{"))[key]]
 
     def put(self, key: str, source: str, start: int | None = None) -> None:
         text, start = self._text, self._text.index("{") if start is None else start
-        if (at := self._members(start).get(key)) is None:
-            first = next(self._items(start)).start
+        if (at := members(self._text, start).get(key)) is None:
+            first = next(items(self._text, start)).start
             at, source = slice(first, first), f'"{key}": {source},{text[start + 1 : first] or " "}'
         self._text = text[: at.start] + source + text[at.stop :]
 
     def colour(self, entry: int, orange: bool) -> None:
-        pegs = list(self._items(self._members(self._text.index("{"))["pegs"].start))
+        pegs = list(items(self._text, members(self._text, self._text.index("{"))["pegs"].start))
         self.put("orange", json.dumps(orange), pegs[entry].start)
-
-    def _members(self, start: int) -> dict[str, slice]:
-        items = self._items(start)
-        return {json.loads(self._text[key]): value for key, value in zip(items, items, strict=True)}
-
-    def _items(self, start: int) -> Iterator[slice]:
-        """The values of the list that opens at `start`, or an object's keys and values in turn."""
-        end = start + 1
-        while (found := _NEXT.search(self._text, end)) and found[0] not in "]}":
-            start = found.start()
-            _, end = json.JSONDecoder().raw_decode(self._text, start)
-            yield slice(start, end)
 
 
 def can_keep(source: StrPath, target: StrPath) -> bool:

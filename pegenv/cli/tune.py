@@ -119,10 +119,11 @@ def _source_and_target(argument: str, out: Path | None, preset: str) -> tuple[Bo
     """The source is a file if its text is to be kept, and otherwise a board to be written out in full."""
     if out and out.suffix.lower() not in WRITERS:
         raise UserError(f"{out}: a board is saved as .toml or .json, or for Tiled as .tmx or .tmj")
-    board, (label,) = resolve_board(argument, preset), board_labels([argument])
-    path = Path(label)
-    if path.is_file() and preset == Preset.NORMAL and can_keep(path, out or path):
+    labels = board_labels([argument])
+    path = Path(labels[0])
+    if len(labels) == 1 and path.is_file() and preset == Preset.NORMAL and can_keep(path, out or path):
         return path, out or path
+    board = resolve_board(argument, preset)
     if out:
         return board, out
     if not path.is_file():

@@ -189,6 +189,8 @@ def _other_limits(
             yield "Even the lowest quota does not help: look at the pickups."
         elif at_limit:
             yield "The quota cannot go higher, or the board could not pay it."
+    elif board.objective == "quota":
+        yield "The quota was not allowed to change."
     elif "orange" not in adjust and not (board.random_orange and "random_orange" in adjust):
         yield "The orange pegs were not allowed to change."
     elif (

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from pegenv.boards.document import Document
+from pegenv.boards.json_text import patched
 from pegenv.boards.settings import Settings, as_name
 from pegenv.boards.tiled.elements import read_file
 from pegenv.boards.tiled.properties import Keys, as_properties
@@ -15,7 +16,7 @@ from pegenv.boards.tiled.reading import Drawing
 from pegenv.boards.tiled.tmx import as_element, as_table, read_xml, xml_text
 from pegenv.boards.units import tidy
 from pegenv.errors import UserError
-from pegenv.files import StrPath
+from pegenv.files import StrPath, read_text
 from pegenv.tables import as_word, validate
 
 _PEG_KEYS = ("orange", "hp", "money", "never_orange")
@@ -122,7 +123,10 @@ def _rewrite_xml(path: Path, edits: list[_Edit], folder: Path) -> tuple[str, dic
             _set_xml_property(owner, as_element("property", new))
     for element in root.iter():
         _relink(element.attrib, path.parent, folder)
-    return xml_text(root), as_table(root)
+    text = xml_text(root)
+    if " />" not in read_text(path):  # Tiled closes an empty element without the space.
+        text = text.replace(" />", "/>")
+    return text, as_table(root)
 
 
 def _set_xml_property(owner: Element, new: Element) -> None:
@@ -146,11 +150,16 @@ def _rewrite_json(path: Path, edits: list[_Edit], folder: Path) -> tuple[str, di
         if class_name:
             owner["class" if "class" in owner else "type"] = class_name
         for new in as_properties(keys):
-            kept = [old for old in owner.get("properties", ()) if as_word(old["name"]) != new["name"]]
-            owner["properties"] = sorted([*kept, new], key=lambda each: each["name"])
+            kept = [
+                new if as_word(old["name"]) == new["name"] else old for old in owner.get("properties", ())
+            ]
+            owner["properties"] = kept if new in kept else [*kept, new]
     for table in _tables(root):
         _relink(table, path.parent, folder)
-    return json.dumps(root, indent=1) + "\n", root
+    try:
+        return patched(read_text(path), root), root
+    except ValueError:  # The reader forgives more than JSON does.
+        return json.dumps(root, indent=1) + "\n", root
 
 
 def _tables(value: Any) -> Iterator[dict[str, Any]]:
