@@ -4,12 +4,16 @@ Each command prints its own figures. `speed` wants an idle machine; the others d
 """
 
 import itertools
+import json
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,16 +24,24 @@ from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate, games_for_precision, mean_share, wilson
 from pegenv.difficulty.players import gather_players, mean_over_players
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.scales.v1 import SKILLS
+from pegenv.difficulty.scales.base import RUNGS
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
 CAMPAIGN = range(1, 49)
+FAMILIES = ("classic", "siege", "arcade")
+BRICKS = Path(__file__).parent / "yardstick" / "brick_boards.json"
 
 
 def sample_boards(count: int) -> list[Board]:
-    """Classic and Siege levels in turn, from the validation split."""
-    return [pegenv.make_level(("classic", "siege")[number % 2], 2**31 + number) for number in range(count)]
+    """Levels of each family in turn, from the validation split."""
+    return [pegenv.make_level(FAMILIES[number % len(FAMILIES)], 2**31 + number) for number in range(count)]
+
+
+def difficulty_of(board: Board, **keywords: Any) -> float:
+    difficulty = pegenv.rate(board, **keywords).difficulty
+    assert difficulty
+    return difficulty.value
 
 
 def spearman(first: Sequence[float], second: Sequence[float]) -> float:
@@ -40,18 +52,30 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> float:
 
 
 @app.command()
-def speed() -> None:
-    """Time the whole `pegenv rate` command, start-up included, once the kernel is compiled."""
-    command = [sys.executable, "-m", "pegenv", "rate"]
-    subprocess.run([*command, "classic:0", "siege:0", "--games", "1"], check=True, capture_output=True)
-    for board in ("classic:7", "siege:7", "campaign:48", "campaign"):
-        start = time.perf_counter()
-        subprocess.run([*command, board], check=True, capture_output=True)
-        print(f"pegenv rate {board}: {time.perf_counter() - start:.1f} s")
+def speed(repeats: int = 3) -> None:
+    """Time the whole `pegenv rate` command on both scales, start-up included. Prints a table of medians."""
+    bricks = Board.from_dict(json.loads(BRICKS.read_text())[0])
+    ways = [["--scale", "2"], ["--scale", "1"], ["--precision", "0.1"], ["--games", "1"]]
+    print("| board |", " | ".join(f"`{' '.join(way)}`" for way in ways), "|")
+    print("|---|" + "--:|" * len(ways))
+    with tempfile.TemporaryDirectory() as folder:
+        # As in an installed package, the Python is compiled only once.
+        env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        bricks.save(Path(folder, "bricks.toml"))
+
+        def seconds(*args: str) -> float:
+            start, command = time.perf_counter(), [sys.executable, "-m", "pegenv", "rate", *args]
+            subprocess.run(command, check=True, capture_output=True, cwd=folder, env=env)
+            return time.perf_counter() - start
+
+        for board in ("classic:7", "siege:7", "campaign:48", "arcade:7", "bricks.toml"):
+            seconds(board, "--games", "1")  # fills the caches
+            runs = [[seconds(board, *way) for way in ways] for _ in range(repeats)]
+            print(f"| `{board}` |", " | ".join(f"{each:.1f} s" for each in np.median(runs, axis=0)), "|")
 
 
 @app.command()
-def campaign(precision: float = 0.03) -> None:
+def campaign(precision: float = 0.06) -> None:
     """Rank the campaign with two seeds."""
     boards = [pegenv.make_level("campaign", number) for number in CAMPAIGN]
     runs = []
@@ -60,7 +84,20 @@ def campaign(precision: float = 0.03) -> None:
         runs.append([rating.difficulty.value for rating in ratings if rating.difficulty])
         print(f"seed {seed}: {' '.join(f'{value:.0f}' for value in runs[-1])}")
         print(f"  Spearman with the level number: {spearman(runs[-1], list(CAMPAIGN)):.3f}")
+        print("  novice wins", *(f"{each.players['novice'].win_rate.value:.0%}" for each in ratings[:12]))
     print(f"Spearman between the seeds: {spearman(*runs):.4f}")
+
+
+@app.command()
+def repeatability(boards: int = 18, precision: float = 0.06) -> None:
+    """Rate validation levels with two seeds."""
+    runs = [
+        [difficulty_of(board, precision=precision, seed=seed) for board in sample_boards(boards)]
+        for seed in (1, 2)
+    ]
+    gaps = np.abs(np.subtract(*runs))
+    print(f"from {min(runs[0]):.0f} to {max(runs[0]):.0f}; Spearman between the seeds: {spearman(*runs):.3f}")
+    print(f"they differ by {gaps.mean():.1f} points on average, and {gaps.max():.1f} at most")
 
 
 def exact_coverage(rate: float, precision: float) -> float:
@@ -101,7 +138,7 @@ def stopping() -> None:
 
 @app.command()
 def coverage(
-    boards: int = 4, seeds: int = 75, long_run: int = 5000, precision: float = 0.1, games: int = 50
+    boards: int = 3, seeds: int = 50, long_run: int = 4000, precision: float = 0.1, games: int = 50
 ) -> None:
     """Rate boards again and again, and count how often the intervals hold a long run's values."""
     checks = defaultdict(list)
@@ -131,7 +168,7 @@ def sharing(seeds: int = 1000, games: int = 100, long_run: int = 20_000) -> None
 
     def measure(games: int, seed: int) -> tuple[Estimate, Estimate]:
         sampling, players = Sampling(noise=0, seed=seed), gather_players(agents)
-        won = {name: sampling.games_won(after, name, agent, range(games)) for name, agent in players.items()}
+        won = {name: sampling.games_won(after, name, each, range(games))[0] for name, each in players.items()}
         change = pegenv.compare(before, after, players, games=games, noise=0, seed=seed).difference
         return change, mean_over_players(won, mean_share)
 
@@ -143,7 +180,7 @@ def sharing(seeds: int = 1000, games: int = 100, long_run: int = 20_000) -> None
 
 
 @app.command()
-def monotony(boards: int = 8, games: int = 200) -> None:
+def monotony(boards: int = 9, games: int = 200) -> None:
     """Take away balls and raise quotas, and look for any step that helps any player."""
     scores = []
     for number, board in enumerate(sample_boards(boards)):
@@ -161,10 +198,18 @@ def monotony(boards: int = 8, games: int = 200) -> None:
 
 
 @app.command()
-def tuning(boards: int = 20, check_games: int = 3000) -> None:
+def balls(boards: int = 3, precision: float = 0.1) -> None:
+    """Rate levels with 1 to 20 balls, and count the steps at which a ball more does not rate easier."""
+    for board in sample_boards(boards):
+        found = [difficulty_of(board.replace(balls=count), precision=precision) for count in range(1, 21)]
+        print(f"{board.name}: {sum(np.diff(found) >= 0)} of {len(found) - 1};", *(f"{x:.1f}" for x in found))
+
+
+@app.command()
+def tuning(boards: int = 12, check_games: int = 2000) -> None:
     """Tune boards to various targets, and judge each result by games that `tune` never saw."""
     misses = []
-    targets, agents = itertools.cycle((0.4, 0.2, 0.6, 0.8, 0.5)), itertools.cycle(list(SKILLS)[:3])
+    targets, agents = itertools.cycle((0.4, 0.2, 0.6, 0.8, 0.5)), itertools.cycle(RUNGS[:4])
     for board, target, agent in zip(sample_boards(boards), targets, agents, strict=False):
         result = pegenv.tune(board, target, agent)
         rate = pegenv.rate(result.board, agent, games=check_games, seed=1).players[agent].win_rate

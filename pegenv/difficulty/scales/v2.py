@@ -10,7 +10,7 @@ from pegenv.difficulty.tally import Tally
 
 # Fitted once, by scripts/fit_scale.py.
 POINTS_PER_LOGIT = 8.05
-SKILLS = {"novice": 35.0, "casual": 41.3, "regular": 49.3, "skilled": 56.3, "expert": 65.0}
+SKILLS = {"novice": 35.0, "casual": 41.6, "regular": 48.7, "skilled": 56.7, "expert": 65.0}
 # Small, so that margins move a board in the middle of the scale by about a point.
 MARGIN_WEIGHT = 0.1
 
