@@ -91,7 +91,7 @@ def _draw_curve(scores: np.ndarray, shots: ShotMap) -> None:
     longest = min(max(common.out.width - 18, 20), MOST_COLUMNS)
     for band, mean in zip(bands, means, strict=True):
         bar = "#" * round(mean / max(*means, 1) * longest)
-        say(f"{shots.degrees[band].mean():+4.0f}° |{bar} {mean:,.0f}")
+        say(f"{shots.degrees[band].mean():+z4.0f}° |{bar} {mean:,.0f}")
 
 
 def _draw(scores: np.ndarray, shots: ShotMap) -> None:
@@ -103,6 +103,6 @@ def _draw(scores: np.ndarray, shots: ShotMap) -> None:
     cells = np.array([[scores[band, left:right].mean() for left, right in pairwise(edges)] for band in bands])
     shades = np.rint(cells / max(cells.max(), 1) * (len(SHADES) - 1)).astype(int)
     for band, row in zip(bands, shades, strict=True):
-        say(f"{aims[band].mean():+4.0f}° |{''.join(SHADES[shade] for shade in row)}|")
+        say(f"{aims[band].mean():+z4.0f}° |{''.join(SHADES[shade] for shade in row)}|")
     start, end = f"{axis_of(shots.board)} = {first:.0f}", f"{last:.0f} px"
     say(f"  aim  {start:<{max(columns - len(end) - 1, 0)}} {end}")

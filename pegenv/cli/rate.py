@@ -36,7 +36,7 @@ from pegenv.difficulty.defaults import DEFAULT_NOISE
 from pegenv.difficulty.diagnosis import Diagnosis
 from pegenv.difficulty.play import BATCH_SIZE
 from pegenv.difficulty.rating import Rating
-from pegenv.difficulty.reasons import CAVEAT, percent, points, reasons, standing
+from pegenv.difficulty.reasons import CAVEAT, percent, points, reasons, skill_or_luck, standing
 from pegenv.difficulty.scales import DEFAULT_SCALE
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.difficulty.sweeps import sweep
@@ -204,7 +204,7 @@ def _print_board(label: str, rating: Rating) -> None:
     if rating.scale and (difficulty := rating.difficulty):
         place = standing(difficulty.value, rating.scale)
         say(f"{label}: difficulty {points(difficulty)} on scale {rating.scale.version}, {place}.")
-        say(f"Skill decides {rating.skill_share:.0%} of winning, luck the rest.")
+        say(skill_or_luck(rating))
     else:
         say(label)
     out.print()

@@ -28,7 +28,6 @@ GAMES_A_FOLLOWED_GAME = 4
 STUCK_EVENTS = (Event.EXPIRE, Event.BLOW_UP, Event.CRUSH)
 ONE_PLACE = 60  # px
 DECISIVE_GAIN = 0.25
-DECISIVE_PROGRESS = 2 / 3
 
 
 class Trap(NamedTuple):
@@ -83,12 +82,12 @@ class Diagnosis:
 
     @property
     def opening_decides(self) -> bool:
-        """Whether the best opening does most of the work, or clearly raises the win rate by 25 points."""
+        """Whether the best opening mostly wins by itself, or clearly raises the win rate by 25 points."""
         if not self.openings:
             return False
         own, told = self.opening_trial
         clear_gain = told.value - own.value >= DECISIVE_GAIN and told.low > own.high
-        return clear_gain or (self.openings[0].progress >= DECISIVE_PROGRESS and told.value >= 0.5)
+        return clear_gain or self.openings[0].wins >= 0.5
 
     @cached_property
     def traps(self) -> list[Trap]:

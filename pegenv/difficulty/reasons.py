@@ -9,6 +9,7 @@ from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.reach import Unreachable
 from pegenv.difficulty.scales import Scale
+from pegenv.difficulty.scales.base import RUNGS
 from pegenv.difficulty.shot_map import shot_in_words
 from pegenv.difficulty.tally import WHOLE_WAY
 
@@ -34,6 +35,16 @@ def standing(difficulty: float, scale: Scale) -> str:
     if weaker and able:
         return f"between {weaker[-1]} and {able[0]}"
     return f"below {able[0]}" if able else f"beyond {weaker[-1]}"
+
+
+def skill_or_luck(rating: Rating) -> str:
+    """For a rating that has a difficulty."""
+    ladder = [rating.players[name] for name in RUNGS]
+    if not any(tally.wins for tally in ladder):
+        return "The ladder lost every game."
+    if not any(tally.losses for tally in ladder):
+        return "The ladder won every game."
+    return f"Skill decides {rating.skill_share:.0%} of winning, luck the rest."
 
 
 def reasons(diagnosis: Diagnosis) -> list[str]:
@@ -124,13 +135,13 @@ def _opening(diagnosis: Diagnosis) -> Iterator[str]:
     goal = "earns {:.0%} of the quota" if board.objective == "quota" else "clears {:.0%} of the orange pegs"
     effect = f"wins by itself {best.wins:.0%} of the time" if best.wins >= 0.5 else goal.format(best.progress)
     trial = (
-        f"{shot_in_words(board, *best.shot)} {effect}. With it {PLAYER} wins {told.value:.0%} "
+        f"{shot_in_words(board, *best.shot)}, {effect}. With it {PLAYER} wins {told.value:.0%} "
         f"({told.low * 100:.0f} to {told.high * 100:.0f}), and otherwise {own.value:.0%}."
     )
     if diagnosis.opening_decides:
-        yield f"One opening decides the game: the shot {trial} If that is not meant, block its path."
+        yield f"One opening decides the game. That shot, {trial} If that is not meant, block its path."
     else:
-        yield f"No one opening decides the game. The best shot found {trial}"
+        yield f"No one opening decides the game. The best shot found, {trial}"
 
 
 def _named(what: str, bodies: Sequence[Body], indices: Sequence[int]) -> str:

@@ -24,6 +24,11 @@ from tests.difficulty.specimens import CHANCY, QUOTA, Plumb
 
 BOARDS = {f"{balls} balls": CHANCY.replace(balls=balls) for balls in range(1, 7)}
 REQUEST = {"agents": ["novice", "random"], "games": 40}
+LOCAL = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+}
 PLUMB = "tests.difficulty.specimens:Plumb"
 SAMPLE = Path(__file__).parents[1] / "data/formats/v1/journal.jsonl"
 
@@ -237,12 +242,7 @@ def test_a_journal_of_format_1_still_opens(tmp_path):
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
     distributed = pytest.importorskip("distributed")
     boards = {f"{balls} balls": CHANCY.replace(balls=balls) for balls in range(1, 25)}
-    local = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as cluster:
         alive = [cluster.workers[0].pid]
 
         def kill_a_worker(finished):
@@ -258,3 +258,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
     assert sorted(json.loads(line)["board"] for line in journal.read_text().splitlines()[1:]) == sorted(
         boards
     )
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_cluster_plays_the_scale_that_is_asked_for(tmp_path):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **LOCAL) as cluster:
+        how = {"scheduler": cluster.scheduler_address, "journal": tmp_path / "sweep.jsonl", "games": 20}
+        for scale in (1, 2):
+            rating = pegenv.sweep([CHANCY], scale=scale, **how)["0"]
+            assert not rating.reused
+            assert rating.rows() == pegenv.rate(CHANCY, scale=scale, games=20).rows()

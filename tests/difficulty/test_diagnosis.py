@@ -1,0 +1,104 @@
+"""The reasons name what a board was built to show, and the report draws it."""
+
+import re
+
+import numpy as np
+import pytest
+
+import pegenv
+from pegenv.boards import Board
+from pegenv.difficulty.diagnosis import Diagnosis
+from pegenv.difficulty.reasons import reasons, skill_or_luck
+from tests.difficulty.specimens import CERTAIN, CHANCY, PLAIN, QUOTA, SEALED, SMALL
+
+FIXED_CANNON = {"rail_range": [0.5, 0.5], "power_range": [1, 1]}
+
+
+def diagnose(board, **keywords):
+    return Diagnosis(pegenv.rate(board, games=30, **keywords))
+
+
+def said(diagnosis):
+    return "\n".join(reasons(diagnosis))
+
+
+def test_a_walled_in_peg_is_unreachable_and_one_down_a_chimney_is_not():
+    sealed = diagnose(PLAIN["sealed-in"])
+    assert (sealed.rating.unreachable.pegs, sealed.rating.difficulty.value) == ([1], 100)
+    assert "no ball can touch peg 1 at (450, 600), so the board cannot be won" in said(sealed)
+    assert diagnose(PLAIN["down-a-chimney"]).rating.unreachable.pegs == []
+
+
+def test_a_peg_that_the_cannon_cannot_turn_to_is_unreachable():
+    pegs = [{"x": 450, "y": 400, "orange": True}, {"x": 30, "y": 60, "orange": True}]
+    board = Board.from_dict({"rail_range": [0.5, 0.5], "power_range": [0, 0], "balls": 2, "pegs": pegs})
+    assert pegenv.rate(board, "novice", games=10).unreachable.pegs == [1]
+
+
+def test_the_peg_that_decides_the_losses_is_named_first():
+    hidden = [*CHANCY.pegs, CHANCY.pegs[0].model_copy(update={"x": 30.0, "y": 470.0, "hp": 40})]
+    assert "Left standing in lost games: peg 24 at (30, 470) in 100%" in said(
+        diagnose(CHANCY.replace(pegs=hidden))
+    )
+
+
+def test_a_quota_board_is_told_to_lower_its_quota():
+    assert "100% of lost games fall short of the quota; lower it" in said(diagnose(QUOTA))
+
+
+def test_stuck_balls_are_found_where_they_rest():
+    funnel = [
+        {"kind": "block", "shape": "capsule", "x": x, "y": 300, "x2": 200, "y2": 440, "radius": 8}
+        for x in (0, 500)
+    ]
+    board = Board.from_dict({**SMALL, "fixtures": funnel, "pegs": [{"x": 400, "y": 200, "orange": True}]})
+    diagnosis = diagnose(board)
+    worst = diagnosis.traps[0]
+    assert (worst.x, worst.y, worst.share) == pytest.approx((200, 420, 1), rel=0.1)
+    assert "Open a gap or tilt the surface there" in said(diagnosis)
+    assert diagnose(PLAIN["five-open-pegs"]).traps == []
+
+
+@pytest.mark.parametrize(
+    ("name", "decides"), [("one-open-peg", True), ("five-open-pegs", False), ("bowl", False)]
+)
+def test_an_opening_decides_only_if_it_changes_the_game(name, decides):
+    diagnosis = diagnose(PLAIN[name])
+    assert diagnosis.opening_decides == decides == ("One opening decides" in said(diagnosis))
+
+
+def test_the_best_opening_does_what_is_said_of_it():
+    best = diagnose(PLAIN["one-open-peg"]).openings[0]
+    assert best.wins > 0.9
+    assert pegenv.Game(PLAIN["one-open-peg"]).shoot(*best.shot).won
+
+
+def test_win_rates_past_the_boards_balls_are_those_of_a_board_with_more():
+    curves = Diagnosis(pegenv.rate(CHANCY, "novice", games=400), games=400).win_rates_by_balls
+    longer = pegenv.rate(CHANCY.replace(balls=5), "novice", games=400).total.win_rate.value
+    assert curves["novice"][5] == pytest.approx(longer)
+    assert (np.diff(list(curves["novice"].values())) >= 0).all()
+
+
+def test_players_who_count_their_balls_have_no_curve():
+    assert diagnose(CHANCY, scale=1).win_rates_by_balls == {}
+
+
+@pytest.mark.parametrize(
+    ("board", "words"), [(CERTAIN, "won every"), (SEALED, "lost every"), (CHANCY, "luck")]
+)
+def test_luck_is_blamed_only_where_games_differ(board, words):
+    assert words in skill_or_luck(diagnose(board).rating)
+
+
+def test_the_reports_picture_shades_each_peg_and_draws_openings_from_the_cannon(tmp_path):
+    board = PLAIN["sealed-in"].replace(balls=2, **FIXED_CANNON)
+    rating = pegenv.rate(board, games=20)
+    pegenv.write_report(tmp_path / "page.html", {"sealed": rating}, samples=2)
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    pegs = re.findall(r'<rect class="(peg[^"]*)".*--hit: (\d+)%; --left: (\d+)%', page)
+    hit, left = rating.total.pegs_hit[0], rating.total.pegs_left[0]  # of 100 games
+    assert pegs == [("peg orange", str(hit), str(left)), ("peg orange unhit", "0", "100")]
+    assert hit > 50
+    assert set(re.findall(r'<polyline points="(\d+),', page)) == {"450"}
+    assert "Unreachable: no ball can touch peg 1" in page
