@@ -1,21 +1,24 @@
-"""Train PPO for about two minutes, compare it with the baselines, and rate the example boards."""
+"""The three jobs: train an agent and judge it, rate a board and tune it, and drive pegenv from other code."""
 
 import argparse
 import itertools
 import os
+import runpy
 from pathlib import Path
 
 from rich import box
 from rich.table import Table
 
 from pegenv.cli import main as pegenv
-from pegenv.cli.common import err, out, plain, progress_bar
+from pegenv.cli.common import err, out, plain, progress_bar, say
 from pegenv.cli.endings import clean_endings
 from pegenv.difficulty.evaluation import evaluate
 from pegenv.files import command_line
 
-STEPS = 1_300_000
-BOARDS = Path(__file__).resolve().parents[1] / "configs" / "boards"
+STEPS = 900_000
+ROOT = Path(__file__).resolve().parents[1]
+BOARD, DIFFICULTY = ROOT / "configs" / "boards" / "windmill.toml", 45
+CURRICULUM = ROOT / "examples" / "mutating_boards.py"
 BASELINES = {
     "random": "fires blind",
     "aimer": "previews shots until one hits orange first",
@@ -56,19 +59,27 @@ def unused_folder() -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--steps", type=int, default=STEPS, help="shots to train for")
-    parser.add_argument("--games", type=int, default=2000, help="games for each agent in the comparison")
+    parser.add_argument("--games", type=int, default=2000, help="games for each measurement")
     options = parser.parse_args()
     run = unused_folder()
 
-    out.rule("1. Train PPO")
+    out.rule("1. Train an agent, and judge it on levels that it has never seen")
     command("train", "ppo-lanes", "--out", run, "--steps", options.steps)
-    out.rule(f"2. Compare it on {options.games:,} levels that it has never seen")
     compare(run, options.games)
-    out.rule("3. Rate the example boards by its win rate")
-    command(
-        "rate", os.path.relpath(BOARDS), "--agent", run, "--agent", "random", "--games", options.games // 4
-    )
-    out.print(f"Its learning curve is {run / 'curve.png'}. To see it play: pegenv watch {run}")
+
+    out.rule("2. Rate a board, and tune it")
+    board, tuned = os.path.relpath(BOARD), run / "tuned.toml"
+    command("rate", board, "--games", options.games // 4, "--report", run / "report.html")
+    command("tune", board, "--difficulty", DIFFICULTY, "--games", options.games, "--out", tuned)
+
+    out.rule("3. Drive it from your own code")
+    say(f"{os.path.relpath(CURRICULUM)} edits each board between games, until the agent wins about half:")
+    runpy.run_path(str(CURRICULUM), run_name="__main__")
+
+    out.rule()
+    say(f"The learning curve is {run / 'curve.png'}, and the board's report is {run / 'report.html'}.")
+    say(f"To see the agent play: pegenv watch {run}")
+    say(f"To play the tuned board: pegenv play {tuned}")
 
 
 if __name__ == "__main__":

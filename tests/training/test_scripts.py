@@ -16,13 +16,14 @@ def baselines():
     return runpy.run_path(str(SCRIPTS / "baselines.py"))["main"].__globals__
 
 
-def test_the_demo_trains_compares_and_rates(tmp_path, monkeypatch, capsys):
+def test_the_demo_shows_the_three_jobs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["demo.py", "--steps", "1", "--games", "20"])
+    monkeypatch.setattr(sys, "argv", ["demo.py", "--steps", "1", "--games", "200"])
     runpy.run_path(str(SCRIPTS / "demo.py"))["main"]()
     shown = capsys.readouterr().out
-    assert f"{evaluate('runs/demo-1', games=20).mean_score.value:,.0f}" in shown
-    assert all(word in shown for word in ("aimer", "search", "anvil"))
+    assert f"{evaluate('runs/demo-1', games=200).mean_score.value:,.0f}" in shown
+    assert all(word in shown for word in ("aimer", "search", "windmill", "of the last"))
+    assert Path("runs/demo-1/tuned.toml").exists()
 
 
 def test_the_baselines_cover_every_recipe(baselines):
