@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint pytest benchmark
+.PHONY: demo test lint pytest benchmark docs
 MAKEFLAGS += --jobs=2  # mypy has one thread, so it runs beside the tests.
 
 demo: $(VENV)/installed
@@ -21,7 +21,18 @@ pytest: $(VENV)/installed
 benchmark: $(VENV)/installed
 	$(BIN)/python scripts/benchmark.py
 
-$(VENV)/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv $(VENV)
+docs: $(VENV)/installed-docs
+	$(BIN)/mkdocs build
+	@echo "Open build/site/index.html, or for search: $(BIN)/mkdocs serve"
+
+# The site is made from the source alone, so it needs no torch.
+$(VENV)/installed-docs: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[docs]"
+	touch $@
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[dev]"
 	touch $@
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)

@@ -20,8 +20,7 @@ from pegenv.render.video import write_video
 
 DOCS = Path(__file__).parent.parent / "docs"
 
-AGENT, SEED = "expert", 0
-FILMED_LEVEL, FILMED_SHOTS = 17, 2
+FILMED_LEVEL = 4
 MAX_FILM_BYTES = 1_000_000
 
 # In the legend. A kind of fixture that is not here gets a size that suits its shape.
@@ -33,12 +32,12 @@ SIZES: dict[str, dict[str, Any]] = {
 
 
 def animation(path: Path) -> None:
-    """The agent's opening shots on a campaign level."""
-    board = pegenv.make_level("campaign", FILMED_LEVEL)
-    shots = pegenv.evaluate(AGENT, "pegenv/Campaign-v0", 1, SEED, board=board).games.shots_of(0)
-    scenes = game_scenes(pegenv.Game(board), shots[:FILMED_SHOTS])
+    """The opening shot that clears most pegs of an arcade level."""
+    game = pegenv.Game(pegenv.make_level("arcade", FILMED_LEVEL))
+    shots = [(32768, aim, 65536) for aim in range(-game.arc, game.arc + 1)]
+    scenes = game_scenes(game, [shots[game.simulate(shots).pegs_cleared.argmax()]])
     with atomic_path(path) as draft:
-        write_video(draft, scenes, width=420, fps=30, banner=Banner("crimson", "anchor"))
+        write_video(draft, scenes, width=560, fps=30, banner=Banner("crimson", "anchor"))
         if draft.stat().st_size >= MAX_FILM_BYTES:
             raise SystemExit(f"{path} would have {draft.stat().st_size:,} bytes; film less")
 

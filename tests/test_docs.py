@@ -1,17 +1,28 @@
-"""The manual's Python runs, and its links lead somewhere."""
+"""The manual's Python and the tutorials' commands run, and its links lead somewhere."""
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+import pegenv
+from tests.manual import ROOT, TUTORIALS, follow
+
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+RUNNABLE = [page for page in PAGES if page in TUTORIALS or "```python\n" in page.read_text(encoding="utf-8")]
+# Training is cut to one round, and long counts of games to a few.
+SHORTER = {
+    r"--steps \d+": "--steps 1",
+    r"\.learn\([\d_]+\)": ".learn(1)",
+    r"(benchmark .*--games) \d+": r"\1 10",
+    r"(tune .*--games) \d+": r"\1 300",
+}
 
 
-def snippets(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+def shortened(source):
+    for long, short in SHORTER.items():
+        source = re.sub(long, short, source)
+    return source
 
 
 def anchors(page):
@@ -19,13 +30,16 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if snippets(page)], ids=lambda page: page.name)
-def test_snippets_run(page, tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_pages_run(page, tmp_path, monkeypatch):
+    """Up to its first shortened step, a tutorial also prints exactly what it shows."""
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
     monkeypatch.chdir(tmp_path)
-    names = {"__name__": "__main__"}
-    for snippet in snippets(page):
-        exec(compile(snippet, page.name, "exec"), names)
+    text, exact = page.read_text(encoding="utf-8"), page in TUTORIALS
+    for step in follow(page, shortened):
+        exact &= step.run_as == step.source
+        if exact and step.shown_at:
+            assert step.output == text[step.shown_at], "python scripts/tutorials.py renews the output"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -34,3 +48,13 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_site_lists_every_page():
+    listed = re.findall(r": (\S+\.md)$", (ROOT / "mkdocs.yml").read_text(encoding="utf-8"), re.MULTILINE)
+    assert {ROOT / name for name in listed} == set(PAGES)
+
+
+def test_the_api_reference_has_every_public_name():
+    listed = re.findall(r"^::: pegenv\.(\w+)$", (ROOT / "docs" / "api.md").read_text("utf-8"), re.MULTILINE)
+    assert set(listed) == set(pegenv.__all__)
