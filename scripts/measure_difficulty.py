@@ -95,7 +95,7 @@ def repeatability(boards: int = 18, precision: float = 0.06) -> None:
         [difficulty_of(board, precision=precision, seed=seed) for board in sample_boards(boards)]
         for seed in (1, 2)
     ]
-    gaps = np.abs(np.subtract(*runs))
+    gaps = np.abs(np.diff(runs, axis=0))
     print(f"from {min(runs[0]):.0f} to {max(runs[0]):.0f}; Spearman between the seeds: {spearman(*runs):.3f}")
     print(f"they differ by {gaps.mean():.1f} points on average, and {gaps.max():.1f} at most")
 
