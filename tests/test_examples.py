@@ -32,8 +32,10 @@ def test_stock_sb3(algorithm):
 
 def test_single_file_ppo_learns():
     pytest.importorskip("torch")
-    scores = list(run("single_file_ppo")["train"](120_000))
-    assert np.mean(scores[-3:]) > 1.05 * np.mean(scores[:3])
+    example = run("single_file_ppo")
+    agents = (example["Agent"](example["train"](steps)) for steps in (0, 40_000))
+    before, after = (pegenv.evaluate(agent, games=200).mean_score for agent in agents)
+    assert after.low > before.high
 
 
 def test_vector_wrappers():

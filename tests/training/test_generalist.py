@@ -1,0 +1,67 @@
+"""The preview network, and the shipped agent that it makes."""
+
+import subprocess
+import sys
+
+import gymnasium as gym
+import numpy as np
+import pytest
+from pegenv_agents.archive import load_archive
+from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.trained import SHIPPED
+
+import pegenv
+
+ARCHIVE = SHIPPED.with_name("generalist.npz")
+
+
+def test_the_shipped_weights_come_from_the_shipped_recipe():
+    assert load_archive(ARCHIVE).recipe == load_recipe("generalist", [])
+
+
+@pytest.mark.parametrize(
+    ("env_id", "keywords"),
+    [("classic", {"vary": {"stretch": 2, "balls": 6}}), ("siege", {}), ("arcade", {})],
+)
+def test_it_beats_the_aimer(env_id, keywords):
+    mine, aimer = (pegenv.evaluate(name, env_id, 40, **keywords) for name in ("generalist", "aimer"))
+    assert mine.win_rate.low > aimer.win_rate.high
+
+
+def test_it_previews_and_never_simulates():
+    standing = pegenv.benchmark("generalist", games=4, tasks=["classic"]).standings["generalist"]
+    assert tuple(standing.effort()) == (256, 0)
+
+
+def test_it_plays_without_torch():
+    program = "import pegenv, sys; pegenv.evaluate('generalist', games=2); sys.exit('torch' in sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_numpy_scores_shots_as_torch_does(monkeypatch):
+    torch = pytest.importorskip("torch")
+    from pegenv_agents.training import actor_critic, network
+
+    monkeypatch.setattr(network, "NATIVE_BFLOAT16", False)
+    archive, agent = load_archive(ARCHIVE), pegenv.load_agent("generalist")
+    module = actor_critic.PreviewActorCritic(archive.recipe.policy.width)
+    module.load_state_dict({name: torch.tensor(array) for name, array in archive.weights.items()})
+    obs, _ = gym.make_vec("pegenv/Siege-v0", 4, **agent.env_kwargs).reset(seed=0)
+    wanted = module.choice({key: torch.tensor(part) for key, part in obs.items()}).shots.detach()
+    np.testing.assert_allclose(torch.tensor(agent.scores(**obs)).log_softmax(-1), wanted, atol=1e-3)
+
+
+def test_other_modes_are_refused():
+    envs = gym.make_vec("pegenv/Classic-v0", 2, action_mode="discrete", action_bins=(16, 16, 1))
+    with pytest.raises(ValueError, match="obs_mode='preview'"):
+        pegenv.load_agent("generalist").act(envs.reset(seed=0)[0], envs)
+
+
+def test_the_recipe_trains_and_a_device_that_is_not_there_is_named(cli, tmp_path):
+    pytest.importorskip("stable_baselines3")
+    small = ["--steps=640", "--set=env.num_envs=16", "--set=rehearse.n_steps=8", "--set=evaluation.games=2"]
+    refused = cli("train", "generalist", *small, "--out", tmp_path / "run", "--device", "cuda:99")
+    assert "torch cannot use the device 'cuda:99'" in refused.err
+    assert cli("train", "generalist", *small, "--out", tmp_path / "run", "--device", "cpu").status == 0
+    trained, random = (pegenv.evaluate(agent, games=40).mean_score for agent in (tmp_path / "run", "random"))
+    assert trained.low > random.high
