@@ -11,12 +11,23 @@ from pegenv import effort
 from pegenv.boards import Board
 from pegenv.envs.actions import ACTIONS
 from pegenv.envs.levels import Levels, levels_for
-from pegenv.envs.observations import NUMBERS, Observation, observation_for
+from pegenv.envs.observations import Observation, observation_for, writer_of
+from pegenv.envs.observations.buffer import views_of
 from pegenv.envs.observations.recycling import Recycler
 from pegenv.envs.options import Options
 from pegenv.envs.queue import Queue, export_boards, import_boards
 from pegenv.envs.rewards import reward_for
-from pegenv.envs.step import AS_PLACED, OBSERVE, RESET, SHOOT, SHOOT_OR_RESET, SKIP, advance, foresee_levels
+from pegenv.envs.step import (
+    AS_PLACED,
+    OBSERVE,
+    RESET,
+    SHOOT,
+    SHOOT_OR_RESET,
+    SKIP,
+    advance,
+    advance_alone,
+    foresee_levels,
+)
 from pegenv.envs.streams import COUNTERS, branch_seeds, read_seeds
 from pegenv.envs.turns import able_to_fire, holding_fire, whose_turn
 from pegenv.errors import UserError
@@ -24,6 +35,7 @@ from pegenv.game import Game, ball_kinds
 from pegenv.kernel.cores import usable_cores
 from pegenv.kernel.results import RESULT
 from pegenv.kernel.rules.records import Array
+from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import ThreadPool
 from pegenv.saving import export_progress, import_progress, refuse_other_format
@@ -185,11 +197,12 @@ class Batch:
     ) -> Outcome:
         """Runs the compiled step, with an order for each board."""
         buffer, results = onto or (self._buffers.fresh(), np.empty(self._views, RESULT))
-        self.thread_pool.run(
-            advance, self.size, self._setup, self.levels.library, self.rows, self.counters, self.arcs,
-            orders, self.last_shots, results, NUMBERS.get(observation or self.observation, 0),
-            (buffer, buffer.view(np.float32)),
-        )  # fmt: skip
+        boards = self._setup, self.levels.builder(), self.levels.library, self.rows, self.counters, self.arcs
+        rest = self.last_shots, results, writer_of(observation or self.observation), views_of(buffer)
+        if self.size == 1:
+            advance_alone(own_workspace(), *boards, orders.item(), *rest)
+        else:
+            self.thread_pool.run(advance, self.size, *boards, orders, *rest)
         return buffer, results
 
     def rewards(self, result: ShotResult) -> Any:

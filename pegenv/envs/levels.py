@@ -17,18 +17,20 @@ from pegenv.boards.settings import Settings
 from pegenv.envs.actions.base import Knobs
 from pegenv.envs.options import Options
 from pegenv.envs.plug_ins import BoardGenerator, is_import_path
-from pegenv.envs.step import AS_PLACED, FROM_LIBRARY, RESET, SETUP
+from pegenv.envs.step import AS_PLACED, RESET, SETUP
 from pegenv.envs.vary import drawn_settings, refuse_wide_bucket, variation_of, varied
 from pegenv.errors import UserError, quote
 from pegenv.game import ball_kinds
+from pegenv.kernel.compiler import NO_HANDLE
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.state import RULES
-from pegenv.levels.build import Family, make_level
+from pegenv.levels.build import BUILDERS, Family, make_level
 from pegenv.levels.generator import ALL_NUMBERS, Pool, whole_split
 from pegenv.levels.presets import Preset, with_preset
 from pegenv.saving import hash_game
 from pegenv.tables import checked_integer, plain
 
+FROM_LIBRARY = -1  # In place of a family's number.
 MAX_BOARDS = 100_000
 USUAL_WAIT = 520  # Ticks.
 
@@ -48,7 +50,7 @@ class Levels(ABC):
     deals = False  # Whether a level differs from game to game.
 
     def __init__(self, options: Options, players: Any, split: Pool, family: int) -> None:
-        self.given_players = plain(players)
+        self.given_players, self._family_number = plain(players), family
         self.players = len(self.ball_kinds(0))
         self._preset, self._peg_rows = options.preset, options.peg_rows
         self._refuse_too_many(self.most_bodies)
@@ -68,7 +70,7 @@ class Levels(ABC):
         preset = Preset(options.preset).number
         drawing = places.start, len(places), pool.period, pool.skipped
         self.setup = np.array(
-            [(family, preset, self.players, *drawing, 0, self._variation[0], 0, 0, rules.cannons)], SETUP
+            [(preset, self.players, *drawing, 0, self._variation[0], 0, 0, rules.cannons)], SETUP
         )
 
     @property
@@ -128,6 +130,10 @@ class Levels(ABC):
 
     def ball_kinds(self, level: int) -> tuple[str, ...]:
         return ball_kinds(self.given_players, Settings().ball)
+
+    def builder(self) -> int:
+        """The handle through which the batch step builds a level."""
+        return NO_HANDLE if self._family_number == FROM_LIBRARY else BUILDERS.handle(self._family_number)
 
     def order(self, level: Any) -> int:
         """The order for the batch step that starts a game on a level, or on a random one for None."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pegenv.envs.observations import observe
+from pegenv.envs.observations import WRITERS
 from pegenv.envs.observations.buffer import Views
 from pegenv.envs.streams import LEVEL_STREAM, NOISE_STREAM, add_noise, stream_key
 from pegenv.envs.vary import STRETCH, VARIATION, drawn, vary_rules
-from pegenv.kernel.compiler import compiled, entry, inlined
+from pegenv.kernel.compiler import NO_HANDLE, compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import members
 from pegenv.kernel.entries import aim_all
 from pegenv.kernel.results import report_no_shot, report_shot
@@ -16,7 +16,7 @@ from pegenv.kernel.rules.random import below, draw
 from pegenv.kernel.rules.records import Array, Record, record
 from pegenv.kernel.rules.state import CANNON, MAX_PLAYERS, World
 from pegenv.kernel.simd.shots import clear_slots, finished_slots, fire, fire_by_rules, has_room, take_slot
-from pegenv.kernel.simd.workspace import Slot, Workspace
+from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.storage import fetch_ahead, load_board, save_board, save_progress
 from pegenv.kernel.threads import NO_JOB, next_job
 from pegenv.levels.build import UNSTRETCHED, build_level
@@ -31,10 +31,9 @@ SHOOT_OR_RESET = -4  # A finished board starts a game instead.
 OBSERVE = -5  # Only observe.
 SKIP = -6  # Not even that.
 
-FROM_LIBRARY = -1
 # Settings travel as data, so that a change of one compiles nothing.
 SETUP = record(
-    ("family preset players", np.int64),  # `family` may be FROM_LIBRARY.
+    ("preset players", np.int64),
     ("first_place places period skipped", np.int64),  # The `Pool` that levels are drawn from.
     ("one_rail", np.int64),  # All players fire from the first one's side.
     ("variation", VARIATION),
@@ -44,11 +43,15 @@ SETUP = record(
 )
 
 
+_write = WRITERS.call
+
+
 @entry
 def advance(
     workspace: Array,
     cursor: Array,
     setup: Array,
+    builder: int,
     library: Array,
     rows: Array,
     counters: Array,
@@ -56,54 +59,91 @@ def advance(
     orders: Array,
     shots: Array,
     results: Array,
-    observation: int,
+    writer: int,
     buffer: Views,
 ) -> None:
-    """Carries out each board's order, then reports on it and observes it, once for each player."""
+    """Carries out each board's order, then reports on it and observes it, once for each player.
+
+    `builder` and `writer` are handles of BUILDERS and WRITERS, or NO_HANDLE.
+    """
     space, board = workspace[0], next_job(cursor, NO_JOB)
     clear_slots(space)
     while space.busy or board < len(rows):
         while has_room(space) and board < len(rows):
             if orders[board] != SKIP:
-                _start(space, setup[0], library, rows, counters[board], orders[board], shots[board], board)
+                number = take_slot(space)
+                slot = space.slots[number]
+                slot.board = board
+                _start(
+                    slot,
+                    setup[0],
+                    builder,
+                    library,
+                    rows[board],
+                    counters[board],
+                    orders[board],
+                    shots[board],
+                )
+                if slot.job == SHOOT:
+                    fire(space, number, NO_LIMIT)
                 fetch_ahead(buffer[0], board, len(rows))
             board = next_job(cursor, board)
             if board + 1 < len(rows) and orders[board + 1] != SKIP:
                 fetch_ahead(rows[board + 1], 0, 1)
         for number in members(finished_slots(space)):
-            _finish(space.slots[number], rows, arcs, results, observation, buffer)
+            _finish(space.slots[number], rows, arcs, results, writer, buffer)
+
+
+@entry
+def advance_alone(
+    workspace: Array,
+    setup: Array,
+    builder: int,
+    library: Array,
+    rows: Array,
+    counters: Array,
+    arcs: Array,
+    order: int,
+    shots: Array,
+    results: Array,
+    writer: int,
+    buffer: Views,
+) -> None:
+    """The same for a batch of one, for which vector code is slower than the rules."""
+    slot = workspace[0].slots[0]
+    if order != SKIP:
+        slot.board = 0
+        _start(slot, setup[0], builder, library, rows[0], counters[0], order, shots[0])
+        if slot.job == SHOOT:
+            fire_by_rules(workspace[0], 0, NO_LIMIT)
+        _finish(slot, rows, arcs, results, writer, buffer)
 
 
 @inlined
 def _start(
-    space: Workspace,
+    slot: Slot,
     setup: Record,
+    builder: int,
     library: Array,
-    rows: Array,
+    row: Array,
     counters: Record,
     order: int,
     shots: Array,
-    board: int,
 ) -> None:
-    number = take_slot(space)
-    slot = space.slots[number]
-    slot.board, slot.job = board, OBSERVE
+    """Leaves the slot's `job` as SHOOT if it has taken aim, and otherwise as OBSERVE."""
+    slot.job = OBSERVE
     if order < RESET:
-        load_board(slot, rows[board])
+        load_board(slot, row)
     if order >= RESET or (order == SHOOT_OR_RESET and slot.world.progress.over):
-        _reset(slot, setup, library, rows[board], counters, order)
-        save_board(slot, rows[board])
+        _reset(slot, setup, builder, library, row, counters, order)
+        save_board(slot, row)
     elif order != OBSERVE and not slot.world.progress.over:
         slot.job = SHOOT
         _aim(slot, counters, setup.noise, shots)
-        if len(rows) == 1:  # For one ball, vector code is slower than the rules.
-            fire_by_rules(space, number, NO_LIMIT)
-        else:
-            fire(space, number, NO_LIMIT)
 
 
 @inlined
-def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, observation: int, buffer: Views) -> None:
+def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, writer: int, buffer: Views) -> None:
     world = slot.world
     if slot.job == SHOOT:
         save_progress(slot, rows[slot.board])
@@ -114,12 +154,14 @@ def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, observation: i
             report_shot(world, slot.shot, player, results[at])
         else:
             report_no_shot(world, player, results[at])
-        if len(buffer[0]):  # It is empty for an observation that is made after the step.
-            observe(observation, (world, player, buffer, at))
+        if writer != NO_HANDLE:
+            _write(writer, (world, player, buffer, at))
 
 
 @inlined
-def _reset(slot: Slot, setup: Record, library: Array, row: Array, counters: Record, order: int) -> None:
+def _reset(
+    slot: Slot, setup: Record, builder: int, library: Array, row: Array, counters: Record, order: int
+) -> None:
     counters.games, counters.turns = counters.games + 1, 0
     counters.level = order if order > RESET else _drawn_level(setup, counters)
     if not setup.restoring:
@@ -128,11 +170,11 @@ def _reset(slot: Slot, setup: Record, library: Array, row: Array, counters: Reco
     if order == AS_PLACED:
         load_board(slot, row)
         apply_preset(world, setup.preset)
-    elif setup.family == FROM_LIBRARY:
+    elif builder == NO_HANDLE:
         load_board(slot, library[counters.level])
     else:
         stretch = drawn(setup.variation, counters.deal, STRETCH, UNSTRETCHED)
-        build_level(slot, setup.family, counters.level, setup.preset, stretch, library)
+        build_level(slot, builder, counters.level, setup.preset, stretch, library)
         if setup.players > 1:
             _add_players(world, setup)
     if order == AS_PLACED or world.rules.random_orange or setup.variation.chosen or setup.players > 1:

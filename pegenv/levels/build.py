@@ -4,10 +4,12 @@ from enum import StrEnum
 from numbers import Integral, Real
 from typing import Self
 
+import numpy as np
+
 from pegenv.boards import Board
 from pegenv.boards.packing import unpack
 from pegenv.errors import UserError, member_named, quote
-from pegenv.kernel.compiler import by_number, compiled, entry
+from pegenv.kernel.compiler import FunctionTable, compiled, entry
 from pegenv.kernel.rules.building import start_game
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import Slot, own_workspace
@@ -41,22 +43,26 @@ class Family(StrEnum):
         return list(Family).index(self)
 
 
-_build = by_number({family.number: family.generator.build for family in Family})
+BUILDERS = FunctionTable(
+    {family.number: family.generator.build for family in Family},
+    lambda: (own_workspace()[0].slots[0], 0, 0, np.zeros((0, 0), np.uint8)),
+)
+_build = BUILDERS.call
 
 
 @compiled
-def build_level(slot: Slot, family: int, number: int, preset: int, stretch: int, library: Array) -> None:
-    """Builds a level and starts its game. `stretch` is in thousandths."""
-    _build(family, (slot, number, stretch, library))
+def build_level(slot: Slot, builder: int, number: int, preset: int, stretch: int, library: Array) -> None:
+    """Builds a level and starts its game. `builder` is a handle of BUILDERS; `stretch` is in thousandths."""
+    _build(builder, (slot, number, stretch, library))
     apply_preset(slot.world, preset)
     start_game(slot.world)
 
 
 @entry
 def _build_in_first_slot(
-    workspace: Array, family: int, number: int, preset: int, stretch: int, library: Array
+    workspace: Array, builder: int, number: int, preset: int, stretch: int, library: Array
 ) -> None:
-    build_level(workspace[0].slots[0], family, number, preset, stretch, library)
+    build_level(workspace[0].slots[0], builder, number, preset, stretch, library)
 
 
 def make_level(family: str, number: int, preset: str = "normal", stretch: float = 1.0) -> Board:
@@ -81,7 +87,7 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
     library, workspace = chosen.generator.library(int(number)), own_workspace()
     _build_in_first_slot(
         workspace,
-        chosen.number,
+        BUILDERS.handle(chosen.number),
         int(number),
         preset_named(preset).number,
         round(factor * UNSTRETCHED),

@@ -4,12 +4,14 @@ import copy
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
 
 from pegenv.envs.observations import features, image, pegs, preview
-from pegenv.envs.observations.buffer import BufferLayout
+from pegenv.envs.observations.buffer import BufferLayout, views_of
 from pegenv.envs.observations.own import OwnObservation, mapped
-from pegenv.kernel.compiler import by_number
+from pegenv.kernel.compiler import NO_HANDLE, FunctionTable
+from pegenv.kernel.simd.workspace import own_workspace
 
 
 class Observation:
@@ -55,8 +57,16 @@ OBSERVATIONS = {
     "image": Observation(image.SPACE, image.write),
     "preview": Observation(preview.SPACE, look=preview.look),
 }
-NUMBERS = {each: number for number, each in enumerate(OBSERVATIONS.values()) if each.write}
-observe = by_number({number: each.write for each, number in NUMBERS.items() if each.write})
+_NUMBERS = {each: number for number, each in enumerate(OBSERVATIONS.values()) if each.write}
+WRITERS = FunctionTable(
+    {number: each.write for each, number in _NUMBERS.items() if each.write},
+    lambda: (own_workspace()[0].slots[0].world, 0, views_of(np.zeros(0, np.uint8)), 0),
+)
+
+
+def writer_of(observation: Observation) -> int:
+    """The handle through which the batch step writes it."""
+    return WRITERS.handle(_NUMBERS[observation]) if observation.write else NO_HANDLE
 
 
 def observation_for(mode: Any, image_size: tuple[int, ...], peg_rows: int) -> Observation:

@@ -18,6 +18,10 @@ Views: TypeAlias = tuple[Array, Array]  # A buffer as compiled code takes it: se
 _DTYPES = (np.uint8, np.float32)
 
 
+def views_of(buffer: Array) -> Views:
+    return buffer, buffer.view(np.float32)
+
+
 class BufferLayout:
     """Where each part of a `Box` or a `Dict` of them lies. The key of a lone `Box` is None."""
 

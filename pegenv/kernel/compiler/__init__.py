@@ -2,5 +2,6 @@
 
 from .entry import entry
 from .parts import by_number, compiled, inlined, portable_form
+from .tables import NO_HANDLE, FunctionTable
 
-__all__ = ["by_number", "compiled", "entry", "inlined", "portable_form"]
+__all__ = ["NO_HANDLE", "FunctionTable", "by_number", "compiled", "entry", "inlined", "portable_form"]

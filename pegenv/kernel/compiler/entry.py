@@ -5,6 +5,7 @@ import gc
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import ModuleType
 from typing import Any, cast
 
 from .notices import say_once
@@ -33,31 +34,54 @@ class Entry:
         """The types of argument that it has been compiled for."""
         return getattr(self._call, "signatures", [])
 
+    def unchecked(self, *args: Any) -> Callable[..., Any]:
+        """A quicker way in, for callers whose arguments always have the very types of these."""
+        with compiling():
+            call = self._compiled()
+            return call.compile(tuple(map(call.typeof_pyval, args))) if hasattr(call, "compile") else call
+
     def _first_call(self, *args: Any) -> Any:
-        with _choosing, _collector_paused():
-            if self._call == self._first_call:
-                self._call = _compiler()(self._function)
-            return self._call(*args)
+        with compiling():
+            return self._compiled()(*args)
+
+    def _compiled(self) -> Any:
+        if self._call == self._first_call:
+            self._call = _compile(self._function)
+        return self._call
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def compiling() -> Iterator[None]:
     """Compiling makes millions of objects that last, and searching them for garbage would add a fifth."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
+    with _choosing:
+        was_on = gc.isenabled()
+        gc.disable()
+        try:
+            yield
+        finally:
+            if was_on:
+                gc.enable()
+
+
+def _compile(function: Callable[..., Any]) -> Any:
+    import numba
+
+    if tuned := tuned_compiler():
+        return tuned.compile_entry(function)
+    if numba.config.DISABLE_JIT:
+        return function
+    from . import portable
+
+    return portable.compile_entry(function)
 
 
 @functools.cache
-def _compiler() -> Callable[..., Any]:
+def tuned_compiler() -> ModuleType | None:
+    """The module `tuned`, unless nothing is compiled or it does not fit the installed numba."""
     import numba
 
     if numba.config.DISABLE_JIT:
-        return lambda function: function
+        return None
     try:
         from . import tuned
 
@@ -65,13 +89,11 @@ def _compiler() -> Callable[..., Any]:
     # These are what a moved name, a changed signature or refused LLVM code can raise.
     except (ImportError, AttributeError, LookupError, TypeError, ValueError, RuntimeError, AssertionError,
             numba.NumbaError) as error:  # fmt: skip
-        from . import portable
-
         cause = str(error).strip().partition("\n")[0]
         say_once(
             f"the tuned kernel does not fit numba {numba.__version__} ({type(error).__name__}: {cause}). "
             "Results are the same, but slower, and each process compiles for itself; "
             "upgrade pegenv, or install an earlier numba"
         )
-        return portable.compile_entry
-    return tuned.compile_entry
+        return None
+    return tuned

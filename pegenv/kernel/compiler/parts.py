@@ -7,6 +7,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 PARTS: dict[Callable[..., Any], bool] = {}  # Each part, and whether it is inlined.
 PORTABLE_FORMS: dict[Callable[..., Any], Callable[..., Any]] = {}
+TABLE_CALLS: dict[Callable[..., Any], Callable[[], tuple[Any, ...]]] = {}  # See `tables.py`.
 
 
 def compiled(function: Function) -> Function:

@@ -12,14 +12,15 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any, cast
 
+import numba
 from llvmlite import binding
 from numba import types
-from numba.core import codegen, compiler, ir, registry, targetconfig
+from numba.core import cgutils, codegen, compiler, ir, registry, targetconfig
 from numba.core import typed_passes as typed
 from numba.core import untyped_passes as untyped
 from numba.extending import lower_builtin, type_callable
 
-from .parts import PARTS
+from .parts import PARTS, TABLE_CALLS
 
 
 def generates(function: Callable[..., Any], typer: Callable[..., Any], *takes: Any) -> Callable[..., Any]:
@@ -35,6 +36,20 @@ def declare_parts() -> None:
     """Tells numba of every part that has been marked so far."""
     for function, inline in list(PARTS.items()):
         _declare(function, inline)
+    for call, example in list(TABLE_CALLS.items()):
+        _declare_table_call(call, example)
+
+
+@functools.cache
+def _declare_table_call(function: Callable[..., Any], example: Callable[[], tuple[Any, ...]]) -> None:
+    @generates(function, lambda handle, arguments: types.none(types.int64, numba.typeof(example())))
+    def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        convention, takes = context.call_conv, signature.args[1:]
+        callee = builder.inttoptr(args[0], convention.get_function_type(types.none, takes).as_pointer())
+        status, _ = convention.call_function(builder, callee, types.none, takes, args[1:])
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return context.get_dummy_value()
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """Compiling with numba's internals: translated parts, hand-made instructions, and the cache."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,23 @@ def compile_entry(function: Callable[..., Any], quietly: bool = False) -> Any:
     dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
     dispatcher._cache = Cache(function, before_compiling)
     return dispatcher
+
+
+@functools.cache  # It also keeps the machine code alive.
+def _apart(function: Callable[..., None]) -> Any:
+    def apart(arguments: tuple[Any, ...]) -> None:
+        function(*arguments)
+
+    apart.__qualname__ = f"{function.__module__}.{function.__qualname__}"  # It names the code and its file.
+    return compile_entry(apart)
+
+
+def address_of(function: Callable[..., None], example: tuple[Any, ...]) -> int:
+    """Of machine code for a part alone, which takes its arguments as one tuple."""
+    dispatcher, takes = _apart(function), (numba.typeof(example),)
+    dispatcher.compile(takes)
+    result = dispatcher.overloads[takes]
+    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
 
 
 def check_fit() -> None:
