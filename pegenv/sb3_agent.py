@@ -22,7 +22,9 @@ class ModelAgent:
 
     def __init__(self, model: Any) -> None:
         self._policy, self._normalizer, env = model.policy, model.get_vec_normalize_env(), model.get_env()
-        self.env_id = self._state = self._starts = None
+        self.env_id: str | None = None
+        self._state: Any = None  # Of a recurrent policy.
+        self._starts: np.ndarray | None = None
         if env is not None and env.has_attr("obs_mode"):
             self.env_kwargs = {mode: env.get_attr(mode, 0)[0] for mode in _MODES}
             self.env_id = getattr(env.get_attr("spec", 0)[0], "id", None)

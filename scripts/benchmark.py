@@ -17,7 +17,7 @@ from yardstick import peer, yardstick
 
 from pegenv.registry import CLASSIC
 
-SIEGE = "pegenv/Siege-v0"
+SIEGE, ARCADE = "pegenv/Siege-v0", "pegenv/Arcade-v0"
 CPP = "plain C++"
 VECTOR = "vector env, 4,096 boards"
 BATCH_SIZES = (1, 4, 16, 64, 256, 1024, 4096, 16384, 65536)

@@ -11,7 +11,7 @@ from pegenv import effort
 from pegenv.boards import Board
 from pegenv.envs.actions import ACTIONS
 from pegenv.envs.levels import Levels, levels_for
-from pegenv.envs.observations import Observation, observation_for, writer_of
+from pegenv.envs.observations import Observation, observation_for
 from pegenv.envs.observations.buffer import views_of
 from pegenv.envs.observations.recycling import Recycler
 from pegenv.envs.options import Options
@@ -32,6 +32,7 @@ from pegenv.envs.streams import COUNTERS, branch_seeds, read_seeds
 from pegenv.envs.turns import able_to_fire, holding_fire, whose_turn
 from pegenv.errors import UserError
 from pegenv.game import Game, ball_kinds
+from pegenv.kernel.compiler import NO_HANDLE
 from pegenv.kernel.cores import usable_cores
 from pegenv.kernel.results import RESULT
 from pegenv.kernel.rules.records import Array
@@ -73,6 +74,7 @@ class Batch:
         self.started = self._seeded = False
         self._views = self.size * self.levels.players  # Each player sees each board.
         self._buffers = self._new_buffers(self.observation)
+        self._one_result = np.empty(1, RESULT)
         self._shoot, self._shoot_or_reset = (
             np.full(self.size, order, np.int64) for order in (SHOOT, SHOOT_OR_RESET)
         )
@@ -138,6 +140,16 @@ class Batch:
         finally:
             self.last_shots = self.last_shots[..., : shots.shape[2]] * firing[..., None]
 
+    def shoot_alone(self, shots: Array) -> tuple[Array, tuple[Any, ...]]:
+        """`shoot` for one board and one player, with the least Python. The RESULT comes as a tuple."""
+        effort.count(self.rows)
+        self.last_shots, buffer = shots, np.empty(self.observation.layout.size, np.uint8)
+        advance_alone.unchecked(
+            own_workspace(), self._setup, NO_HANDLE, self.levels.library, self.rows, self.counters, self.arcs,
+            SHOOT, shots, self._one_result, self.observation.writer, (buffer, buffer.view(np.float32)),
+        )  # fmt: skip
+        return buffer, self._one_result.item(0)
+
     def to_play(self) -> Array:
         """(boards, players): who fires in the next step."""
         if self.levels.turns:
@@ -198,7 +210,7 @@ class Batch:
         """Runs the compiled step, with an order for each board."""
         buffer, results = onto or (self._buffers.fresh(), np.empty(self._views, RESULT))
         boards = self._setup, self.levels.builder(), self.levels.library, self.rows, self.counters, self.arcs
-        rest = self.last_shots, results, writer_of(observation or self.observation), views_of(buffer)
+        rest = self.last_shots, results, (observation or self.observation).writer, views_of(buffer)
         if self.size == 1:
             advance_alone(own_workspace(), *boards, orders.item(), *rest)
         else:

@@ -61,10 +61,10 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Plays a shot. Raises `ValueError` for an illegal action, and `ResetNeeded` after the end."""
         batch = self._batch.in_play()
-        shots = batch.actions.decode(action, batch.arcs, ())
+        shots = batch.actions.decode_one(action, batch.arcs)
         self._display.remember(batch)
-        buffer, results = batch.shoot(shots)
-        result = tuple.__new__(ShotResult, results.item(0))  # Quicker than its own constructor.
+        buffer, fields = batch.shoot_alone(shots)
+        result = tuple.__new__(ShotResult, fields)  # Quicker than its own constructor.
         if not result.ticks:
             raise gym.error.ResetNeeded("the game is over; call reset() to start another")
         info = info_of(batch.first_labels(), result)
@@ -99,5 +99,5 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
             self._display.update(self._batch)
         observation = self._batch.observation
         if observation.write:
-            return observation.layout.arrays(buffer, 0)
+            return observation.layout.only(buffer)
         return observation.one_by_one(observe(self._batch, observation), [0])[0]

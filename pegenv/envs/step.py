@@ -6,7 +6,7 @@ from pegenv.envs.observations import WRITERS
 from pegenv.envs.observations.buffer import Views
 from pegenv.envs.streams import LEVEL_STREAM, NOISE_STREAM, add_noise, stream_key
 from pegenv.envs.vary import STRETCH, VARIATION, drawn, vary_rules
-from pegenv.kernel.compiler import NO_HANDLE, compiled, entry, inlined
+from pegenv.kernel.compiler import NO_HANDLE, Entry, compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import members
 from pegenv.kernel.entries import aim_all
 from pegenv.kernel.results import report_no_shot, report_shot
@@ -94,7 +94,7 @@ def advance(
             _finish(space.slots[number], rows, arcs, results, writer, buffer)
 
 
-@entry
+@Entry
 def advance_alone(
     workspace: Array,
     setup: Array,

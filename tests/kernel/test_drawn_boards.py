@@ -15,7 +15,7 @@ from tests.kernel.stage import LET_FALL, board_with, life_of_a_ball, story
 from tests.nasty import Dice
 
 BRICK_BOARDS = Path(__file__).parents[2] / "scripts" / "yardstick" / "brick_boards.json"
-BOWL = {"layout": "arc", "shape": "capsule", "x": 450, "y": 300, "r": 120, "start": 10, "end": 170}
+BOWL = {"layout": "arc", "shape": "capsule", "x": 450, "y": 120, "r": 150, "start": -20, "end": 200}
 
 
 def test_each_set_of_orange_pegs_is_as_likely_as_any_other():

@@ -37,6 +37,7 @@ class Actions(ABC):
         self.space = self.new_space(knobs.arc)
         self._shape = self.space.shape or ()
         self._width = int(np.prod(self._shape))
+        self._numbers = np.empty((1, 1, self._width))
 
     @abstractmethod
     def new_space(self, arc: int) -> spaces.Space[Any]: ...
@@ -64,6 +65,14 @@ class Actions(ABC):
         positions = shots / np.array([ONE, 2, ONE, self.longest_wait][: self.knobs]) * 2 - 1
         positions[..., 1] = shots[..., 1] / arcs[:, None]
         return positions.clip(-1, 1)
+
+    def decode_one(self, action: Any, arcs: Array) -> Array:
+        """`decode` for one board's action, with less to do for a plain, legal array."""
+        if type(action) is np.ndarray and action.shape == self._shape and action.dtype.kind in "fiu":
+            self._numbers[...], shots = action, np.empty((1, 1, self.knobs), np.int64)
+            if self.fill_shots(self._numbers, arcs, shots) == ALL_LEGAL:
+                return shots
+        return self.decode(action, arcs, ())
 
     def decode(self, actions: ArrayLike, arcs: Array, leading: tuple[int, ...]) -> Array:
         """Shots (boards, k, knobs) from actions whose shape is `leading` and then the space's."""

@@ -1,6 +1,7 @@
 """The table of observations. Another one, or another version of one, is a new file and a line here."""
 
 import copy
+import functools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -37,6 +38,11 @@ class Observation:
         self.layout = BufferLayout(space if write else spaces.Dict())
         self.size = _bytes_in(space)
 
+    @functools.cached_property
+    def writer(self) -> int:
+        """The handle through which the batch step writes it."""
+        return WRITERS.handle(_NUMBERS[self]) if self.write else NO_HANDLE
+
     def new_space(self) -> spaces.Space[Any]:
         return copy.deepcopy(self.space)  # A space has a random generator, which is not to be shared.
 
@@ -62,11 +68,6 @@ WRITERS = FunctionTable(
     {number: each.write for each, number in _NUMBERS.items() if each.write},
     lambda: (own_workspace()[0].slots[0].world, 0, views_of(np.zeros(0, np.uint8)), 0),
 )
-
-
-def writer_of(observation: Observation) -> int:
-    """The handle through which the batch step writes it."""
-    return WRITERS.handle(_NUMBERS[observation]) if observation.write else NO_HANDLE
 
 
 def observation_for(mode: Any, image_size: tuple[int, ...], peg_rows: int) -> Observation:

@@ -45,6 +45,12 @@ class BufferLayout:
             for key, (start, _, dtype, shape) in self._parts.items()
         }
 
+    def only(self, buffer: Array) -> Any:
+        """A buffer of one observation, as that observation."""
+        if lone := self._parts.get(None):
+            return np.ndarray(lone[3], lone[2], buffer)
+        return self.arrays(buffer, 0)
+
     def part(self, key: str | None = None) -> Callable[[Views, int], Array]:
         """For compiled code: a function of a buffer and an index, giving that observation's part, flat."""
         start, size, dtype, _ = self._parts[key]

@@ -10,13 +10,27 @@ from pegenv.envs.observations.buffer import BufferLayout, Views
 from pegenv.envs.observations.view import by_kind, phase_of, pose_in_view, scalars_of, view_size
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.compiler.vectors import (
+    Vector,
+    converted,
+    double,
+    least,
+    load,
+    most,
+    pick,
+    root,
+    single,
+    store,
+    truncated,
+    where,
+)
 from pegenv.kernel.rules.broad_phase import extent, is_present
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.shapes import offset_from, rounding
 from pegenv.kernel.rules.sides import bucket_centre, half_length
-from pegenv.kernel.rules.state import Shape, World
+from pegenv.kernel.rules.state import Box, Shape, World
 from pegenv.kernel.storage import load_board
 from pegenv.kernel.threads import NO_JOB, next_job
 
@@ -45,6 +59,12 @@ _INK = by_kind(
     (0, 0, 0),
     np.int64,
 )
+
+# Circles are painted in square tiles, a pixel in each lane. Then each row of a tile is spread out as bytes.
+_TILE, _LANES = 4, 16
+_ROW_IN_TILE, _COLUMN_IN_TILE = np.divmod(np.arange(_LANES, dtype=np.float32), _TILE)
+_PLANE_OF_BYTE = np.array([*range(PLANES)] * _TILE + [-1] * (_LANES - PLANES * _TILE), np.float32)
+_PIXEL_OF_BYTE = np.add.outer(np.arange(_TILE) * _TILE, np.arange(_LANES) // PLANES).astype(np.int32).ravel()
 _image = BufferLayout(SPACE).part()
 
 
@@ -109,8 +129,17 @@ def _paint_body(world: World, side: int, index: int, out: Array, rows: int, colu
         at = extent(at, 0)
     inks = _ink(world, index, 0), _ink(world, index, 1), _ink(world, index, 2)
     left, top, right, bottom = extent(at, wide(body.radius) + pixel // 2)
-    for row in range(max(0, top * rows // depth), min(rows, bottom * rows // depth + 1)):
-        for column in range(max(0, left * columns // length), min(columns, right * columns // length + 1)):
+    top, bottom = max(0, top * rows // depth), min(rows, bottom * rows // depth + 1)
+    left, right = max(0, left * columns // length), min(columns, right * columns // length + 1)
+    # A tile reads and writes past its last pixel, which must not reach the next image.
+    if body.form == Shape.CIRCLE and (bottom + _TILE) * columns + _TILE < rows * columns:
+        circle, scale = (at[0], at[1], wide(body.radius)), (length, depth, columns, rows)
+        for row in range(top, bottom, _TILE):
+            for column in range(left, right, _TILE):
+                _paint_tile(circle, inks, (column, row, right, bottom), scale, pixel, out)
+        return
+    for row in range(top, bottom):
+        for column in range(left, right):
             x, y = (2 * column + 1) * length // (2 * columns), (2 * row + 1) * depth // (2 * rows)
             dx, dy = offset_from(body, at, x, y)
             # A bar has no radius to fade over, so it is given half a pixel.
@@ -118,3 +147,33 @@ def _paint_body(world: World, side: int, index: int, out: Array, rows: int, colu
             for plane in range(PLANES):
                 cell = (row * columns + column) * PLANES + plane
                 out[cell] = max(wide(out[cell]), int(cover * inks[plane]))
+
+
+@inlined
+def _paint_tile(
+    circle: tuple[int, int, int], inks: tuple[float, ...], box: Box, scale: Box, pixel: int, out: Array
+) -> None:
+    """What `_paint_body` does pixel by pixel, for a square of pixels in the top left corner of a box."""
+    (left, top, right, bottom), (length, depth, columns, rows) = box, scale
+    column, row = load(_COLUMN_IN_TILE, 0, _LANES) + left, load(_ROW_IN_TILE, 0, _LANES) + top
+    dx, dy = _centres(column, length, columns) - circle[0], _centres(row, depth, rows) - circle[1]
+    cover = least(0.5 + (max(circle[2], pixel // 2) - root(dx * dx + dy * dy)) / pixel, 1)
+    cover = cover * double(where((column < right) & (row < bottom), 1, 0))
+    first, second, third = _shades(cover, inks[0]), _shades(cover, inks[1]), _shades(cover, inks[2])
+    plane = load(_PLANE_OF_BYTE, 0, _LANES)
+    for down in range(_TILE):
+        pixels, at = load(_PIXEL_OF_BYTE, down * _LANES, _LANES), ((top + down) * columns + left) * PLANES
+        shades = where(plane == 2, pick(third, pixels), 0)
+        shades = where(plane == 0, pick(first, pixels), where(plane == 1, pick(second, pixels), shades))
+        store(out, at, converted(most(shades, single(load(out, at, _LANES))), np.uint8))
+
+
+@inlined
+def _centres(cells: Vector, length: int, count: int) -> Vector:
+    """`(2 * cells + 1) * length // (2 * count)`. The half keeps the product clear of a whole number."""
+    return truncated((double(2 * cells + 1) * length + 0.5) * (0.5 / count))
+
+
+@inlined
+def _shades(cover: Vector, ink: float) -> Vector:
+    return single(truncated(cover * ink))

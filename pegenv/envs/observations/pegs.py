@@ -18,7 +18,7 @@ from pegenv.envs.observations.view import (
     write_scalars,
 )
 from pegenv.kernel.compiler import compiled, entry, inlined
-from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.compiler.scalars import clear_uncached, wide
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import COEFFICIENT_ONE, COOLDOWN
 from pegenv.kernel.rules.movers import Path, is_mover, motion_of
@@ -96,8 +96,10 @@ def _write_all(
 def _write_parts(
     world: World, player: int, mask: Array, scalars: Array, settings: Array, table: Array
 ) -> None:
-    for at in range(len(table)):
-        table[at] = 0
+    used = table[: world.rules.bodies * _WIDTH]
+    for at in range(len(used)):
+        used[at] = 0
+    clear_uncached(table[len(used) :])  # On most boards this is nine tenths of the observation.
     for index in range(len(mask)):
         mask[index] = 0
     for index in range(world.rules.bodies):
@@ -108,7 +110,7 @@ def _write_parts(
     _write_settings(world, player, settings)
 
 
-@compiled
+@inlined
 def _write_body(world: World, side: int, index: int, out: Array, at: int) -> None:
     body, state, where = world.bodies[index], world.states[index], pose_in_view(world, side, index)
     for corner in range(4):

@@ -1,7 +1,16 @@
 """Turning the kernel's Python into machine code. Nothing outside this folder imports numba or llvmlite."""
 
-from .entry import entry
+from .entry import Entry, entry
 from .parts import by_number, compiled, inlined, portable_form
 from .tables import NO_HANDLE, FunctionTable
 
-__all__ = ["NO_HANDLE", "FunctionTable", "by_number", "compiled", "entry", "inlined", "portable_form"]
+__all__ = [
+    "NO_HANDLE",
+    "Entry",
+    "FunctionTable",
+    "by_number",
+    "compiled",
+    "entry",
+    "inlined",
+    "portable_form",
+]

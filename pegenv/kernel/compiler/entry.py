@@ -25,6 +25,8 @@ class Entry:
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
         self._call: Any = self._first_call
+        # Spares a call the look at its arguments' types. They must be the very same as in the first.
+        self.unchecked: Callable[..., Any] = self._first_unchecked_call
 
     def __call__(self, *args: Any) -> Any:
         return self._call(*args)
@@ -34,11 +36,12 @@ class Entry:
         """The types of argument that it has been compiled for."""
         return getattr(self._call, "signatures", [])
 
-    def unchecked(self, *args: Any) -> Callable[..., Any]:
-        """A quicker way in, for callers whose arguments always have the very types of these."""
+    def _first_unchecked_call(self, *args: Any) -> Any:
         with compiling():
-            call = self._compiled()
-            return call.compile(tuple(map(call.typeof_pyval, args))) if hasattr(call, "compile") else call
+            call = self.unchecked = self._compiled()
+            if hasattr(call, "compile"):
+                self.unchecked = call.compile(tuple(map(call.typeof_pyval, args)))
+        return self.unchecked(*args)
 
     def _first_call(self, *args: Any) -> Any:
         with compiling():
@@ -60,6 +63,9 @@ def compiling() -> Iterator[None]:
             yield
         finally:
             if was_on:
+                if not gc.get_freeze_count():  # This makes them old without a search.
+                    gc.freeze()
+                    gc.unfreeze()
                 gc.enable()
 
 

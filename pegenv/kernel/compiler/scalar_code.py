@@ -97,3 +97,20 @@ def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     takes = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
     builder.call(cgutils.get_or_insert_function(builder.module, takes, "llvm.prefetch.p0"), [address, *hints])
     return context.get_dummy_value()
+
+
+@generates(scalars.clear_uncached, lambda array: types.none(array))
+def _clear_uncached(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Only whole cache lines can be written so. The bytes before and after those are cleared as usual."""
+    array, word = context.make_array(signature.args[0])(context, builder, args[0]), ir.IntType(64)
+    first, size = builder.bitcast(array.data, cgutils.voidptr_t), builder.mul(array.nitems, array.itemsize)
+    before = builder.and_(builder.neg(builder.ptrtoint(first, word)), word(63))
+    before = builder.select(builder.icmp_unsigned("<", before, size), before, size)
+    end = builder.add(before, builder.and_(builder.sub(size, before), word(-64)))
+    cgutils.memset(builder, first, before, 0)
+    cgutils.memset(builder, builder.gep(first, [end]), builder.sub(size, end), 0)
+    zeros, hint = ir.VectorType(word, 8)(None), builder.module.add_metadata([ir.IntType(32)(1)])
+    with cgutils.for_range_slice(builder, before, end, word(64)) as (at, _):
+        line = builder.bitcast(builder.gep(first, [at]), zeros.type.as_pointer())
+        builder.store(zeros, line, align=64).set_metadata("nontemporal", hint)
+    return context.get_dummy_value()

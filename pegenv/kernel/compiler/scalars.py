@@ -64,3 +64,12 @@ def fetch_and_add(counter: np.ndarray, amount: int) -> int:
 @portable_form()
 def prefetch(array: np.ndarray, index: int) -> None:
     """Has the CPU start to load an element that it will soon need."""
+
+
+@portable_form()
+def clear_uncached(array: np.ndarray) -> None:
+    """Fills a flat array with zeros that go straight to memory, which spares the CPU loading it first.
+
+    Other threads see them after this one's next lock, such as the GIL.
+    """
+    array[:] = 0

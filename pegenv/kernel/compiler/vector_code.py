@@ -125,7 +125,7 @@ def _converted(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     between_floats = builder.fpext if wanted.dtype == types.float64 else builder.fptrunc
     to_integers = {types.uint8: builder.fptoui, types.int32: builder.fptosi}
     convert = to_integers.get(wanted.dtype, between_floats)
-    convert = builder.sitofp if given.dtype == types.int32 else convert
+    convert = {types.uint8: builder.uitofp, types.int32: builder.sitofp}.get(given.dtype, convert)
     vector = context.get_value_type(wanted).element
     return cgutils.pack_array(
         builder, [convert(each, vector) for each in cgutils.unpack_tuple(builder, args[0], given.count)]
@@ -171,7 +171,8 @@ def _addresses(context: Any, builder: Any, signature: Any, args: Any, kind: _Vec
 def _loaded(array: Any, start: Any, width: Any) -> Any:
     if not isinstance(width, types.IntegerLiteral):
         return None
-    lanes = (512 if _cpu_has("avx512f") else 256) // array.dtype.bitwidth
+    register, element = 512 if _cpu_has("avx512f") else 256, array.dtype.bitwidth
+    lanes = register // (element if width.literal_value * element >= register else 32)  # Or as float32 has.
     return _VectorType(array.dtype, lanes, width.literal_value // lanes)
 
 

@@ -17,7 +17,7 @@ Vector: TypeAlias = Any
 
 @portable_form()
 def load(array: np.ndarray, start: int, width: int) -> Vector:
-    """`width` is a constant, and so many elements fill whole vectors."""
+    """`width` is a constant, and so many elements, or else as many of float32, fill whole vectors."""
     return array[start : start + width].copy()
 
 
@@ -53,15 +53,18 @@ def fused(a: Vector, b: Vector, c: Vector) -> Vector:
     return (a.astype(np.float64) * b + c).astype(np.float32)
 
 
+@portable_form()
 def root(values: Vector) -> Vector:
     return np.sqrt(values)
 
 
+@portable_form()
 def pick(values: Vector, lanes: Vector) -> Vector:
     """A vector of float32, rearranged by one of int32, which is taken modulo the width."""
     return values[lanes % len(values)]
 
 
+@portable_form()
 def converted(values: Vector, dtype: type) -> Vector:
     """Between floats, or between float32 and integers."""
     return values.astype(dtype)
