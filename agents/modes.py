@@ -53,7 +53,7 @@ def check_actions(modes: Modes, envs: PegVectorEnv) -> None:
     if "preview" in (mode, envs.action_mode):
         fits = mode == envs.action_mode
     elif isinstance(space, spaces.MultiDiscrete):
-        fits = mode == "bins" and space.nvec.tolist()[:3] == list(bins_of(modes))
+        fits = mode == "bins" and space.nvec.tolist()[:3] == list(bins_of(modes))[:3]
     elif isinstance(space, spaces.Discrete):
         fits = mode == "discrete" and space.n == math.prod(bins_of(modes)) and _has_grid(envs, bins_of(modes))
     else:

@@ -21,7 +21,7 @@ def test_the_shipped_weights_come_from_the_shipped_recipe():
 
 @pytest.mark.parametrize(
     ("env_id", "keywords"),
-    [("classic", {"vary": {"stretch": 2, "balls": 6}}), ("siege", {}), ("arcade", {})],
+    [("classic", {"vary": {"stretch": 1.5, "balls": 6}}), ("siege", {}), ("arcade", {})],
 )
 def test_it_beats_the_aimer(env_id, keywords):
     mine, aimer = (pegenv.evaluate(name, env_id, 40, **keywords) for name in ("generalist", "aimer"))

@@ -59,7 +59,7 @@ def test_a_model_brings_its_id_its_grid_and_its_normalisation():
     played = pegenv.evaluate(model, games=8)
     assert same_games(played, pegenv.evaluate(Plain(model, env.normalize_obs, **modes), "siege", 8))
     assert not same_games(played, pegenv.evaluate(Plain(model, **modes), "siege", 8))
-    assert list(pegenv.rate(pegenv.make_level("classic", 0), model, games=4).tallies) == ["PPO"]
+    assert list(pegenv.rate(pegenv.make_level("classic", 0), model, games=4).players) == ["PPO"]
 
 
 def test_a_model_whose_actions_would_be_misread_is_refused():
