@@ -21,7 +21,7 @@ MODES = [
 ]
 
 
-@pytest.mark.parametrize("keywords", MODES, ids=str)
+@pytest.mark.parametrize("keywords", MODES)
 def test_simulate_and_a_game_show_what_a_step_does(keywords):
     task = {"action_mode": "integer", "timing": True, "reward_mode": oranges, "reward_scale": 3}
     envs = gym.make_vec(SIEGE, 3, autoreset_mode="disabled", **task, **keywords)
