@@ -7,7 +7,6 @@ Delete the folder after a change to the rules, the levels or the agents.
 import argparse
 import itertools
 import json
-import platform
 import re
 from collections.abc import Iterator
 from contextlib import closing
@@ -20,6 +19,7 @@ from pegenv_agents.recipe_files import load_recipe
 from pegenv_agents.run_folder import CHECKPOINT_FILE, locked
 from pegenv_agents.search import shot_values
 from pegenv_agents.simple import ShotAgent
+from speed.measuring import processor
 
 from pegenv.cli.common import err
 from pegenv.cli.endings import clean_endings
@@ -154,12 +154,6 @@ def table(headings: list[str], rows: Iterator[list[str]]) -> str:
     headings = [*headings, *(f"{family} {measure}" for family in ENVS for measure in ("wins", "score"))]
     lines = [headings, ["---", *["--:"] * (len(headings) - 1)], *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def processor() -> str:
-    details = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
-    return found[1] if found else platform.processor()
 
 
 def main() -> None:

@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
+from llvmlite import binding
 from rich.console import Console
 from rich.table import Table
 from speed import measuring, pairs, workloads
 from speed.measuring import Rates
 from yardstick import peer, yardstick
 
+from pegenv.kernel.cores import usable_cores
 from pegenv.registry import CLASSIC
 
 SIEGE, ARCADE = "pegenv/Siege-v0", "pegenv/Arcade-v0"
@@ -39,6 +41,7 @@ def throughput(options: argparse.Namespace) -> None:
         "simulate, first shots": workloads.simulate(whole_games=False),
         VECTOR: workloads.vector(),
         "... two threads": workloads.vector(threads=2),
+        "... 256 boards": workloads.vector(256),
         "... Siege": workloads.vector(env_id=SIEGE),
         "... pegs observation": workloads.vector(obs_mode="pegs"),
         "... image observation": workloads.vector(obs_mode="image"),
@@ -73,6 +76,7 @@ def kinds_of_board(options: argparse.Namespace) -> None:
         "simulate, round pegs": (workloads.simulate(rounds), rounds),
         "simulate, bricks": (workloads.simulate(bricks), bricks),
         "vector env, bricks": (workloads.vector(board=bricks), bricks),
+        "vector env, Arcade (C++: bricks)": (workloads.vector(env_id=ARCADE), bricks),
         "simulate, volley of 3": (workloads.simulate(volleys), volleys),
         "simulate, bricks with grip": (workloads.simulate(workloads.changed(bricks, grip=64)), bricks),
         "three players (C++: a volley of 3)": (workloads.three_players(rounds), volleys),
@@ -85,6 +89,21 @@ def kinds_of_board(options: argparse.Namespace) -> None:
         rates = Rates({name: ours, CPP: workloads.peer(yardstick.rate, boards)}, options.rounds)
         rows.append((name, f"{np.median(rates.ticks[name]):,.0f}", rates.ratio(name, CPP)))
     show("Kinds of board, one thread", ["", "ticks/s", f"x {CPP}"], rows)
+
+
+def previews(options: argparse.Namespace) -> None:
+    rates = Rates({name: workloads.previews(name) for name in (CLASSIC, SIEGE, ARCADE)}, options.rounds)
+    rows = [(name, f"{np.median(shots):,.0f}") for name, shots in rates.shots.items()]
+    show("Previews of two contacts, one thread", ["", "previews/s"], rows)
+
+
+def many_cores(options: argparse.Namespace) -> None:
+    rows = []
+    for size in (4096, 65536):
+        serial = measuring.serial_share(workloads.vector(size), options.rounds)
+        gains = (f"{1 / (serial + (1 - serial) / cores):.1f}" for cores in (2, 16, 64))
+        rows.append((f"{size:,}", f"{serial:.1%}", *gains))
+    show("Amdahl's law: a prediction", ["boards", "serial share", "2 cores", "16 cores", "64 cores"], rows)
 
 
 def growth(options: argparse.Namespace) -> None:
@@ -108,12 +127,13 @@ def growth(options: argparse.Namespace) -> None:
 
 
 def footprint(options: argparse.Namespace) -> None:
-    cold, warm = measuring.start_up_seconds()
     rows = [
         (f"memory a board, {name}", f"{measuring.bytes_per_board(name):,.0f} bytes")
         for name in (CLASSIC, SIEGE)
     ]
-    rows += [("first step, cold cache", f"{cold:.1f} s"), ("first step, warm cache", f"{warm:.2f} s")]
+    for name, boards in (("single", 1), ("vector", 256)):
+        cold, warm = measuring.start_up_seconds(boards)
+        rows.append((f"first step, {name} env", f"{cold:.1f} s with a cold cache, then {warm:.2f} s"))
     show("Footprint", ["", ""], rows)
 
 
@@ -145,7 +165,9 @@ def plot_scaling(path: Path, rounds: int) -> None:
 SECTIONS: dict[str, Callable[[argparse.Namespace], None]] = {
     "throughput": throughput,
     "boards": kinds_of_board,
+    "previews": previews,
     "growth": growth,
+    "cores": many_cores,
     "footprint": footprint,
     "pairs": ball_pairs,
 }
@@ -157,6 +179,10 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=15, help="turns that each workload takes")
     parser.add_argument("--plot", type=Path, help="also draw speed against batch size")
     options = parser.parse_args()
+    widest = next(
+        (name for name in ("avx512f", "avx2") if binding.get_host_cpu_features().get(name)), "plain"
+    )
+    print(f"{measuring.processor()} ({binding.get_host_cpu_name()}, {widest}), {usable_cores()} cores")
     for name in options.only or SECTIONS:
         SECTIONS[name](options)
     if options.plot:

@@ -9,7 +9,13 @@ from pegenv.levels.campaign import LEVELS_A_BIOME
 from pegenv.levels.siege.biomes import BIOMES
 
 AGENTS = ("random", "aimer", "search:shots=32")
-GENERATED = [("Classic", "normal"), ("Siege", "easy"), ("Siege", "normal"), ("Siege", "hard")]
+GENERATED = [
+    ("Classic", "normal"),
+    ("Siege", "easy"),
+    ("Siege", "normal"),
+    ("Siege", "hard"),
+    ("Arcade", "normal"),
+]
 
 
 def print_row(label: str, env_id: str, games: int, **options: Any) -> None:

@@ -2,22 +2,34 @@
 
 import contextlib
 import os
+import platform
+import re
 import subprocess
 import sys
 import tempfile
 import time
 import tracemalloc
 from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+from unittest import mock
 
 import gymnasium as gym
 import numpy as np
 
+from pegenv.kernel.threads import ThreadPool
 from pegenv.registry import CLASSIC
 from speed.workloads import Workload
 
 FIRST_STEP = (
-    f"import gymnasium as g; e = g.make('pegenv:{CLASSIC}'); e.reset(); e.step(e.action_space.sample())"
+    "import gymnasium as g; e = g.{make}('pegenv:{id}', {more}); e.reset(); e.step(e.action_space.sample())"
 )
+
+
+def processor() -> str:
+    details = Path("/proc/cpuinfo")
+    found = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None
+    return found[1] if found else platform.processor()
 
 
 class Rates:
@@ -46,16 +58,29 @@ def one_core_busy() -> Iterator[None]:
             spinner.kill()
 
 
-def start_up_seconds() -> tuple[float, float]:
+def serial_share(work: Workload, rounds: int) -> float:
+    """The share of a workload's time on one thread that lies outside the calls which threads would share."""
+    run, shared = ThreadPool.run, []
+
+    def timed(*args: Any) -> None:
+        start = time.perf_counter()
+        run(*args)
+        shared.append(time.perf_counter() - start)
+
+    with mock.patch.object(ThreadPool, "run", timed):
+        whole = sum(work().seconds for _ in range(rounds))
+    return 1 - sum(shared) / whole
+
+
+def start_up_seconds(boards: int) -> tuple[float, float]:
     """From a new process to its first step: with an empty cache, and the median of five with a warm one."""
-    seconds = []
+    make, more = ("make", "") if boards == 1 else ("make_vec", boards)
+    seconds, program = [], FIRST_STEP.format(make=make, id=CLASSIC, more=more)
     with tempfile.TemporaryDirectory() as cache:
         for _ in range(6):
             start = time.perf_counter()
             environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-            subprocess.run(
-                [sys.executable, "-c", FIRST_STEP], env=environment, check=True, capture_output=True
-            )
+            subprocess.run([sys.executable, "-c", program], env=environment, check=True, capture_output=True)
             seconds.append(time.perf_counter() - start)
     return seconds[0], float(np.median(seconds[1:]))
 

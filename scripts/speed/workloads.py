@@ -151,6 +151,22 @@ def vector(size: int = 4096, threads: int = 1, env_id: str = CLASSIC, **keywords
     )
 
 
+def previews(env_id: str = CLASSIC, size: int = 256, tries: int = 256) -> Workload:
+    """Random shots as far as their second contact, on boards at all stages of their games."""
+    envs: Any = gym.make_vec(env_id, size, num_threads=1)
+    envs.reset(seed=0)
+    for _ in range(25):
+        envs.step(envs.action_space.sample())
+    shots = envs.decode(np.random.default_rng(0).uniform(-1, 1, (size, tries, 3)))
+
+    def work() -> Work:
+        start = time.perf_counter()
+        ticks = envs.preview(shots).ticks
+        return Work(int(np.count_nonzero(ticks)), ticks.sum(), time.perf_counter() - start)
+
+    return work
+
+
 def sb3(size: int = 4096) -> Workload:
     venv, rng = pegenv.sb3.make_vec_env(CLASSIC, size, seed=0, num_threads=1), np.random.default_rng(0)
     venv.reset()
