@@ -47,7 +47,7 @@ RECIPES = [
     "dqn",
     "distil",
 ]
-RUNS = [*(("best", seed) for seed in range(3)), *((recipe, 0) for recipe in RECIPES)]
+RUNS = [*itertools.product(("generalist", "best"), range(3)), *((recipe, 0) for recipe in RECIPES)]
 
 PAGE = """\
 # Baselines
@@ -56,8 +56,8 @@ PAGE = """\
 
 Each cell is {games:,} games on levels of the test split, the same levels for every agent, as played by
 `pegenv eval AGENT --env ID --games {games}`. Brackets hold 95% intervals: Wilson's for wins, and the normal
-one for scores. They cover the choice of levels, not the luck of a training run; the seeds of `best`
-show that.
+one for scores. They cover the choice of levels, not the luck of a training run; the seeds of `generalist`
+and `best` show that.
 
 ## Search budgets, and a floor
 
@@ -71,9 +71,9 @@ at each turn, the one of {candidates} random shots that does most toward winning
 
 ## Recipes
 
-Each is `pegenv train RECIPE --seed SEED --out DIR`; [training.md](training.md) describes them. `general`,
-which is the built-in `ppo`, trains on both families, `siege` on Siege, and the rest on Classic. For those,
-the other family's columns show how far an agent carries over. None runs the simulator while it plays.
+Each is `pegenv train RECIPE --seed SEED --out DIR`; [training.md](training.md) describes them. `generalist`, and
+`general`, which is the built-in `ppo`, train on both families, `siege` on Siege, and the rest on Classic. For those,
+the other family's columns show how far an agent carries over. None simulates a shot while it plays.
 
 Training time is process CPU time, validation included, with torch on one thread ({processor}).
 

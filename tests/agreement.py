@@ -7,6 +7,7 @@ from pegenv import shots as kernel_shots
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.kernel.rules.events import Event
 from pegenv.kernel.threads import ThreadPool
+from pegenv.shots import ShotResult
 from tests.nasty import Dice
 from tests.reference import ReferenceGame
 
@@ -90,7 +91,7 @@ def check_lanes(board, seed, kinds=None, tries=21):
     game, dice, compared, threads = Game(board, kinds or 1), Dice(seed), 0, ThreadPool()
     while not game.terminated:
         shots = np.array([[dice.shot_on(board) for _ in kinds or [0]] for _ in range(tries)])
-        in_lanes = kernel_shots.play(threads, game._rows, shots[None])[0]
+        in_lanes = kernel_shots.play(threads, game._rows, shots[None])[0][list(ShotResult._fields)]
         for together, results in zip(shots, in_lanes.tolist(), strict=True):
             assert results == [tuple(result) for result in game.copy().shoot_together(together)], together
         if not kinds:

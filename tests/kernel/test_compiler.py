@@ -45,7 +45,7 @@ def test_compiled_code_is_shared_between_processes_but_never_stale(tmp_path):
 
     callee = source / "pegenv/kernel/rules/movers.py"  # Not the file of the function that numba caches.
     before = callee.stat()
-    callee.write_text(callee.read_text().replace("mul(mover.dx, wave)", "mul(mover.dy, wave)"))
+    callee.write_text(callee.read_text().replace("mul(motion.dx, wave)", "mul(motion.dy, wave)"))
     os.utime(callee, ns=(before.st_atime_ns, before.st_mtime_ns))  # As a reproducible wheel's files are.
     shutil.rmtree(callee.parent / "__pycache__", ignore_errors=True)  # As pip does on an upgrade.
     assert finish(compute())[0] == "140.0"

@@ -79,6 +79,8 @@ def body_image(body, move):
     entry = with_pairs_moved(body.model_dump(exclude_none=True), move)
     if body.shape == "bar":
         entry["angle"] = move.angle(body.angle)
+        if body.width == body.height and isinstance(move, Rotation):  # Swapping its sides does not turn it.
+            entry["angle"] += 90 if body.angle < 0 else -90
     if body.motion:
         entry["motion"] = with_pairs_moved(entry["motion"], move)
         if body.motion.kind == "orbit":

@@ -12,7 +12,8 @@ SCRIPTS = Path(__file__).parents[2] / "scripts"
 
 
 @pytest.fixture
-def baselines():
+def baselines(monkeypatch):
+    monkeypatch.syspath_prepend(SCRIPTS)
     return runpy.run_path(str(SCRIPTS / "baselines.py"))["main"].__globals__
 
 

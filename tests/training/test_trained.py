@@ -208,7 +208,7 @@ def test_a_torch_agent_refuses_other_modes(network, obs_mode):
     recipe = load_recipe(
         "continuous", [f"policy.network={network}", f"env.obs_mode={obs_mode}", "env.num_envs=8"]
     )
-    with closing(training_env(recipe.env, recipe.env.id)) as env:
+    with closing(training_env(recipe.env)) as env:
         agent = PolicyAgent(build_model(recipe, env).policy, recipe.env.modes())
     others = [{"obs_mode": other} for other in ("features", "pegs", "image") if other != obs_mode]
     for change in (*others, {"action_mode": "integer"}, {"action_mode": "bins"}):
