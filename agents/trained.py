@@ -2,8 +2,10 @@
 
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from gymnasium.vector.utils import create_empty_array
 
 from pegenv.agent import Agent
 from pegenv.envs.observations import preview
@@ -50,7 +52,8 @@ def agent_of(archive: Archive) -> Agent:
     recipe = archive.recipe
     if recipe.policy.network == "previews":
         player = PreviewAgent(recipe, archive.weights)
-        player.scores(**{key: np.zeros((1, *box.shape)) for key, box in preview.SPACE.items()})
+        blank: Any = create_empty_array(preview.SPACE)
+        player.scores(**blank)
         return player
     if (recipe.policy.network, recipe.env.obs_mode, recipe.env.action_mode) == ("lanes", "features", "bins"):
         agent = LaneAgent(recipe, archive.weights)
