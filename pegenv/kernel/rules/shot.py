@@ -89,7 +89,7 @@ def launch(rules: Rules, shot: Shot, ball: Ball, player: int, k: int) -> None:
     cos, sin = turned(ahead, aside, *heading(base_angle(cannon.side)))
     speed = mul(cannon.launch_speed, power)
     ball.vx, ball.vy = mul(speed, cos), mul(speed, sin)
-    ball.strength = div(cannon.punch * power + ONE // 2, ONE)
+    ball.strength = div(wide(cannon.punch) * power + ONE // 2, ONE)
 
 
 @inlined

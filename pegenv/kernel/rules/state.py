@@ -43,11 +43,12 @@ class Shape(IntEnum):
 _BODY_SET = (np.uint64, PAGES)
 
 # Fixed for the length of a game.
-CANNON = record(("side radius launch_speed restitution punch mass", np.int64))
+CANNON = record(("side", np.int64), ("radius launch_speed restitution punch mass", np.int32))
 RULES = record(
     ("width height max_speed wall_restitution grip bucket_width bucket_speed", np.int64),
     ("drain gravity_x gravity_y up_x up_y", np.int64),
-    ("balls free_balls volley", np.int64),
+    ("balls free_balls", np.int32),
+    ("volley", np.int64),
     ("arc", np.int64),  # In steps of the aim.
     ("quota", np.int64),  # NO_QUOTA for the objective `clear`.
     ("bodies fixtures players", np.int64),
