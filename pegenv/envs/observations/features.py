@@ -15,13 +15,15 @@ from pegenv.envs.observations.view import (
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import members, wide
 from pegenv.kernel.compiler.vectors import Vector, fused, least, load, most, store, truncated, where
-from pegenv.kernel.rules.broad_phase import extent, page_count
+from pegenv.kernel.rules.broad_phase import cells_of, extent, page_count
 from pegenv.kernel.rules.constants import MUZZLE_INSET
 from pegenv.kernel.rules.kinds import TRAITS, Kind
 from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.records import Array, Record
 from pegenv.kernel.rules.shapes import resting_pose
+from pegenv.kernel.rules.sides import runs_along_x
 from pegenv.kernel.rules.state import PAGE, Points, Side, World
+from pegenv.kernel.simd.broad_phase import bodies_meeting
 
 LANES = 48
 BANDS = 4  # They lie at one to four fifths of the board's depth.
@@ -33,6 +35,8 @@ SPACE = spaces.Box(-1, 1, (len(CHANNELS) * LANES + len(SCALARS),), np.float32)
 NEAR = 9000  # Sub-units to either side of a lane.
 GLOW = 3600  # Sub-units to either side of an orange peg, over which it fades out of its bands.
 
+_AT_ONCE = 16  # Lanes. Their channels fit in the CPU's registers, and half the pegs are too far to matter.
+_ANY = 2**31  # Further than any board reaches.
 _BANDS_AT = CHANNELS.index("orange_band_0") * LANES
 _SCALARS_AT = len(CHANNELS) * LANES
 _POSITIONS = np.linspace(0, 1, LANES).astype(np.float32)
@@ -44,11 +48,13 @@ _features = BufferLayout(SPACE).part()
 
 @compiled
 def write(world: World, player: int, buffer: Views, number: int) -> None:
-    """Each body is held against all lanes at once, and each lane keeps the nearest that it meets."""
+    """Each body is held against many lanes at once, and each lane keeps the nearest that it meets."""
     cannon, out = world.rules.cannons[player], _features(buffer, number)
     length, far = view_size(world.rules, cannon.side)
     lanes = truncated(load(_POSITIONS, 0, LANES) * (length - 2 * MUZZLE_INSET)) + MUZZLE_INSET
-    _write_pegs(world, cannon, lanes, far, out)
+    store(out, 0, lanes)
+    for first in range(0, LANES, _AT_ONCE):
+        _write_pegs(world, cannon, far, out[first:])
     _write_bands(world, cannon.side, lanes, far, out)
     depth, pickup_depth = load(out, LANES, LANES), lanes * 0 + far
     if world.rules.fixtures:
@@ -63,12 +69,17 @@ def write(world: World, player: int, buffer: Views, number: int) -> None:
 
 
 @compiled
-def _write_pegs(world: World, cannon: Record, lanes: Vector, far: int, out: Array) -> None:
-    """The first five channels as if there were no fixtures, with the depth still in sub-units."""
+def _write_pegs(world: World, cannon: Record, far: int, out: Array) -> None:
+    """The first five channels as if there were no fixtures, with the depth still in sub-units.
+
+    It writes over the places of a few lanes, with which `out` begins.
+    """
+    lanes, low, high = load(out, 0, _AT_ONCE), int(out[0]) - NEAR, int(out[_AT_ONCE - 1]) + NEAR
+    strip = cells_of(world.rules, (low, 0, high, _ANY) if runs_along_x(cannon.side) else (0, low, _ANY, high))
     traits = offset = neighbours = lanes * 0
     depth, reach = traits + far, traits + 1
     for page in range(page_count(world.rules)):
-        for bit in members(_pegs_left(world, page)):
+        for bit in members(_pegs_left(world, page) & bodies_meeting(world.boxes[page], strip)):
             index = page * PAGE + bit
             along, half_width, top = _peg_outline(world, cannon.side, index)
             aside, its_reach = along - lanes, half_width + cannon.radius

@@ -6,7 +6,7 @@ A pair is one number: its ball's lane in the lowest four bits, then its slot in 
 
 import numpy as np
 
-from ..compiler import inlined
+from ..compiler import inlined, portable_form
 from ..compiler.scalars import bit_count, lowest_bit, members, wide
 from ..compiler.vectors import Vector, bits, converted, least, load, most, store
 from ..rules.broad_phase import LAST_CELL
@@ -50,7 +50,7 @@ def find_pairs(space: Workspace, lanes: int, box: Boxes) -> None:
         world = space.slots[slot].world
         cells = batch.left[lane], batch.top[lane], batch.right[lane], batch.bottom[lane]
         for page in members(batch.pages[lane]):
-            near = _bodies_meeting(world.boxes[page], cells) & wide(world.progress.present[page])
+            near = bodies_meeting(world.boxes[page], cells) & wide(world.progress.present[page])
             first, round_ones = page * PAGE << 8 | slot << 4 | lane, wide(world.rules.still_circles[page])
             circles = _add_group(batch.circle_groups, circles, first, near & round_ones)
             if any_others:
@@ -65,8 +65,10 @@ def _store_cells(batch: BallBatch, field: Array, places: Vector) -> None:
     store(field, 0, converted(least(most(places * each(batch.per_cell), 0), LAST_CELL), np.uint8))
 
 
+@portable_form(lambda boxes, cells: -1)
 @inlined
-def _bodies_meeting(boxes: Record, cells: Box) -> int:
+def bodies_meeting(boxes: Record, cells: Box) -> int:
+    """Those of a page that might, as a bit set."""
     across = (load(boxes.left, 0, PAGE) <= cells[2]) & (load(boxes.right, 0, PAGE) >= cells[0])
     return bits(across & (load(boxes.top, 0, PAGE) <= cells[3]) & (load(boxes.bottom, 0, PAGE) >= cells[1]))
 
