@@ -13,29 +13,32 @@ from .rules.records import CACHE_LINE, Array, record
 from .rules.state import BODY, BODY_STATE, BOXES, FIXTURE, MOTION, PAGE, PROGRESS, RULES, WORLD
 from .simd.workspace import Slot
 
-# A row is a head, then the states, the boxes, the bodies, the fixtures and what moves.
+# A row is a head, then the states, the boxes, the set of still circles, the bodies,
+# the fixtures and what moves.
 _HEAD = record(("rules", RULES), ("progress", PROGRESS))
 _MOST_FETCHED = 6144  # Bytes. More would push out what is in use.
 _PROGRESS_AT, _STATES_AT = RULES.itemsize, _HEAD.itemsize
 _STATE, _BOXES, _BODY, _FIXTURE, _MOTION = (
     kind.itemsize for kind in (BODY_STATE, BOXES, BODY, FIXTURE, MOTION)
 )
-_MOTION_INDEX = WORLD["motion_of"].base.itemsize
+_MOTION_INDEX, _SET_PAGE = (WORLD[name].base.itemsize for name in ("motion_of", "still_circles"))
 (
     _HEAD_IN_WORLD,
     _BOXES_IN_WORLD,
+    _CIRCLES_IN_WORLD,
     _BODIES_IN_WORLD,
     _FIXTURES_IN_WORLD,
     _MOTION_OF_IN_WORLD,
     _MOTIONS_IN_WORLD,
 ) = (
     WORLD.fields[name][1]  # type: ignore[index]
-    for name in ("rules", "boxes", "bodies", "fixtures", "motion_of", "motions")
+    for name in ("rules", "boxes", "still_circles", "bodies", "fixtures", "motion_of", "motions")
 )
 
 
 def row_size(bodies: int, fixtures: int, movers_end: int = 0, motions: int = 0) -> int:
-    still = _STATES_AT + bodies * (_STATE + _BODY) + -(-bodies // PAGE) * _BOXES + fixtures * _FIXTURE
+    pages = -(-bodies // PAGE)
+    still = _STATES_AT + bodies * (_STATE + _BODY) + pages * (_BOXES + _SET_PAGE) + fixtures * _FIXTURE
     return still + -(-(movers_end * _MOTION_INDEX + motions * _MOTION) // 4) * 4
 
 
@@ -99,6 +102,7 @@ def _copy_board(slot: Slot, row: Array, saving: bool) -> None:
     at = _copy(
         slot, _BOXES_IN_WORLD, row, _copy_progress(slot, row, saving), page_count(rules) * _BOXES, saving
     )
+    at = _copy(slot, _CIRCLES_IN_WORLD, row, at, page_count(rules) * _SET_PAGE, saving)
     at = _copy(slot, _BODIES_IN_WORLD, row, at, rules.bodies * _BODY, saving)
     at = _copy(slot, _FIXTURES_IN_WORLD, row, at, rules.fixtures * _FIXTURE, saving)
     if rules.motions:

@@ -115,7 +115,7 @@ def start_game(world: World) -> None:
                 wide((body.form == Shape.CIRCLE) & (not is_mover(world, page * PAGE + bit))) << bit
             )
             orange |= wide(body.orange) << bit
-        progress.present[page], rules.still_circles[page], rules.orange[page] = present, still_circles, orange
+        progress.present[page], world.still_circles[page], rules.orange[page] = present, still_circles, orange
         progress.orange_left += bit_count(orange)
 
 

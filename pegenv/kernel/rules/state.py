@@ -45,20 +45,18 @@ _BODY_SET = (np.uint64, PAGES)
 # Fixed for the length of a game.
 CANNON = record(("side", np.int64), ("radius launch_speed restitution punch mass", np.int32))
 RULES = record(
-    ("width height max_speed wall_restitution grip bucket_width bucket_speed", np.int64),
+    ("width height bucket_speed", np.int64),
     ("drain gravity_x gravity_y up_x up_y", np.int64),
-    ("balls free_balls", np.int32),
-    ("volley", np.int64),
     ("arc", np.int64),  # In steps of the aim.
     ("quota", np.int64),  # NO_QUOTA for the objective `clear`.
     ("bodies fixtures players", np.int64),
+    ("max_speed wall_restitution grip bucket_width balls free_balls volley", np.int32),
     ("rail_low rail_span power_low power_span", np.int32),
     ("aim_steps random_orange motions cell_shift", np.int16),
     ("movers_end", np.int16),  # The bodies from this index on stand still.
     ("clears_stuck has_conveyors", np.bool_),
-    ("padding", np.int32),
     ("cannons", (CANNON, MAX_PLAYERS)),
-    ("still_circles orange", _BODY_SET),
+    ("orange", _BODY_SET),
 )
 # A circle has its centre in both points, a bar its low and high corner, a capsule its ends. A tilted bar has
 # the middles of its short sides, and half its thickness as its radius.
@@ -81,6 +79,7 @@ BODY_STATE = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by neve
 
 WORLD = padded_record(
     ("boxes", (BOXES, PAGES)),
+    ("still_circles", _BODY_SET),
     ("rules", RULES),
     ("progress", PROGRESS),
     ("states", (BODY_STATE, MAX_BODIES)),

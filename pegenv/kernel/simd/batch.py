@@ -38,7 +38,7 @@ def join(batch: BallBatch, lane: int, slot: Slot, ball: Ball) -> None:
     batch.grip[lane], batch.fixtures[lane] = rules.grip, rules.fixtures
     batch.pages[lane], others = (1 << page_count(rules)) - 1, 0
     for page in members(batch.pages[lane]):
-        others |= wide(slot.world.progress.present[page]) & ~wide(rules.still_circles[page])
+        others |= wide(slot.world.progress.present[page]) & ~wide(slot.world.still_circles[page])
     batch.among_others = _with_lane(batch.among_others, lane, others != 0)
     batch.born[lane] = slot.world.progress.clock - ball.age
     batch.previewing = _with_lane(batch.previewing, lane, slot.shot.contact_limit != NO_LIMIT)

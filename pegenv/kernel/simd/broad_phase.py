@@ -51,7 +51,7 @@ def find_pairs(space: Workspace, lanes: int, box: Boxes) -> None:
         cells = batch.left[lane], batch.top[lane], batch.right[lane], batch.bottom[lane]
         for page in members(batch.pages[lane]):
             near = bodies_meeting(world.boxes[page], cells) & wide(world.progress.present[page])
-            first, round_ones = page * PAGE << 8 | slot << 4 | lane, wide(world.rules.still_circles[page])
+            first, round_ones = page * PAGE << 8 | slot << 4 | lane, wide(world.still_circles[page])
             circles = _add_group(batch.circle_groups, circles, first, near & round_ones)
             if any_others:
                 others = _add_group(batch.other_groups, others, first, near & ~round_ones)
