@@ -71,9 +71,9 @@ at each turn, the one of {candidates} random shots that does most toward winning
 
 ## Recipes
 
-Each is `pegenv train RECIPE --seed SEED --out DIR`; [training.md](training.md) describes them. `generalist`, and
-`general`, which is the built-in `ppo`, train on both families, `siege` on Siege, and the rest on Classic. For those,
-the other family's columns show how far an agent carries over. None simulates a shot while it plays.
+Each is `pegenv train RECIPE --seed SEED --out DIR`; [training.md](training.md) describes them. `generalist`
+and `general`, which is the built-in `ppo`, train on both families, `siege` on Siege, and the rest on Classic.
+For those, the other family's columns show how far an agent carries over. None simulates a shot as it plays.
 
 Training time is process CPU time, validation included, with torch on one thread ({processor}).
 

@@ -13,8 +13,7 @@ from .rules.records import CACHE_LINE, Array, record
 from .rules.state import BODY, BODY_STATE, BOXES, FIXTURE, MOTION, PAGE, PROGRESS, RULES, WORLD
 from .simd.workspace import Slot
 
-# A row is a head, then the states, the boxes, the set of still circles, the bodies,
-# the fixtures and what moves.
+# A row is a head, then the states, the boxes, the still circles, the bodies, the fixtures and what moves.
 _HEAD = record(("rules", RULES), ("progress", PROGRESS))
 _MOST_FETCHED = 6144  # Bytes. More would push out what is in use.
 _PROGRESS_AT, _STATES_AT = RULES.itemsize, _HEAD.itemsize

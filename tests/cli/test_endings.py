@@ -76,7 +76,7 @@ def test_an_invalid_argument_is_a_closed_pipe_on_windows(monkeypatch, platform, 
 
 def test_a_save_that_fails_after_ctrl_c_is_reported(tmp_path):
     program = (
-        "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "import signal, sys\n"
         "from pegenv.cli.endings import clean_endings; from pegenv.files import write_atomically\n"
         "with clean_endings(own_process=True):\n"
         "    try: signal.raise_signal(signal.SIGINT)\n"
@@ -99,7 +99,6 @@ STUBBORN = {
 def test_ctrl_c_stops_a_command_that(how):
     program = (
         "import signal, time; from contextlib import suppress\n"
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"  # Tests may run as a background job.
         "from pegenv.cli.endings import clean_endings\n"
         "class Heavy:\n    def __del__(self, wait=time.sleep): wait(1000)\n"
         "with clean_endings(own_process=True):\n"
