@@ -104,6 +104,8 @@ def main(
     shots: Annotated[int, typer.Option(min=1)] = 100_000_000,
     seed: Annotated[int, typer.Option(min=0, help="Picks the boards and shots.")] = 0,
 ) -> None:
+    for mode in range(len(OBS_MODES)):  # Compiling takes memory, so it must come before the first peak.
+        play("pegenv/Classic-v0", 1, mode)
     played: Counter[str] = Counter()
     peaks: list[float] = []
     while played.total() < shots or len(peaks) < len(OBS_MODES):
