@@ -15,7 +15,7 @@ from pegenv.cli.endings import clean_endings
 from pegenv.difficulty.evaluation import evaluate
 from pegenv.files import command_line
 
-STEPS = 900_000
+STEPS = 450_000
 ROOT = Path(__file__).resolve().parents[1]
 BOARD, DIFFICULTY = ROOT / "configs" / "boards" / "windmill.toml", 45
 CURRICULUM = ROOT / "examples" / "mutating_boards.py"
