@@ -176,7 +176,7 @@ SECTIONS: dict[str, Callable[[argparse.Namespace], None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=SECTIONS, action="append")
-    parser.add_argument("--rounds", type=int, default=15, help="turns that each workload takes")
+    parser.add_argument("--rounds", type=int, default=11, help="turns that each workload takes")
     parser.add_argument("--plot", type=Path, help="also draw speed against batch size")
     options = parser.parse_args()
     widest = next(
