@@ -87,7 +87,7 @@ def _list_nearby(world: World, ball: Ball) -> None:
     cells, count = cells_of(world.rules, extent(ahead, _MARGIN + ball.radius)), 0
     ball.nearby_until = _FOR_EVER
     for page in range(page_count(world.rules)):
-        for bit in members(_bodies_meeting(world.boxes[page], cells) & wide(world.progress.present[page])):
+        for bit in members(bodies_meeting(world.boxes[page], cells) & wide(world.progress.present[page])):
             index, entry = page * PAGE + bit, ball.nearby[min(count, MAX_NEARBY - 1)]
             reach = extent(resting_pose(world.bodies[index]), outer_radius(world.bodies[index]) + ball.radius)
             if is_mover(world, index):
@@ -114,7 +114,7 @@ def _reach_of_mover(world: World, ball: Ball, index: int) -> Box:
 
 
 @inlined
-def _bodies_meeting(boxes: Record, cells: Box) -> int:
+def bodies_meeting(boxes: Record, cells: Box) -> int:
     left, top, right, bottom = np.uint8(cells[0]), np.uint8(cells[1]), np.uint8(cells[2]), np.uint8(cells[3])
     found = 0
     for bit in range(PAGE):

@@ -9,6 +9,7 @@ import numpy as np
 from ..compiler import inlined, portable_form
 from ..compiler.scalars import bit_count, lowest_bit, members, wide
 from ..compiler.vectors import Vector, bits, converted, least, load, most, store
+from ..rules import broad_phase
 from ..rules.broad_phase import LAST_CELL
 from ..rules.records import Array, Record
 from ..rules.state import PAGE, Box, World
@@ -65,10 +66,10 @@ def _store_cells(batch: BallBatch, field: Array, places: Vector) -> None:
     store(field, 0, converted(least(most(places * each(batch.per_cell), 0), LAST_CELL), np.uint8))
 
 
-@portable_form(lambda boxes, cells: -1)
+@portable_form(broad_phase.bodies_meeting)
 @inlined
 def bodies_meeting(boxes: Record, cells: Box) -> int:
-    """Those of a page that might, as a bit set."""
+    """Those of a page, as a bit set."""
     across = (load(boxes.left, 0, PAGE) <= cells[2]) & (load(boxes.right, 0, PAGE) >= cells[0])
     return bits(across & (load(boxes.top, 0, PAGE) <= cells[3]) & (load(boxes.bottom, 0, PAGE) >= cells[1]))
 
