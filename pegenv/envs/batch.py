@@ -210,11 +210,12 @@ class Batch:
         """Runs the compiled step, with an order for each board."""
         buffer, results = onto or (self._buffers.fresh(), np.empty(self._views, RESULT))
         boards = self._setup, self.levels.builder(), self.levels.library, self.rows, self.counters, self.arcs
-        rest = self.last_shots, results, (observation or self.observation).writer, views_of(buffer)
+        observation = observation or self.observation
+        rest = self.last_shots, results, observation.writer, views_of(buffer)
         if self.size == 1:
             advance_alone(own_workspace(), *boards, orders.item(), *rest)
         else:
-            self.thread_pool.run(advance, self.size, *boards, orders, *rest)
+            self.thread_pool.run(advance, self.size, *boards, orders, *rest, observation.layout.largest_part(buffer))
         return buffer, results
 
     def rewards(self, result: ShotResult) -> Any:

@@ -23,7 +23,7 @@ RENDER_MODES = ("rgb_array", "human", "ansi")
 
 _BinCount = Annotated[int, Field(ge=1, le=65537)]
 _Bins = Annotated[tuple[_BinCount, ...], Field(min_length=3, max_length=4)]
-_ImageSide = Annotated[int, Field(ge=8, le=1024), NotTruthValue]
+_ImageSide = Annotated[int, Field(ge=8, le=image.MAX_SIDE), NotTruthValue]
 _ImageSize = Annotated[tuple[_ImageSide, ...], Field(min_length=2, max_length=2)]
 
 

@@ -61,10 +61,12 @@ def advance(
     results: Array,
     writer: int,
     buffer: Views,
+    worth_fetching: Array,
 ) -> None:
     """Carries out each board's order, then reports on it and observes it, once for each player.
 
-    `builder` and `writer` are handles of BUILDERS and WRITERS, or NO_HANDLE.
+    `builder` and `writer` are handles of BUILDERS and WRITERS, or NO_HANDLE. `worth_fetching` is the part of
+    `buffer` that a writer would wait longest for.
     """
     space, board = workspace[0], next_job(cursor, NO_JOB)
     clear_slots(space)
@@ -86,7 +88,7 @@ def advance(
                 )
                 if slot.job == SHOOT:
                     fire(space, number, NO_LIMIT)
-                fetch_ahead(buffer[0], board, len(rows))
+                fetch_ahead(worth_fetching, board, len(rows))
             board = next_job(cursor, board)
             if board + 1 < len(rows) and orders[board + 1] != SKIP:
                 fetch_ahead(rows[board + 1], 0, 1)

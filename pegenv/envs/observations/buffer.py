@@ -6,6 +6,7 @@ contiguous.
 
 import math
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -33,6 +34,13 @@ class BufferLayout:
             size = math.prod(box.shape) * box.dtype.itemsize
             self._parts[key] = self.size, size, box.dtype, box.shape
             self.size += size
+
+    def largest_part(self, buffer: Array) -> Array:
+        """Its bytes, of which each observation has an equal share."""
+        if len(self._parts) < 2:
+            return buffer
+        count, (start, size, _, _) = len(buffer) // self.size, max(self._parts.values(), key=itemgetter(1))
+        return buffer[count * start : count * (start + size)]
 
     def arrays(self, buffer: Array, which: Any = slice(None)) -> Any:
         """A buffer in the shape of the space: all observations, some (copied), or the one at an index."""

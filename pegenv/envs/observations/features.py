@@ -1,5 +1,7 @@
 """The `features` observation: what lies along each of a row of lanes that run straight out from the rail."""
 
+from typing import NamedTuple
+
 import numpy as np
 from gymnasium import spaces
 
@@ -13,7 +15,7 @@ from pegenv.envs.observations.view import (
     write_scalars,
 )
 from pegenv.kernel.compiler import compiled, inlined
-from pegenv.kernel.compiler.scalars import members, wide
+from pegenv.kernel.compiler.scalars import members, scratch, wide
 from pegenv.kernel.compiler.vectors import Vector, fused, least, load, most, store, truncated, where
 from pegenv.kernel.rules.broad_phase import cells_of, extent, page_count
 from pegenv.kernel.rules.constants import MUZZLE_INSET
@@ -22,7 +24,7 @@ from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.records import Array, Record
 from pegenv.kernel.rules.shapes import resting_pose
 from pegenv.kernel.rules.sides import runs_along_x
-from pegenv.kernel.rules.state import PAGE, Points, Side, World
+from pegenv.kernel.rules.state import MAX_BODIES, PAGE, Points, Shape, Side, World
 from pegenv.kernel.simd.broad_phase import bodies_meeting
 
 LANES = 48
@@ -46,16 +48,28 @@ _FIXTURE_TOUGHNESS = by_kind(
 _features = BufferLayout(SPACE).part()
 
 
+class _Pegs(NamedTuple):
+    """What the lanes need of each peg that is left, by its index. Loops read floats faster than they make them."""
+
+    along: Array
+    reach: Array  # From a lane, within which a ball would touch it.
+    top: Array
+    traits: Array  # Twice its hp, and 1 for orange.
+
+
 @compiled
 def write(world: World, player: int, buffer: Views, number: int) -> None:
     """Each body is held against many lanes at once, and each lane keeps the nearest that it meets."""
     cannon, out = world.rules.cannons[player], _features(buffer, number)
     length, far = view_size(world.rules, cannon.side)
     lanes = truncated(load(_POSITIONS, 0, LANES) * (length - 2 * MUZZLE_INSET)) + MUZZLE_INSET
-    store(out, 0, lanes)
+    pegs = _Pegs(scratch(MAX_BODIES), scratch(MAX_BODIES), scratch(MAX_BODIES), scratch(MAX_BODIES))
+    _outline_pegs(world, cannon, pegs)
+    places = scratch(LANES)
+    store(places, 0, lanes)
     for first in range(0, LANES, _AT_ONCE):
-        _write_pegs(world, cannon, far, out[first:])
-    _write_bands(world, cannon.side, lanes, far, out)
+        _write_pegs(world, cannon.side, pegs, places[first:], far, out[first:])
+    _write_bands(world, pegs, lanes, far, out)
     depth, pickup_depth = load(out, LANES, LANES), lanes * 0 + far
     if world.rules.fixtures:
         colour, fixture_depth, offset, toughness, pickup_depth = _nearest_fixtures(world, cannon, lanes, far)
@@ -68,31 +82,39 @@ def write(world: World, player: int, buffer: Views, number: int) -> None:
     write_scalars(world, player, out, _SCALARS_AT)
 
 
-@compiled
-def _write_pegs(world: World, cannon: Record, far: int, out: Array) -> None:
-    """The first five channels as if there were no fixtures, with the depth still in sub-units.
+@inlined
+def _outline_pegs(world: World, cannon: Record, pegs: _Pegs) -> None:
+    side, radius = cannon.side, wide(cannon.radius)
+    as_stored_from = wide(world.rules.movers_end) if side == Side.NORTH else MAX_BODIES
+    for page in range(page_count(world.rules)):
+        for bit in members(_pegs_left(world, page)):
+            index = page * PAGE + bit
+            body = world.bodies[index]
+            if index < as_stored_from:
+                along, half_width, top = _outline(world, side, index)
+            elif body.form == Shape.CIRCLE:
+                along, half_width, top = wide(body.x), wide(body.radius), wide(body.y) - wide(body.radius)
+            else:
+                along, half_width, top = _around(resting_pose(body), wide(body.radius))
+            pegs.along[index], pegs.reach[index], pegs.top[index] = along, half_width + radius, top
+            pegs.traits[index] = 2 * wide(world.states[index].hp) + wide(body.orange)
 
-    It writes over the places of a few lanes, with which `out` begins.
-    """
-    lanes, low, high = load(out, 0, _AT_ONCE), int(out[0]) - NEAR, int(out[_AT_ONCE - 1]) + NEAR
-    strip = cells_of(world.rules, (low, 0, high, _ANY) if runs_along_x(cannon.side) else (0, low, _ANY, high))
+
+@inlined
+def _write_pegs(world: World, side: int, pegs: _Pegs, places: Array, far: int, out: Array) -> None:
+    """The first five channels of a few lanes as if there were no fixtures, with the depth still in sub-units."""
+    lanes, low, high = load(places, 0, _AT_ONCE), int(places[0]) - NEAR, int(places[_AT_ONCE - 1]) + NEAR
+    strip = cells_of(world.rules, (low, 0, high, _ANY) if runs_along_x(side) else (0, low, _ANY, high))
     traits = offset = neighbours = lanes * 0
     depth, reach = traits + far, traits + 1
     for page in range(page_count(world.rules)):
         for bit in members(_pegs_left(world, page) & bodies_meeting(world.boxes[page], strip)):
             index = page * PAGE + bit
-            along, half_width, top = _peg_outline(world, cannon.side, index)
-            aside, its_reach = along - lanes, half_width + cannon.radius
-            nearer = (abs(aside) < its_reach) & (depth > top)
-            depth, offset, reach = (
-                where(nearer, top, depth),
-                where(nearer, aside, offset),
-                where(nearer, its_reach, reach),
-            )
-            # Twice its hp, and 1 for orange.
-            traits = where(
-                nearer, 2 * wide(world.states[index].hp) + wide(world.bodies[index].orange), traits
-            )
+            aside = pegs.along[index] - lanes
+            top = where(abs(aside) < pegs.reach[index], pegs.top[index], np.inf)
+            nearer, depth = top < depth, least(depth, top)
+            offset, reach = where(nearer, aside, offset), where(nearer, pegs.reach[index], reach)
+            traits = where(nearer, pegs.traits[index], traits)
             neighbours = where(abs(aside) < NEAR, neighbours + 1, neighbours)
     hp = truncated(traits / 2)
     store(out, 0, traits - 2 * hp)
@@ -102,14 +124,26 @@ def _write_pegs(world: World, cannon: Record, far: int, out: Array) -> None:
     store(out, 4 * LANES, _fraction(neighbours, 32))
 
 
-@compiled
-def _write_bands(world: World, side: int, lanes: Vector, far: int, out: Array) -> None:
-    for band in range(BANDS):
-        store(out, _BANDS_AT + band * LANES, lanes * 0)
+@inlined
+def _write_bands(world: World, pegs: _Pegs, lanes: Vector, far: int, out: Array) -> None:
+    """An orange peg is shared between the two bands that it lies between, so that hidden ones show too."""
+    first = second = third = fourth = lanes * 0
     for page in range(page_count(world.rules)):
         for bit in members(_pegs_left(world, page) & wide(world.rules.orange[page])):
-            along, _, top = _peg_outline(world, side, page * PAGE + bit)
-            _add_to_bands(out, abs(along - lanes), top / far)
+            index = page * PAGE + bit
+            place = min(max((BANDS + 1) * (np.float64(pegs.top[index]) / far) - 1, 0.0), BANDS - 1.0)
+            glow = most(GLOW - abs(pegs.along[index] - lanes), 0) * np.float32(0.5 / GLOW)
+            first, second = _lit(first, glow, place), _lit(second, glow, place - 1)
+            third, fourth = _lit(third, glow, place - 2), _lit(fourth, glow, place - 3)
+    store(out, _BANDS_AT, least(first, 1))
+    store(out, _BANDS_AT + LANES, least(second, 1))
+    store(out, _BANDS_AT + 2 * LANES, least(third, 1))
+    store(out, _BANDS_AT + 3 * LANES, least(fourth, 1))
+
+
+@inlined
+def _lit(band: Vector, glow: Vector, distance: float) -> Vector:
+    return fused(glow, np.float32(max(1 - abs(distance), 0.0)), band)
 
 
 @inlined
@@ -141,24 +175,6 @@ def _fixture_bits(world: World, page: int) -> int:
 @inlined
 def _pegs_left(world: World, page: int) -> int:
     return wide(world.progress.present[page]) & ~_fixture_bits(world, page)
-
-
-@inlined
-def _add_to_bands(out: Array, distances: Vector, depth: float) -> None:
-    """An orange peg is shared between the two bands that it lies between, so that hidden ones show too."""
-    place = min(max((BANDS + 1) * depth - 1, 0.0), BANDS - 1.0)
-    upper = min(int(place), BANDS - 2)
-    glow = most(GLOW - distances, 0) * np.float32(0.5 / GLOW)
-    for band in range(upper, upper + 2):
-        at = _BANDS_AT + band * LANES
-        store(out, at, least(fused(glow, np.float32(1 - abs(place - band)), load(out, at, LANES)), 1))
-
-
-@inlined
-def _peg_outline(world: World, side: int, index: int) -> tuple[int, int, int]:
-    if side != Side.NORTH or index < world.rules.movers_end:
-        return _outline(world, side, index)
-    return _around(resting_pose(world.bodies[index]), wide(world.bodies[index].radius))
 
 
 @compiled

@@ -1,7 +1,7 @@
 """The `image` observation: the board from the player's side. Soft edges keep sub-pixel positions."""
 
 import math
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
@@ -9,9 +9,10 @@ from gymnasium import spaces
 from pegenv.envs.observations.buffer import BufferLayout, Views
 from pegenv.envs.observations.view import by_kind, phase_of, pose_in_view, scalars_of, view_size
 from pegenv.kernel.compiler import compiled, entry, inlined
-from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.compiler.scalars import members, scratch, wide
 from pegenv.kernel.compiler.vectors import (
     Vector,
+    bits,
     converted,
     double,
     least,
@@ -24,18 +25,19 @@ from pegenv.kernel.compiler.vectors import (
     truncated,
     where,
 )
-from pegenv.kernel.rules.broad_phase import extent, is_present
+from pegenv.kernel.rules.broad_phase import extent, page_count
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.shapes import offset_from, rounding
 from pegenv.kernel.rules.sides import bucket_centre, half_length
-from pegenv.kernel.rules.state import Box, Shape, World
+from pegenv.kernel.rules.state import PAGE, Box, Shape, World
 from pegenv.kernel.storage import load_board
 from pegenv.kernel.threads import NO_JOB, next_job
 
 ROWS, COLUMNS = SIZE = (64, 48)  # The usual size, which is compiled into the batch step.
 PLANES = 3
+MAX_SIDE = 1024
 
 
 def space_of(size: tuple[int, ...]) -> spaces.Box:
@@ -62,10 +64,16 @@ _INK = by_kind(
 
 # Circles are painted in square tiles, a pixel in each lane. Then each row of a tile is spread out as bytes.
 _TILE, _LANES = 4, 16
-_ROW_IN_TILE, _COLUMN_IN_TILE = np.divmod(np.arange(_LANES, dtype=np.float32), _TILE)
+_EACH_LANE = np.arange(_LANES, dtype=np.float32)
+_ROW_IN_TILE, _COLUMN_IN_TILE = np.divmod(_EACH_LANE, _TILE)
 _PLANE_OF_BYTE = np.array([*range(PLANES)] * _TILE + [-1] * (_LANES - PLANES * _TILE), np.float32)
 _PIXEL_OF_BYTE = np.add.outer(np.arange(_TILE) * _TILE, np.arange(_LANES) // PLANES).astype(np.int32).ravel()
+_MOST_CENTRES = MAX_SIDE + 2 * _LANES
+# In float32 a cover is off by at most eight roundings, of numbers below the radius in pixels and two more.
+_ROUNDING = 8 * 2**-24
 _image = BufferLayout(SPACE).part()
+
+Centres: TypeAlias = tuple[Array, Array]  # Of the columns and of the rows, in sub-units.
 
 
 @compiled
@@ -97,9 +105,13 @@ def _paint(world: World, player: int, out: Array, rows: int, columns: int) -> No
     scalars = scalars_of(world, player)
     for at in range(len(out)):
         out[at] = 0
-    for index in range(world.rules.bodies):
-        if is_present(world, index):
-            _paint_body(world, world.rules.cannons[player].side, index, out, rows, columns)
+    side, centres = world.rules.cannons[player].side, (scratch(_MOST_CENTRES), scratch(_MOST_CENTRES))
+    length, depth = view_size(world.rules, side)
+    _find_centres(centres[0], length, columns)
+    _find_centres(centres[1], depth, rows)
+    for page in range(page_count(world.rules)):
+        for bit in members(wide(world.progress.present[page])):
+            _paint_body(world, side, page * PAGE + bit, centres, out, rows, columns)
     rules = world.rules
     centre, length = bucket_centre(rules, world.progress.clock), 2 * half_length(rules, rules.drain)
     for column in range(columns):
@@ -120,7 +132,7 @@ def _ink(world: World, index: int, plane: int) -> float:
 
 
 @inlined
-def _paint_body(world: World, side: int, index: int, out: Array, rows: int, columns: int) -> None:
+def _paint_body(world: World, side: int, index: int, centres: Centres, out: Array, rows: int, columns: int) -> None:
     body = world.bodies[index]
     length, depth = view_size(world.rules, side)
     pixel = max(length // columns, depth // rows)
@@ -129,15 +141,16 @@ def _paint_body(world: World, side: int, index: int, out: Array, rows: int, colu
         at = extent(at, 0)
     inks = _ink(world, index, 0), _ink(world, index, 1), _ink(world, index, 2)
     left, top, right, bottom = extent(at, wide(body.radius) + pixel // 2)
-    top, bottom = max(0, top * rows // depth), min(rows, bottom * rows // depth + 1)
-    left, right = max(0, left * columns // length), min(columns, right * columns // length + 1)
+    top, bottom = max(0, _cell(top, depth, rows)), min(rows, _cell(bottom, depth, rows) + 1)
+    left, right = max(0, _cell(left, length, columns)), min(columns, _cell(right, length, columns) + 1)
     # A tile reads and writes past its last pixel, which must not reach the next image.
     if body.form == Shape.CIRCLE and (bottom + _TILE) * columns + _TILE < rows * columns:
-        circle, scale = (at[0], at[1], wide(body.radius)), (length, depth, columns, rows)
+        circle, sure = (at[0], at[1], max(wide(body.radius), pixel // 2)), True
         for row in range(top, bottom, _TILE):
             for column in range(left, right, _TILE):
-                _paint_tile(circle, inks, (column, row, right, bottom), scale, pixel, out)
-        return
+                sure &= _paint_tile(circle, inks, (column, row, right, bottom), centres, pixel, columns, out)
+        if sure:
+            return
     for row in range(top, bottom):
         for column in range(left, right):
             x, y = (2 * column + 1) * length // (2 * columns), (2 * row + 1) * depth // (2 * rows)
@@ -151,29 +164,56 @@ def _paint_body(world: World, side: int, index: int, out: Array, rows: int, colu
 
 @inlined
 def _paint_tile(
-    circle: tuple[int, int, int], inks: tuple[float, ...], box: Box, scale: Box, pixel: int, out: Array
-) -> None:
-    """What `_paint_body` does pixel by pixel, for a square of pixels in the top left corner of a box."""
-    (left, top, right, bottom), (length, depth, columns, rows) = box, scale
-    column, row = load(_COLUMN_IN_TILE, 0, _LANES) + left, load(_ROW_IN_TILE, 0, _LANES) + top
-    dx, dy = _centres(column, length, columns) - circle[0], _centres(row, depth, rows) - circle[1]
-    cover = least(0.5 + (max(circle[2], pixel // 2) - root(dx * dx + dy * dy)) / pixel, 1)
-    cover = cover * double(where((column < right) & (row < bottom), 1, 0))
-    first, second, third = _shades(cover, inks[0]), _shades(cover, inks[1]), _shades(cover, inks[2])
+    circle: tuple[int, int, int],
+    inks: tuple[float, ...],
+    box: Box,
+    centres: Centres,
+    pixel: int,
+    columns: int,
+    out: Array,
+) -> bool:
+    """What `_paint_body` does pixel by pixel, for a square of pixels in the top left corner of a box.
+
+    Each shade is found for a little less cover and a little more. Returns whether that made no difference.
+    If it did, the darker is painted.
+    """
+    left, top, right, bottom = box
+    column, row = load(_COLUMN_IN_TILE, 0, _LANES), load(_ROW_IN_TILE, 0, _LANES)
+    dx = pick(load(centres[0], left, _LANES), converted(column, np.int32)) - circle[0]
+    dy = pick(load(centres[1], top, _LANES), converted(row, np.int32)) - circle[1]
+    per_pixel = 1 / pixel
+    middle, doubt = 0.5 + circle[2] * per_pixel, (circle[2] * per_pixel + 2) * _ROUNDING
+    away = where((column < right - left) & (row < bottom - top), root(dx * dx + dy * dy) * per_pixel, np.inf)
+    first, second, third = _shades(most(middle - doubt - away, 0), inks)
     plane = load(_PLANE_OF_BYTE, 0, _LANES)
     for down in range(_TILE):
         pixels, at = load(_PIXEL_OF_BYTE, down * _LANES, _LANES), ((top + down) * columns + left) * PLANES
         shades = where(plane == 2, pick(third, pixels), 0)
         shades = where(plane == 0, pick(first, pixels), where(plane == 1, pick(second, pixels), shades))
         store(out, at, converted(most(shades, single(load(out, at, _LANES))), np.uint8))
+    lighter = _shades(most(middle + doubt - away, 0), inks)
+    return not bits((lighter[0] > first) | (lighter[1] > second) | (lighter[2] > third))
 
 
 @inlined
-def _centres(cells: Vector, length: int, count: int) -> Vector:
-    """`(2 * cells + 1) * length // (2 * count)`. The half keeps the product clear of a whole number."""
-    return truncated((double(2 * cells + 1) * length + 0.5) * (0.5 / count))
+def _shades(cover: Vector, inks: tuple[float, ...]) -> tuple[Vector, Vector, Vector]:
+    return _shade(cover, inks[0]), _shade(cover, inks[1]), _shade(cover, inks[2])
 
 
 @inlined
-def _shades(cover: Vector, ink: float) -> Vector:
-    return single(truncated(cover * ink))
+def _shade(cover: Vector, ink: float) -> Vector:
+    return truncated(least(cover * np.float32(ink), np.float32(np.trunc(ink))))
+
+
+@inlined
+def _cell(place: int, length: int, count: int) -> int:
+    """`place * count // length`, without the slow division. The half keeps it clear of a whole number."""
+    return math.floor((place * count + 0.5) * (1 / length))
+
+
+@inlined
+def _find_centres(centres: Array, length: int, count: int) -> None:
+    """`(2 * cell + 1) * length // (2 * count)` for each cell, in the same way."""
+    for first in range(0, count + _LANES, _LANES):
+        cells = double(load(_EACH_LANE, 0, _LANES) + first)
+        store(centres, first, single(truncated(((2 * cells + 1) * length + 0.5) * (0.5 / count))))

@@ -96,16 +96,15 @@ def _write_all(
 def _write_parts(
     world: World, player: int, mask: Array, scalars: Array, settings: Array, table: Array
 ) -> None:
-    used = table[: world.rules.bodies * _WIDTH]
-    for at in range(len(used)):
-        used[at] = 0
-    clear_uncached(table[len(used) :])  # On most boards this is nine tenths of the observation.
-    for index in range(len(mask)):
-        mask[index] = 0
-    for index in range(world.rules.bodies):
+    bodies = world.rules.bodies
+    for at in range(bodies * _WIDTH):
+        table[at] = 0
+    for index in range(bodies):
+        mask[index] = is_present(world, index)
         if is_present(world, index):
             _write_body(world, world.rules.cannons[player].side, index, table, index * _WIDTH)
-            mask[index] = 1
+    clear_uncached(mask[bodies:])
+    clear_uncached(table[bodies * _WIDTH :])  # On most boards this is nine tenths of the observation.
     write_scalars(world, player, scalars, 0)
     _write_settings(world, player, settings)
 

@@ -90,6 +90,19 @@ def _fetch_and_add(context: Any, builder: Any, signature: Any, args: Any) -> Any
     return builder.atomic_rmw("add", counter.data, args[1], "monotonic")
 
 
+def _scratch_type(size: Any) -> Any:
+    return types.float32[::1] if isinstance(size, types.IntegerLiteral) else None
+
+
+@generates(scalars.scratch, _scratch_type)
+def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    size, array = signature.args[0].literal_value, context.make_array(signature.return_type)(context, builder)
+    room = cgutils.alloca_once(builder, ir.FloatType(), size)
+    room.align, step = 64, args[0].type(4)
+    context.populate_array(array, data=room, shape=[args[0]], strides=[step], itemsize=step, meminfo=None)
+    return array._getvalue()
+
+
 @generates(scalars.prefetch, lambda array, index: types.none(array, _INT))
 def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     address = address_of(context, builder, signature.args[0], args[0], args[1], args[1].type(1))

@@ -62,6 +62,12 @@ def fetch_and_add(counter: np.ndarray, amount: int) -> int:
 
 
 @portable_form()
+def scratch(size: int) -> np.ndarray:
+    """Room for a constant number of float32, until the part that asks for it returns."""
+    return np.empty(size, np.float32)
+
+
+@portable_form()
 def prefetch(array: np.ndarray, index: int) -> None:
     """Has the CPU start to load an element that it will soon need."""
 

@@ -18,7 +18,7 @@ from ..rules.shapes import TILT_ERROR
 from ..rules.state import Shape
 from .batch import among, each
 from .broad_phase import index_of, lane_of, world_of
-from .movers import pose_pairs
+from .movers import POSE_ERROR, pose_pairs
 from .workspace import LANES, MAX_CANDIDATES, STRIDE, BallBatch, Workspace
 
 # Sub-units. Truncation moves a sample off the path by under √2, and a capsule's nearest point off its axis by
@@ -78,7 +78,7 @@ def _test_others(space: Workspace, start: int, count: int) -> None:
     reach = _reach(batch, lanes)
     if movers:
         pose_pairs(space, start, movers)
-        reach = where(among(movers), reach + furthest_move(0), reach)
+        reach = where(among(movers), reach + (furthest_move(0) + POSE_ERROR), reach)
         speed = where(among(movers), MAX_MOVER_SPEED, speed)
     ticks = _ticks_clear_of_box(batch, lanes, batch.near, reach, speed)
     if movers:

@@ -1,31 +1,57 @@
-"""Bodies that move. Their poses come from the rules, and the lanes then take them as standing still."""
+"""Bodies that move. Their placements come from the rules, and the lanes then take them as standing still."""
+
+import numpy as np
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import members, wide
-from ..rules.movers import Path, cycle_tick, is_mover, motion_of, placed, placement_at, ticks_to_restart
-from ..rules.records import Record
-from ..rules.shapes import pose, resting_pose, surface_velocity
-from ..rules.state import Points
-from .batch import set_clock
+from ..compiler.vectors import Vector, converted, single, store, where
+from ..rules.constants import ONE
+from ..rules.movers import Path, cycle_tick, is_mover, motion_of, placement_at, ticks_to_restart
+from ..rules.records import Array, Record
+from ..rules.shapes import pose, surface_velocity
+from ..rules.state import Points, World
+from .batch import among, each, set_clock
 from .broad_phase import index_of, lane_of, world_of
-from .workspace import MAX_CANDIDATES, STRIDE, Workspace
+from .workspace import MAX_CANDIDATES, STRIDE, BallBatch, Workspace
+
+# Sub-units. `pose_pairs` moves a point by under 3 along each axis from where the rules put it: under 1 from each
+# truncation, and from five roundings of numbers below 2^22. That turns a tilted bar's corners by as much again.
+POSE_ERROR = 16
 
 
-@compiled
+@inlined
 def pose_pairs(space: Workspace, start: int, places: int) -> None:
-    """Puts those of `near` where they are in the round's first tick. A wheel's pegs share a placement."""
-    batch, known, placement, restart = space.batch, -1, (0, 0, 0, 0), 0
+    """Puts those of `near` within POSE_ERROR of where they are in the round's first tick."""
+    batch, near, by = space.batch, space.batch.near, space.batch.near_placements
     for place in members(places):
         pair = wide(batch.others.pairs[start + place])
         lane, world, index = lane_of(pair), world_of(space, pair), index_of(pair)
-        motion, key = motion_of(world, index), wide(world.motion_of[index]) << 4 | lane
-        if key != known:
-            clock = batch.born[lane] + int(batch.age[lane])
-            known, placement = key, placement_at(motion, cycle_tick(motion, clock + 1))
-            restart = ticks_to_restart(motion, clock, STRIDE + 1) - 1
-            batch.near_movers |= 1 << lane
-        _set_points(batch.near, place, placed(resting_pose(world.bodies[index]), motion, placement))
-        batch.near_restart[place] = restart
+        known = batch.placements[lane]
+        if not batch.near_movers >> lane & 1 or known.motion != world.motion_of[index]:
+            _find_placement(batch, lane, world, index)
+        by.cos[place], by.sin[place], by.x[place], by.y[place] = known.cos, known.sin, known.x, known.y
+        batch.near_restart[place] = known.restart
+    _place_points(near.x, near.y, by, among(places))
+    _place_points(near.x2, near.y2, by, among(places))
+
+
+@compiled
+def _find_placement(batch: BallBatch, lane: int, world: World, index: int) -> None:
+    """As a turn about the origin and then a shift. A wheel's pegs all share it."""
+    motion, known, clock = motion_of(world, index), batch.placements[lane], batch.born[lane] + int(batch.age[lane])
+    cos, sin, dx, dy = placement_at(motion, cycle_tick(motion, clock + 1))
+    x, y = wide(motion.x), wide(motion.y)
+    known.motion, known.cos, known.sin = world.motion_of[index], cos / ONE, sin / ONE
+    known.x, known.y = x + dx - (x * cos - y * sin) / ONE, y + dy - (x * sin + y * cos) / ONE
+    known.restart = ticks_to_restart(motion, clock, STRIDE + 1) - 1
+    batch.near_movers |= 1 << lane
+
+
+@inlined
+def _place_points(xs: Array, ys: Array, by: Record, wanted: Vector) -> None:
+    x, y, cos, sin = single(each(xs)), single(each(ys)), each(by.cos), each(by.sin)
+    store(xs, 0, converted(where(wanted, each(by.x) + x * cos - y * sin, x), np.int32))
+    store(ys, 0, converted(where(wanted, each(by.y) + x * sin + y * cos, y), np.int32))
 
 
 @compiled

@@ -21,6 +21,8 @@ _MAX_PAIRS = LANES * (MAX_BODIES + 1)  # With room for a vector's worth past the
 _POINT = padded_record(("x y", _FLOATS))
 _SHAPES = padded_record(("x y x2 y2 radius form index hp", _INTEGERS))
 _PAIRS = padded_record(("pairs", (np.int32, _MAX_PAIRS)), ("count", np.int64))  # See `broad_phase.py`.
+_PLACEMENTS = padded_record(("cos sin x y", _FLOATS))  # See `movers.py`.
+_PLACEMENT = record(("cos sin x y restart", np.float32), ("motion", np.int32))
 _GROUP = record(("bodies", np.uint64), ("first", np.int64))  # The pairs of one ball with one page's bodies.
 
 BALL_BATCH = padded_record(
@@ -41,6 +43,8 @@ BALL_BATCH = padded_record(
     ("near", _SHAPES),  # A lane for each pair in hand.
     ("near_tick", _FLOATS),
     ("near_restart", _FLOATS),  # For a mover, the ticks before it jumps back to its start.
+    ("near_placements", _PLACEMENTS),
+    ("placements", (_PLACEMENT, LANES)),  # Of the motion that each lane in `near_movers` last met.
     ("surface_x surface_y", _FLOATS),  # The velocity of the mover that a ball touches.
     ("touched impact", _FLOATS),  # The body of the last tick's contact, and the speed into it.
     ("candidate_count", _INTEGERS),
