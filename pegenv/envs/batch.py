@@ -1,6 +1,7 @@
 """A batch of boards in play. Every environment is a thin adapter over one."""
 
 import functools
+import struct
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ from gymnasium.error import ResetNeeded
 from pegenv import effort
 from pegenv.boards import Board
 from pegenv.envs.actions import ACTIONS
+from pegenv.envs.infos import info_of
 from pegenv.envs.levels import Levels, levels_for
 from pegenv.envs.observations import Observation, observation_for
 from pegenv.envs.observations.buffer import views_of
@@ -46,6 +48,8 @@ from pegenv.tables import checked_integer
 MAX_BATCH_BYTES = 8 * 2**30  # For the boards and one set of observations.
 MAX_THREADS = 1024
 _COUNTER_FIELDS = ("seed", "games", "turns", "level")
+# Three times as quick as a record's `item()`.
+_unpack_result = struct.Struct("".join(RESULT[name].char for name in RESULT.names or ())).unpack_from
 Outcome: TypeAlias = tuple[Array, Array]  # The observations' buffer, and a RESULT for each board and player.
 
 
@@ -70,7 +74,7 @@ class Batch:
         self.arcs = np.full(self.size, knobs.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.levels.players, self.actions.knobs), np.int64)
         self.placed = np.empty(self.size, object)  # The last `Board` that the order AS_PLACED started.
-        self.queue = Queue(self.size)
+        self.queue, self.every_board = Queue(self.size), np.ones(self.size, bool)
         self.started = self._seeded = False
         self._views = self.size * self.levels.players  # Each player sees each board.
         self._buffers = self._new_buffers(self.observation)
@@ -101,7 +105,7 @@ class Batch:
         """Starts games. `seeds` is one seed (board i gets `seed + i`) or one a board; so is `levels`."""
         if mask is not None and not self.started:
             raise UserError("reset all the boards once before resetting some with reset_mask")
-        chosen = np.ones(self.size, bool) if mask is None else mask
+        chosen = self.every_board if mask is None else mask
         given, values = read_seeds(seeds, self.size)
         orders = np.where(chosen, self.levels.orders(levels, self.size), OBSERVE)
         self.reseed(given & chosen, values[given & chosen])
@@ -148,7 +152,7 @@ class Batch:
             own_workspace(), self._setup, NO_HANDLE, self.levels.library, self.rows, self.counters, self.arcs,
             SHOOT, shots, self._one_result, self.observation.writer, (buffer, buffer.view(np.float32)),
         )  # fmt: skip
-        return buffer, self._one_result.item(0)
+        return buffer, _unpack_result(self._one_result)
 
     def to_play(self) -> Array:
         """(boards, players): who fires in the next step."""
@@ -226,11 +230,12 @@ class Batch:
         """What `info` says of each game's level: its number, and what `vary` drew."""
         return {"level": self.counters["level"], **self.levels.drawn(self.counters)}
 
-    def first_labels(self) -> dict[str, Any]:
-        """The same for the first board, as plain numbers."""
-        if not self.levels.ranges:
-            return {"level": self.counters.item(0)[-1]}
-        return {key: values.item(0) for key, values in self.labels().items()}
+    def first_info(self, result: tuple[Any, ...]) -> dict[str, Any]:
+        """The first board's `info`, as plain numbers, from a RESULT as a tuple."""
+        info = info_of(self.counters["level"].item(0), result)
+        if self.levels.ranges:
+            info |= {key: values.item(0) for key, values in self.levels.drawn(self.counters).items()}
+        return info
 
     def game(self, board: int) -> Game:
         """A `Game` that plays on a board's own row."""

@@ -1,9 +1,12 @@
 """The `info` of a board, in the forms that each library expects."""
 
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from pegenv.kernel.compiler import entry
+from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.records import Array
 
 # Each key of `info`, with its field in a RESULT record.
@@ -12,15 +15,17 @@ _FIELDS = {
     "ticks": "ticks", "pegs_cleared": "pegs_cleared", "caught": "caught", "is_success": "won",
     "orange_cleared": "orange_cleared", "orange_left": "orange_left", "pickups_left": "pickups_left",
 }  # fmt: skip
+_numbers_in = itemgetter(*(key for key in _FIELDS if key != "is_success"))
+_MASKS = {key: f"_{key}" for key in _FIELDS}
 
 
-def info_of(labels: dict[str, Any], result: tuple[Any, ...]) -> dict[str, Any]:
-    """One board's, from its level's labels and a RESULT record as a tuple."""
+def info_of(level: int, result: tuple[Any, ...]) -> dict[str, Any]:
+    """One board's, from a RESULT record as a tuple."""
     _, ticks, pegs_cleared, caught, balls_left, streak, coins, orange, _, score, _, won, left, pickups = (
         result
     )
     return {
-        **labels, "score": score, "coins": coins, "balls_left": balls_left, "streak": streak,
+        "level": level, "score": score, "coins": coins, "balls_left": balls_left, "streak": streak,
         "ticks": ticks, "pegs_cleared": pegs_cleared, "caught": caught, "is_success": won,
         "orange_cleared": orange, "orange_left": left, "pickups_left": pickups,
     }  # fmt: skip
@@ -28,15 +33,27 @@ def info_of(labels: dict[str, Any], result: tuple[Any, ...]) -> dict[str, Any]:
 
 def vector_info(labels: dict[str, Array], results: Array, shown: Array) -> dict[str, Any]:
     """Gymnasium's: an array for each key, zero where the mask `_key` says that a board has none."""
-    info, hidden = {}, (~shown).nonzero()[0]
+    info, count = {}, len(shown)
     for key, values in labels.items():
         info[key], info["_" + key] = values * shown, shown.copy()
-    for key, field in _FIELDS.items():
-        info[key], info["_" + key] = results[field].astype(bool if field == "won" else np.int64), shown.copy()
-        if len(hidden):
-            info[key][hidden] = 0
-    info["is_success"] &= info["ticks"] > 0  # A board that stays finished does not win again.
+    for key, mask in _MASKS.items():
+        info[key], info[mask] = np.empty(count, bool if key == "is_success" else np.int64), shown.copy()
+    _fill_columns(results, info["_score"], _numbers_in(info), info["is_success"])
     return info
+
+
+@entry
+def _fill_columns(results: Array, shown: Array, numbers: tuple[Array, ...], is_success: Array) -> None:
+    for board in range(len(results)):
+        result = results[board]
+        values = (
+            result.score, result.coins, result.balls_left, result.streak, result.ticks, result.pegs_cleared,
+            result.caught, result.orange_cleared, wide(result.orange_left), wide(result.pickups_left),
+        )  # fmt: skip
+        for column in range(len(values)):
+            numbers[column][board] = values[column] * shown[board]
+        # A board that stays finished does not win again.
+        is_success[board] = shown[board] & result.won & (result.ticks > 0)
 
 
 def sb3_infos(labels: dict[str, Array], results: Array) -> list[dict[str, Any]]:

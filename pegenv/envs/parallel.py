@@ -11,7 +11,6 @@ from pettingzoo import ParallelEnv
 
 from pegenv.envs.adapter import SavingAdapter
 from pegenv.envs.display import METADATA
-from pegenv.envs.infos import info_of
 from pegenv.envs.keywords import Keywords
 from pegenv.envs.options import read_reset_options
 from pegenv.envs.planning import shown
@@ -107,11 +106,10 @@ class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):
 
     def _seen(self, buffer: Array, results: Array) -> tuple[dict[str, Any], dict[str, Any]]:
         self._display.update(self._batch)
-        labels = self._batch.first_labels()
         observation = self._batch.observation
         observations = observation.one_by_one(shown(self._batch, observation, buffer), range(len(results)))
         infos = [
-            info_of(labels | {"to_play": due}, result)
+            self._batch.first_info(result) | {"to_play": due}
             for result, due in zip(results.tolist(), self._batch.to_play()[0].tolist(), strict=True)
         ]
         return self._by_agent(observations), self._by_agent(infos)

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from pegenv.envs.adapter import SavingAdapter
 from pegenv.envs.batch import Batch
 from pegenv.envs.display import METADATA, Display
-from pegenv.envs.infos import info_of
 from pegenv.envs.keywords import Keywords
 from pegenv.envs.observations.own import mapped
 from pegenv.envs.options import read_keywords, read_reset_options
@@ -56,7 +55,7 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
         seed = None if seed is None else checked_seed(seed)
         buffer, results = batch.reset_alone(seed, read_reset_options(options).get("level"))
         self._note_seed(seed)
-        return self._shown(buffer), info_of(batch.first_labels(), results.item(0))
+        return self._shown(buffer), batch.first_info(results.item(0))
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Plays a shot. Raises `ValueError` for an illegal action, and `ResetNeeded` after the end."""
@@ -67,7 +66,7 @@ class PegEnv(SavingAdapter, gym.Env[Any, Any]):
         result = tuple.__new__(ShotResult, fields)  # Quicker than its own constructor.
         if not result.ticks:
             raise gym.error.ResetNeeded("the game is over; call reset() to start another")
-        info = info_of(batch.first_labels(), result)
+        info = batch.first_info(fields)
         return self._shown(buffer), batch.rewards(result), result.terminated, False, info
 
     def render(self) -> Any:

@@ -83,7 +83,7 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         mask = self._checked_mask(given["reset_mask"]) if "reset_mask" in given else None
         buffer, results = self._batch.reset(seed, given.get("level"), mask)
         self._note_seed(seed)
-        started = np.ones(self.num_envs, bool) if mask is None else mask
+        started = self._batch.every_board if mask is None else mask
         return self._shown(buffer, mask), vector_info(self._batch.labels(), results, started)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
@@ -96,16 +96,15 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
             ValueError: Some action is illegal. Nothing has changed.
         """
         buffer, results, rewards, terminated, truncated = self._play(actions)
-        ended = terminated | truncated
         final: dict[str, Any] = {}
-        if self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and (ended := terminated | truncated).any():
             final = {
                 "final_info": vector_info(self._batch.labels(), results, ended),
                 "_final_info": ended.copy(),
             }
             last_seen = self._restart(buffer, results, ended)
             final = {"final_obs": object_array(last_seen, ended), "_final_obs": ended.copy(), **final}
-        info = vector_info(self._batch.labels(), results, np.ones(self.num_envs, bool))
+        info = vector_info(self._batch.labels(), results, self._batch.every_board)
         info |= final
         return self._shown(buffer), rewards, terminated, truncated, info
 

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from pegenv.envs.actions.base import ALL_LEGAL, Actions
-from pegenv.kernel.compiler import entry, inlined
+from pegenv.kernel.compiler import Entry, inlined
 from pegenv.kernel.rules.constants import ONE
 from pegenv.kernel.rules.records import Array
 from pegenv.shots import KNOBS
@@ -18,7 +18,7 @@ def knob_at(position: float, knob: int, arc: int, longest_wait: int) -> int:
     return round(position * arc if knob == 1 else (position + 1) * ((longest_wait if knob == 3 else ONE) / 2))
 
 
-@entry
+@Entry
 def _from_positions(longest_wait: int, numbers: Array, arcs: Array, shots: Array) -> int:
     for board in range(len(shots)):
         for k in range(shots.shape[1]):
@@ -35,7 +35,7 @@ class Continuous(Actions):
         return spaces.Box(-1, 1, (self.knobs,), np.float32)
 
     def fill_shots(self, numbers: Array, arcs: Array, shots: Array) -> int:
-        return _from_positions(self.longest_wait, numbers, arcs, shots)
+        return _from_positions.unchecked(self.longest_wait, numbers, arcs, shots)
 
     def encode(self, shots: Array, arcs: Array) -> Array:
         return self.positions(shots, arcs).astype(np.float32)
