@@ -49,7 +49,7 @@ MAX_BATCH_BYTES = 8 * 2**30  # For the boards and one set of observations.
 MAX_THREADS = 1024
 _COUNTER_FIELDS = ("seed", "games", "turns", "level")
 # Three times as quick as a record's `item()`.
-_unpack_result = struct.Struct("".join(RESULT[name].char for name in RESULT.names or ())).unpack_from
+_unpack_result: Any = struct.Struct("".join(RESULT[name].char for name in RESULT.names or ())).unpack_from
 Outcome: TypeAlias = tuple[Array, Array]  # The observations' buffer, and a RESULT for each board and player.
 
 
@@ -219,7 +219,9 @@ class Batch:
         if self.size == 1:
             advance_alone(own_workspace(), *boards, orders.item(), *rest)
         else:
-            self.thread_pool.run(advance, self.size, *boards, orders, *rest, observation.layout.largest_part(buffer))
+            self.thread_pool.run(
+                advance, self.size, *boards, orders, *rest, observation.layout.largest_part(buffer)
+            )
         return buffer, results
 
     def rewards(self, result: ShotResult) -> Any:

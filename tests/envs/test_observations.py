@@ -122,3 +122,20 @@ def test_extreme_boards_stay_in_the_space(obs_mode):
     )
     outcomes = [envs.reset(seed=0, options={"level": [0, 1]}), *play(envs, actions_for(envs, 3))]
     assert all(outcome[0] in envs.observation_space for outcome in outcomes)
+
+
+def test_every_shade_of_a_round_peg_is_what_doubles_give():
+    """Pegs at whole distances from pixels' centres give shades that are whole, or very nearly."""
+    dice, pixel = np.random.default_rng(0), 2000
+    places = dice.integers((100, 100), (860, 1000), (400, 2)) + dice.choice([0, 0, 0.01, 0.37], (400, 2))
+    pegs = [
+        {"x": x, "y": y, "radius": int(dice.integers(10, 60)), "orange": True} for x, y in places.tolist()
+    ]
+    boards = [pegenv.Board.from_dict({"width": 960, "height": 1280, "pegs": [peg]}) for peg in pegs]
+    envs = gym.make_vec("pegenv/Classic-v0", len(boards), board=boards, obs_mode="image")
+    images, _ = envs.reset(options={"level": list(range(len(boards)))})
+    y, x = np.mgrid[1:63, :48] * pixel + pixel // 2
+    for image, peg in zip(images, pegs, strict=True):
+        away = np.sqrt((x - round(100 * peg["x"])) ** 2 + (y - round(100 * peg["y"])) ** 2)
+        cover = np.clip(0.5 + (100 * peg["radius"] - away) / pixel, 0, 1)
+        assert np.array_equal(image[1:63], (cover[..., None] * [123, 255, 0]).astype(np.uint8))

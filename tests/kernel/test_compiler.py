@@ -7,9 +7,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from llvmlite import binding
 
+from pegenv.kernel.compiler import FunctionTable, compiled, entry, inlined
 from tests.released import pins
 
 ROOT = Path(__file__).parents[2]
@@ -67,11 +69,11 @@ def machine_code(cache):
 
 def test_damaged_machine_code_is_named_and_compiled_again(tmp_path):
     compute_with(tmp_path)
-    probe, entry = machine_code(tmp_path)
+    probe, gap = machine_code(tmp_path)
     probe.write_bytes(b"")
-    data = bytearray(entry.read_bytes())
+    data = bytearray(gap.read_bytes())
     data[len(data) // 3] ^= 1
-    entry.write_bytes(data)
+    gap.write_bytes(data)
     notices = compute_with(tmp_path)
     assert notices.count("is damaged") == 1 and "compiling" in notices
     assert compute_with(tmp_path) == ""
@@ -110,6 +112,40 @@ def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
 def test_internals_that_do_not_fit_are_named_once(change, tmp_path):
     notices = compute_with(tmp_path, change)
     assert notices.count("does not fit numba") == len(notices.splitlines()) == 1
+
+
+@inlined
+def refuse_odd(numbers):
+    if numbers[0] % 2:
+        raise ValueError("it is odd")
+
+
+@compiled
+def checked_by_a_part(numbers):
+    refuse_odd(numbers)
+
+
+CHECKS = FunctionTable({0: checked_by_a_part}, lambda: (np.zeros(1, np.int64),))
+call_check = CHECKS.call
+
+
+@compiled
+def checked_through_a_table(handle, numbers):
+    call_check(handle, (numbers,))
+
+
+@entry
+def halve(handle, numbers):
+    checked_through_a_table(handle, numbers)
+    numbers[0] //= 2
+
+
+def test_an_error_deep_in_compiled_code_stops_it_and_reaches_python():
+    numbers = np.array([6], np.int64)
+    halve(CHECKS.handle(0), numbers)
+    with pytest.raises(ValueError, match="it is odd"):
+        halve(CHECKS.handle(0), numbers)
+    assert numbers[0] == 3
 
 
 PINNED = {

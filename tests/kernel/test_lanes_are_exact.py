@@ -3,9 +3,17 @@
 import numpy as np
 import pytest
 
+from pegenv import Board
+from pegenv.boards.packing import pack
+from pegenv.kernel.rules.movers import is_mover
+from pegenv.kernel.rules.shapes import pose, resting_pose
 from pegenv.kernel.simd.contact import unit_normal
 from pegenv.kernel.simd.free_path import clamp_speed
+from pegenv.kernel.simd.movers import pose_pairs
 from pegenv.kernel.simd.sweep import Touch, capsule_inverse, from_capsule, sample_count, sample_step
+from pegenv.kernel.simd.workspace import new_workspace
+from pegenv.kernel.storage import load_board
+from tests.nasty import drawn_board
 
 
 def floats(*numbers):
@@ -61,3 +69,19 @@ def test_the_nearest_point_of_a_capsule(longest):
     fraction = toward_zero((point * axis).sum(axis=0) * 65536, square).clip(0, 65536)
     found = from_capsule(*floats(*point, *axis), capsule_inverse(*floats(*axis)))
     assert np.array_equal(found, point - toward_zero(axis * fraction, 65536))
+
+
+def test_movers_are_posed_near_where_the_rules_put_them():
+    space, errors = new_workspace()[0], []
+    batch, slot = space.batch, space.slots[0]
+    for seed in range(12):
+        load_board(slot, pack(Board.from_dict(drawn_board(seed))))
+        world, batch.born[0], batch.near_movers = slot.world, 7919 * seed, 0
+        for index in (index for index in range(world.rules.bodies) if is_mover(world, index)):
+            batch.others.pairs[0] = index << 8
+            near = batch.near.x, batch.near.y, batch.near.x2, batch.near.y2
+            for field, value in zip(near, resting_pose(world.bodies[index]), strict=True):
+                field[0] = value
+            pose_pairs(space, 0, 1)
+            errors.append(np.subtract([field[0] for field in near], pose(world, index, 7919 * seed + 1)))
+    assert len(errors) > 100 and np.abs(errors).max() < 3

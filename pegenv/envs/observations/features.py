@@ -49,7 +49,7 @@ _features = BufferLayout(SPACE).part()
 
 
 class _Pegs(NamedTuple):
-    """What the lanes need of each peg that is left, by its index. Loops read floats faster than they make them."""
+    """What the lanes need of each peg that is left, by its index, as floats."""
 
     along: Array
     reach: Array  # From a lane, within which a ball would touch it.
@@ -102,7 +102,7 @@ def _outline_pegs(world: World, cannon: Record, pegs: _Pegs) -> None:
 
 @inlined
 def _write_pegs(world: World, side: int, pegs: _Pegs, places: Array, far: int, out: Array) -> None:
-    """The first five channels of a few lanes as if there were no fixtures, with the depth still in sub-units."""
+    """A few lanes' first five channels, as if there were no fixtures, and with the depth in sub-units."""
     lanes, low, high = load(places, 0, _AT_ONCE), int(places[0]) - NEAR, int(places[_AT_ONCE - 1]) + NEAR
     strip = cells_of(world.rules, (low, 0, high, _ANY) if runs_along_x(side) else (0, low, _ANY, high))
     traits = offset = neighbours = lanes * 0

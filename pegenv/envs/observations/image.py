@@ -132,7 +132,9 @@ def _ink(world: World, index: int, plane: int) -> float:
 
 
 @inlined
-def _paint_body(world: World, side: int, index: int, centres: Centres, out: Array, rows: int, columns: int) -> None:
+def _paint_body(
+    world: World, side: int, index: int, centres: Centres, out: Array, rows: int, columns: int
+) -> None:
     body = world.bodies[index]
     length, depth = view_size(world.rules, side)
     pixel = max(length // columns, depth // rows)

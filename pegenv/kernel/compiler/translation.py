@@ -20,6 +20,7 @@ from numba.core import typed_passes as typed
 from numba.core import untyped_passes as untyped
 from numba.extending import lower_builtin, type_callable
 
+from .lowering import PartLowering, call_unchecked
 from .parts import PARTS, TABLE_CALLS
 
 
@@ -49,6 +50,7 @@ def _declare_table_call(function: Callable[..., Any], example: Callable[[], tupl
         status, _ = convention.call_function(builder, callee, types.none, takes, args[1:])
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
+        context.active_code_library.raises = True
         return context.get_dummy_value()
 
 
@@ -61,8 +63,10 @@ def _declare(function: Callable[..., Any], inline: bool) -> None:
     @generates(function, typer)
     def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         part = _translated(function, inline, signature.args)
-        context.add_linking_libs([part.library, *part.library.needs])
-        return context.call_internal(builder, part.fndesc, signature, args)
+        context.add_linking_libs(libraries := [part.library, *part.library.needs])
+        if context.enable_boundscheck or any(getattr(each, "raises", False) for each in libraries):
+            return context.call_internal(builder, part.fndesc, signature, args)
+        return call_unchecked(context, builder, part.fndesc, signature, args)
 
 
 @functools.cache
@@ -82,6 +86,8 @@ def _translated(function: Callable[..., Any], inline: bool, takes: tuple[Any, ..
 
 class _PartLibrary(codegen.JITCodeLibrary):
     """One function's LLVM code, only tidied, with a list of the libraries that it needs."""
+
+    raises = False  # Whether it has a `raise`, or calls through a table.
 
     def _optimize_functions(self, ll_module: Any) -> None:
         ll_module.data_layout = self._codegen._data_layout
@@ -109,20 +115,25 @@ class _PartCompiler(compiler.CompilerBase):
 
     def _run_passes(self) -> Any:
         state, target = self.state, self.state.targetctx
-        _run(state, untyped.TranslateByteCode, untyped.FixupArgs, untyped.IRProcessing)
+        _run(state, untyped.TranslateByteCode, untyped.FixupArgs)
         _run(state, untyped.GenericRewrites, untyped.ReconstructSSA)
         # Without reference counts numba lets no function return a view. A part's are of its caller's memory.
         state.targetctx = target.subtarget(enable_nrt=True)
         _run(state, typed.NopythonTypeInference)
         state.targetctx = target
         _make_indices_unsigned(state)
-        _run(state, typed.PreLowerStripPhis, typed.NativeLowering, typed.NoPythonBackend)
+        state.library.raises = any(map(_ends_in_raise, state.func_ir.blocks.values()))
+        _run(state, typed.PreLowerStripPhis, PartLowering, typed.NoPythonBackend)
         return state.cr
 
 
 def _run(state: Any, *passes: Any) -> None:
     for kind in passes:
         kind().run_pass(state)
+
+
+def _ends_in_raise(block: Any) -> bool:
+    return bool(block.terminator.is_exit) and not isinstance(block.terminator, ir.Return)
 
 
 def _make_indices_unsigned(state: Any) -> None:

@@ -80,6 +80,7 @@ def double(values: Vector) -> Vector:
     return converted(values, np.float64)
 
 
+@portable_form(lambda mask: (1 << np.flatnonzero(mask)).sum())
 def bits(mask: Vector) -> int:
     """Lane i of a comparison, as bit i."""
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")

@@ -14,8 +14,8 @@ from .batch import among, each, set_clock
 from .broad_phase import index_of, lane_of, world_of
 from .workspace import MAX_CANDIDATES, STRIDE, BallBatch, Workspace
 
-# Sub-units. `pose_pairs` moves a point by under 3 along each axis from where the rules put it: under 1 from each
-# truncation, and from five roundings of numbers below 2^22. That turns a tilted bar's corners by as much again.
+# Sub-units. Along each axis, `pose_pairs` is under 3 from the rules: 1 for each one's truncation, and 1 for
+# five roundings of numbers below 2^22. A tilted bar is no thicker than long, so its corners are under 10 off.
 POSE_ERROR = 16
 
 
@@ -38,7 +38,11 @@ def pose_pairs(space: Workspace, start: int, places: int) -> None:
 @compiled
 def _find_placement(batch: BallBatch, lane: int, world: World, index: int) -> None:
     """As a turn about the origin and then a shift. A wheel's pegs all share it."""
-    motion, known, clock = motion_of(world, index), batch.placements[lane], batch.born[lane] + int(batch.age[lane])
+    motion, known, clock = (
+        motion_of(world, index),
+        batch.placements[lane],
+        batch.born[lane] + int(batch.age[lane]),
+    )
     cos, sin, dx, dy = placement_at(motion, cycle_tick(motion, clock + 1))
     x, y = wide(motion.x), wide(motion.y)
     known.motion, known.cos, known.sin = world.motion_of[index], cos / ONE, sin / ONE
