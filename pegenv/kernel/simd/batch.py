@@ -36,8 +36,8 @@ def join(batch: BallBatch, lane: int, slot: Slot, ball: Ball) -> None:
     batch.max_speed[lane], batch.per_cell[lane] = rules.max_speed, 1 / (1 << wide(rules.cell_shift))
     batch.radius[lane], batch.restitution[lane] = ball.radius, ball.restitution
     batch.grip[lane], batch.fixtures[lane] = rules.grip, rules.fixtures
-    batch.pages[lane], others = (1 << page_count(rules)) - 1, 0
-    for page in members(batch.pages[lane]):
+    batch.pages[lane], others = page_count(rules), 0
+    for page in members((1 << page_count(rules)) - 1):
         others |= wide(slot.world.progress.present[page]) & ~wide(slot.world.still_circles[page])
     batch.among_others = _with_lane(batch.among_others, lane, others != 0)
     batch.born[lane] = slot.world.progress.clock - ball.age

@@ -12,7 +12,7 @@ from ..compiler.vectors import Vector, bits, converted, least, load, most, store
 from ..rules import broad_phase
 from ..rules.broad_phase import LAST_CELL
 from ..rules.records import Array, Record
-from ..rules.state import PAGE, Box, World
+from ..rules.state import PAGE, PAGES, Box, World
 from .batch import Boxes, each
 from .workspace import BallBatch, Workspace
 
@@ -46,11 +46,14 @@ def find_pairs(space: Workspace, lanes: int, box: Boxes) -> None:
     _store_cells(batch, batch.top, box[1] - reach)
     _store_cells(batch, batch.right, box[2] + reach)
     _store_cells(batch, batch.bottom, box[3] + reach)
-    for lane in members(lanes):
-        slot = wide(batch.slot[lane])
-        world = space.slots[slot].world
-        cells = batch.left[lane], batch.top[lane], batch.right[lane], batch.bottom[lane]
-        for page in members(batch.pages[lane]):
+    for page in range(PAGES):
+        lanes &= bits(each(batch.pages) > page)
+        if not lanes:
+            break
+        for lane in members(lanes):
+            slot = wide(batch.slot[lane])
+            world = space.slots[slot].world
+            cells = batch.left[lane], batch.top[lane], batch.right[lane], batch.bottom[lane]
             near = bodies_meeting(world.boxes[page], cells) & wide(world.progress.present[page])
             first, round_ones = page * PAGE << 8 | slot << 4 | lane, wide(world.still_circles[page])
             circles = _add_group(batch.circle_groups, circles, first, near & round_ones)

@@ -33,7 +33,7 @@ BALL_BATCH = padded_record(
     ("left_edge top_edge right_edge bottom_edge", _FLOATS),  # The centre is free within these.
     ("next_mate mates", _FLOATS),  # A shot's flying balls form a ring of so many lanes.
     ("slot ball", _INTEGERS),  # Whose ball it is, and which of that slot's.
-    ("pages", _INTEGERS),  # Those of its board, as a bit set.
+    ("pages", _INTEGERS),  # How many its board has.
     ("roll_x roll_y", _FLOATS),  # See `rolling.py`.
     # For one round.
     ("quiet", _FLOATS),  # The ticks before the one in which something may happen.
