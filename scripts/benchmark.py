@@ -4,6 +4,7 @@ Run it on a quiet machine: python scripts/benchmark.py [--only SECTION] [--plot 
 """
 
 import argparse
+import os
 import shutil
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -183,6 +184,8 @@ def main() -> None:
         (name for name in ("avx512f", "avx2") if binding.get_host_cpu_features().get(name)), "plain"
     )
     print(f"{measuring.processor()} ({binding.get_host_cpu_name()}, {widest}), {usable_cores()} cores")
+    if other := os.environ.get("NUMBA_CPU_NAME"):
+        print(f"The kernel is compiled for {other}")
     for name in options.only or SECTIONS:
         SECTIONS[name](options)
     if options.plot:
