@@ -84,6 +84,7 @@ def write(world: World, player: int, buffer: Views, number: int) -> None:
 
 @inlined
 def _outline_pegs(world: World, cannon: Record, pegs: _Pegs) -> None:
+    """Most pegs stand still, and are seen from the north side, just as they are stored."""
     side, radius = cannon.side, wide(cannon.radius)
     as_stored_from = wide(world.rules.movers_end) if side == Side.NORTH else MAX_BODIES
     for page in range(page_count(world.rules)):

@@ -15,12 +15,8 @@ class _PartLower(lowering.Lower):
 
     def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
         array, number = signature.args
-        is_element = isinstance(array, types.Array) and (array.ndim, array.layout, number) == (
-            1,
-            "C",
-            types.uintp,
-        )
-        if not is_element or self.context.enable_boundscheck:
+        is_flat = isinstance(array, types.Array) and array.ndim == 1 and array.layout == "C"
+        if not is_flat or number != types.uintp or self.context.enable_boundscheck:
             return self._apply(operator.getitem, signature, (value, index), resty)
         place = self.context.data_model_manager[array].get_field_position("data")
         first = self.builder.extract_value(self.loadvar(value.name), place)
