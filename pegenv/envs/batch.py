@@ -74,7 +74,7 @@ class Batch:
         self.arcs = np.full(self.size, knobs.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.levels.players, self.actions.knobs), np.int64)
         self.placed = np.empty(self.size, object)  # The last `Board` that the order AS_PLACED started.
-        self.queue, self.every_board = Queue(self.size), np.ones(self.size, bool)
+        self.queue = Queue(self.size)
         self.started = self._seeded = False
         self._views = self.size * self.levels.players  # Each player sees each board.
         self._buffers = self._new_buffers(self.observation)
@@ -105,7 +105,7 @@ class Batch:
         """Starts games. `seeds` is one seed (board i gets `seed + i`) or one a board; so is `levels`."""
         if mask is not None and not self.started:
             raise UserError("reset all the boards once before resetting some with reset_mask")
-        chosen = self.every_board if mask is None else mask
+        chosen = np.ones(self.size, bool) if mask is None else mask
         given, values = read_seeds(seeds, self.size)
         orders = np.where(chosen, self.levels.orders(levels, self.size), OBSERVE)
         self.reseed(given & chosen, values[given & chosen])

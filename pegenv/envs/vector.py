@@ -83,7 +83,7 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         mask = self._checked_mask(given["reset_mask"]) if "reset_mask" in given else None
         buffer, results = self._batch.reset(seed, given.get("level"), mask)
         self._note_seed(seed)
-        started = self._batch.every_board if mask is None else mask
+        started = np.ones(self.num_envs, bool) if mask is None else mask
         return self._shown(buffer, mask), vector_info(self._batch.labels(), results, started)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
@@ -104,7 +104,7 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
             }
             last_seen = self._restart(buffer, results, ended)
             final = {"final_obs": object_array(last_seen, ended), "_final_obs": ended.copy(), **final}
-        info = vector_info(self._batch.labels(), results, self._batch.every_board)
+        info = vector_info(self._batch.labels(), results, np.ones(self.num_envs, bool))
         info |= final
         return self._shown(buffer), rewards, terminated, truncated, info
 

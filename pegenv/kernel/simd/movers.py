@@ -38,11 +38,8 @@ def pose_pairs(space: Workspace, start: int, places: int) -> None:
 @compiled
 def _find_placement(batch: BallBatch, lane: int, world: World, index: int) -> None:
     """As a turn about the origin and then a shift. A wheel's pegs all share it."""
-    motion, known, clock = (
-        motion_of(world, index),
-        batch.placements[lane],
-        batch.born[lane] + int(batch.age[lane]),
-    )
+    motion, known = motion_of(world, index), batch.placements[lane]
+    clock = batch.born[lane] + int(batch.age[lane])
     cos, sin, dx, dy = placement_at(motion, cycle_tick(motion, clock + 1))
     x, y = wide(motion.x), wide(motion.y)
     known.motion, known.cos, known.sin = world.motion_of[index], cos / ONE, sin / ONE
