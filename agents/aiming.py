@@ -6,20 +6,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.kernel.rules.constants import MAX_AGE, ONE, PIXEL
 from pegenv.kernel.rules.records import Array
 
 from .foresight import Foresight
 from .halving import keep_best
+from .looking import look
 from .search import ANY_PEG, BALL, ORANGE_PEG, ORANGE_PEG_UNDER_QUOTA, PICKUP, WHOLE_QUOTA, WIN
 from .simple import ShotAgent, best_shots
 
-USUAL_SIDE = 900 * PIXEL
-FEWEST_LOOKS = 12
-PATIENCE = 96  # previews in a turn, for each USUAL_SIDE that the cannon has to cover
 FIRST_SIGHT = 0.7  # how much more the most appealing shot is worth than the least, before any is imagined
-# Steps of the four knobs, in 65536ths, that spread any run of shots evenly (a Kronecker sequence).
-STRIDES = np.array([40503, 27145, 47977, 42319], np.uint16)
 LOOK_STREAM, BUCKET_STREAM, HAND_STREAM, FIRST_ROUND_STREAM = range(4)
 SWAY = np.array([-8, -4, -2, 0, 2, 4, 8])  # degrees
 
@@ -47,7 +42,7 @@ class AimingPlayer(ShotAgent):
     def choose(self, envs: PegVectorEnv) -> np.ndarray:
         chosen, sight = np.zeros((envs.num_envs, 4), np.int64), Foresight(envs, self.blur)
         if len(sight.boards):
-            shots = self._look(sight)
+            shots = look(sight, self.rounds[0], LOOK_STREAM)
             if self.rounds[0] > 1:
                 shots = self._weigh(sight, shots)
             # Where the bounces are not thought of, or no longer matter, all that counts is to hit.
@@ -57,28 +52,6 @@ class AimingPlayer(ShotAgent):
             shots = self._time_bucket(sight, shots)
             chosen[sight.boards] = sight.mistimed(shots, HAND_STREAM)[:, 0]
         return chosen if envs.timing else chosen[:, :3]
-
-    def _look(self, sight: Foresight) -> Array:
-        """Moves the cannon about until it has seen enough shots at a target, or loses patience."""
-        wanted, rules = self.rounds[0], sight.rules
-        side = np.where(rules["cannons"]["side"][:, 0] % 2, rules["height"], rules["width"])
-        patience = PATIENCE * np.maximum(side / USUAL_SIDE, 1)
-        start = (sight.random(4, LOOK_STREAM)[:, None] * ONE).astype(np.uint16)
-        # A shot is kept as its place in the sequence, which is quicker to sort than its four knobs.
-        best, appeal = np.zeros((len(start), wanted), np.uint16), np.full((len(start), wanted), -1.0)
-        looking, seen = np.arange(len(start)), 0
-        while len(looking):
-            more = max(seen, FEWEST_LOOKS, 3 * wanted // 2)
-            places = np.arange(seen, seen + more).astype(np.uint16)
-            shots = sight.shots_at(start[looking] + places[:, None] * STRIDES, looking)
-            best[looking], appeal[looking] = keep_best(
-                np.hstack([best[looking], np.broadcast_to(places, shots.shape[:2])]),
-                np.hstack([appeal[looking], _appeal(sight, shots, looking)]),
-                wanted,
-            )
-            seen += more
-            looking = looking[(appeal[looking, (wanted - 1) // 3] < 1) & (seen < patience[looking])]
-        return sight.shots_at(start + best[..., None] * STRIDES, np.arange(len(start)))
 
     def _weigh(self, sight: Foresight, shots: Array) -> Array:
         totals = -FIRST_SIGHT * np.arange(shots.shape[1]) / shots.shape[1]
@@ -97,23 +70,14 @@ class AimingPlayer(ShotAgent):
         return shots
 
 
-def _appeal(sight: Foresight, shots: Array, among: Array) -> Array:
-    """1 or more for a shot at a target. Among those the short way comes first, so walls are a last resort."""
-    seen = sight.preview(shots, among)
-    targets = seen.orange
-    if (quota := sight.rules["quota"][among, None] > 0).any():
-        targets = targets + 2 * seen.pickups * quota
-    return np.where(targets > 0, targets + 1 - seen.ticks / MAX_AGE, 0.5 * (seen.body >= 0))
-
-
 def _centred(sight: Foresight, shots: Array, among: Array) -> Array:
     """Some boards' shots, each turned to the middle of the nearby aims that lead to the same target."""
     arcs, steps = sight.rules["arc"][among, None], sight.rules["aim_steps"][among, None]
     swayed = shots.repeat(len(SWAY), axis=1)
     swayed[..., 1] = aims = (swayed[..., 1] + SWAY * steps).clip(-arcs, arcs)
     seen, own = sight.preview(swayed, among), len(SWAY) // 2
-    pickups, body = seen.pickups[:, own, None], seen.body[:, own, None]
-    alike = np.where(pickups > 0, seen.pickups >= pickups, (seen.body == body) & seen.orange)
+    pickups, body = seen["pickups"][:, own, None], seen["body"][:, own, None]
+    alike = np.where(pickups > 0, seen["pickups"] >= pickups, (seen["body"] == body) & seen["orange"])
     alike[:, own] = True
     left, right = (side.cumprod(axis=1).sum(axis=1) - 1 for side in (alike[:, own::-1], alike[:, own:]))
     boards = np.arange(len(shots))

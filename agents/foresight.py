@@ -5,10 +5,9 @@ import numpy as np
 from pegenv import shots as kernel_shots
 from pegenv.envs.streams import fill_noisy, fill_uniform
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.kernel.rules.constants import ONE
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.storage import heads
-from pegenv.shots import Previews, ShotResult
+from pegenv.shots import ShotResult
 
 FINEST_AIM = 256  # steps to a degree
 TIMING_NOISE = 3  # ticks, at a `shot_noise` of 1
@@ -40,17 +39,10 @@ class Foresight:
         fill_uniform(self._counters, stream, numbers)
         return numbers
 
-    def shots_at(self, shares: Array, among: Array) -> Array:
-        """The shots of some boards whose four knobs are at these 65536ths of their ranges."""
-        arcs, shots = self.rules["arc"][among, None], shares.astype(np.int64)
-        shots[..., 1] = shots[..., 1] * (2 * arcs + 1) // ONE - arcs
-        shots[..., 3] = shots[..., 3] * (self.longest_wait + 1) // ONE
-        return shots
-
-    def preview(self, shots: Array, among: Array) -> Previews:
-        """What the aim preview first touches, on some boards."""
+    def preview(self, shots: Array, among: Array) -> Array:
+        """PREVIEW records of legal shots on some boards, up to the first contact."""
         rows = self._rows if len(among) == len(self._rows) else self._rows.take(among, axis=0)
-        return kernel_shots.preview(self._threads, rows, self._fine(shots, among), 1)
+        return kernel_shots.preview_records(self._threads, rows, self._fine(shots, among), 1)
 
     def trembling(self, shots: Array, stream: int) -> Array:
         """The shots as the hand might play them, for `outcomes`."""
