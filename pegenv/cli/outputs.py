@@ -27,6 +27,8 @@ def json_output(as_json: bool) -> Output:
 def refuse_clashes(outputs: Iterable[Output], inputs: Iterable[StrPath] = ()) -> None:
     """Call this before any work. A file is the same under any spelling of its name, and through links."""
     given = [(option, path) for option, path in outputs if path and not path.is_char_device()]
+    if not given:
+        return
     written: dict[object, str] = {}
     for option, path in given:
         if (other := written.setdefault(_identity(path), option)) != option:

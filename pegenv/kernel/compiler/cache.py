@@ -18,6 +18,8 @@ import llvmlite
 import numba
 import numpy as np
 import platformdirs
+from llvmlite import binding as llvm
+from llvmlite import ir
 from numba.core import compiler, serialize
 
 from pegenv.files import write_atomically
@@ -46,9 +48,9 @@ class Cache:
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if self.folder:
-            _write(
-                *self._place(self.folder, signature, result.target_context), serialize.dumps(result._reduce())
-            )
+            (name, kind, (machine_code, bitcode)), *rest = result._reduce()
+            code = serialize.dumps(((name, kind, (machine_code, _names_only(bitcode))), *rest))
+            _write(*self._place(self.folder, signature, result.target_context), code)
 
     def _place(self, folder: Path, signature: Any, context: Any) -> tuple[Path, bytes]:
         """A file's path, and a key for all that its code depends on."""
@@ -56,6 +58,18 @@ class Cache:
         described = repr((folder.name, self._function.__qualname__, [str(each) for each in signature], cpu))
         key = hashlib.sha256(described.encode() + self._source).digest()
         return folder / f"{self._function.__name__}-{key.hex()[:16]}.bin", key
+
+
+def _names_only(bitcode: bytes) -> bytes:
+    """Numba keeps bitcode to link other code to, and to know which functions the machine code defines.
+
+    Nothing links to an entry, and parsing its bitcode would take longer than all the rest of loading it.
+    """
+    names = ir.Module()
+    for function in llvm.parse_bitcode(bitcode).functions:
+        if not function.is_declaration:
+            ir.GlobalVariable(names, ir.IntType(8), function.name).initializer = ir.IntType(8)(0)
+    return llvm.parse_assembly(str(names)).as_bitcode()
 
 
 def _read(path: Path, key: bytes) -> bytes | None:

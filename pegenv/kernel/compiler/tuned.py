@@ -13,6 +13,8 @@ from .parts import compiled
 from .scalars import copy_bytes, div, members
 from .vectors import bits, load, pick, single, truncated
 
+_record_array_types: dict[tuple[np.dtype, int, int], Any] = {}
+
 
 def compile_entry(function: Callable[..., Any], quietly: bool = False) -> Any:
     def before_compiling(cache: Cache) -> None:
@@ -27,7 +29,18 @@ def compile_entry(function: Callable[..., Any], quietly: bool = False) -> Any:
 
     dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
     dispatcher._cache = Cache(function, before_compiling)
+    dispatcher.typeof_pyval = functools.partial(_type_of, dispatcher.typeof_pyval)
     return dispatcher
+
+
+def _type_of(work_out: Callable[[Any], Any], value: Any) -> Any:
+    """Numba would work out a workspace's type again for each entry, which takes as long as loading one."""
+    if type(value) is not np.ndarray or value.dtype.names is None:
+        return work_out(value)
+    key = value.dtype, value.ndim, value.flags.num
+    if key not in _record_array_types:
+        _record_array_types[key] = work_out(value)
+    return _record_array_types[key]
 
 
 @functools.cache  # It also keeps the machine code alive.
