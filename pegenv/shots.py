@@ -12,6 +12,7 @@ from pegenv.kernel.results import PREVIEW, RESULT
 from pegenv.kernel.rules.constants import ONE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.records import Array
+from pegenv.kernel.rules.state import NO_BODY
 from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import ThreadPool
 from pegenv.tables import as_array, checked_integer
@@ -19,6 +20,8 @@ from pegenv.tables import as_array, checked_integer
 KNOBS = ("rail_t", "aim", "power", "wait")
 MAX_PREVIEW_CONTACTS = 1000
 _NO_RESULTS, _NO_PREVIEWS = np.zeros((0, 0, 0), RESULT), np.zeros((0, 0), PREVIEW)
+_NOTHING_SEEN = np.zeros((), PREVIEW)
+_NOTHING_SEEN["body"] = NO_BODY
 
 Count = TypeVar("Count")
 Flag = TypeVar("Flag")
@@ -109,8 +112,8 @@ def checked_contacts(contacts: int) -> int:
 def preview_records(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Array:
     """PREVIEW records for (boards, k, knobs) legal shots."""
     effort.count(rows, shots.shape[1], contacts)
-    previews = np.zeros(shots.shape[:2], PREVIEW)
-    previews["body"] = -1
+    previews = np.empty(shots.shape[:2], PREVIEW)
+    previews[heads(rows)["progress"]["over"] != 0] = _NOTHING_SEEN
     threads.run(try_shots, previews.size, rows, shots[:, :, None], contacts, _NO_RESULTS, previews)
     return previews
 

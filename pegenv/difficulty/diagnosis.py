@@ -1,7 +1,9 @@
 """What a rating's own games do not show, found by playing a few more."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -59,10 +61,11 @@ class Diagnosis:
             return curve
         most = min(max(2 * balls, balls + FEWEST_MORE_BALLS), MOST_BALLS)
         longer = self.rating.board.model_copy(update={"balls": most})
-        rates = sampling.tally(
-            longer, name, self._ladder[name], range(self.games), progress
-        ).win_rate_by_balls(most)
-        weight = lost / max(1 - rates[balls], 1 / self.games)
+        won = self.rating.players[name].noted_wins  # Those would only be won again, with as many balls.
+        games = list(islice((game for game in count() if not won >> game & 1), math.ceil(lost * self.games)))
+        tally = sampling.tally(longer, name, self._ladder[name], games, progress)
+        rates = tally.win_rate_by_balls(most)
+        weight = lost / max(1 - rates[balls], 1 / tally.games)
         return curve | {
             more: curve[balls] + (rates[more] - rates[balls]) * weight for more in range(balls + 1, most + 1)
         }

@@ -1,6 +1,6 @@
 """Which games are played on a board, and how many."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,9 +56,9 @@ class Sampling:
         return env_kwargs_of(agent).get("shot_noise", float(DEFAULT_NOISE))
 
     def tally(
-        self, board: Board, name: str, agent: Agent, games: range, progress: Progress | None = None
+        self, board: Board, name: str, agent: Agent, games: Sequence[int], progress: Progress | None = None
     ) -> Tally:
-        """Play the games with these numbers. A number means the same seed on every board."""
+        """Play the games with these rising numbers. A number means the same seed on every board."""
         return sum((tally for _, tally in self._batches(board, name, agent, games, progress)), Tally())
 
     def games_won(
@@ -77,9 +77,11 @@ class Sampling:
         return total
 
     def _batches(
-        self, board: Board, name: str, agent: Agent, games: range, progress: Progress | None
+        self, board: Board, name: str, agent: Agent, games: Sequence[int], progress: Progress | None
     ) -> Iterator[tuple[np.ndarray, Tally]]:
-        seeds = game_seeds(self.seed, len(games), start=games.start, stream=seed_stream(name))
+        first, last = games[0], games[-1]
+        seeds = game_seeds(self.seed, last + 1 - first, start=first, stream=seed_stream(name))
+        seeds = seeds[np.subtract(games, first)]
         threads = env_kwargs_of(agent).get("num_threads") if self.num_threads is None else self.num_threads
         keywords: dict[str, Any] = {"board": board, "noise": self.noise_for(agent), "num_threads": threads}
         for batch, envs in play_batches(

@@ -20,6 +20,7 @@ Shots = tuple[tuple[int, ...], ...]
 
 BEST_GAMES = 0.05
 FIRST_GAMES = 16
+NOTED_GAMES = 256  # for which a tally knows whether each was won
 # The share of a win's last ball that counts as left over. Just under 1, so that a win with the first ball
 # has a wide margin, and still a wider one with more balls.
 LAST_BALL_LEFT = 0.8
@@ -57,6 +58,8 @@ class Tally:
     """With `random_orange`, for each peg, the lost games in which it was orange and still standing."""
     quickest_deal: int = field(default=0, compare=False)
     """The seed that dealt the board of `quickest_win`."""
+    noted_wins: int = field(default=0, compare=False)
+    """A bit set of the games that were won, among the first `NOTED_GAMES`."""
 
     @classmethod
     def of(cls, board: Board, games: Games, envs: PegVectorEnv) -> Tally:
@@ -93,6 +96,7 @@ class Tally:
             progress_squares=int(np.square(progress).sum()),
             orange_left=tuple((standing & orange)[lost].sum(axis=0).tolist()) if board.random_orange else (),
             quickest_deal=deals(envs)[quickest] if board.random_orange and games.won.any() else 0,
+            noted_wins=sum(1 << game for game in np.flatnonzero(games.won[:NOTED_GAMES]).tolist()),
         )
 
     def __add__(self, later: Tally) -> Tally:
@@ -116,6 +120,7 @@ class Tally:
             progress_squares=self.progress_squares + later.progress_squares,
             orange_left=_add(self.orange_left, later.orange_left),
             quickest_deal=quicker.quickest_deal,
+            noted_wins=(self.noted_wins | later.noted_wins << min(self.games, NOTED_GAMES)) % 2**NOTED_GAMES,
         )
 
     @property
