@@ -1,9 +1,8 @@
 """What a rating's own games do not show, found by playing a few more."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import count, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,11 @@ import numpy as np
 from pegenv.agent import Agent
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.openings import Opener, Opening, best_openings
-from pegenv.difficulty.pairing import two_at_a_time
 from pegenv.difficulty.play import Progress, game_seeds, play_batches
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.scales import DEFAULT_SCALE, SCALES
+from pegenv.difficulty.side_by_side import side_by_side
 from pegenv.difficulty.tally import deals
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import PIXEL
@@ -51,7 +50,7 @@ class Diagnosis:
     def win_rates_by_balls(self) -> dict[str, dict[int, float]]:
         """`Rating.win_rate_by_balls`, carried on to twice the board's balls by playing on in lost games."""
         rating = self.rating
-        return two_at_a_time(
+        return side_by_side(
             self._curve, list(filter(rating.win_rate_by_balls, rating.players)), rating.sampling
         )
 
@@ -62,7 +61,8 @@ class Diagnosis:
         most = min(max(2 * balls, balls + FEWEST_MORE_BALLS), MOST_BALLS)
         longer = self.rating.board.model_copy(update={"balls": most})
         won = self.rating.players[name].noted_wins  # Those would only be won again, with as many balls.
-        games = list(islice((game for game in count() if not won >> game & 1), math.ceil(lost * self.games)))
+        unwon = (game for game in count() if not won >> game & 1)
+        games = [next(unwon), *takewhile(lambda game: game < self.games, unwon)]
         tally = sampling.tally(longer, name, self._ladder[name], games, progress)
         rates = tally.win_rate_by_balls(most)
         weight = lost / max(1 - rates[balls], 1 / tally.games)

@@ -8,12 +8,12 @@ from typing import Any
 from pegenv.agent import load_agent
 from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate
-from pegenv.difficulty.pairing import two_at_a_time
 from pegenv.difficulty.play import BATCH_SIZE
 from pegenv.difficulty.players import AgentSpecs, Players, gather_players
 from pegenv.difficulty.reach import Unreachable, unreachable
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER, SCALES, Scale, scale_of
+from pegenv.difficulty.side_by_side import side_by_side
 from pegenv.difficulty.tally import Tally
 from pegenv.files import StrPath
 from pegenv.game import Game
@@ -135,7 +135,7 @@ def ladder_of(players: Players) -> int | None:
 def play_each(board: Board, players: Players, sampling: Sampling) -> dict[str, Tally]:
     """Only a ladder's players are known to be safe on another thread."""
     ladder = scale.players() if (scale := scale_of(players)) else {}
-    tallies = two_at_a_time(
+    tallies = side_by_side(
         lambda name, share, progress: share.play(board, name, players[name], progress),
         [name for name in ladder if name in players],
         sampling,

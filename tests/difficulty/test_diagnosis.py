@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 import pegenv
+from pegenv.agent import load_agent
 from pegenv.boards import Board
 from pegenv.difficulty.diagnosis import Diagnosis
 from pegenv.difficulty.reasons import reasons, skill_or_luck
+from pegenv.difficulty.tally import NOTED_GAMES
 from tests.difficulty.specimens import CERTAIN, CHANCY, PLAIN, QUOTA, SEALED, SMALL
 
 FIXED_CANNON = {"rail_range": [0.5, 0.5], "power_range": [1, 1]}
@@ -102,3 +104,17 @@ def test_the_reports_picture_shades_each_peg_and_draws_openings_from_the_cannon(
     assert hit > 50
     assert set(re.findall(r'<polyline points="(\d+),', page)) == {"450"}
     assert "Unreachable: no ball can touch peg 1" in page
+
+
+def test_a_tally_knows_which_of_its_first_games_were_won():
+    rating = pegenv.rate(CHANCY, "novice", games=300, batch_size=70)
+    won, _ = rating.sampling.games_won(CHANCY, "novice", load_agent("novice:scale=2"), range(NOTED_GAMES))
+    assert 0 < won.sum() < NOTED_GAMES
+    assert rating.total.noted_wins == int("".join(map(str, won[::-1])), 2)
+
+
+def test_a_curve_rises_even_if_the_first_games_were_all_won():
+    ratings = (pegenv.rate(CHANCY, "novice", games=40, seed=seed) for seed in range(100))
+    rating = next(each for each in ratings if each.total.noted_wins & 1)
+    curve = Diagnosis(rating, games=1).win_rates_by_balls["novice"]
+    assert curve[CHANCY.balls] < curve[max(curve)] == pytest.approx(1)

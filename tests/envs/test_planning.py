@@ -23,6 +23,14 @@ def test_simulate_foretells_a_step_and_changes_nothing(envs):
     assert_same(info["ticks"], foretold.ticks[:, 17])
 
 
+def test_a_finished_board_previews_nothing(envs):
+    shots = envs.random_shots(20)
+    while not envs.finished.all():
+        assert envs.preview(shots).ticks[~envs.finished].all()
+        envs.step(shots[:, 0])
+    assert [np.unique(each).tolist() for each in envs.preview(shots)] == [[0], [-1], [0], [False]]
+
+
 def test_the_batched_preview_is_the_games(envs):
     shots = envs.random_shots(20)
     previews = envs.preview(shots)

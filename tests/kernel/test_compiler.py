@@ -40,7 +40,8 @@ def test_compiled_code_is_shared_between_processes_but_never_stale(tmp_path):
     source = shutil.copytree(ROOT / "pegenv", tmp_path / "pegenv").parent
 
     def compute():
-        return start(TIGHTEST_GAP, source, NUMBA_CACHE_DIR=str(source / "cache"), NUMBA_DISABLE_JIT="0")
+        folders = {"NUMBA_CACHE_DIR": str(source / "cache"), "PYTHONPYCACHEPREFIX": ""}
+        return start(TIGHTEST_GAP, source, NUMBA_DISABLE_JIT="0", **folders)
 
     assert [finish(process)[0] for process in [compute(), compute()]] == ["40.0", "40.0"]
     assert finish(compute()) == ("40.0", "")  # It would have said so, had it compiled.

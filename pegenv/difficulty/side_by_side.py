@@ -1,4 +1,4 @@
-"""Two players' games at once. A third of a player's time is Python's, in which other cores would idle."""
+"""Several players' games at once. A fifth of a player's time is Python's, in which other cores would idle."""
 
 import threading
 from collections import deque
@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 class _Stopped(Exception): ...
 
 
-def two_at_a_time(
+def side_by_side(
     job: Callable[[str, Sampling, Progress], Result], names: Sequence[str], sampling: Sampling
 ) -> dict[str, Result]:
     """Runs `job(name, sampling, progress)` for each name, the last first, with half the threads for each."""
@@ -40,9 +40,11 @@ def two_at_a_time(
                 results[name].set_exception(error)
 
     if threads > 1 and len(names) > 1:
-        # A daemon, so that Ctrl-C never waits for it.
         helper = replace(sampling, num_threads=threads // 2)
-        threading.Thread(target=work, args=(helper, BaseException), name="pegenv", daemon=True).start()
+        # A third job fills the core of one that waits for the GIL, but would overstep a limit on threads.
+        for _ in range(2 if threads >= usable_cores() else 1):
+            # A daemon, so that Ctrl-C never waits for it.
+            threading.Thread(target=work, args=(helper, BaseException), name="pegenv", daemon=True).start()
         sampling = replace(sampling, num_threads=threads - threads // 2)
     try:
         work(sampling, Exception)
