@@ -1,5 +1,7 @@
 """What a player sees and imagines before a shot, on the boards that are still in play."""
 
+from functools import cached_property
+
 import numpy as np
 
 from pegenv import shots as kernel_shots
@@ -14,7 +16,7 @@ TIMING_NOISE = 3  # ticks, at a `shot_noise` of 1
 
 
 class Foresight:
-    """Copies of the unfinished boards of `envs`. Shots are (boards, k, 4), in each board's own aim steps.
+    """The unfinished boards of `envs`. Shots are (boards, k, 4), in each board's own aim steps.
 
     Shots are imagined with a finer aim than the board has. Otherwise slight noise would round to nothing
     on a cannon that turns by whole degrees, and a player would foresee every bounce there.
@@ -25,13 +27,10 @@ class Foresight:
         self.boards = np.flatnonzero(~envs.finished)
         self.noise, self.longest_wait = envs.shot_noise, batch.actions.longest_wait
         self._threads, self._counters = batch.thread_pool, batch.counters[self.boards]
-        self._rows, self._blur = batch.rows.take(self.boards, axis=0), blur
-        self._fine_rules, self.progress = heads(self._rows)["rules"], heads(self._rows)["progress"]
-        self.rules = _packed(self._fine_rules)
-        self._finer = FINEST_AIM // self.rules["aim_steps"].astype(np.int64)
-        for key in ("aim_steps", "arc"):
-            self._fine_rules[key] *= self._finer
-        self._fine_rules = _packed(self._fine_rules)
+        self._rows, self._blur = batch.rows, blur
+        self.rules, self.progress = (
+            _packed(heads(batch.rows)[part], self.boards) for part in ("rules", "progress")
+        )
 
     def random(self, k: int, stream: int) -> Array:
         """As `envs.random`."""
@@ -41,13 +40,13 @@ class Foresight:
 
     def preview(self, shots: Array, among: Array) -> Array:
         """PREVIEW records of legal shots on some boards, up to the first contact."""
-        rows = self._rows if len(among) == len(self._rows) else self._rows.take(among, axis=0)
-        return kernel_shots.preview_records(self._threads, rows, self._fine(shots, among), 1)
+        return kernel_shots.preview_records(self._threads, self._rows, shots, 1, self.boards[among])
 
     def trembling(self, shots: Array, stream: int) -> Array:
         """The shots as the hand might play them, for `outcomes`."""
-        noisy = self._fine(self.mistimed(shots, stream), slice(None))
-        fill_noisy(self._counters, stream, self.noise * self._blur, self._fine_rules, noisy)
+        noisy = self.mistimed(shots, stream)
+        noisy[..., 1] *= self._fine.factors[:, None]
+        fill_noisy(self._counters, stream, self.noise * self._blur, self._fine.rules, noisy)
         return noisy
 
     def mistimed(self, shots: Array, stream: int) -> Array:
@@ -61,15 +60,26 @@ class Foresight:
 
     def outcomes(self, trembling: Array) -> ShotResult[Array, Array]:
         return kernel_shots.as_arrays(
-            kernel_shots.play(self._threads, self._rows, trembling[:, :, None])[:, :, 0]
+            kernel_shots.play(self._threads, self._fine.rows, trembling[:, :, None])[:, :, 0]
         )
 
-    def _fine(self, shots: Array, among: Array | slice) -> Array:
-        fine = shots.copy()
-        fine[..., 1] *= self._finer[among, None]
-        return fine
+    @cached_property
+    def _fine(self) -> "_FineBoards":
+        return _FineBoards(self._rows, self.boards)
 
 
-def _packed(records: Array) -> Array:
-    """A contiguous copy. As plain bytes, since numpy would copy the records field by field."""
-    return records.view(f"V{records.itemsize}").copy().view(records.dtype)
+class _FineBoards:
+    """Copies of some boards, with more steps to their aim."""
+
+    def __init__(self, rows: Array, boards: Array) -> None:
+        self.rows = rows.take(boards, axis=0)
+        rules = heads(self.rows)["rules"]
+        self.factors = FINEST_AIM // rules["aim_steps"].astype(np.int64)
+        for key in ("aim_steps", "arc"):
+            rules[key] *= self.factors
+        self.rules = _packed(rules)
+
+
+def _packed(records: Array, among: Array | slice = slice(None)) -> Array:
+    """A contiguous copy of some. As plain bytes, since numpy would copy the records field by field."""
+    return records.view(f"V{records.itemsize}")[among].copy().view(records.dtype)

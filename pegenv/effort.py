@@ -31,11 +31,11 @@ def counting() -> Iterator[Effort]:
         _counted.reset(token)
 
 
-def count(rows: Array, tries: int = 1, contacts: int = NO_LIMIT) -> None:
+def count(rows: Array, tries: int = 1, contacts: int = NO_LIMIT, among: Array | slice = slice(None)) -> None:
     """Note so many shots on each unfinished board, followed to their end or for some `contacts`."""
     if (effort := _counted.get()) is None:
         return
-    shots = tries * int((heads(rows)["progress"]["over"] == 0).sum())
+    shots = tries * int((heads(rows)["progress"]["over"][among] == 0).sum())
     if contacts != NO_LIMIT and contacts <= AIM_CONTACTS:
         effort.previews += shots
     else:

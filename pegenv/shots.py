@@ -101,7 +101,7 @@ def play(threads: ThreadPool, rows: Array, shots: Array) -> Array:
     refuse_illegal(rows, shots.reshape(boards, tries * players, knobs))
     effort.count(rows, tries)
     results = np.zeros((boards, tries, players), RESULT)
-    threads.run(try_shots, boards * tries, rows, shots, NO_LIMIT, results, _NO_PREVIEWS)
+    threads.run(try_shots, boards * tries, rows, np.arange(boards), shots, NO_LIMIT, results, _NO_PREVIEWS)
     return results
 
 
@@ -109,12 +109,15 @@ def checked_contacts(contacts: int) -> int:
     return checked_integer("contacts", contacts, 1, MAX_PREVIEW_CONTACTS)
 
 
-def preview_records(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Array:
-    """PREVIEW records for (boards, k, knobs) legal shots."""
-    effort.count(rows, shots.shape[1], contacts)
+def preview_records(
+    threads: ThreadPool, rows: Array, shots: Array, contacts: int, among: Array | None = None
+) -> Array:
+    """PREVIEW records for (boards, k, knobs) legal shots, on all the rows or on those numbered in `among`."""
+    boards = np.arange(len(rows)) if among is None else among
+    effort.count(rows, shots.shape[1], contacts, boards)
     previews = np.empty(shots.shape[:2], PREVIEW)
-    previews[heads(rows)["progress"]["over"] != 0] = _NOTHING_SEEN
-    threads.run(try_shots, previews.size, rows, shots[:, :, None], contacts, _NO_RESULTS, previews)
+    previews[heads(rows)["progress"]["over"][boards] != 0] = _NOTHING_SEEN
+    threads.run(try_shots, previews.size, rows, boards, shots[:, :, None], contacts, _NO_RESULTS, previews)
     return previews
 
 

@@ -51,7 +51,7 @@ def _take_over_process(ctrl_c: "_CtrlC") -> None:
     ctrl_c.install()
     _escape_what_cannot_be_encoded()
     _print_notes_plainly()
-    gc.set_threshold(50_000)  # Start-up makes little garbage, and looking for it would add a tenth.
+    gc.set_threshold(200_000)  # Start-up makes little garbage, and looking for it would add a tenth.
     atexit.register(gc.freeze)  # Collecting the compiler's objects would add half a second to the exit.
 
 

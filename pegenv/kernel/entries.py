@@ -46,22 +46,29 @@ def start_and_save(workspace: Array, row: Array) -> None:
 
 @entry
 def try_shots(
-    workspace: Array, cursor: Array, rows: Array, shots: Array, limit: int, results: Array, previews: Array
+    workspace: Array,
+    cursor: Array,
+    rows: Array,
+    boards: Array,
+    shots: Array,
+    limit: int,
+    results: Array,
+    previews: Array,
 ) -> None:
-    """Plays each of `shots[board, k, player]` from its board's present state, and leaves the rows alone.
+    """Plays each of `shots[board, k, player]` from the state in `rows[boards[board]]`, and leaves it alone.
 
     Fills `previews[board, k]` if there is a contact `limit`, and otherwise `results[board, k, player]`.
     """
     space, tries, job = workspace[0], shots.shape[1], next_job(cursor, NO_JOB)
     clear_slots(space)
-    while space.busy or job < len(rows) * tries:
-        while has_room(space) and job < len(rows) * tries:
+    while space.busy or job < len(boards) * tries:
+        while has_room(space) and job < len(boards) * tries:
             number, board = take_slot(space), job // tries
             slot = space.slots[number]
             if slot.board == board:
-                load_progress(slot, rows[board])
+                load_progress(slot, rows[boards[board]])
             else:
-                load_board(slot, rows[board])
+                load_board(slot, rows[boards[board]])
             slot.board, slot.job = board, NO_JOB if slot.world.progress.over else job - board * tries
             if slot.job != NO_JOB:
                 aim_all(slot.shot, shots[board, slot.job])
