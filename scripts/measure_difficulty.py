@@ -52,7 +52,7 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> float:
 
 
 @app.command()
-def speed(repeats: int = 3) -> None:
+def speed(repeats: int = 7) -> None:
     """Time the whole `pegenv rate` command on both scales, start-up included. Prints a table of medians."""
     bricks = Board.from_dict(json.loads(BRICKS.read_text())[0])
     ways = [["--scale", "2"], ["--scale", "1"], ["--precision", "0.1"], ["--games", "1"]]
