@@ -44,7 +44,7 @@ def test_observations_that_are_kept_never_change():
 
 
 def test_spare_memory_goes_on_closing_and_none_is_kept_for_another_mode():
-    envs = gym.make_vec("pegenv/Classic-v0", 600)
+    envs = gym.make_vec("pegenv/Classic-v0", 600, num_threads=1)  # A helper lets go a moment after its call.
     own = weakref.ref(envs.reset(seed=0)[0].base.base.obj)
     other = weakref.ref(envs.observe("image").base.base.obj)
     assert own() is not None and other() is None
