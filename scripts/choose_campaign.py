@@ -29,9 +29,7 @@ def candidates(number: int, count: int) -> list[Level]:
 def difficulty(level: Level, number: int, games: int) -> float:
     slot = new_workspace()[0].slots[0]
     build_siege(slot, level.design(number), UNSTRETCHED)
-    estimate = pegenv.rate(
-        unpack(slot.world), scale=1, games=games, seed=level.seed, num_threads=1
-    ).difficulty
+    estimate = pegenv.rate(unpack(slot.world), games=games, seed=level.seed, num_threads=1).difficulty
     assert estimate is not None  # The whole ladder played.
     return estimate.value
 

@@ -1,4 +1,4 @@
-"""Fit a difficulty scale's constants, for its file in pegenv/difficulty/scales/.
+"""Fit the difficulty scale's constants, for pegenv/difficulty/scales.py.
 
 The ladder plays train-split levels of each family, with few, usual and many balls so that every part of
 the scale is seen. The Rasch model's maximum-likelihood skills are then stretched to `ANCHORS`.
@@ -10,12 +10,11 @@ import numpy as np
 import typer
 
 import pegenv
-from pegenv.difficulty.scales import DEFAULT_SCALE
-from pegenv.difficulty.scales.base import RUNGS
+from pegenv.difficulty.scales import RUNGS
 
-ANCHORS = {1: (30, 70), 2: (35, 65)}  # the skills of novice and expert
+ANCHORS = (35, 65)  # the skills of novice and expert
 BALLS = (7, 10, 14)
-FAMILIES = {1: ("classic", "siege"), 2: ("classic", "siege", "arcade")}
+FAMILIES = ("classic", "siege", "arcade")
 
 
 def sigmoid(logits: np.ndarray) -> np.ndarray:
@@ -34,29 +33,24 @@ def fit(rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def main(
-    scale: Annotated[int, typer.Option(min=1, max=2)] = DEFAULT_SCALE,
     levels: Annotated[int, typer.Option(help="Of each family.")] = 36,
     games: Annotated[int, typer.Option(help="For each player on each level.")] = 100,
 ) -> None:
     boards = [
         pegenv.make_level(family, number).replace(balls=BALLS[number % len(BALLS)])
-        for family in FAMILIES[scale]
+        for family in FAMILIES
         for number in range(levels)
     ]
-    ratings = [pegenv.rate(board, scale=scale, games=games, seed=seed) for seed, board in enumerate(boards)]
+    ratings = [pegenv.rate(board, games=games, seed=seed) for seed, board in enumerate(boards)]
     rates = np.array([[rating.players[name].win_rate.value for name in RUNGS] for rating in ratings])
     rates = rates[(rates.max(1) > 0) & (rates.min(1) < 1)]  # The others have no finite difficulty.
     skills, difficulties = fit(rates)
-    weakest, strongest = ANCHORS[scale]
+    weakest, strongest = ANCHORS
     unit = (strongest - weakest) / (skills[-1] - skills[0])
-    points = {
-        name: round(weakest + unit * (skill - skills[0]), 1)
-        for name, skill in zip(RUNGS, skills, strict=True)
-    }
+    points = tuple(round(float(weakest + unit * (skill - skills[0])), 1) for skill in skills)
     misfit = np.sqrt(np.mean((rates - sigmoid(skills - difficulties)) ** 2))
     noise = np.sqrt(np.mean(rates * (1 - rates) / (games - 1)))
-    print(f"POINTS_PER_LOGIT = {unit:.2f}")
-    print("SKILLS =", {name: float(skill) for name, skill in points.items()})
+    print(f"{points}, points_per_logit={unit:.2f}")
     print(f"{len(rates)} boards; the model is off by {misfit:.3f} (rms), chance alone by {noise:.3f}")
 
 

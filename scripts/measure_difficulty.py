@@ -24,7 +24,7 @@ from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate, games_for_precision, mean_share, wilson
 from pegenv.difficulty.players import gather_players, mean_over_players
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.scales.base import RUNGS
+from pegenv.difficulty.scales import RUNGS
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
@@ -53,9 +53,9 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> float:
 
 @app.command()
 def speed(repeats: int = 7) -> None:
-    """Time the whole `pegenv rate` command on both scales, start-up included. Prints a table of medians."""
+    """Time the whole `pegenv rate` command, start-up included. Prints a table of medians."""
     bricks = Board.from_dict(json.loads(BRICKS.read_text())[0])
-    ways = [["--scale", "2"], ["--scale", "1"], ["--precision", "0.1"], ["--games", "1"]]
+    ways = [["--precision", "0.03"], ["--precision", "0.1"], ["--games", "1"]]
     print("| board |", " | ".join(f"`{' '.join(way)}`" for way in ways), "|")
     print("|---|" + "--:|" * len(ways))
     with tempfile.TemporaryDirectory() as folder:

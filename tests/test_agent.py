@@ -39,7 +39,7 @@ def test_a_module_is_found_in_the_current_folder(tmp_path, monkeypatch):
         ("search:depth=2", "takes shots=..., objective=..."),
         ("search:shots", "cannot read the option"),
         ("random:shots=3", "takes no options"),
-        ("novice:scale=3", "scale=3"),
+        ("novice:scale=2", "takes no options"),
         ("no_such_module:Agent", "No module named"),
         ("math:nothing", "has no attribute"),
         ("math:pi", "is not an agent"),

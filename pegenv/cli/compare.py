@@ -9,7 +9,6 @@ from pegenv.cli.playing import (
     AgentsOption,
     AllowPickleFlag,
     NoiseOption,
-    ScaleOption,
     SeedOption,
     ThreadsOption,
     games_bar,
@@ -21,14 +20,12 @@ from pegenv.cli.sources import Preset, PresetOption, resolve_board
 from pegenv.difficulty import comparison
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.reasons import points
-from pegenv.difficulty.scales import DEFAULT_SCALE
 
 
 def compare(
     before: Annotated[str, typer.Argument(metavar="A", help="The board before the edit.")],
     after: Annotated[str, typer.Argument(metavar="B", help="The board after it.")],
     agents: AgentsOption = None,
-    scale: ScaleOption = DEFAULT_SCALE,
     games: Annotated[int, typer.Option(help="For each agent, on each board.")] = comparison.GAMES,
     noise: NoiseOption = None,
     preset: PresetOption = Preset.NORMAL,
@@ -39,7 +36,7 @@ def compare(
 ) -> None:
     """Say whether board B is easier or harder than board A, and by how much."""
     first, second = resolve_board(before, preset), resolve_board(after, preset)
-    players, _ = load_players(agents, allow_pickle, scale)
+    players, _ = load_players(agents, allow_pickle)
     with games_bar("Playing", 2 * games * len(players)) as advance:
         result = comparison.compare(
             first, second, players, games=games, noise=noise, seed=seed, num_threads=threads, progress=advance

@@ -28,8 +28,14 @@ from pegenv.cli.playing import (
     tell_of_repeats,
 )
 from pegenv.cli.sources import Preset, board_labels, preset_option, resolve_boards
-from pegenv.difficulty.defaults import DEFAULT_SPLIT
-from pegenv.difficulty.evaluation import Evaluation, env_id_for, evaluate, has_splits, replays_of
+from pegenv.difficulty.evaluation import (
+    DEFAULT_SPLIT,
+    Evaluation,
+    env_id_for,
+    evaluate,
+    has_splits,
+    replays_of,
+)
 from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, env_keywords, shot_noise_of
 from pegenv.difficulty.reasons import percent
 from pegenv.difficulty.spreadsheet import write_csv

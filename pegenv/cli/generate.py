@@ -7,10 +7,10 @@ import typer
 
 from pegenv.boards import BOARD_SUFFIXES
 from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, tell
-from pegenv.cli.playing import ScaleOption, SeedOption, ThreadsOption, print_table
+from pegenv.cli.playing import SeedOption, ThreadsOption, print_table
 from pegenv.difficulty.curriculum import FAMILIES, grade
 from pegenv.difficulty.reasons import points
-from pegenv.difficulty.scales import DEFAULT_SCALE
+from pegenv.difficulty.scales import SCALE
 from pegenv.errors import UserError, quote
 from pegenv.interrupts import saving
 
@@ -22,7 +22,6 @@ def generate(
         "graded"
     ),
     family: Annotated[str, typer.Option(help=f"One of {', '.join(FAMILIES)}.")] = "classic",
-    scale: ScaleOption = DEFAULT_SCALE,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
     threads: ThreadsOption = None,
@@ -33,7 +32,7 @@ def generate(
     if out.exists() and any(path.suffix.lower() in BOARD_SUFFIXES for path in out.iterdir()):
         raise UserError(f"{out} already holds boards, which would mix with the new ones; give another --out")
     with progress_bar("Generating", count) as advance:
-        graded = grade(low, high, count, family, seed, threads, advance, scale)
+        graded = grade(low, high, count, family, seed, threads, advance)
     files = {
         out / f"{number:0{len(str(count))}}-{family}.toml": each for number, each in enumerate(graded, 1)
     }
@@ -46,7 +45,7 @@ def generate(
                 {
                     "board": str(path),
                     "level": each.level,
-                    "scale": scale,
+                    "scale": SCALE.version,
                     **each.difficulty.named("difficulty", "difficulty"),
                 }
                 for path, each in files.items()

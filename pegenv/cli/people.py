@@ -9,11 +9,11 @@ import typer
 from pegenv.cli.common import JsonFlag, out, print_json, progress_bar, refuse_unwritable, say, tell
 from pegenv.cli.endings import MISTAKE, print_error
 from pegenv.cli.outputs import json_output, refuse_clashes
-from pegenv.cli.playing import ScaleOption, SeedOption, ThreadsOption, print_table
+from pegenv.cli.playing import SeedOption, ThreadsOption, print_table
 from pegenv.difficulty.intervals import Estimate
-from pegenv.difficulty.people import Played, Standing, standings
+from pegenv.difficulty.people import FinishedGame, PlayerRecord, player_records
 from pegenv.difficulty.reasons import points, standing
-from pegenv.difficulty.scales import DEFAULT_SCALE, SCALES, Scale
+from pegenv.difficulty.scales import SCALE
 from pegenv.difficulty.sweeps import sweep
 from pegenv.errors import UserError
 from pegenv.replay import Replay, ReplayError, load_replay
@@ -28,7 +28,6 @@ def people(
     by_folder: Annotated[
         bool, typer.Option("--by-folder", help="Each folder is one player's, whatever its replays say.")
     ] = False,
-    scale: ScaleOption = DEFAULT_SCALE,
     games: Annotated[int, typer.Option(help="For each ladder player on each board.")] = GAMES,
     journal: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the boards' ratings here, and reuse them.")
@@ -52,7 +51,6 @@ def people(
     with progress_bar("Rating", len(boards)) as advance:
         ratings = sweep(
             boards,
-            scale=scale,
             games=games,
             journal=journal,
             seed=seed,
@@ -60,13 +58,15 @@ def people(
             progress=advance,
         )
     rated = {each.board: each.difficulty.value for each in ratings.values() if each.difficulty}
-    played = [Played(who, replay.board, won, rated[replay.board]) for (who, replay), won in finished.items()]
-    results = standings(played, SCALES[scale])
+    played = [
+        FinishedGame(who, replay.board, won, rated[replay.board]) for (who, replay), won in finished.items()
+    ]
+    results = player_records(played, SCALE)
     if as_json:
-        print_json([{"scale": scale, **each.to_dict()} for each in results])
+        print_json([{"scale": SCALE.version, **each.to_dict()} for each in results])
     else:
         for each in results:
-            _print(each, SCALES[scale])
+            _print(each)
     if damaged:
         raise typer.Exit(MISTAKE)
 
@@ -97,9 +97,9 @@ def _finished_games(files: list[Path], by_folder: bool) -> tuple[dict[tuple[str,
     return finished, damaged
 
 
-def _print(result: Standing, scale: Scale) -> None:
-    place = standing(result.skill.value, scale)
-    say(f"{result.player}: skill {points(result.skill)} on scale {scale.version}, {place}.")
+def _print(result: PlayerRecord) -> None:
+    place = standing(result.skill.value, SCALE)
+    say(f"{result.player}: skill {points(result.skill)} on scale {SCALE.version}, {place}.")
     out.print()
     rows = [
         (

@@ -11,7 +11,7 @@ from rich.table import Table
 from pegenv.cli.common import agents_output_to_stderr, out, plain, progress_bar, tell
 from pegenv.cli.outputs import agents_files
 from pegenv.difficulty.players import Players, gather_players
-from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER, SCALES
+from pegenv.difficulty.scales import LADDER
 from pegenv.files import StrPath
 
 AGENT_HELP = "A name from `pegenv list`, a trained model's file or run folder, or module:attribute."
@@ -24,14 +24,6 @@ NoiseOption = Annotated[
     float | None,
     typer.Option(help="How much hands tremble. It multiplies a ladder player's own.", show_default="1"),
 ]
-ScaleOption = Annotated[
-    int,
-    typer.Option(
-        min=min(SCALES),
-        max=max(SCALES),
-        help="The difficulty scale, and so who novice to expert are. 1 gives the numbers of release 0.1.",
-    ),
-]
 SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same results.")]
 ThreadsOption = Annotated[
     int | None, typer.Option(min=1, max=1024, help="Changes the speed only.", show_default="every core")
@@ -42,12 +34,10 @@ AllowPickleFlag = Annotated[
 ]
 
 
-def load_players(
-    specs: list[str] | None, allow_pickle: bool, scale: int = DEFAULT_SCALE
-) -> tuple[Players, list[StrPath]]:
+def load_players(specs: list[str] | None, allow_pickle: bool) -> tuple[Players, list[StrPath]]:
     """The agents, by default the ladder, and the files that they were read from."""
     with agents_output_to_stderr(), agents_files(specs or ()) as files:
-        return gather_players(specs or LADDER, allow_pickle, scale), files
+        return gather_players(specs or LADDER, allow_pickle), files
 
 
 @contextmanager

@@ -16,7 +16,6 @@ from pegenv.cli.playing import (
     AllowPickleFlag,
     BatchSizeOption,
     NoiseOption,
-    ScaleOption,
     SeedOption,
     ThreadsOption,
     games_bar,
@@ -32,12 +31,11 @@ from pegenv.cli.sources import (
     board_labels,
     resolve_board,
 )
-from pegenv.difficulty.defaults import DEFAULT_NOISE
 from pegenv.difficulty.diagnosis import Diagnosis
 from pegenv.difficulty.play import BATCH_SIZE
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.reasons import CAVEAT, percent, points, reasons, skill_or_luck, standing
-from pegenv.difficulty.scales import DEFAULT_SCALE
+from pegenv.difficulty.sampling import DEFAULT_NOISE
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.difficulty.sweeps import sweep
 from pegenv.errors import BoardError
@@ -50,7 +48,6 @@ BALL_COLUMNS = 9
 def rate(
     boards: BoardsArgument,
     agents: AgentsOption = None,
-    scale: ScaleOption = DEFAULT_SCALE,
     games: Annotated[
         int | None, typer.Option(help="Exactly so many an agent; with --precision, the most.")
     ] = None,
@@ -87,7 +84,7 @@ def rate(
         from pegenv.difficulty.report import require_report_extra, write_report
 
         require_report_extra()
-    players, files = load_players(agents, allow_pickle, scale)
+    players, files = load_players(agents, allow_pickle)
     labels = list(dict.fromkeys(board_labels(boards, stretch)))
     wins = _replay_files(labels, replays) if replays else {}
     outputs = [("--csv", csv), ("--report", report), ("--journal", journal), ("--replays", replays)]

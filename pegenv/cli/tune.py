@@ -14,7 +14,6 @@ from pegenv.cli.playing import (
     AGENT_HELP,
     AllowPickleFlag,
     NoiseOption,
-    ScaleOption,
     SeedOption,
     ThreadsOption,
     games_bar,
@@ -24,7 +23,7 @@ from pegenv.cli.playing import (
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty import tuning
 from pegenv.difficulty.reasons import percent, points
-from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER
+from pegenv.difficulty.scales import LADDER, SCALE
 from pegenv.errors import UserError, quote
 
 OUT_OF_REACH = 1  # the exit status
@@ -42,7 +41,6 @@ def tune(
     agent: Annotated[
         str | None, typer.Option("--agent", metavar="AGENT", help=AGENT_HELP, show_default=tuning.AGENT)
     ] = None,
-    scale: ScaleOption = DEFAULT_SCALE,
     adjust: Annotated[str, typer.Option(help="What may change.")] = ", ".join(tuning.ADJUSTABLE),
     max_balls: Annotated[int, typer.Option(help="The most balls that it may give.")] = tuning.MAX_BALLS,
     games: Annotated[int, typer.Option(help="For each close candidate, and to confirm.")] = tuning.GAMES,
@@ -66,7 +64,7 @@ def tune(
     agent = agent or (LADDER if share is None else tuning.AGENT)
     source, out = _source_and_target(board, out, preset)
     refuse_unwritable([out])
-    players, files = load_players([agent], allow_pickle, scale)
+    players, files = load_players([agent], allow_pickle)
     # The board may be written over, since editing it is this command's job.
     refuse_clashes([("--out", out), json_output(as_json)], files)
     with games_bar("Tuning", None) as advance:
@@ -75,7 +73,6 @@ def tune(
             share,
             players if difficulty is None else LADDER,
             difficulty=difficulty,
-            scale=scale,
             adjust=[name.strip() for name in adjust.split(",")],
             max_balls=max_balls,
             games=games,
@@ -86,7 +83,9 @@ def tune(
         )
     tell_of_repeats(result.all_alike)
     if as_json:
-        print_json({"board": board, "agent": agent, "games": games, "scale": scale, **result.to_dict()})
+        print_json(
+            {"board": board, "agent": agent, "games": games, "scale": SCALE.version, **result.to_dict()}
+        )
     else:
         what, figure = ("difficulty", points) if result.by_difficulty else (f"{agent} wins", percent)
         say(f"Before: {what} {figure(result.before)}.")

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from pegenv.boards import Board
-from pegenv.difficulty.defaults import DEFAULT_NOISE
 from pegenv.difficulty.intervals import Estimate, average, paired_difference, wilson
 from pegenv.difficulty.play import Progress
 from pegenv.difficulty.players import AgentSpecs, gather_players, mean_over_players
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER, scale_of
+from pegenv.difficulty.scales import LADDER, SCALE, is_whole_ladder, ladder_of
 from pegenv.files import StrPath
 
 GAMES = 1000
@@ -62,7 +61,7 @@ class Comparison:
             return "easier"
         if self.difference.high < 0:
             return "harder"
-        if self.difficulties and self.scale != 1:
+        if self.difficulties:
             before, after = self.difficulties
             if after.high < before.low or before.high < after.low:
                 return "easier" if after.value < before.value else "harder"
@@ -84,9 +83,8 @@ def compare(
     after: Board | StrPath,
     agents: AgentSpecs = LADDER,
     *,
-    scale: int = DEFAULT_SCALE,
     games: int = GAMES,
-    noise: float | None = DEFAULT_NOISE,
+    noise: float | None = None,
     seed: int = 0,
     num_threads: int | None = None,
     progress: Progress | None = None,
@@ -96,7 +94,7 @@ def compare(
     Args:
         before, after: Boards, or their files.
         games: For each agent, on each board.
-        agents, scale, noise, seed, num_threads: As for `rate`, whose errors it shares.
+        agents, noise, seed, num_threads: As for `rate`, whose errors it shares.
         progress: Called with the number of games just finished.
 
     Returns:
@@ -104,7 +102,7 @@ def compare(
     """
     first, second = as_board(before), as_board(after)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
-    players = gather_players(agents, scale=scale)
+    players = gather_players(agents)
     changes, by_seed, before_tallies, after_tallies = {}, {}, {}, {}
     for name, agent in players.items():
         won_before, before_tallies[name] = sampling.games_won(first, name, agent, range(games), progress)
@@ -115,8 +113,8 @@ def compare(
         changes[name] = Change(
             rate_before, rate_after, paired_difference(by_seed[name]), len(by_seed[name]) < games
         )
-    ladder, difficulties = scale_of(players), None
-    if ladder and ladder.is_whole(players):
-        difficulties = ladder.difficulty(first, before_tallies), ladder.difficulty(second, after_tallies)
+    ladder, difficulties = ladder_of(players), None
+    if ladder and is_whole_ladder(players):
+        difficulties = SCALE.difficulty(first, before_tallies), SCALE.difficulty(second, after_tallies)
     difference = mean_over_players(by_seed, paired_difference)
-    return Comparison(games, changes, difference, difficulties, ladder.version if ladder else None)
+    return Comparison(games, changes, difference, difficulties, ladder)

@@ -12,8 +12,7 @@ from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.play import Progress, check_range, game_seeds
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.scales import DEFAULT_SCALE, Scale, scale_numbered
-from pegenv.difficulty.scales.base import HIGHEST, LOWEST
+from pegenv.difficulty.scales import HIGHEST, LOWEST, SCALE
 from pegenv.difficulty.tuner import Tuner
 from pegenv.errors import UserError, quote, suggest
 from pegenv.levels.build import Family, make_level
@@ -40,7 +39,6 @@ def generate(
     count: int,
     *,
     family: str = "classic",
-    scale: int = DEFAULT_SCALE,
     seed: int = 0,
     num_threads: int | None = None,
 ) -> list[Board]:
@@ -49,7 +47,7 @@ def generate(
     Args:
         low, high: The range of difficulty, within 0 to 100.
         family: "classic", "siege" or "arcade", whose train-split levels are tuned.
-        scale, seed, num_threads: As for `rate`.
+        seed, num_threads: As for `rate`.
 
     Returns:
         The boards, easiest first.
@@ -57,7 +55,7 @@ def generate(
     Raises:
         ValueError: An argument is out of range, or some step of difficulty is out of reach.
     """
-    return [graded.board for graded in grade(low, high, count, family, seed, num_threads, None, scale)]
+    return [graded.board for graded in grade(low, high, count, family, seed, num_threads)]
 
 
 def grade(
@@ -68,33 +66,32 @@ def grade(
     seed: int,
     num_threads: int | None = None,
     progress: Progress | None = None,
-    scale: int = DEFAULT_SCALE,
 ) -> list[GradedBoard]:
     """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
     _check_request(low, high, count, family)
-    ladder, sampling = scale_numbered(scale), Sampling(seed=seed, num_threads=num_threads)
+    sampling = Sampling(seed=seed, num_threads=num_threads)
     levels = count_from(int(game_seeds(seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS))
     steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()
     graded = []
     # The steps most likely to be out of reach come first, so that a hopeless request fails soon.
-    for step in sorted(steps, key=lambda step: -abs(step - median(ladder.skills.values()))):
+    for step in sorted(steps, key=lambda step: -abs(step - median(SCALE.rung_skills))):
         allowed = max(low, step - TOLERANCE), min(high, step + TOLERANCE)
-        graded.append(_board_within(allowed, family, levels, sampling, ladder))
+        graded.append(_board_within(allowed, family, levels, sampling))
         if progress:
             progress(1)
     return sorted(graded, key=lambda each: each.difficulty.value)
 
 
 def _board_within(
-    allowed: tuple[float, float], family: str, levels: Iterator[int], sampling: Sampling, scale: Scale
+    allowed: tuple[float, float], family: str, levels: Iterator[int], sampling: Sampling
 ) -> GradedBoard:
     low, high = allowed
     aim = (low + high) / 2
     found = []
     for level in islice(levels, ATTEMPTS):
-        tuner = Tuner.for_difficulty(scale, aim, (high - low) / 4, sampling, SEARCH_GAMES)
+        tuner = Tuner.for_difficulty(aim, (high - low) / 4, sampling, SEARCH_GAMES)
         board = tuner.nearest(make_level(family, level))
-        difficulty = scale.difficulty_from(tuner.measure(board, tuner.play(board, range(CONFIRMING_GAMES))))
+        difficulty = SCALE.difficulty_from(tuner.measure(board, tuner.play(board, range(CONFIRMING_GAMES))))
         if low <= difficulty.value <= high:
             return GradedBoard(board, level, difficulty)
         found.append(difficulty.value)

@@ -13,7 +13,7 @@ from pegenv.difficulty.openings import Opener, Opening, best_openings
 from pegenv.difficulty.play import Progress, game_seeds, play_batches
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.scales import DEFAULT_SCALE, SCALES
+from pegenv.difficulty.scales import SCALE, ladder_players
 from pegenv.difficulty.side_by_side import side_by_side
 from pegenv.difficulty.tally import deals
 from pegenv.game import Game
@@ -56,7 +56,7 @@ class Diagnosis:
 
     def _curve(self, name: str, sampling: Sampling, progress: Progress) -> dict[int, float]:
         curve, balls = self.rating.win_rate_by_balls(name), self.rating.board.balls
-        if (lost := 1 - curve[balls]) <= FEW_LOSSES:
+        if (lost := 1 - curve[balls]) <= FEW_LOSSES or self.rating.ladder != SCALE.version:
             return curve
         most = min(max(2 * balls, balls + FEWEST_MORE_BALLS), MOST_BALLS)
         longer = self.rating.board.model_copy(update={"balls": most})
@@ -79,7 +79,7 @@ class Diagnosis:
         """The win rate of `PLAYER` on its own, and when told the best opening."""
         rating, player = self.rating, self._ladder[PLAYER]
         told = Opener(player, rating.board, self.openings[0].shot)
-        own = rating.players.get(PLAYER) if rating.ladder else None
+        own = rating.players.get(PLAYER) if rating.ladder == SCALE.version else None
         own = own or rating.sampling.tally(rating.board, PLAYER, player, range(self.games))
         return own.win_rate, rating.sampling.tally(rating.board, PLAYER, told, range(self.games)).win_rate
 
@@ -126,4 +126,4 @@ class Diagnosis:
 
     @cached_property
     def _ladder(self) -> dict[str, Agent]:
-        return SCALES[self.rating.ladder or DEFAULT_SCALE].players()
+        return ladder_players()

@@ -1,6 +1,5 @@
 """How good an agent is: its score and win rate over many levels."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -11,7 +10,6 @@ import gymnasium as gym
 import numpy as np
 
 from pegenv.agent import Agent
-from pegenv.difficulty.defaults import DEFAULT_SPLIT, is_given
 from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
 from pegenv.difficulty.play import (
     BATCH_SIZE,
@@ -29,6 +27,7 @@ from pegenv.errors import UserError, quote, suggest
 from pegenv.registry import CLASSIC
 from pegenv.replay import Replay
 
+DEFAULT_SPLIT = "test"
 BOARD_ORDER_STREAM = 1000  # far from the streams of games' seeds
 
 
@@ -73,7 +72,7 @@ def evaluate(
     games: int = 1000,
     seed: int = 0,
     *,
-    split: str | None = DEFAULT_SPLIT,
+    split: str | None = None,
     noise: float | None = None,
     batch_size: int = BATCH_SIZE,
     progress: Progress | None = None,
@@ -88,7 +87,7 @@ def evaluate(
         env_id: By default the one that the agent was trained on, or else Classic.
         games: Exactly so many are played, each on a level drawn from `split`, or spread evenly over `board`.
         seed: The same seed gives every agent the same levels.
-        split: "train", "test", "unseen" or "validation". It warns on the campaign and on `board`.
+        split: "train", "test" (the default), "unseen" or "validation". The campaign and `board` have none.
         noise: The `shot_noise`, times the agent's `tremor`.
         batch_size: Games played at once. It changes only the speed.
         progress: Called with the number of games just finished.
@@ -102,10 +101,11 @@ def evaluate(
     """
     agent = as_agent(agent)
     env_id, seeds, levels = env_id_for(agent, env_id), game_seeds(seed, games), None
-    keywords = env_keywords(agent, env_id, split=split if is_given(split) else None) | env_kwargs
-    if is_given(split) and not has_splits(keywords):
-        warnings.warn("split has no effect on the campaign or on your own boards", stacklevel=2)
-    env_kwargs["split"] = keywords.get("split", str(DEFAULT_SPLIT))
+    keywords = env_keywords(agent, env_id, split=split) | env_kwargs
+    if has_splits(keywords):
+        env_kwargs["split"] = keywords.get("split", DEFAULT_SPLIT)
+    elif split is not None:
+        raise UserError("split has no effect on the campaign or on your own boards; leave it out")
     if boards := read_boards(keywords.get("board")):
         env_kwargs["board"] = boards
         levels = _in_turn(len(boards), keywords, games, seed)

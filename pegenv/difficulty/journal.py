@@ -50,7 +50,7 @@ class Journal:
         if self.path is None:
             return
         entry = Entry(key=key, board=label, scale=scale, players=players)
-        if scale not in (None, 1) and b'"format": 1' in self._header:  # Release 0.1 could not read this line.
+        if b'"format": 1' in self._header:  # Lines are written in the newest format.
             self._header = self._header.replace(b'"format": 1', b'"format": 2')
             with saving(), self.path.open("r+b") as file:
                 file.write(self._header)

@@ -11,14 +11,13 @@ import numpy as np
 
 from pegenv.boards import Board
 from pegenv.difficulty.intervals import Estimate, Z, wilson
-from pegenv.difficulty.scales import Scale
-from pegenv.difficulty.scales.base import HIGHEST, LOWEST
+from pegenv.difficulty.scales import HIGHEST, LOWEST, Scale
 
 SKILLS = np.linspace(LOWEST, HIGHEST, 1001)
 SIGNIFICANCE = 0.05  # for all of a player's boards together
 
 
-class Played(NamedTuple):
+class FinishedGame(NamedTuple):
     """A finished game, and the difficulty of its board as it was dealt."""
 
     player: str
@@ -60,7 +59,7 @@ class BoardRecord:
 
 
 @dataclass(frozen=True)
-class Standing:
+class PlayerRecord:
     player: str
     skill: Estimate
     boards: list[BoardRecord]
@@ -76,13 +75,13 @@ class Standing:
         }
 
 
-def standings(games: Sequence[Played], scale: Scale) -> list[Standing]:
+def player_records(games: Sequence[FinishedGame], scale: Scale) -> list[PlayerRecord]:
     """Each player's maximum-likelihood skill, and the boards on which their wins contradict it."""
     by_player = _grouped(games, lambda game: game.player)
-    return [_standing(own, scale) for own in by_player]
+    return [_record(own, scale) for own in by_player]
 
 
-def _standing(games: list[Played], scale: Scale) -> Standing:
+def _record(games: list[FinishedGame], scale: Scale) -> PlayerRecord:
     boards = _grouped(games, lambda game: _without_colours(game.board))
     evidence = [_log_likelihoods(own, scale) for own in boards]
     everything, records = np.sum(evidence, axis=0), []
@@ -96,19 +95,19 @@ def _standing(games: list[Played], scale: Scale) -> Standing:
             verdict = _verdict(own, everything - part, scale, SIGNIFICANCE / len(boards))
         difficulty = round(fmean(game.difficulty for game in own), 2)
         records.append(BoardRecord(own[0].board, len(own), wins, difficulty, expected, verdict))
-    return Standing(
+    return PlayerRecord(
         games[0].player, _likeliest(everything), sorted(records, key=lambda each: each.difficulty)
     )
 
 
-def _chances(games: list[Played], scale: Scale) -> np.ndarray:
+def _chances(games: list[FinishedGame], scale: Scale) -> np.ndarray:
     """(games, SKILLS): the chance of a win."""
     return 1 / (
         1 + np.exp((np.array([[game.difficulty] for game in games]) - SKILLS) / scale.points_per_logit)
     )
 
 
-def _log_likelihoods(games: list[Played], scale: Scale) -> np.ndarray:
+def _log_likelihoods(games: list[FinishedGame], scale: Scale) -> np.ndarray:
     chances = _chances(games, scale)
     return np.log(np.where([[game.won] for game in games], chances, 1 - chances)).sum(axis=0)
 
@@ -121,7 +120,7 @@ def _likeliest(log_likelihoods: np.ndarray) -> Estimate:
     )
 
 
-def _verdict(games: list[Played], elsewhere: np.ndarray, scale: Scale, significance: float) -> str:
+def _verdict(games: list[FinishedGame], elsewhere: np.ndarray, scale: Scale, significance: float) -> str:
     """A two-sided test of the wins, over all the skills that the player's other games allow."""
     count, wins, chance = len(games), sum(game.won for game in games), _chances(games, scale).mean(axis=0)
     ways = [
@@ -140,7 +139,9 @@ def _without_colours(board: Board) -> Board:
     return board.model_copy(update={"pegs": pegs})
 
 
-def _grouped(games: Sequence[Played], key: Callable[[Played], object]) -> list[list[Played]]:
+def _grouped(
+    games: Sequence[FinishedGame], key: Callable[[FinishedGame], object]
+) -> list[list[FinishedGame]]:
     groups = defaultdict(list)
     for game in games:
         groups[key(game)].append(game)

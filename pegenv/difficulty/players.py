@@ -9,8 +9,7 @@ import numpy as np
 
 from pegenv.agent import Agent, load_agent
 from pegenv.difficulty.intervals import Estimate, average
-from pegenv.difficulty.scales import LADDER, scale_numbered
-from pegenv.difficulty.scales.base import RUNGS
+from pegenv.difficulty.scales import LADDER, RUNGS, ladder_players
 from pegenv.errors import UserError
 from pegenv.sb3_agent import ModelAgent, is_model
 
@@ -25,26 +24,23 @@ def as_agent(spec: AgentSpec, allow_pickle: bool = False) -> Agent:
     return ModelAgent(spec) if is_model(spec) and not isinstance(spec, Agent) else spec
 
 
-def gather_players(agents: AgentSpecs, allow_pickle: bool = False, scale: int = 1) -> Players:
-    """Load one agent or several, each once. `ladder` and its players' names mean those of that scale."""
-    ladder = scale_numbered(scale).players()
-
-    def load(spec: AgentSpec) -> Agent:
-        return ladder[spec] if isinstance(spec, str) and spec in ladder else as_agent(spec, allow_pickle)
-
+def gather_players(agents: AgentSpecs, allow_pickle: bool = False) -> Players:
+    """Load one agent or several, each once. `ladder` stands for its five players."""
     players: Players = {}
     if isinstance(agents, Mapping):
-        players = {name: load(spec) for name, spec in agents.items()}
+        players = {name: as_agent(spec, allow_pickle) for name, spec in agents.items()}
     else:
         alone = isinstance(agents, str | Path | Agent) or is_model(agents)
         for spec in cast(Iterable[AgentSpec], [agents] if alone else agents):
             if not isinstance(spec, str | Path):
                 name = type(spec).__name__
-                players[f"{name} {len(players) + 1}" if name in players else name] = load(spec)
+                players[f"{name} {len(players) + 1}" if name in players else name] = as_agent(
+                    spec, allow_pickle
+                )
             elif isinstance(spec, str) and spec == LADDER:
-                players |= ladder
+                players |= ladder_players()
             else:
-                players[str(spec)] = load(spec)
+                players[str(spec)] = as_agent(spec, allow_pickle)
     if not players:
         raise UserError("no agent was given")
     return players

@@ -12,7 +12,15 @@ from pegenv.difficulty.play import BATCH_SIZE
 from pegenv.difficulty.players import AgentSpecs, Players, gather_players
 from pegenv.difficulty.reach import Unreachable, unreachable
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER, SCALES, Scale, scale_of
+from pegenv.difficulty.scales import (
+    LADDER,
+    RUNGS,
+    SCALES,
+    Scale,
+    is_whole_ladder,
+    ladder_of,
+    skill_share,
+)
 from pegenv.difficulty.side_by_side import side_by_side
 from pegenv.difficulty.tally import Tally
 from pegenv.files import StrPath
@@ -39,7 +47,7 @@ class Rating:
     @property
     def scale(self) -> Scale | None:
         """The scale whose whole ladder played. Without one there is no `difficulty` or `skill_share`."""
-        return SCALES[self.ladder] if self.ladder and SCALES[self.ladder].is_whole(self.players) else None
+        return SCALES[self.ladder] if self.ladder and is_whole_ladder(self.players) else None
 
     @cached_property
     def difficulty(self) -> Estimate | None:
@@ -50,7 +58,7 @@ class Rating:
     def skill_share(self) -> float | None:
         """How much of winning is skill rather than luck, from 0 to 1."""
         win_rates = {name: tally.win_rate for name, tally in self.players.items()}
-        return self.scale.skill_share(win_rates) if self.scale else None
+        return skill_share(win_rates) if self.scale else None
 
     @cached_property
     def unreachable(self) -> Unreachable:
@@ -58,8 +66,8 @@ class Rating:
         return unreachable(self.board, self.total)
 
     def win_rate_by_balls(self, name: str) -> dict[int, float]:
-        """A player's win rate with each number of balls up to the board's. Empty unless it is of scale 2."""
-        if not self.ladder or SCALES[self.ladder].counts_balls or name not in SCALES[self.ladder].skills:
+        """A player's win rate with each number of balls up to the board's. Only the ladder's have one."""
+        if self.ladder in (None, 1) or name not in RUNGS:  # Scale 1's players played by the balls they had.
             return {}
         return self.players[name].win_rate_by_balls(self.board.balls)
 
@@ -128,13 +136,9 @@ class Rating:
         }
 
 
-def ladder_of(players: Players) -> int | None:
-    return scale.version if (scale := scale_of(players)) else None
-
-
 def play_each(board: Board, players: Players, sampling: Sampling) -> dict[str, Tally]:
     """Only a ladder's players are known to be safe on another thread."""
-    ladder = scale.players() if (scale := scale_of(players)) else {}
+    ladder = RUNGS if ladder_of(players) else ()
     tallies = side_by_side(
         lambda name, share, progress: share.play(board, name, players[name], progress),
         [name for name in ladder if name in players],
@@ -147,7 +151,6 @@ def rate(
     board: Board | StrPath,
     agents: AgentSpecs = LADDER,
     *,
-    scale: int = DEFAULT_SCALE,
     games: int | None = None,
     precision: float | None = None,
     noise: float | None = None,
@@ -160,8 +163,6 @@ def rate(
     Args:
         board: A board, or its file.
         agents: Agents or their names as on the command line: one, a list, or a dictionary by label.
-        scale: 2, or 1 for the players and numbers of release 0.1. It says who `ladder` and `novice` to
-            `expert` are.
         games: Exactly so many for each agent; with `precision`, the most.
         precision: Play until each win rate is known to ± this. Without `games` it is 0.03.
         noise: The shot noise, times an agent's `tremor`. By default its own `shot_noise`, or 1.
@@ -174,6 +175,6 @@ def rate(
     Raises:
         ValueError: The board or an agent cannot be loaded, an agent fails, or a keyword is out of range.
     """
-    board, players = as_board(board), gather_players(agents, scale=scale)
+    board, players = as_board(board), gather_players(agents)
     sampling = Sampling(games, precision, noise, seed, batch_size, num_threads)
     return Rating(board, play_each(board, players, sampling), ladder=ladder_of(players), sampling=sampling)

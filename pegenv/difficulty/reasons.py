@@ -8,8 +8,7 @@ from pegenv.difficulty.diagnosis import PLAYER, Diagnosis
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.reach import Unreachable
-from pegenv.difficulty.scales import Scale
-from pegenv.difficulty.scales.base import RUNGS
+from pegenv.difficulty.scales import RUNGS, Scale
 from pegenv.difficulty.shot_map import shot_in_words
 from pegenv.difficulty.tally import WHOLE_WAY
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from pegenv.agent import Agent, env_kwargs_of
 from pegenv.boards import Board, load_board
-from pegenv.difficulty.defaults import DEFAULT_NOISE, is_given
 from pegenv.difficulty.intervals import games_for_precision
 from pegenv.difficulty.play import (
     BATCH_SIZE,
@@ -23,6 +22,7 @@ from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from pegenv.files import StrPath
 
+DEFAULT_NOISE = 1.0
 DEFAULT_PRECISION = 0.03
 FINEST_PRECISION = 0.001  # about a million games
 
@@ -51,9 +51,7 @@ class Sampling:
             )
 
     def noise_for(self, agent: Agent) -> float:
-        if self.noise is not None and is_given(self.noise):
-            return self.noise
-        return env_kwargs_of(agent).get("shot_noise", float(DEFAULT_NOISE))
+        return env_kwargs_of(agent).get("shot_noise", DEFAULT_NOISE) if self.noise is None else self.noise
 
     def tally(
         self, board: Board, name: str, agent: Agent, games: Sequence[int], progress: Progress | None = None

@@ -10,10 +10,10 @@ from pegenv.difficulty.cluster import map_on_cluster
 from pegenv.difficulty.journal import Journal
 from pegenv.difficulty.play import BATCH_SIZE, Progress
 from pegenv.difficulty.players import AgentSpecs, Players, gather_players
-from pegenv.difficulty.rating import Rating, ladder_of, play_each
+from pegenv.difficulty.rating import Rating, play_each
 from pegenv.difficulty.reuse import Question
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER
+from pegenv.difficulty.scales import LADDER, ladder_of
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from pegenv.files import StrPath
@@ -25,7 +25,6 @@ def sweep(
     boards: Boards,
     agents: AgentSpecs = LADDER,
     *,
-    scale: int = DEFAULT_SCALE,
     journal: StrPath | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -47,7 +46,7 @@ def sweep(
     Returns:
         The ratings under the boards' keys, their paths, or their places in the list.
     """
-    labelled, players = _labelled(boards), gather_players(agents, scale=scale)
+    labelled, players = _labelled(boards), gather_players(agents)
     sampling = Sampling(games, precision, noise, seed, batch_size, num_threads)
     # Within one sweep the players cannot change, so without a journal they need not be identified.
     record, question = Journal(journal), Question({} if journal is None else players, sampling)

@@ -17,7 +17,7 @@ from pegenv.difficulty.intervals import Estimate, average
 from pegenv.difficulty.play import MAX_GAMES, Progress
 from pegenv.difficulty.players import Players, seed_stream
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.scales import Scale
+from pegenv.difficulty.scales import SCALE, Scale, ladder_players
 from pegenv.difficulty.tally import Tally
 
 ADJUSTABLE = ("balls", "quota", "orange", "random_orange")
@@ -46,13 +46,11 @@ class Tuner:
     tried: dict[Board, list[Tally]] = field(default_factory=dict)
 
     @classmethod
-    def for_difficulty(
-        cls, scale: Scale, difficulty: float, within: float, sampling: Sampling, games: int
-    ) -> "Tuner":
+    def for_difficulty(cls, difficulty: float, within: float, sampling: Sampling, games: int) -> "Tuner":
         """One that stops so many points from a difficulty. `games` is for each player."""
-        target = scale.success_at(difficulty)
-        close_enough = abs(scale.success_at(difficulty + within) - target)
-        return cls(scale.players(), target, sampling, games, close_enough, scale=scale)
+        target = SCALE.success_at(difficulty)
+        close_enough = abs(SCALE.success_at(difficulty + within) - target)
+        return cls(ladder_players(), target, sampling, games, close_enough, scale=SCALE)
 
     def nearest(
         self, board: Board, adjust: Collection[str] = ADJUSTABLE, max_balls: int = MAX_BALLS

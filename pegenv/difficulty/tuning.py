@@ -6,15 +6,13 @@ from typing import Any
 
 from pegenv.boards import Board
 from pegenv.boards.editing import can_keep, recolourable, save_edited
-from pegenv.difficulty.defaults import DEFAULT_NOISE
 from pegenv.difficulty.intervals import Estimate, mean_share
 from pegenv.difficulty.play import Progress, check_range
 from pegenv.difficulty.players import AgentSpecs, gather_players, mean_over_players
 from pegenv.difficulty.reach import unreachable
 from pegenv.difficulty.reasons import out_of_reach
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import DEFAULT_SCALE, LADDER, scale_numbered
-from pegenv.difficulty.scales.base import HIGHEST, LOWEST
+from pegenv.difficulty.scales import HIGHEST, LADDER, LOWEST, RUNGS
 from pegenv.difficulty.tally import Tally
 from pegenv.difficulty.tuner import ADJUSTABLE, MAX_BALLS, Tuner
 from pegenv.errors import UserError, quote, suggest
@@ -95,11 +93,10 @@ def tune(
     agent: AgentSpecs = AGENT,
     *,
     difficulty: float | None = None,
-    scale: int = DEFAULT_SCALE,
     adjust: Collection[str] = ADJUSTABLE,
     max_balls: int = MAX_BALLS,
     games: int = GAMES,
-    noise: float | None = DEFAULT_NOISE,
+    noise: float | None = None,
     seed: int = 0,
     num_threads: int | None = None,
     progress: Progress | None = None,
@@ -112,7 +109,7 @@ def tune(
         board: A board, or its file. Of a file's pegs, only those that it states singly change colour.
         win_rate: The target for `agent`, from 0 to 1. For several agents it is their mean.
         difficulty: The target instead, from 0 to 100. The whole ladder plays.
-        agent, scale, noise, seed, num_threads: As for `rate`, whose errors it shares.
+        agent, noise, seed, num_threads: As for `rate`, whose errors it shares.
         adjust: Which of "balls", "quota", "orange" and "random_orange" may change.
         max_balls: The most balls that it may give.
         games: For each close candidate, and to confirm the result. For a difficulty the ladder shares them.
@@ -128,14 +125,13 @@ def tune(
     if win_rate is not None and difficulty is None:
         if not 0 <= win_rate <= 1:
             raise UserError(f"the win rate must be from 0 to 1, not {win_rate}: 40% is 0.4")
-        target, tuner = win_rate, Tuner(gather_players(agent, scale=scale), win_rate, sampling, games)
+        target, tuner = win_rate, Tuner(gather_players(agent), win_rate, sampling, games)
     elif difficulty is not None and win_rate is None:
         if agent not in (AGENT, LADDER):
             raise UserError("a difficulty is measured by the whole ladder; give no agent, or a win rate")
         check_range("the difficulty", difficulty, int(LOWEST), int(HIGHEST))
-        ladder = scale_numbered(scale)
-        each = -(-games // len(ladder.skills))
-        target, tuner = difficulty, Tuner.for_difficulty(ladder, difficulty, 0.7, sampling, each)
+        each = -(-games // len(RUNGS))
+        target, tuner = difficulty, Tuner.for_difficulty(difficulty, 0.7, sampling, each)
     else:
         raise UserError("give one target: a win rate or a difficulty")
     tuner.progress, tuner.recolourable = progress, None if source is None else recolourable(source)

@@ -1,4 +1,4 @@
-"""The players of scale 2 use walls, time what moves, and play any board."""
+"""The ladder's players use walls, time what moves, and play any board."""
 
 import pytest
 

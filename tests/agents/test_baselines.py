@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from pegenv_agents.ladder import Player
+from pegenv_agents.planner import Planner
 from pegenv_agents.search import Search, shot_values
 from pegenv_agents.simple import Aimer, RandomAgent
 
 import pegenv
 from pegenv.agent import load_agent
 from pegenv.difficulty.play import make_envs
-from pegenv.difficulty.scales.v1 import SKILLS
+from pegenv.difficulty.scales import RUNGS
 from tests.difficulty.specimens import SMALL
 
 
@@ -39,21 +39,21 @@ def test_score_and_win_want_different_shots():
 
 
 def test_a_player_who_allows_for_noise_does_better_than_one_who_does_not():
-    # The same 16 shots, which the second imagines with a steady hand.
-    wary = pegenv.evaluate(Player(rounds=(16, 8, 4, 4), tremor=1), games=1600, split="train", noise=1)
-    trusting = pegenv.evaluate(Search(16, "win"), games=1600, split="train", noise=1)
+    # As many simulated shots, which the second imagines with a steady hand.
+    wary = pegenv.evaluate(Planner(32, "win"), games=1600, split="train", noise=1)
+    trusting = pegenv.evaluate(Search(32, "win"), games=1600, split="train", noise=1)
     assert wary.win_rate.low > trusting.win_rate.high
 
 
 def test_the_ladder_rises_in_planning_and_in_dexterity():
-    players = [load_agent(name) for name in SKILLS]
+    players = [load_agent(name) for name in RUNGS]
     shots, tremors = [player.rounds[0] for player in players], [player.tremor for player in players]
-    assert (shots[0], shots[-1]) == (2, 64)
+    assert (shots[0], shots[-1]) == (1, 32)
     assert shots == sorted(set(shots))
     assert tremors == sorted(set(tremors), reverse=True)
 
 
 @pytest.mark.parametrize("env_id", ["classic", "siege"])
 def test_each_rung_wins_more_than_the_one_below(env_id):
-    wins = [pegenv.evaluate(name, env_id, games=100, split="train").games.won.sum() for name in SKILLS]
+    wins = [pegenv.evaluate(name, env_id, games=200, split="train").games.won.sum() for name in RUNGS]
     assert wins == sorted(set(wins))

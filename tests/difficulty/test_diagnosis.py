@@ -82,8 +82,8 @@ def test_win_rates_past_the_boards_balls_are_those_of_a_board_with_more():
     assert (np.diff(list(curves["novice"].values())) >= 0).all()
 
 
-def test_players_who_count_their_balls_have_no_curve():
-    assert diagnose(CHANCY, scale=1).win_rates_by_balls == {}
+def test_players_who_may_count_their_balls_have_no_curve():
+    assert diagnose(CHANCY, agents="random").win_rates_by_balls == {}
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_the_reports_picture_shades_each_peg_and_draws_openings_from_the_cannon(
 
 def test_a_tally_knows_which_of_its_first_games_were_won():
     rating = pegenv.rate(CHANCY, "novice", games=300, batch_size=70)
-    won, _ = rating.sampling.games_won(CHANCY, "novice", load_agent("novice:scale=2"), range(NOTED_GAMES))
+    won, _ = rating.sampling.games_won(CHANCY, "novice", load_agent("novice"), range(NOTED_GAMES))
     assert 0 < won.sum() < NOTED_GAMES
     assert rating.total.noted_wins == int("".join(map(str, won[::-1])), 2)
 

@@ -1,6 +1,5 @@
 """What `evaluate` makes of settings, of users' boards, and of games that repeat."""
 
-import warnings
 from collections import Counter
 
 import gymnasium as gym
@@ -92,12 +91,10 @@ def test_games_are_spread_evenly_over_boards(own_id, games, counts):
 
 
 @pytest.mark.parametrize("levels", [{"board": CHANCY}, {"env_id": "campaign"}])
-def test_a_split_that_has_no_effect_warns(levels):
-    with pytest.warns(UserWarning, match="split has no effect"):
+def test_a_split_that_has_no_effect_is_refused(levels):
+    with pytest.raises(UserError, match="split has no effect"):
         pegenv.evaluate("random", games=1, split="test", **levels)
-    with warnings.catch_warnings(action="error"):
-        pegenv.evaluate("random", games=1, **levels)
-        pegenv.evaluate("random", games=1, split="test")
+    assert len(pegenv.evaluate("random", games=1, **levels).games) == 1
 
 
 def test_fewer_games_than_boards_favour_none():

@@ -11,10 +11,12 @@ from pegenv.difficulty.intervals import (
     wilson,
 )
 from pegenv.difficulty.players import mean_over_players
-from pegenv.difficulty.scales.v1 import SKILLS, Scale1
+from pegenv.difficulty.scales import SCALES, skill_share
 from tests.difficulty.specimens import CHANCY, QUOTA
 
 TRIALS = 2000
+BY_WINS = SCALES[1]
+SKILLS = BY_WINS.skills
 
 
 def coverage(intervals, truth):
@@ -74,7 +76,7 @@ def test_copies_of_an_agent_tell_no_more_than_one():
 
 
 def difficulty_of(win_rates):
-    return Scale1().difficulty_from(average(list(win_rates.values())))
+    return BY_WINS.difficulty_from(average(list(win_rates.values())))
 
 
 def ladder_rates(wins, games):
@@ -83,11 +85,11 @@ def ladder_rates(wins, games):
 
 @pytest.mark.parametrize("name", SKILLS)
 def test_difficulty_is_the_skill_that_wins_half_the_time(name):
-    chances = [Scale1().win_chance(skill, SKILLS[name]) for skill in SKILLS.values()]
+    chances = [BY_WINS.win_chance(skill, SKILLS[name]) for skill in SKILLS.values()]
     assert chances[list(SKILLS).index(name)] == 0.5
     difficulty = difficulty_of(ladder_rates([1000 * chance for chance in chances], 1000))
     assert difficulty.value == pytest.approx(SKILLS[name], abs=0.01)
-    assert Scale1().skill_of(500, 1000, difficulty.value) == difficulty.value
+    assert BY_WINS.skill_of(500, 1000, difficulty.value) == difficulty.value
 
 
 def test_the_difficultys_interval_holds_even_where_the_model_fits_badly():
@@ -103,5 +105,5 @@ def test_boards_that_all_or_none_win_stand_at_the_ends():
 
 
 def test_skill_share_runs_from_a_coin_toss_to_a_test_of_skill():
-    assert Scale1().skill_share(ladder_rates([5] * 5, 10)) == 0
-    assert Scale1().skill_share(ladder_rates([0, 0, 10, 10, 10], 10)) == pytest.approx(1)
+    assert skill_share(ladder_rates([5] * 5, 10)) == 0
+    assert skill_share(ladder_rates([0, 0, 10, 10, 10], 10)) == pytest.approx(1)

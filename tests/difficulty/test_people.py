@@ -1,15 +1,14 @@
-"""Played games, set beside the ladder."""
+"""FinishedGame games, set beside the ladder."""
 
 import json
 
 import numpy as np
 import pytest
 
-from pegenv.difficulty.people import Played, standings
-from pegenv.difficulty.scales import SCALES
+from pegenv.difficulty.people import FinishedGame, player_records
+from pegenv.difficulty.scales import SCALE
 from tests.difficulty.specimens import CHANCY
 
-SCALE = SCALES[2]
 BOARDS = {level: CHANCY.replace(name=f"rated {level}") for level in (30, 40, 50, 60)}
 
 
@@ -17,7 +16,7 @@ def games(skill, seed, each=30, felt=None):
     """`felt` has the difficulty that a board really has for this player, where that is not as rated."""
     luck = np.random.default_rng(seed)
     return [
-        Played(
+        FinishedGame(
             "someone", board, luck.random() < SCALE.win_chance(skill, (felt or {}).get(level, level)), level
         )
         for level, board in BOARDS.items()
@@ -26,20 +25,20 @@ def games(skill, seed, each=30, felt=None):
 
 
 def test_the_interval_holds_a_known_skill_and_false_alarms_are_rare():
-    results = [standings(games(47, seed, each=10), SCALE)[0] for seed in range(100)]
+    results = [player_records(games(47, seed, each=10), SCALE)[0] for seed in range(100)]
     assert 90 <= sum(each.skill.low <= 47 <= each.skill.high for each in results) <= 99
     assert sum(any(board.verdict != "agrees" for board in each.boards) for each in results) <= 5
 
 
 @pytest.mark.parametrize(("level", "felt", "verdict"), [(40, 60, "harder"), (60, 40, "easier")])
 def test_a_board_that_plays_unlike_its_rating_is_named(level, felt, verdict):
-    (result,) = standings(games(50, 0, felt={level: felt}), SCALE)
+    (result,) = player_records(games(50, 0, felt={level: felt}), SCALE)
     assert {each.difficulty: each.verdict for each in result.boards}[level] == verdict
 
 
 @pytest.mark.parametrize(("won", "end"), [(True, 100), (False, 0)])
 def test_one_board_won_always_or_never_gives_only_a_bound(won, end):
-    (result,) = standings([Played("someone", CHANCY, won, 50)] * 5, SCALE)
+    (result,) = player_records([FinishedGame("someone", CHANCY, won, 50)] * 5, SCALE)
     assert end in (result.skill.low, result.skill.high)
     assert result.skill.high - result.skill.low < 60
     assert json.loads(json.dumps(result.to_dict()))["boards"][0]["expected"] is None

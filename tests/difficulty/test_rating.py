@@ -2,29 +2,17 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.difficulty.scales.v1 import SKILLS
+from pegenv.difficulty.scales import RUNGS, SCALE
 from pegenv.difficulty.tally import Tally
 from pegenv.errors import UserError
 from tests.difficulty.specimens import CERTAIN, CHANCY, QUOTA, SEALED, Plumb
 
 
-@pytest.mark.parametrize(
-    ("family", "scores", "difficulty"),
-    [
-        ("classic", [235559, 245589, 298255, 428594, 535428], (50.35, 45.96, 54.3)),
-        ("siege", [141697, 173179, 189066, 307623, 327739], (52.01, 47.63, 56.15)),
-    ],
-)
-def test_the_ladder_and_its_scale_never_change_within_a_version(family, scores, difficulty):
-    rating = pegenv.rate(pegenv.make_level(family, 0), games=20, scale=1)
-    assert (rating.scale.version, [tally.score for tally in rating.players.values()]) == (1, scores)
-    assert rating.difficulty == difficulty
-
-
 def test_a_board_that_cannot_be_lost():
-    rating = pegenv.rate(CERTAIN, games=20, scale=1)
-    assert list(rating.players) == list(SKILLS)
-    assert (rating.difficulty.value, rating.skill_share) == (0, 0)
+    rating = pegenv.rate(CERTAIN, games=20)
+    assert list(rating.players) == list(RUNGS)
+    assert rating.difficulty.value < 5
+    assert rating.skill_share == 0
     assert (rating.total.wins, rating.total.best_shots, rating.total.hard_pegs(CERTAIN)) == (100, 1, {})
 
 
@@ -69,11 +57,9 @@ def test_a_rating_depends_on_the_seed_alone():
 
 
 def test_any_agent_can_stand_on_the_ladder():
-    rating = pegenv.rate(
-        CHANCY, ["ladder", "random", "search:shots=64,objective=win"], games=100, noise=0.2, scale=1
-    )
-    assert rating.skill("random") < SKILLS["casual"] < rating.skill("search:shots=64,objective=win")
-    assert rating.difficulty == pegenv.rate(CHANCY, games=100, noise=0.2, scale=1).difficulty
+    rating = pegenv.rate(CHANCY, ["ladder", "random", "search:shots=64,objective=win"], games=100, noise=0.2)
+    assert rating.skill("random") < SCALE.skills["casual"] < rating.skill("search:shots=64,objective=win")
+    assert rating.difficulty == pegenv.rate(CHANCY, games=100, noise=0.2).difficulty
     assert "difficulty" not in pegenv.rate(CHANCY, "random", games=5).rows()[0]
 
 

@@ -1,9 +1,7 @@
-"""Scale 2 gets plain cases right, and stands beside scale 1 without touching it."""
+"""The scale gets plain cases right, and stored ratings keep the numbers of theirs."""
 
-import json
 import pickle
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +9,7 @@ import pytest
 import pegenv
 from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.journal import Journal
-from pegenv.difficulty.scales import SCALES
+from pegenv.difficulty.scales import RUNGS, SCALES, ladder_players
 from pegenv.errors import UserError
 from tests.difficulty.specimens import CERTAIN, CHANCY, DATA, PLAIN, QUOTA
 
@@ -100,42 +98,17 @@ def test_a_difficulty_is_found_again_from_its_success(scale):
         assert ladder.difficulty_from(success).value == pytest.approx(wanted, abs=0.01)
 
 
-def test_a_name_means_the_player_of_the_scale_asked_for():
-    old, new = (pegenv.rate(CHANCY, "novice", games=20, scale=scale) for scale in (1, 2))
-    assert (old.skill("novice"), new.skill("novice")) == (30, 35)
-    assert old.total != new.total
-    assert pegenv.rate(CHANCY, {"novice": pegenv.load_agent("novice")}, games=20) == old
-    assert pegenv.rate(CHANCY, {"novice": pegenv.load_agent("novice:scale=2")}, games=20) == new
+@pytest.mark.parametrize("name", RUNGS)
+def test_a_name_means_one_player(name):
+    named, loaded = (pegenv.rate(CHANCY, {name: each}, games=10) for each in (name, pegenv.load_agent(name)))
+    assert named == loaded
+    assert named.total == pegenv.rate(CHANCY, games=10).players[name]
+    assert named.skill(name) == SCALES[2].skills[name]
 
 
 def test_a_mixed_ladder_gives_no_difficulty():
-    mixed = SCALES[2].players() | {"expert": pegenv.load_agent("expert")}
+    mixed = ladder_players() | {"expert": pegenv.load_agent("skilled")}
     assert pegenv.rate(CHANCY, mixed, games=2).difficulty is None
-
-
-@pytest.mark.parametrize("scale", [0, 3, "2", None, True])
-def test_an_unknown_scale_is_refused(scale):
-    with pytest.raises(UserError, match="scale must be 1 or 2"):
-        pegenv.rate(CHANCY, scale=scale)
-
-
-@pytest.mark.parametrize("agents", ["ladder", "casual"])
-def test_a_journal_never_mixes_the_scales(tmp_path, agents):
-    journal, ratings = tmp_path / "sweep.jsonl", {}
-    for scale, reused in [(1, False), (2, False), (1, True), (2, True)]:
-        ratings[scale] = pegenv.sweep([CHANCY], agents, scale=scale, games=20, journal=journal)["0"]
-        assert ratings[scale].reused == reused
-        assert ratings[scale].rows() == pegenv.rate(CHANCY, agents, scale=scale, games=20).rows()
-    assert [json.loads(line)["scale"] for line in journal.read_text().splitlines()[1:]] == [1, 2]
-    with pytest.raises(UserError, match="different scales"):
-        pegenv.write_report(tmp_path / "report.html", {str(key): each for key, each in ratings.items()})
-
-
-def test_a_journal_of_release_0_1_is_not_taken_for_scale_2(tmp_path):
-    journal = Path(shutil.copy(DATA / "formats/v1/journal-agents.jsonl", tmp_path))
-    for scale in (2, 1):
-        assert pegenv.sweep([CHANCY], scale=scale, games=20, journal=journal)["0"].reused == (scale == 1)
-    assert json.loads(journal.read_text().splitlines()[0])["format"] == 2
 
 
 def test_a_journal_of_format_2_still_opens(tmp_path):
@@ -144,6 +117,11 @@ def test_a_journal_of_format_2_still_opens(tmp_path):
     assert SCALES[2].difficulty(CHANCY, players) == rating.difficulty
 
 
-def test_a_rating_pickled_by_release_0_1_is_of_scale_1():
+def test_a_rating_pickled_by_release_0_1_keeps_its_scale(tmp_path):
     stored = pickle.loads((DATA / "formats/v1/rating.pickle").read_bytes())
-    assert stored.rows() == pegenv.rate(CHANCY, games=20, scale=1).rows()
+    assert (stored.scale.version, stored.skill("novice"), stored.win_rate_by_balls("novice")) == (1, 30, {})
+    assert SCALES[1].difficulty(CHANCY, stored.players) == stored.difficulty == (70.5, 64.14, 74.4)
+    pegenv.write_report(tmp_path / "report.html", {"old": stored})
+    assert "(scale 1)" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    with pytest.raises(UserError, match="different scales"):
+        pegenv.write_report(tmp_path / "report.html", {"old": stored, "new": pegenv.rate(CHANCY, games=2)})

@@ -167,15 +167,12 @@ def test_blank_lines_are_no_damage(tmp_path, blank):
     assert reused == [[False], [True, False], [True, True]]
 
 
-@pytest.mark.parametrize(
-    ("agents", "noise", "reused"),
-    [("ladder", 1, True), (["random", "search:shots=4"], 1, True), (PLUMB, 1, False), ("ppo", 0, False)],
-)
-def test_results_of_release_0_1_are_reused_where_they_are_known_to_hold(tmp_path, agents, noise, reused):
-    journal = shutil.copy(SAMPLE.with_name("journal-agents.jsonl"), tmp_path)
-    (rating,) = pegenv.sweep([CHANCY], agents, games=20, noise=noise, journal=journal, scale=1).values()
-    assert rating.reused == reused
-    assert rating.rows() == pegenv.rate(CHANCY, agents, games=20, noise=noise, scale=1).rows()
+def test_a_journal_of_release_0_1_keeps_its_lines_and_its_boards_play_again(tmp_path):
+    journal = Path(shutil.copy(SAMPLE.with_name("journal-agents.jsonl"), tmp_path))
+    _, *lines = journal.read_text().splitlines()
+    assert [pegenv.sweep([CHANCY], games=20, journal=journal)["0"].reused for _ in range(2)] == [False, True]
+    header, *old, new = journal.read_text().splitlines()
+    assert (json.loads(header)["format"], old, json.loads(new)["scale"]) == (2, lines, 2)
 
 
 def test_agents_of_one_class_are_not_mistaken_for_each_other(tmp_path, played):
@@ -258,14 +255,3 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
     assert sorted(json.loads(line)["board"] for line in journal.read_text().splitlines()[1:]) == sorted(
         boards
     )
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_a_cluster_plays_the_scale_that_is_asked_for(tmp_path):
-    distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **LOCAL) as cluster:
-        how = {"scheduler": cluster.scheduler_address, "journal": tmp_path / "sweep.jsonl", "games": 20}
-        for scale in (1, 2):
-            rating = pegenv.sweep([CHANCY], scale=scale, **how)["0"]
-            assert not rating.reused
-            assert rating.rows() == pegenv.rate(CHANCY, scale=scale, games=20).rows()

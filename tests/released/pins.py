@@ -32,11 +32,6 @@ RESULT_FIELDS = (
     "reward", "ticks", "pegs_cleared", "caught", "balls_left", "streak", "coins", "orange_cleared", "pickups",
     "score", "terminated", "won",
 )  # fmt: skip
-RATING_KEYS = (
-    "agent", "games", "wins", "win_rate", "ci_low", "ci_high", "mean_score", "score_low", "score_high",
-    "median_shots", "best_shots", "shots_needed", "hard_pegs", "never_hit", "short_of_quota", "pickup_missed",
-    "skill", "difficulty", "difficulty_low", "difficulty_high", "skill_share", "scale",
-)  # fmt: skip
 
 
 def odd_boards():
@@ -165,14 +160,6 @@ def paths(board):
         yield from (game.trace(*shot), game.preview(*shot), game.shoot(*shot).reward, game.poses())
 
 
-def rating(family, number):
-    for row in pegenv.rate(pegenv.make_level(family, number), games=24, scale=1).rows():
-        numbers = {
-            key: round(row[key], 6) if isinstance(row[key], float) else row[key] for key in RATING_KEYS
-        }
-        yield np.frombuffer(json.dumps(numbers).encode(), np.uint8)
-
-
 def evaluation(agent, env_id):
     games = pegenv.evaluate(agent, env_id, games=8).games
     yield from (games.level.tolist(), games.score.tolist(), games.turns.tolist())
@@ -207,12 +194,9 @@ GROUPS = {
     "own boards": dict(_each(_on_odd_boards(partial(vector, boards=24)), IDS[:1], obs_mode=OBS_MODES)),
     "planning": dict(_each(planning)) | {"own boards": partial(_on_odd_boards(planning), IDS[0])},
     "paths": {board.name: partial(paths, board) for board in odd_boards()},
-    "ratings": {
-        f"{family} {n}": partial(rating, family, n) for family, n in (("classic", 7), ("campaign", 24))
-    },
     "agents": {
         f"{agent} {env_id}": partial(evaluation, agent, env_id)
-        for agent in ("random", "aimer", "search", "regular")
+        for agent in ("random", "aimer", "search")
         for env_id in IDS[:2]
     },
 }

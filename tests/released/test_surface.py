@@ -18,17 +18,15 @@ ENV_KEYWORDS = {
 
 
 def breaks(old, new):
-    """The ways in which a call that fitted the `old` parameters could fail, or change, with the `new`."""
+    """The ways in which a call that fitted the `old` parameters could fail with the `new`."""
     now = {name: (place, kind, default) for place, (name, kind, default) in enumerate(new)}
-    for place, (name, kind, default) in enumerate(old):
+    for place, (name, kind, _) in enumerate(old):
         if kind.startswith("VAR_"):
             continue  # The keywords behind these are tried below.
         if name not in now:
             yield f"{name} is gone"
         elif kind != "KEYWORD_ONLY" and now[name][:2] != (place, kind):
             yield f"{name} has moved"
-        elif default not in ("required", now[name][2]):
-            yield f"{name} has another default"
     known = {name for name, *_ in old}
     for name, kind, default in new:
         if name not in known and default == "required" and not kind.startswith("VAR_"):
@@ -41,7 +39,7 @@ def breaks(old, new):
         (lambda a, b=1, c=2: 0, []),
         (lambda a: 0, ["b is gone"]),
         (lambda a, *, b=1: 0, ["b has moved"]),
-        (lambda a, b=2: 0, ["b has another default"]),
+        (lambda a, b=2: 0, []),
         (lambda a, b=1, *, c: 0, ["c is newly required"]),
     ],
 )

@@ -1,0 +1,107 @@
+"""The difficulty scale: an item response (Rasch) model, and the ladder of players that it is fitted to."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from statistics import fmean, pvariance
+
+from pegenv.agent import Agent, load_agent
+from pegenv.boards import Board
+from pegenv.difficulty.intervals import Estimate, average
+from pegenv.difficulty.reach import is_sealed
+from pegenv.difficulty.tally import Tally
+
+LOWEST, HIGHEST = 0.0, 100.0
+RUNGS = ("novice", "casual", "regular", "skilled", "expert")
+LADDER = "ladder"  # stands for all of the `RUNGS` where an agent is asked for
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One ruler for players' skill and boards' difficulty, which is the skill that wins half the time."""
+
+    version: int
+    rung_skills: tuple[float, ...]
+    points_per_logit: float
+    margin_weight: float
+    """How much of doing well is the margin, and not winning. A little tells apart boards that nobody wins."""
+
+    @property
+    def skills(self) -> dict[str, float]:
+        return dict(zip(RUNGS, self.rung_skills, strict=True))
+
+    def success(self, board: Board, tallies: Mapping[str, Tally]) -> Estimate:
+        """How well the whole ladder did, from 0 to 1. No further win, and no further ball, can lower it."""
+        ladder = [tallies[player] for player in RUNGS]
+        wins = average([tally.win_rate for tally in ladder])
+        if not self.margin_weight:
+            return wins
+        if not wins.value and is_sealed(board):
+            return Estimate(0.0, 0.0, 0.0)
+        margins = average([tally.mean_margin(board.balls) for tally in ladder])
+        # The two rise together, so their errors add.
+        return Estimate(*map(self._blend, wins, margins))
+
+    def success_at(self, difficulty: float) -> float:
+        """What `success` is expected to be. With margins it runs from 1 to 0 over the whole scale."""
+        wins, least, most = map(self._ladder_win_rate, (difficulty, HIGHEST, LOWEST))
+        if not self.margin_weight:
+            return wins
+        return self._blend((wins - least) / (most - least), 1 - difficulty / HIGHEST)
+
+    def difficulty(self, board: Board, tallies: Mapping[str, Tally]) -> Estimate:
+        return self.difficulty_from(self.success(board, tallies))
+
+    def difficulty_from(self, success: Estimate) -> Estimate:
+        """The difficulty at which the ladder is expected to do as well as it did."""
+        return Estimate(*map(self._difficulty_at, (success.value, success.high, success.low)))
+
+    def win_chance(self, skill: float, difficulty: float) -> float:
+        """How often a player of that skill wins a board of that difficulty."""
+        return 1 / (1 + math.exp((difficulty - skill) / self.points_per_logit))
+
+    def skill_of(self, wins: float, games: int, difficulty: float) -> float:
+        """Where an agent stands on the scale, judged by one board. Half a game each way keeps it finite."""
+        return round(difficulty + self.points_per_logit * math.log((wins + 0.5) / (games - wins + 0.5)), 2)
+
+    def _ladder_win_rate(self, difficulty: float) -> float:
+        return fmean(self.win_chance(skill, difficulty) for skill in self.rung_skills)
+
+    def _blend(self, win_rate: float, margin: float) -> float:
+        return (1 - self.margin_weight) * win_rate + self.margin_weight * margin
+
+    def _difficulty_at(self, success: float) -> float:
+        low, high = LOWEST, HIGHEST
+        while high - low > 1e-4:
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.success_at(middle) > success else (low, middle)
+        return round(low, 2)
+
+
+# Fitted by scripts/fit_scale.py. Only the last has players; the others are for reading stored ratings.
+SCALES = {
+    1: Scale(1, (30.0, 38.8, 48.6, 60.2, 70.0), points_per_logit=7.41, margin_weight=0),
+    2: Scale(2, (35.0, 41.6, 48.7, 56.7, 65.0), points_per_logit=8.05, margin_weight=0.1),
+}
+SCALE = SCALES[max(SCALES)]
+
+
+def ladder_players() -> dict[str, Agent]:
+    return {name: load_agent(name) for name in RUNGS}
+
+
+def ladder_of(players: Mapping[str, Agent]) -> int | None:
+    """The scale's version, if some players have the ladder's names and all of those are its own."""
+    alike = [player == players[name] for name, player in ladder_players().items() if name in players]
+    return SCALE.version if alike and all(alike) else None
+
+
+def is_whole_ladder(names: Collection[str]) -> bool:
+    return set(RUNGS) <= set(names)
+
+
+def skill_share(win_rates: Mapping[str, Estimate]) -> float:
+    """The share of the variance of winning that comes from which player plays. The rest is luck."""
+    rates = [win_rates[player].value for player in RUNGS]
+    mean = fmean(rates)
+    return pvariance(rates) / (mean * (1 - mean)) if 0 < mean < 1 else 0.0
