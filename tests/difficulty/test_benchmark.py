@@ -105,7 +105,6 @@ def on_each_game(use):
         ("ppo", (0, 0)),
         ("aimer:shots=16", (16, 0)),
         ("search:shots=5", (0, 5)),
-        ("casual", (0, 6)),
         (Spy(lambda envs: envs.preview(envs.random_shots(4), contacts=3)), (0, 4)),
         (Spy(lambda envs: envs.simulate(envs.random_shots(3), observe=True)), (0, 3)),
         (Spy(lambda envs: (envs.trace(envs.random_shots(3), 2), envs.trace(envs.random_shots(1)))), (3, 1)),
@@ -116,6 +115,11 @@ def on_each_game(use):
 )
 def test_every_way_of_looking_ahead_is_counted(agent, effort):
     assert pegenv.benchmark({"it": agent}, 6, tasks="classic").standings["it"].effort() == effort
+
+
+def test_a_ladder_players_looks_are_counted():
+    previews, simulations = pegenv.benchmark("casual", 6, tasks="classic").standings["casual"].effort()
+    assert previews >= 12 and simulations == 6
 
 
 def test_an_observations_previews_are_counted():

@@ -58,7 +58,7 @@ def test_a_rating_depends_on_the_seed_alone():
 
 def test_any_agent_can_stand_on_the_ladder():
     rating = pegenv.rate(CHANCY, ["ladder", "random", "search:shots=64,objective=win"], games=100, noise=0.2)
-    assert rating.skill("random") < SCALE.skills["casual"] < rating.skill("search:shots=64,objective=win")
+    assert rating.skill("random") < SCALE.skills["novice"] < rating.skill("search:shots=64,objective=win")
     assert rating.difficulty == pegenv.rate(CHANCY, games=100, noise=0.2).difficulty
     assert "difficulty" not in pegenv.rate(CHANCY, "random", games=5).rows()[0]
 
