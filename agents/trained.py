@@ -52,7 +52,7 @@ def agent_of(archive: Archive) -> Agent:
     recipe = archive.recipe
     if recipe.policy.network == "previews":
         player = PreviewAgent(recipe, archive.weights)
-        blank: Any = create_empty_array(preview.SPACE)
+        blank: Any = create_empty_array(preview.space_of(1))
         player.scores(**blank)
         return player
     if (recipe.policy.network, recipe.env.obs_mode, recipe.env.action_mode) == ("lanes", "features", "bins"):

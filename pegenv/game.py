@@ -151,6 +151,7 @@ class Game:
         *,
         image_size: tuple[int, int] = (64, 48),
         peg_rows: int = MAX_BODIES,
+        preview_shots: int = 256,
         timing: bool = False,
         shot_noise: float = 0.0,
     ) -> Any:
@@ -161,7 +162,7 @@ class Game:
         """
         # Observations are built on games, so they are found by name, as Gymnasium finds an environment.
         observe = pkgutil.resolve_name("pegenv.envs.alone:observe_game")
-        sizes = {"image_size": image_size, "peg_rows": peg_rows}
+        sizes = {"image_size": image_size, "peg_rows": peg_rows, "preview_shots": preview_shots}
         return observe(self, obs_mode=obs_mode, timing=timing, shot_noise=shot_noise, **sizes)
 
     def copy(self) -> Self:

@@ -26,6 +26,7 @@ RELEASED_IDS: dict[str, KeywordsButBoard] = {
     "pegenv/Siege-v0": {**_V0, "family": "siege"},
     "pegenv/Campaign-v0": {**_V0, "family": "campaign"},
     "pegenv/Arcade-v0": {**_V0, "family": "arcade"},
+    "pegenv/Arcade-v1": {**_V0, "family": "arcade", "obs_mode": "preview", "preview_shots": 256},
 }
 
 

@@ -5,12 +5,11 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.actions.previewed import SHOTS
 from pegenv.envs.observations import image, pegs
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError
 
-_MODES = ("obs_mode", "image_size", "peg_rows", "action_mode", "action_bins", "timing")
+_MODES = ("obs_mode", "image_size", "peg_rows", "preview_shots", "action_mode", "action_bins", "timing")
 
 
 def is_model(thing: Any) -> bool:
@@ -53,7 +52,7 @@ def modes_of(observations: spaces.Space[Any], actions: spaces.Space[Any]) -> dic
     if isinstance(actions, spaces.MultiDiscrete):
         modes |= {"action_mode": "bins", "action_bins": tuple(actions.nvec.tolist())}
     elif isinstance(actions, spaces.Discrete):
-        previewed = modes["obs_mode"] == "preview" and actions.n == SHOTS
+        previewed = modes["obs_mode"] == "preview" and actions.n == modes["preview_shots"]
         modes["action_mode"] = "preview" if previewed else "discrete"
     else:
         modes["action_mode"] = "continuous"
@@ -65,7 +64,7 @@ def _observation_mode(space: Any) -> dict[str, Any]:
         rows = spaces.flatdim(space["mask"])
         return {"obs_mode": "pegs"} | ({} if rows == pegs.ROWS else {"peg_rows": rows})
     if isinstance(space, spaces.Dict):
-        return {"obs_mode": "preview"}
+        return {"obs_mode": "preview", "preview_shots": (space["shots"].shape or ())[1]}
     if len(space.shape or ()) == 3:
         size = space.shape[1:] if space.shape[0] == image.PLANES else space.shape[:2]
         return {"obs_mode": "image"} | ({} if size == image.SIZE else {"image_size": size})

@@ -28,8 +28,8 @@ MAX_GAMES = 100_000
 JOB_GAMES = 256
 # The keywords that leave the games as they are.
 AGENTS_OWN = (
-    "obs_mode", "image_size", "peg_rows", "action_mode", "action_bins", "timing", "reward_mode",
-    "reward_scale",
+    "obs_mode", "image_size", "peg_rows", "preview_shots", "action_mode", "action_bins", "timing",
+    "reward_mode", "reward_scale",
 )  # fmt: skip
 
 

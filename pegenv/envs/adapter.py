@@ -50,6 +50,7 @@ class Adapter:
     obs_mode = Keyword[Any]()
     image_size = Keyword[tuple[int, int]]()
     peg_rows = Keyword[int]()
+    preview_shots = Keyword[int]()
     reward_mode = Keyword[Any](settable=True)
     reward_scale = Keyword[float](settable=True)
     shot_noise = Keyword[float](settable=True)

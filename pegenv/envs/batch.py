@@ -61,14 +61,14 @@ class Batch:
     ) -> None:
         self.levels = levels or levels_for(options)
         self.adopt(options)
-        self.observation = observation_for(options.obs_mode, options.image_size, options.peg_rows)
+        self.observation = observation_for(options.obs_mode, options)
         most = MAX_BATCH_BYTES // (self.levels.row_size + self.observation.size)
         self.size = checked_integer("num_envs", size, 1, most)
         self.thread_pool = ThreadPool(
             usable_cores() if threads is None else checked_integer("num_threads", threads, 1, MAX_THREADS)
         )
         knobs = self.levels.knobs(options.timing)
-        self.actions = ACTIONS[options.action_mode](knobs, options.action_bins)
+        self.actions = ACTIONS[options.action_mode](knobs, options.action_bins, options.preview_shots)
         self.rows = np.zeros((self.size, self.levels.row_size), np.uint8)
         self.counters = np.zeros(self.size, COUNTERS)
         self.arcs = np.full(self.size, knobs.arc, np.int64)

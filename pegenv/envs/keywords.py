@@ -37,6 +37,7 @@ class KeywordsButBoard(TypedDict, total=False):
     obs_mode: str | Observer
     image_size: tuple[int, int]
     peg_rows: int
+    preview_shots: int
     reward_mode: "str | Callable[[ShotResult[Any, Any]], Any]"
     reward_scale: float
     shot_noise: float

@@ -121,12 +121,12 @@ class Levels(ABC):
 
     def knobs(self, timing: bool) -> Knobs:
         """The longest wait covers the bucket's round trip on a default board, and any mover's cycle."""
-        ranges = [ends for each in self.samples for ends in (each.rail_range, each.power_range)]
-        arc, aims_only = (
-            min(each.aim_limit for each in self.samples),
-            all(low == high for low, high in ranges),
+        return Knobs(
+            arc=min(each.aim_limit for each in self.samples),
+            longest_wait=max(USUAL_WAIT, self.longest_cycle) if timing else 0,
+            fixed_cannon=all(each.rail_range[0] == each.rail_range[1] for each in self.samples),
+            fixed_power=all(each.power_range[0] == each.power_range[1] for each in self.samples),
         )
-        return Knobs(arc, max(USUAL_WAIT, self.longest_cycle) if timing else 0, aims_only)
 
     def ball_kinds(self, level: int) -> tuple[str, ...]:
         return ball_kinds(self.given_players, Settings().ball)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from pegenv.envs.actions import ACTIONS, DEFAULT_BINS
+from pegenv.envs.actions import ACTIONS, DEFAULT_BINS, previewed
 from pegenv.envs.observations import OBSERVATIONS, image, pegs
 from pegenv.envs.plug_ins import is_import_path
 from pegenv.envs.rewards import REWARDS
@@ -70,6 +70,7 @@ class Options(Table):
     obs_mode: Annotated[Any, _one_of(OBSERVATIONS, or_own=True)] = "features"
     image_size: Annotated[_ImageSize, BeforeValidator(plain)] = image.SIZE
     peg_rows: Annotated[int, Field(ge=1, le=pegs.ROWS), NotTruthValue] = pegs.ROWS
+    preview_shots: Annotated[int, Field(ge=1, le=previewed.MAX_SHOTS), NotTruthValue] = previewed.SHOTS
     reward_mode: Annotated[Any, _one_of(REWARDS, or_own=True)] = "score"
     reward_scale: Annotated[float, Field(allow_inf_nan=False), NotTruthValue] = 1.0
     shot_noise: Annotated[float, Field(ge=0, le=MAX_NOISE), NotTruthValue] = 0.0

@@ -9,7 +9,7 @@ from pegenv import shots as kernel_shots
 from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, traces_of
 from pegenv.envs.batch import MAX_BATCH_BYTES, Batch
-from pegenv.envs.observations import Observation, observation_for
+from pegenv.envs.observations import Observation, observation_for, preview
 from pegenv.envs.observations.own import in_groups, interleaved, mapped
 from pegenv.envs.options import read_options
 from pegenv.envs.streams import fill_noisy, fill_shots, fill_uniform
@@ -110,6 +110,15 @@ class Planning(TruncatingAdapter):
         batch = self._batch.in_play()
         return kernel_shots.preview(batch.thread_pool, batch.rows, self._per_board(shots), contacts)
 
+    def describe(self, shots: ArrayLike) -> Array:
+        """The columns that the `preview` observation would have for these shots: (num_envs, channels, k)."""
+        batch, tries = self._batch.in_play(), self._per_board(shots)
+        refuse_illegal(batch.rows, tries)
+        if (count := tries.shape[0] * tries.shape[1]) * preview.COLUMN_BYTES > MAX_BATCH_BYTES:
+            raise UserError(f"the columns of {count:,} shots would pass 8 GB; try fewer at a time")
+        positions = batch.actions.positions(self._with_own_knobs(tries), batch.arcs)
+        return preview.describe(batch, tries, positions)["shots"]
+
     def decode(self, actions: ArrayLike) -> Array:
         """The shots that actions stand for: one action a board, or k."""
         batch, actions = self._batch, as_array(actions)
@@ -126,9 +135,7 @@ class Planning(TruncatingAdapter):
         refuse_illegal(batch.rows, tries)
         if tries[..., batch.actions.knobs :].any():
             raise UserError("a shot with a wait has no action here; make the environment with timing=True")
-        whole = np.zeros((*tries.shape[:2], batch.actions.knobs), np.int64)
-        whole[..., : tries.shape[2]] = tries[..., : batch.actions.knobs]
-        actions = batch.actions.encode(whole, batch.arcs)
+        actions = batch.actions.encode(self._with_own_knobs(tries), batch.arcs)
         return actions[:, 0] if given.ndim == 2 else actions
 
     def random(self, k: int, stream: int = 0) -> Array:
@@ -158,7 +165,7 @@ class Planning(TruncatingAdapter):
         observation, players = batch.observation, batch.levels.players
         if obs_mode is not None:
             mode = read_options({"obs_mode": obs_mode}).obs_mode
-            observation = observation_for(mode, self.image_size, self.peg_rows)
+            observation = observation_for(mode, batch.options)
         seen = observe(batch, observation)
         return (
             mapped(observation.space, lambda part: part[self._player :: players], seen)
@@ -219,6 +226,12 @@ class Planning(TruncatingAdapter):
         if self._batch.levels.players > 1:
             raise UserError("shots can be tried out only in a game for one player")
         return as_integers(shots, (self._batch.size, "k"))
+
+    def _with_own_knobs(self, shots: Array) -> Array:
+        """With a wait if actions have one, and otherwise without."""
+        whole = np.zeros((*shots.shape[:2], knobs := self._batch.actions.knobs), np.int64)
+        whole[..., : shots.shape[2]] = shots[..., :knobs]
+        return whole
 
 
 class BatchView(Planning):

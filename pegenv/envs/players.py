@@ -46,7 +46,7 @@ class SeveralPlayers(TruncatingAdapter):
     @property
     def state_space(self) -> spaces.Box:
         """Of one game's `state`."""
-        pegs: Any = observation_for("pegs", self.image_size, self.peg_rows).space
+        pegs: Any = observation_for("pegs", self._batch.options).space
         each = [pegs["scalars"], spaces.Box(0, 1, (2,), np.float32)] * self._batch.levels.players
         space: Any = spaces.flatten_space(
             spaces.Tuple([*each, pegs["settings"], pegs["mask"], pegs["table"]])
@@ -55,7 +55,7 @@ class SeveralPlayers(TruncatingAdapter):
 
     def _states(self) -> Array:
         batch, players = self._batch.in_play(), self._batch.levels.players
-        seen = observe(batch, observation_for("pegs", self.image_size, self.peg_rows))
+        seen = observe(batch, observation_for("pegs", self._batch.options))
         scores = heads(batch.rows)["progress"]["players"]["score"][:, :players].ravel()
         each = np.column_stack([seen["scalars"], scores / (scores + TYPICAL_SCORE), batch.to_play().ravel()])
         parts = [each, *(seen[key][::players] for key in ("settings", "mask", "table"))]

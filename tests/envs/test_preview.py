@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import itertools
 
 import gymnasium as gym
 import numpy as np
@@ -150,6 +151,49 @@ def test_a_finished_game_has_no_previews_and_one_cut_short_has():
         assert last in venv.observation_space
         assert last["shots"][len(KNOBS) :].any() != over
         assert obs["shots"][1, len(KNOBS) :].any()
+
+
+@pytest.mark.parametrize("timing", [False, True])
+@pytest.mark.parametrize("count", [1, 63, 100, 256, 1024])
+def test_any_number_of_columns_is_what_describe_says_of_their_shots(count, timing):
+    envs = gym.make_vec(ARCADE, 3, preview_shots=count, timing=timing, **MODES)
+    envs.reset(seed=0)
+    obs = envs.step([0, count // 2, count - 1])[0]
+    assert obs in envs.observation_space
+    assert (obs["shots"].shape, envs.single_action_space.n) == ((3, len(CHANNELS), count), count)
+    shots = envs.decode(np.tile(np.arange(count), (3, 1)))
+    backwards = envs.describe(shots[:, ::-1])[..., ::-1]
+    assert_same(backwards[:, len(KNOBS) :], obs["shots"][:, len(KNOBS) :])
+    np.testing.assert_allclose(backwards[:, : len(KNOBS)], obs["shots"][:, : len(KNOBS)], atol=1 / 840)
+    assert obs["shots"][:, CHANNELS.index("first_orange")].tolist() == envs.preview(shots).orange.tolist()
+    assert_same(envs.game(1).observe("preview", preview_shots=count)["shots"][:3], obs["shots"][1, :3])
+
+
+@pytest.mark.parametrize("count", [64, 256, 512, 1024])
+def test_a_lattice_covers_each_knob_evenly_and_keeps_shots_apart_in_each_pair_of_knobs(count):
+    knobs = gym.make(CLASSIC, preview_shots=count, timing=True, **MODES).reset()[0]["shots"][: len(KNOBS)]
+    np.testing.assert_allclose(np.diff(np.sort(knobs)), 2 / count, atol=1e-6)
+    for one, other in itertools.combinations(knobs, 2):
+        points = one + 1j * other
+        # On a square grid they would be 2 / sqrt(count) apart.
+        assert abs(points[:, None] - points)[~np.eye(count, dtype=bool)].min() > 0.6 / count**0.5
+
+
+def test_a_described_shots_knobs_are_its_action_in_any_obs_mode():
+    envs = gym.make_vec(SIEGE, 2, timing=True)
+    envs.reset(seed=0)
+    shots = envs.random_shots(70)
+    assert_same(envs.decode(envs.describe(shots)[:, : len(KNOBS)].transpose(0, 2, 1)), shots)
+    assert (envs.describe(shots[..., :3])[:, KNOBS.index("wait")] == -1).all()
+    assert envs.describe(shots[:, :0]).shape == (2, len(CHANNELS), 0)
+    with pytest.raises(ValueError, match="aim must be from"):
+        envs.describe([[[0, 999, 0]]] * 2)
+
+
+def test_arcade_v1_shows_previews_and_takes_the_three_knobs():
+    new, old = gym.make_vec("pegenv/Arcade-v1", 2), gym.make_vec(ARCADE, 2, obs_mode="preview")
+    assert new.single_action_space == gym.spaces.Box(-1, 1, (3,))
+    assert_same(new.reset(seed=0), old.reset(seed=0))
 
 
 def test_threads_change_nothing():

@@ -22,7 +22,8 @@ class Knobs(NamedTuple):
 
     arc: int  # The narrowest among the boards, so that all of the space is legal.
     longest_wait: int  # That positions and bins reach; 0 for no timing.
-    aims_only: bool = False  # The cannon is fixed, and so is its power.
+    fixed_cannon: bool  # No board's cannon slides along its rail.
+    fixed_power: bool
 
 
 class Actions(ABC):
@@ -30,11 +31,13 @@ class Actions(ABC):
 
     default_bins: tuple[int, int, int] | None = None  # Only for a mode that takes `action_bins`.
 
-    def __init__(self, knobs: Knobs, bins: tuple[int, ...] | None) -> None:
+    def __init__(self, knobs: Knobs, bins: tuple[int, ...] | None, preview_shots: int) -> None:
         self.knobs, self.longest_wait = 4 if knobs.longest_wait else 3, knobs.longest_wait
-        usual = AIMS_ONLY_BINS if knobs.aims_only and self.default_bins else self.default_bins
+        self.preview_shots, aims_only = preview_shots, knobs.fixed_cannon and knobs.fixed_power
+        usual = AIMS_ONLY_BINS if aims_only and self.default_bins else self.default_bins
         self.bins = np.array((*(bins or usual or ()), WAIT_BINS)[: self.knobs], np.int64)
         self.space = self.new_space(knobs.arc)
+        vars(self.space)["fixed_cannon"] = knobs.fixed_cannon  # A policy is shown nothing but the spaces.
         self._shape = self.space.shape or ()
         self._width = int(np.prod(self._shape))
         self._numbers = np.empty((1, 1, self._width))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from pegenv.envs.actions.previewed import SHOTS
 from pegenv.envs.observations import features, image, pegs, preview
 from pegenv.envs.observations.buffer import BufferLayout, views_of
 from pegenv.envs.observations.own import OwnObservation, mapped
@@ -61,7 +62,7 @@ OBSERVATIONS = {
     "features": Observation(features.SPACE, features.write),
     "pegs": Observation(pegs.SPACE, pegs.write),
     "image": Observation(image.SPACE, image.write),
-    "preview": Observation(preview.SPACE, look=preview.look),
+    "preview": Observation(preview.space_of(SHOTS), look=preview.look),
 }
 _NUMBERS = {each: number for number, each in enumerate(OBSERVATIONS.values()) if each.write}
 WRITERS = FunctionTable(
@@ -70,8 +71,9 @@ WRITERS = FunctionTable(
 )
 
 
-def observation_for(mode: Any, image_size: tuple[int, ...], peg_rows: int) -> Observation:
-    """From the keywords of those names."""
+def observation_for(mode: Any, options: Any) -> Observation:
+    """In the sizes that an environment's options give."""
+    image_size, peg_rows = options.image_size, options.peg_rows
     if not isinstance(mode, str) or mode not in OBSERVATIONS:
         own = OwnObservation(mode)
         return Observation(own.space, own=own)
@@ -79,6 +81,8 @@ def observation_for(mode: Any, image_size: tuple[int, ...], peg_rows: int) -> Ob
         return Observation(image.space_of(image_size), look=lambda batch: image.look(batch, image_size))
     if mode == "pegs" and peg_rows != pegs.ROWS:
         return Observation(pegs.space_of(peg_rows), look=lambda batch: pegs.look(batch, peg_rows))
+    if mode == "preview" and options.preview_shots != SHOTS:
+        return Observation(preview.space_of(options.preview_shots), look=preview.look)
     return OBSERVATIONS[mode]
 
 

@@ -1,7 +1,7 @@
 """The `preview` observation: for a lattice of shots, what each aim preview meets, and what lies around.
 
-Nothing in a row refers to the board's own axes. Lengths are pixels, `down` is along gravity, and `forward` is
-the way across gravity that the ball is going. So a row means the same for any width, gravity, side or cannon.
+Nothing in a column refers to the board's own axes. Lengths are pixels, `down` is along gravity, and `forward`
+is the way across gravity that the ball is going. So it means the same for any width, gravity, side or cannon.
 """
 
 from typing import Any
@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.actions.previewed import POSITIONS, SHOTS, all_shots
+from pegenv.envs.actions.previewed import all_shots, lattice
 from pegenv.envs.observations import view
 from pegenv.envs.observations.view import saturated, scalars_of
 from pegenv.errors import UserError
 from pegenv.kernel.compiler import compiled, entry, inlined
-from pegenv.kernel.compiler.scalars import div, wide
+from pegenv.kernel.compiler.scalars import div, scratch, wide
 from pegenv.kernel.compiler.vectors import load, most, store
 from pegenv.kernel.rules.arithmetic import along, isqrt
 from pegenv.kernel.rules.broad_phase import is_present
@@ -24,7 +24,7 @@ from pegenv.kernel.rules.records import Array, Record
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.shapes import pose
 from pegenv.kernel.rules.sides import bucket_centre, half_length, runs_along_x
-from pegenv.kernel.rules.state import NO_BODY, Rules, World
+from pegenv.kernel.rules.state import MAX_BODIES, NO_BODY, Rules, World
 from pegenv.kernel.storage import load_board
 from pegenv.kernel.threads import next_single_job
 from pegenv.shots import preview_records
@@ -50,10 +50,7 @@ CHANNELS = (
     *(f"{thing}_{disc}" for thing in _THINGS for disc in _DISCS),
 )
 SCALARS = (*view.SCALARS[:-2], "has_quota", "gravity", "shot_noise")
-SPACE = spaces.Dict(
-    scalars=spaces.Box(0, 1, (len(SCALARS),), np.float32),
-    shots=spaces.Box(-1, 1, (len(CHANNELS), SHOTS), np.float32),
-)
+COLUMN_BYTES = 4 * len(CHANNELS)
 
 _FIRST_AT, _SECOND_AT, _PATH_AT, _END_AT, _AROUND_AT = (
     CHANNELS.index(name) for name in ("first_peg", "second_peg", "first_ticks", "speed_down", "orange_first")
@@ -63,6 +60,16 @@ _DISC_TABLE = np.array(list(_DISCS.values()))
 _DISC_COUNT, _THING_COUNT, _SHARED_SCALARS = len(_DISCS), len(_THINGS), len(view.SCALARS) - 2
 _FAR_OFF = -4096  # Pixels. A disc that has no place lies here, where nothing is.
 _WIDTH = 64  # Shots that are held against a body at once.
+_BLOCK = len(CHANNELS) * _WIDTH
+_CENTRES = 2 * _DISC_COUNT * _WIDTH  # Their discs' x and y.
+_PLACES = 2 * _THING_COUNT * MAX_BODIES
+
+
+def space_of(shots: int) -> spaces.Dict:
+    return spaces.Dict(
+        scalars=spaces.Box(0, 1, (len(SCALARS),), np.float32),
+        shots=spaces.Box(-1, 1, (len(CHANNELS), shots), np.float32),
+    )
 
 
 def refuse_several(players: int) -> None:
@@ -73,14 +80,20 @@ def refuse_several(players: int) -> None:
 def look(batch: Any) -> dict[str, Array]:
     """The observation of each board, for its only player. A finished game has no previews."""
     refuse_several(batch.levels.players)
-    threads, rows, noise = batch.thread_pool, batch.rows, batch.options.shot_noise
-    longest_wait = batch.actions.longest_wait
-    previews = preview_records(threads, rows, all_shots(batch.arcs, longest_wait), CONTACTS)
-    shots = np.empty((len(rows), len(CHANNELS) * SHOTS), np.float32)
+    count, actions = batch.options.preview_shots, batch.actions
+    shots = all_shots(count, batch.arcs, actions.longest_wait)
+    return describe(batch, shots, lattice(count)[None, :, : actions.knobs])
+
+
+def describe(batch: Any, shots: Array, positions: Array) -> dict[str, Array]:
+    """The same for (boards, k, knobs) legal shots, whose knobs are shown as these positions."""
+    threads, rows = batch.thread_pool, batch.rows
+    previews = preview_records(threads, rows, shots, CONTACTS)
+    columns = np.empty((len(rows), len(CHANNELS), shots.shape[1]), np.float32)
     scalars = np.empty((len(rows), len(SCALARS)), np.float32)
-    centres = np.empty((len(rows), 2 * _DISC_COUNT * SHOTS), np.float32)
-    threads.run(_describe, previews.size, rows, previews, longest_wait > 0, noise, centres, shots, scalars)
-    return {"scalars": scalars, "shots": shots.reshape(len(rows), len(CHANNELS), SHOTS)}
+    threads.run(_describe, previews.size, rows, previews, batch.options.shot_noise, columns, scalars)
+    columns[:, : positions.shape[2]] = positions.transpose(0, 2, 1)
+    return {"scalars": scalars, "shots": columns}
 
 
 @entry
@@ -89,35 +102,41 @@ def _describe(
     cursor: Array,
     rows: Array,
     previews: Array,
-    timing: bool,
     noise: float,
-    centres: Array,
-    shots: Array,
+    columns: Array,
     scalars: Array,
 ) -> None:
     slot, board = workspace[0].slots[0], next_single_job(cursor)
-    scratch = centres[min(board, len(rows) - 1)]  # No other thread starts on the same board.
     while board < len(rows):
         load_board(slot, rows[board])
-        world, out = slot.world, shots[board]
-        for at in range(len(out)):
-            out[at] = 0
-        for knob in range(3 + timing):
-            for shot in range(SHOTS):
-                out[knob * SHOTS + shot] = POSITIONS[shot, knob]
-        if not world.progress.over:
-            for shot in range(SHOTS):
-                _write_preview(world, previews[board, shot], out[shot:], scratch[shot:])
-            _write_surroundings(world, scratch, out)
-        _write_scalars(world, noise, scalars[board])
+        _write_columns(slot.world, previews[board], columns[board])
+        _write_scalars(slot.world, noise, scalars[board])
         board = next_single_job(cursor)
+
+
+@compiled
+def _write_columns(world: World, previews: Array, columns: Array) -> None:
+    """_WIDTH at a time, each first in a block that stays in the nearest cache."""
+    block, centres, places = scratch(_BLOCK), scratch(_CENTRES), scratch(_PLACES)
+    counts = _find_things(world, places, scratch(_THING_COUNT))
+    for start in range(0, len(previews), _WIDTH):
+        width = min(_WIDTH, len(previews) - start)
+        for at in range(_BLOCK):
+            block[at] = 0
+        if not world.progress.over:
+            for shot in range(_WIDTH):  # A short block is filled up with its last shot.
+                _write_preview(world, previews[start + min(shot, width - 1)], block[shot:], centres[shot:])
+            _write_surroundings(places, counts, centres, block)
+        for channel in range(len(columns)):
+            for shot in range(width):
+                columns[channel, start + shot] = block[channel * _WIDTH + shot]
 
 
 @inlined
 def _put(out: Array, channel: int, values: tuple[float, ...]) -> None:
     """Into the channels from this one on, of the shot that `out` starts at."""
     for index, value in enumerate(values):
-        out[(channel + index) * SHOTS] = value
+        out[(channel + index) * _WIDTH] = value
 
 
 @inlined
@@ -155,10 +174,10 @@ def _write_contact(world: World, index: int, hp_left: int, out: Array, channel: 
 def _write_preview(world: World, preview: Record, out: Array, centres: Array) -> None:
     """All but the surroundings, for which it leaves the centres of the discs."""
     rules, first, second = world.rules, wide(preview.body), wide(preview.last_body)
-    centres[0] = centres[SHOTS] = _FAR_OFF
+    centres[0] = centres[_WIDTH] = _FAR_OFF
     if first != NO_BODY:
         _write_contact(world, first, wide(preview.first_hp), out, _FIRST_AT)
-        centres[0], centres[SHOTS] = _middle(world, first)
+        centres[0], centres[_WIDTH] = _middle(world, first)
     if second != NO_BODY and second != first:
         _write_contact(world, second, wide(preview.last_hp), out, _SECOND_AT)
     times = (
@@ -189,7 +208,7 @@ def _write_preview(world: World, preview: Record, out: Array, centres: Array) ->
         on, aside, lower = _DISC_TABLE[disc, 1], _DISC_TABLE[disc, 2], _DISC_TABLE[disc, 3]
         x = div(across, PIXEL) + div(on * way_across, 256) + aside * forward
         y = div(down, PIXEL) + div(on * way_down, 256) + lower
-        centres[2 * disc * SHOTS], centres[(2 * disc + 1) * SHOTS] = _FAR_OFF if preview.lost else x, y
+        centres[2 * disc * _WIDTH], centres[(2 * disc + 1) * _WIDTH] = _FAR_OFF if preview.lost else x, y
 
 
 @inlined
@@ -201,29 +220,36 @@ def _thing(world: World, index: int) -> int:
     return wide((_ORANGE if body.orange else _PEGS) if traits.is_peg else thing)
 
 
-@compiled
-def _write_surroundings(world: World, centres: Array, out: Array) -> None:
+@inlined
+def _find_things(world: World, places: Array, counts: Array) -> Array:
+    """Lists the x and y of each of _THINGS that is present, and returns how many there are of each."""
+    for thing in range(_THING_COUNT):
+        counts[thing] = 0
+    for index in range(world.rules.bodies):
+        thing = _thing(world, index)
+        if thing >= 0 and is_present(world, index):
+            at = 2 * (thing * MAX_BODIES + int(counts[thing]))
+            places[at], places[at + 1] = _middle(world, index)
+            counts[thing] += 1
+    return counts
+
+
+@inlined
+def _write_surroundings(places: Array, counts: Array, centres: Array, out: Array) -> None:
     """A body at a distance d from a disc's centre adds `radius² - d²` to it, if that is positive.
 
     Those are whole numbers below 2^16, which float32 holds exactly. So every CPU gets the same sums.
     """
-    for index in range(world.rules.bodies):
-        thing = _thing(world, index)
-        if thing >= 0 and is_present(world, index):
-            x, y = _middle(world, index)
-            for disc in range(_DISC_COUNT):
-                square, channel = _DISC_TABLE[disc, 0] ** 2, _AROUND_AT + thing * _DISC_COUNT + disc
-                for shot in range(0, SHOTS, _WIDTH):
-                    dx = load(centres, 2 * disc * SHOTS + shot, _WIDTH) - x
-                    dy = load(centres, (2 * disc + 1) * SHOTS + shot, _WIDTH) - y
-                    at = channel * SHOTS + shot
-                    store(out, at, load(out, at, _WIDTH) + most(square - dx * dx - dy * dy, 0))
-    for thing in range(_THING_COUNT):
-        for disc in range(_DISC_COUNT):
-            typical = _DISC_TABLE[disc, 0] ** 2 * (3 if thing == _PEGS else 1)
-            start = (_AROUND_AT + thing * _DISC_COUNT + disc) * SHOTS
-            for at in range(start, start + SHOTS, _WIDTH):
-                store(out, at, load(out, at, _WIDTH) / (load(out, at, _WIDTH) + typical))
+    for disc in range(_DISC_COUNT):
+        x, y = load(centres, 2 * disc * _WIDTH, _WIDTH), load(centres, (2 * disc + 1) * _WIDTH, _WIDTH)
+        square = _DISC_TABLE[disc, 0] ** 2
+        for thing in range(_THING_COUNT):
+            at, first = (_AROUND_AT + thing * _DISC_COUNT + disc) * _WIDTH, thing * MAX_BODIES
+            total = load(out, at, _WIDTH)
+            for body in range(first, first + int(counts[thing])):
+                dx, dy = x - places[2 * body], y - places[2 * body + 1]
+                total = total + most(square - dx * dx - dy * dy, 0)
+            store(out, at, total / (total + square * (3 if thing == _PEGS else 1)))
 
 
 @inlined
