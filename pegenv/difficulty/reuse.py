@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from importlib.metadata import version
 
 from pegenv.boards import Board
-from pegenv.difficulty.identity import identity_of, is_pegenvs
+from pegenv.difficulty.identity import identity_of
 from pegenv.difficulty.players import Players
 from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.tally import Tally
@@ -33,9 +33,9 @@ class Question:
         )
 
     def _plays_alike(self, board: Board, name: str, tally: Tally) -> bool:
-        """A user's agent may read what no fingerprint sees, so it plays its first games again."""
+        """A user's agent may use globals that no fingerprint sees, so it plays its first games again."""
         agent = self._players[name]
-        if is_pegenvs(type(agent)):
+        if type(agent).__module__.startswith("pegenv_agents."):
             return True
         again = self._sampling.tally(board, name, agent, range(len(tally.first_games) or 1))
         return again.first_games == tally.first_games

@@ -121,9 +121,11 @@ class Agent:
     [
         # A change that the first games do not show is known from the agent itself.
         ("", "self.weights = np.load('w.npy')", "self.weights", [9000, 1]),
-        ("WEIGHTS = np.load('w.npy')", "pass", "WEIGHTS", [9000, 1]),
-        ("FILE = Path('w.npy')", "pass", "np.load(FILE)", [9000, 1]),
-        ("", "pass", "np.load(Path(__file__).with_name('w.npy'))", [9000, 1]),
+        ("", "self.file = Path('w.npy')", "np.load(self.file)", [9000, 1]),
+        ("import torch", "self.weights = torch.tensor(np.load('w.npy'))", "self.weights.numpy()", [9000, 1]),
+        # What its code reads for itself is known from the first games.
+        ("WEIGHTS = np.load('w.npy')", "pass", "WEIGHTS", [30000, 0]),
+        ("", "pass", "np.load(Path(__file__).with_name('w.npy'))", [30000, 0]),
         (
             "@functools.cache\ndef read(): return np.load('.'.join(['w', 'npy']))",
             "pass",
@@ -154,8 +156,19 @@ def test_an_agent_that_cannot_be_identified_always_plays_again(tmp_path, played)
     assert len(played) == 2
 
 
-def test_an_identity_is_the_same_under_every_python():
-    assert identity_of(Search(8)) == "5ed1be9619da0abb25d1558c5b6b5840154022cbadfa86f3574c4707dae4be2d"
+def test_an_identity_has_the_files_of_an_agents_classes(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "parent.py").write_text(
+        "from tests.difficulty.specimens import Plumb\nclass Base(Plumb): ...\n"
+    )
+    (tmp_path / "child.py").write_text("from parent import Base\nclass Agent(Base): ...\n")
+    agent = pegenv.load_agent("child:Agent")
+    seen = [identity_of(agent), identity_of(agent)]
+    for name in ("child", "parent"):
+        with (tmp_path / f"{name}.py").open("a") as file:
+            file.write("LATE_RULE = 1\n")
+        seen.append(identity_of(agent))
+    assert [seen.index(each) for each in seen] == [0, 0, 2, 3]
 
 
 @pytest.mark.parametrize("blank", ["\n", "\r\n", "  \n\n", " "])
