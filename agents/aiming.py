@@ -1,15 +1,16 @@
-"""A player who aims by the preview, as a person does. Difficulty scale 2 needs all of this as it is."""
+"""A player who aims by the preview, as a person does. The difficulty scale needs all of this as it is."""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
+from pegenv.difficulty.play import quota_met
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.kernel.rules.records import Array
 
 from .foresight import Foresight
-from .halving import keep_best
+from .halving import successive_halving
 from .looking import look
 from .search import ANY_PEG, BALL, ORANGE_PEG, ORANGE_PEG_UNDER_QUOTA, PICKUP, WHOLE_QUOTA, WIN
 from .simple import ShotAgent, best_shots
@@ -54,10 +55,11 @@ class AimingPlayer(ShotAgent):
         return chosen if envs.timing else chosen[:, :3]
 
     def _weigh(self, sight: Foresight, shots: Array) -> Array:
-        totals = -FIRST_SIGHT * np.arange(shots.shape[1]) / shots.shape[1]
-        for stream, kept in enumerate((*self.rounds[1:], 1), FIRST_ROUND_STREAM):
-            shots, totals = keep_best(shots, totals + _worth(sight, sight.trembling(shots, stream)), kept)
-        return shots
+        def imagined(kept: Array, number: int) -> Array:
+            return _worth(sight, sight.trembling(kept, FIRST_ROUND_STREAM + number))
+
+        appeal = -FIRST_SIGHT * np.arange(shots.shape[1]) / shots.shape[1]
+        return successive_halving(shots, self.rounds, imagined, appeal)
 
     def _time_bucket(self, sight: Foresight, shots: Array) -> Array:
         """Where anything else moves, the wait is already part of the aim."""
@@ -92,11 +94,7 @@ def _worth(sight: Foresight, trembling: Array) -> Array:
     won = outcome.orange_cleared >= np.maximum(sight.progress["orange_left"][:, None], 1)
     progress = ORANGE_PEG * outcome.orange_cleared
     if (quota > 0).any():
-        won |= (
-            (quota > 0)
-            & (outcome.coins >= quota)
-            & (outcome.pickups >= sight.progress["pickups_left"][:, None])
-        )
+        won |= quota_met(quota, outcome.coins, sight.progress["pickups_left"][:, None] - outcome.pickups)
         toward_quota = (
             WHOLE_QUOTA * np.minimum(outcome.coins, quota) / np.maximum(quota, 1)
             + PICKUP * outcome.pickups

@@ -4,8 +4,6 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pegenv.envs.vector import PegVectorEnv
-
 
 def keep_best(shots: np.ndarray, values: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
     """Each board's `count` best shots, best first, and their values."""
@@ -16,15 +14,16 @@ def keep_best(shots: np.ndarray, values: np.ndarray, count: int) -> tuple[np.nda
 
 
 def successive_halving(
-    envs: PegVectorEnv, rounds: Sequence[int], value_of: Callable[[np.ndarray], np.ndarray]
+    shots: np.ndarray,
+    rounds: Sequence[int],
+    value_of: Callable[[np.ndarray, int], np.ndarray],
+    totals: np.ndarray | float = 0.0,
 ) -> np.ndarray:
-    """Each board's winner among `rounds[0]` random shots, after `sum(rounds)` have been simulated.
+    """Each board's winner among `rounds[0]` shots, as (boards, 1, knobs), after `sum(rounds)` tries.
 
-    In each round the remaining shots are simulated with fresh noise, and those with the best totals go on
-    to the next. A shot that only works when it is played perfectly does not last.
+    In each round `value_of(shots, round)` tries the remaining shots with fresh noise, and those with the best
+    `totals` go on to the next. A shot that only works when it is played perfectly does not last.
     """
-    shots = envs.random_shots(rounds[0])
-    totals = np.zeros(shots.shape[:2])
-    for stream, kept in enumerate((*rounds[1:], 1)):
-        shots, totals = keep_best(shots, totals + value_of(envs.tremble(shots, stream)), kept)
-    return shots[:, 0]
+    for number, kept in enumerate((*rounds[1:], 1)):
+        shots, totals = keep_best(shots, totals + value_of(shots, number), kept)
+    return shots

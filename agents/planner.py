@@ -37,7 +37,8 @@ class Planner(ShotAgent):
         value_of = self._value_function(envs)
         if envs.shot_noise:
             halving = [self.shots >> n for n in range(1, self.shots.bit_length() - 1)]
-            return successive_halving(envs, halving, value_of)
+            shots = envs.random_shots(halving[0])
+            return successive_halving(shots, halving, lambda kept, n: value_of(envs.tremble(kept, n)))[:, 0]
         eighth = self.shots // 8
         shots = envs.random_shots(3 * eighth)
         shots, values = keep_best(shots, value_of(shots), PARENTS)

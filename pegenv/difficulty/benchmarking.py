@@ -29,7 +29,7 @@ JOB_GAMES = 256
 # The keywords that leave the games as they are.
 AGENTS_OWN = (
     "obs_mode", "image_size", "peg_rows", "preview_shots", "action_mode", "action_bins", "timing",
-    "reward_mode", "reward_scale",
+    "reward_mode", "reward_scale", "render_mode", "ascii_settings",
 )  # fmt: skip
 
 

@@ -10,7 +10,7 @@ import gymnasium as gym
 import numpy as np
 
 from pegenv.agent import Agent
-from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
+from pegenv.difficulty.intervals import Estimate, mean_score, wilson
 from pegenv.difficulty.play import (
     BATCH_SIZE,
     Games,
@@ -23,29 +23,45 @@ from pegenv.difficulty.play import (
 from pegenv.difficulty.players import AgentSpec, as_agent
 from pegenv.envs.levels import is_generator, read_boards
 from pegenv.envs.options import read_options
+from pegenv.envs.plug_ins import BoardGenerator
 from pegenv.errors import UserError, quote, suggest
-from pegenv.registry import CLASSIC
+from pegenv.registry import CLASSIC, keywords_of
 from pegenv.replay import Replay
 
 DEFAULT_SPLIT = "test"
+LEVEL_KEYWORDS = ("family", "preset", "start_level", "num_levels", "vary")
 BOARD_ORDER_STREAM = 1000  # far from the streams of games' seeds
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evaluation:
-    """An agent's results. `games` holds them game by game."""
+    """An agent's results, and the levels that they are of. `games` holds them game by game."""
 
     games: Games
-    boards_in_turn: bool = False
-    """Whether the games were spread over the user's boards, and not each on a level drawn at random."""
+    env_id: str
+    split: str | None
+    """None on the campaign and on a list of boards."""
+    boards: tuple[str, ...]
+    """The names of the user's boards, or of their generator."""
+    settings: dict[str, Any]
+    """The other keywords that choose or change levels, such as `preset`, where they are not the id's."""
+
+    def __repr__(self) -> str:
+        return f"<Evaluation on {self.levels}: {self.win_rate.value:.1%} of {len(self.games):,} games won>"
+
+    @property
+    def levels(self) -> str:
+        """What was played, in words."""
+        boards = self.boards if len(self.boards) <= 3 else (f"{len(self.boards):,} boards",)
+        settings = (f"{key}={value}" for key, value in self.settings.items())
+        return ", ".join(filter(None, (self.env_id, self.split, *boards, *settings)))
 
     @cached_property
     def distinct_games(self) -> int:
         """The games that the intervals count. Playing a board again, shot for shot, tells nothing new."""
-        levels = len(np.unique(self.games.level))
         # Among levels drawn at random the draw itself is news, even if it repeats a game.
-        repeats = (self.boards_in_turn or levels == 1) and self.games.repeat_on_each_level()
-        return levels if repeats else len(self.games)
+        drawn = (self.split or not self.boards) and np.ptp(self.games.level)
+        return len(self.games) if drawn else self.games.distinct()
 
     @property
     def win_rate(self) -> Estimate:
@@ -54,10 +70,14 @@ class Evaluation:
     @property
     def mean_score(self) -> Estimate:
         scores = self.games.score.tolist()
-        return mean_of_sums(len(scores), sum(scores), sum(score**2 for score in scores), self.distinct_games)
+        return mean_score(len(scores), sum(scores), sum(score**2 for score in scores), self.distinct_games)
 
-    def to_dict(self) -> dict[str, float]:
+    def to_dict(self) -> dict[str, Any]:
         return {
+            "env": self.env_id,
+            "split": self.split,
+            "boards": list(self.boards),
+            "levels": self.levels,
             "games": len(self.games),
             "wins": int(self.games.won.sum()),
             **self.win_rate.named("win_rate", "ci"),
@@ -106,8 +126,9 @@ def evaluate(
         env_kwargs["split"] = keywords.get("split", DEFAULT_SPLIT)
     elif split is not None:
         raise UserError("split has no effect on the campaign or on your own boards; leave it out")
+    names = [BoardGenerator(keywords["board"]).name] if is_generator(keywords.get("board")) else []
     if boards := read_boards(keywords.get("board")):
-        env_kwargs["board"] = boards
+        env_kwargs["board"], names = boards, [board.name or "a board" for board in boards]
         levels = _in_turn(len(boards), keywords, games, seed)
     played = play_games(
         agent,
@@ -119,7 +140,11 @@ def evaluate(
         progress=progress,
         **env_kwargs,
     )
-    return Evaluation(played, bool(boards))
+    usual = keywords_of(env_id)
+    settings = {
+        key: keywords[key] for key in LEVEL_KEYWORDS if keywords.get(key) not in (None, usual.get(key))
+    }
+    return Evaluation(played, env_id, env_kwargs.get("split"), tuple(names), settings)
 
 
 def has_splits(keywords: dict[str, Any]) -> bool:

@@ -10,6 +10,7 @@ import numpy as np
 Z = NormalDist().inv_cdf(0.975)
 FIRST_LOOK_RATE = 0.1  # play at least the games that this win rate would need
 FEWEST_GAMES = 64
+LEAST_SWING = 1000  # of a score: about one shot's
 
 
 class Estimate(NamedTuple):
@@ -42,7 +43,7 @@ def wilson(wins: float, games: int, distinct: int | None = None) -> Estimate:
 def mean_share(shares: np.ndarray) -> Estimate:
     """The mean of values from 0 to 1: Wilson's interval, with their own variance in place of a coin's."""
     total, count = float(shares.sum()), len(shares)
-    return _wilson(total, count, max(count * float(np.square(shares).sum()) - total**2, 0) / count)
+    return _wilson(total, count, _squared_deviations(count, total, float(np.square(shares).sum())))
 
 
 def _wilson(wins: float, games: int, squared_deviations: float) -> Estimate:
@@ -52,12 +53,36 @@ def _wilson(wins: float, games: int, squared_deviations: float) -> Estimate:
     return Estimate(wins / games, low, high)
 
 
-def mean_of_sums(count: int, total: float, squares: float, distinct: int | None = None) -> Estimate:
-    """The mean of `count` values, given their sum and the sum of their squares. `distinct` is as above."""
-    distinct = distinct or count
-    variance = max(count * squares - total**2, 0) * distinct / (count**2 * max(distinct - 1, 1))
-    half = Z * math.sqrt(variance / distinct)
-    return Estimate(total / count, total / count - half, total / count + half)
+def mean_score(count: int, total: float, squares: float, distinct: int | None = None) -> Estimate:
+    """Student's interval, given the sum of the scores and of their squares. `distinct` is as above.
+
+    Few games can agree by chance, so their spread is taken as no less than if one had scored nothing.
+    """
+    mean, distinct = total / count, distinct or count
+    deviations = max(_squared_deviations(count, total, squares) * distinct / count, mean**2, LEAST_SWING**2)
+    freedom = max(distinct - 1, 1)
+    half = student(freedom) * math.sqrt(deviations / freedom / distinct)
+    return Estimate(mean, max(mean - half, 0.0), mean + half)
+
+
+def mean_margin(count: int, total: float, squares: float, distinct: int) -> Estimate:
+    """Likewise the normal interval, of values from 0 to 1. One game leaves the whole range open."""
+    mean = total / count
+    if distinct == 1:
+        return Estimate(mean, 0.0, 1.0)
+    half = Z * math.sqrt(_squared_deviations(count, total, squares) / (count - 1) / count)
+    return Estimate(mean, mean - half, mean + half)
+
+
+def _squared_deviations(count: int, total: float, squares: float) -> float:
+    return max(count * squares - total**2, 0) / count
+
+
+def student(freedom: int) -> float:
+    """What stands for `Z` where the variance is itself estimated: Fisher's expansion, from 3 degrees on."""
+    if freedom < 3:
+        return (12.706, 4.303)[freedom - 1]
+    return Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3 + 1.5895 / freedom**4
 
 
 def average(estimates: Sequence[Estimate], weights: Sequence[int] | None = None) -> Estimate:
@@ -70,14 +95,24 @@ def average(estimates: Sequence[Estimate], weights: Sequence[int] | None = None)
     return Estimate(value, value - below, value + above)
 
 
+def stratified_mean(results: np.ndarray) -> Estimate:
+    """The mean of (strata, games) wins, or of changes in them. Only what varies within a stratum is luck.
+
+    The variance is padded by the rule of three: what was never seen may yet come thrice in as many games.
+    """
+    variance = results.var(axis=1, ddof=1).mean() if results.shape[1] > 1 else results.var()
+    mean, half = float(results.mean()), Z * math.sqrt(results.size * variance + 3) / results.size
+    return Estimate(mean, mean - half, mean + half)
+
+
 def paired_difference(changes: np.ndarray) -> Estimate:
-    """The change in a win rate when each game is played twice from one seed (Agresti and Min's interval).
+    """The change in a win rate when each game is played twice from one seed (Bonett and Price's interval).
 
     A pair's change is 1 if it was won only the second time, and -1 if only the first; or a mean of such.
     """
     total, squares, padded = float(changes.sum()), float(np.square(changes).sum()), len(changes) + 2
     centre = total / padded
-    half = Z * math.sqrt(squares + 1 - total**2 / padded) / padded
+    half = Z * math.sqrt(squares + 2 - total**2 / padded) / padded
     return Estimate(total / len(changes), max(centre - half, -1.0), min(centre + half, 1.0))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pegenv.agent import Agent, env_kwargs_of, load_agent
 from pegenv.boards import Board
-from pegenv.difficulty.play import game_seeds, make_envs, shot_noise_of
+from pegenv.difficulty.play import game_seeds, make_envs, quota_met, shot_noise_of
 from pegenv.difficulty.sampling import Sampling
 from pegenv.envs.vector import PegVectorEnv
 
@@ -58,8 +58,8 @@ def _outcomes(envs: PegVectorEnv, shots: np.ndarray, stream: int) -> tuple[np.nd
     result, start = envs.simulate(envs.tremble(shots, stream)), envs.status()
     if not start.quota.any():
         return result.orange_cleared / start.orange_left[:, None], result.won
-    paid = np.minimum(result.coins / start.quota[:, None], 1)
-    return paid, result.won | ((paid == 1) & (result.pickups >= start.pickups_left[:, None]))
+    quota, pickups_left = start.quota[:, None], start.pickups_left[:, None] - result.pickups
+    return np.minimum(result.coins / quota, 1), result.won | quota_met(quota, result.coins, pickups_left)
 
 
 @dataclass(frozen=True)

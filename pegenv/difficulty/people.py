@@ -113,8 +113,9 @@ def _log_likelihoods(games: list[FinishedGame], scale: Scale) -> np.ndarray:
 
 
 def _likeliest(log_likelihoods: np.ndarray) -> Estimate:
-    """With the likelihood-ratio interval, which stays honest for a player who won every game or none."""
-    plausible = SKILLS[log_likelihoods >= log_likelihoods.max() - Z**2 / 2]
+    """With the likelihood-ratio interval, or the exact one for a player who won every game or none."""
+    drop = Z**2 / 2 if 0 < log_likelihoods.argmax() < len(SKILLS) - 1 else -math.log(SIGNIFICANCE / 2)
+    plausible = SKILLS[log_likelihoods >= log_likelihoods.max() - drop]
     return Estimate(
         *(round(float(at), 1) for at in (SKILLS[log_likelihoods.argmax()], plausible[0], plausible[-1]))
     )

@@ -7,6 +7,7 @@ favoured, and no result depends on the size of a batch or on the number of threa
 from __future__ import annotations
 
 import math
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
@@ -20,7 +21,6 @@ from numpy.typing import NDArray
 
 from pegenv.agent import Agent, env_kwargs_of
 from pegenv.envs.options import MAX_NOISE
-from pegenv.envs.planning import Status
 from pegenv.envs.plug_ins import PlugInError, call
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote
@@ -51,6 +51,8 @@ class Games:
     """Every game's shots end to end, as they were really played: (sum of turns, 3), or 4 with a wait."""
     balls_needed: Integers
     """The fewest balls with which the same shots would have won; 0 in a lost game."""
+    checksum: Integers
+    """Of the level, its orange pegs, what `vary` drew and the shots: the same only for the same game."""
 
     def __len__(self) -> int:
         return len(self.seed)
@@ -60,14 +62,11 @@ class Games:
         start = self.turns[:game].sum()
         return self.shots[start : start + self.turns[game]]
 
-    def repeat_on_each_level(self) -> bool:
-        """Whether all games on one level are the same, shot for shot, as when nothing is left to chance."""
-        first: dict[int, bytes] = {}
-        for level, end, turns in zip(self.level.tolist(), self.turns.cumsum(), self.turns, strict=True):
-            shots = self.shots[end - turns : end].tobytes()
-            if first.setdefault(level, shots) != shots:
-                return False
-        return True
+    def distinct(self) -> int:
+        """How many games count. Where nothing is left to chance, all on a level are one."""
+        _, games = np.unique(self.level, return_counts=True)
+        _, kinds = np.unique(np.unique([self.level, self.checksum], axis=1)[0], return_counts=True)
+        return int(np.where(kinds == 1, 1, games).sum())
 
     @classmethod
     def join(cls, parts: Sequence[Games]) -> Games:
@@ -145,28 +144,39 @@ def play_batch(
     while not over.all():
         playing.append(~over)
         now = envs.status()
-        undecided.append(playing[-1] & ~_quota_met(now))
+        undecided.append(playing[-1] & ~quota_met(now.quota, now.coins, now.pickups_left))
         spent = np.where(undecided[-1], balls - now.balls_left, spent)
         obs, truncated = _take_turn(agent, obs, outer)
         shots.append(envs.last_shots.astype(np.int32))
         over = envs.finished | truncated
     end = envs.status()
-    won = end.won.astype(bool)
+    won, turns = end.won.astype(bool), np.sum(playing, axis=0)
+    played = np.stack(shots, axis=1)[np.stack(playing, axis=1)]
     return Games(
         seed=seeds,
         level=envs.conditions().level.copy(),
         won=won,
         score=end.score,
         coins=end.coins,
-        turns=np.sum(playing, axis=0),
+        turns=turns,
         shots_needed=np.where(won, np.sum(undecided, axis=0), 0),
-        shots=np.stack(shots, axis=1)[np.stack(playing, axis=1)],
+        shots=played,
         balls_needed=np.where(won, spent + 1, 0),
+        checksum=_checksums(envs, np.split(played, turns.cumsum()[:-1])),
     )
 
 
-def _quota_met(now: Status) -> np.ndarray:
-    return (now.quota > 0) & (now.coins >= now.quota) & (now.pickups_left == 0)
+def quota_met(quota: np.ndarray, coins: np.ndarray, pickups_left: np.ndarray) -> np.ndarray:
+    """Where a win by the quota is certain, though play goes on."""
+    return (quota > 0) & (coins >= quota) & (pickups_left <= 0)
+
+
+def _checksums(envs: PegVectorEnv, shots: list[np.ndarray]) -> np.ndarray:
+    labels = np.stack(list(envs._batch.labels().values()), axis=1).astype("<f8")
+    # A row's length depends on the other boards of the batch.
+    deals = (row.tobytes().rstrip(b"\0") for row in envs.bodies().orange)
+    games = zip(labels, deals, shots, strict=True)
+    return np.array([zlib.crc32(label.tobytes() + deal + own.tobytes()) for label, deal, own in games])
 
 
 def _start_games(agent: Agent, envs: gym.vector.VectorEnv, **how: Any) -> tuple[gym.vector.VectorEnv, Any]:

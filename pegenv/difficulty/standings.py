@@ -1,6 +1,6 @@
 """The benchmark's results: each task, the aggregate, and the differences between agents."""
 
-import zlib
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pegenv.difficulty.intervals import Estimate, mean_of_sums, paired_difference, wilson
-from pegenv.difficulty.tasks import TASKS, VERSION
-
-RESAMPLES = 2000
+from pegenv.difficulty.intervals import (
+    Estimate,
+    mean_score,
+    paired_difference,
+    stratified_mean,
+    student,
+    wilson,
+)
+from pegenv.difficulty.tasks import VERSION
 
 
 class Played(NamedTuple):
@@ -42,20 +47,16 @@ class Standing:
         self.games = self._played[self.tasks[0]].won.shape[1]
 
     def win_rate(self, task: str) -> Estimate:
-        """With Wilson's interval, widened for several runs to hold the bootstrap's."""
-        won = self._played[task].won
-        if len(self.runs) == 1:
-            return wilson(int(won.sum()), self.games)
-        drawn = _percentiles(_value(won), self._win_rates[task])
-        least = wilson(drawn.value * self.games, self.games)
-        return Estimate(drawn.value, min(drawn.low, least.low), max(drawn.high, least.high))
+        """With Wilson's interval. With several runs, this and every other is widened by how they differ."""
+        rates = self._played[task].won.mean(axis=1)
+        rate = float(interquartile_mean(rates))
+        return _widened(rate, wilson(rate * self.games, self.games), [rates], 0, 1)
 
     def mean_score(self, task: str) -> Estimate:
-        """With the normal interval, or for several runs the bootstrap's."""
-        score = self._played[task].score
-        if len(self.runs) == 1:
-            return mean_of_sums(self.games, float(score.sum()), float(np.square(score).sum()))
-        return _percentiles(_value(score), self._resampled(task, score))
+        """With Student's interval."""
+        by_game, by_run = (self._played[task].score.mean(axis=axis) for axis in (0, 1))
+        found = mean_score(self.games, float(by_game.sum()), float(np.square(by_game).sum()))
+        return _widened(float(interquartile_mean(by_run)), found, [by_run], 0, math.inf)
 
     def effort(self, *tasks: str) -> tuple[float, float]:
         """The previews and the simulated shots of an average turn, in some tasks or by default all."""
@@ -64,46 +65,26 @@ class Standing:
 
     @cached_property
     def overall(self) -> Estimate:
-        """The mean of the tasks' win rates, with the interval of a bootstrap that is stratified by task."""
-        value = float(np.mean([_value(played.won) for played in self._played.values()]))
-        return _percentiles(value, self._overall_rates)
+        """The mean of the tasks' win rates."""
+        rate, by_game, by_run = self._wins(self.tasks)
+        return _widened(rate, stratified_mean(by_game), [by_run], 0, 1)
 
     def lead_over(self, other: "Standing", task: str | None = None) -> Estimate:
         """Its win rate less the other's, paired game by game: on one task, or by default overall."""
-        if task is None:
-            return _percentiles(
-                self.overall.value - other.overall.value, self._overall_rates - other._overall_rates
-            )
-        ours, theirs = self._played[task].won, other._played[task].won
-        if len(self.runs) == len(other.runs) == 1:
-            return paired_difference(ours[0] - theirs[0])
-        return _percentiles(_value(ours) - _value(theirs), self._win_rates[task] - other._win_rates[task])
+        tasks = self.tasks if task is None else [task]
+        (ours, our_games, our_runs), (theirs, their_games, their_runs) = self._wins(tasks), other._wins(tasks)
+        changes = our_games - their_games
+        found = stratified_mean(changes) if len(tasks) > 1 else paired_difference(changes[0])
+        return _widened(ours - theirs, found, [our_runs, their_runs], -1, 1)
 
     def matrix(self) -> np.ndarray:
         """The win rates, as (runs, tasks)."""
         return np.stack([played.won.mean(axis=1) for played in self._played.values()], axis=1)
 
-    @cached_property
-    def _win_rates(self) -> dict[str, np.ndarray]:
-        return {task: self._resampled(task, played.won) for task, played in self._played.items()}
-
-    @property
-    def _overall_rates(self) -> np.ndarray:
-        return np.mean(list(self._win_rates.values()), axis=0)
-
-    def _resampled(self, task: str, values: np.ndarray) -> np.ndarray:
-        """A task's figure in each resample.
-
-        Every agent draws the same games, which pairs them. Every task draws the same runs, since one run
-        plays them all.
-        """
-        games = np.random.default_rng(TASKS[task].stream)
-        means = [
-            values[:, games.integers(self.games, size=self.games)].mean(axis=1) for _ in range(RESAMPLES)
-        ]
-        runs = np.random.default_rng(zlib.crc32(self.name.encode(errors="replace")))
-        drawn = runs.integers(len(self.runs), size=(RESAMPLES, len(self.runs)))
-        return interquartile_mean(np.take_along_axis(np.array(means), drawn, axis=1))
+    def _wins(self, tasks: list[str]) -> tuple[float, np.ndarray, np.ndarray]:
+        """Some tasks' win rate; the share of the runs that won, as (tasks, games); and each run's rate."""
+        won = np.stack([self._played[task].won for task in tasks])
+        return float(interquartile_mean(won.mean(axis=2)).mean()), won.mean(axis=1), won.mean(axis=(0, 2))
 
 
 @dataclass(frozen=True)
@@ -149,10 +130,10 @@ def interquartile_mean(values: np.ndarray) -> np.ndarray:
     return np.sort(values)[..., count // 4 : count - count // 4].mean(axis=-1)
 
 
-def _value(values: np.ndarray) -> float:
-    return float(interquartile_mean(values.mean(axis=1)))
-
-
-def _percentiles(value: float, resampled: np.ndarray) -> Estimate:
-    low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
-    return Estimate(value, min(low, value), max(high, value))
+def _widened(value: float, of_games: Estimate, runs: list[np.ndarray], least: float, most: float) -> Estimate:
+    """Around `value`, the luck of the games together with that of training, from each agent's runs."""
+    training = [
+        student(len(each) - 1) * each.std(ddof=1) / len(each) ** 0.5 for each in runs if len(each) > 1
+    ]
+    below, above = (math.hypot(end - of_games.value, *training) for end in (of_games.low, of_games.high))
+    return Estimate(value, float(max(value - below, least)), float(min(value + above, most)))

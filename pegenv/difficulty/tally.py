@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import math
-import zlib
 from dataclasses import dataclass, field
 from itertools import accumulate, zip_longest
 
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.difficulty.intervals import Estimate, mean_of_sums, wilson
+from pegenv.difficulty.intervals import Estimate, mean_margin, mean_score, wilson
 from pegenv.difficulty.play import Games
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.kernel.storage import heads
 
 Counts = tuple[int, ...]
 Shots = tuple[tuple[int, ...], ...]
@@ -45,9 +43,9 @@ class Tally:
     """Lost games that ended under the quota, and those that left a pickup. A game can be both."""
     quickest_win: Shots = ()
     first_games: Counts = field(default=(), compare=False)
-    """A checksum of the shots of each of the first games, by which the agent's play is known again."""
+    """The checksum of each of the first games, by which the agent's play is known again."""
     all_alike: bool = field(default=False, compare=False)
-    """Whether every game was the same, shot for shot."""
+    """Whether every game was the same: one deal, and shot for shot."""
     # Release 0.1 stored none of the rest.
     wins_by_balls: Counts = field(default=(), compare=False)
     """Element n: the games whose win took n balls, not counting those that the bucket gave back."""
@@ -67,7 +65,7 @@ class Tally:
         scores, lost, end = games.score.tolist(), ~games.won, envs.status()
         pegs = slice(len(board.fixtures), len(board.bodies))
         hp, full_hp = envs.hp()[:, pegs], np.array([peg.hp for peg in board.pegs], np.int64)
-        damaged, standing, orange = hp < full_hp, envs.present()[:, pegs], _orange(envs)[:, pegs]
+        damaged, standing, orange = hp < full_hp, envs.present()[:, pegs], envs.bodies().orange[:, pegs]
         if board.objective == "quota":
             pickups = sum(fixture.kind == "pickup" for fixture in board.fixtures)
             paid = np.minimum(end.coins / np.maximum(end.quota, 1), 1)
@@ -86,11 +84,8 @@ class Tally:
             short_of_quota=int((lost & (end.coins < end.quota)).sum()),
             pickup_missed=int((lost & (end.quota > 0) & (end.pickups_left > 0)).sum()),
             quickest_win=tuple(map(tuple, games.shots_of(quickest).tolist())) if games.won.any() else (),
-            first_games=tuple(
-                zlib.crc32(games.shots_of(game).astype("<i4").tobytes())
-                for game in range(min(len(games), FIRST_GAMES))
-            ),
-            all_alike=games.repeat_on_each_level(),
+            first_games=tuple(games.checksum[:FIRST_GAMES].tolist()),
+            all_alike=games.distinct() == 1,
             wins_by_balls=tuple(np.bincount(games.balls_needed[games.won]).tolist()),
             progress=int(progress.sum()),
             progress_squares=int(np.square(progress).sum()),
@@ -142,7 +137,7 @@ class Tally:
 
     @property
     def mean_score(self) -> Estimate:
-        return mean_of_sums(self.games, self.score, self.score_squares)
+        return mean_score(self.games, self.score, self.score_squares, self.distinct_games)
 
     def mean_margin(self, balls: int) -> Estimate:
         """A lost game counts 0 to 1/2, by how far it came; a win 1/2 to 1, by the balls that it left."""
@@ -152,7 +147,7 @@ class Tally:
         ]
         total = self.progress / (2 * WHOLE_WAY) + sum(count * margin for count, margin in wins)
         squares = self.progress_squares / (2 * WHOLE_WAY) ** 2 + sum(n * margin**2 for n, margin in wins)
-        return mean_of_sums(self.games, total, squares)
+        return mean_margin(self.games, total, squares, self.distinct_games)
 
     def win_rate_by_balls(self, balls: int) -> dict[int, float]:
         """For 1 to `balls` balls, the share of the games that needed no more."""
@@ -194,12 +189,6 @@ class Tally:
 def deals(envs: PegVectorEnv) -> list[int]:
     """The seeds with which `Game` deals these games' orange pegs."""
     return list(envs._batch.counters["deal"].astype(np.uint64).tolist())
-
-
-def _orange(envs: PegVectorEnv) -> np.ndarray:
-    """(boards, bodies): which were orange when the game began."""
-    words = heads(envs._batch.rows)["rules"]["orange"].astype("<u8").view(np.uint8)
-    return np.unpackbits(words, axis=1, bitorder="little").view(bool)
 
 
 def _add(first: Counts, second: Counts) -> Counts:

@@ -96,6 +96,7 @@ def test_eval_keeps_and_reports_the_settings_of_an_id(cli, monkeypatch):
     pegenv.register("mine/Own-v0", shot_noise=2, **settings)
     result = json.loads(cli("eval", "aimer", "--env", "mine/Own-v0", *QUICK, "--json").out)
     expected = pegenv.evaluate("aimer", games=20, noise=2, **settings).to_dict() | settings | {"noise": 2}
+    expected |= {"env": "mine/Own-v0", "levels": "mine/Own-v0, validation"}
     assert result.items() >= expected.items()
 
 

@@ -1,6 +1,7 @@
 import json
 import runpy
 import zlib
+from itertools import pairwise
 from pathlib import Path
 
 import gymnasium as gym
@@ -38,10 +39,14 @@ class Spy:
         return envs.random_shots(1)[:, 0]
 
 
-def standing(name, *runs):
-    """From each run's wins, as (tasks, games)."""
+def standing(name, *runs, seed=0):
+    """From each run's wins, as (tasks, games). A lost game scores 8,000 ± 4,000, and a win 12,000 more."""
+    luck = np.random.default_rng(seed)
     played = [
-        {task: Played(*np.stack([won] * 5)) for task, won in zip(TASKS, 1.0 * np.array(run), strict=False)}
+        {
+            task: Played(won, luck.gamma(4, 2000, len(won)) + 12_000 * won, won, won, won)
+            for task, won in zip(TASKS, 1.0 * np.array(run), strict=False)
+        }
         for run in runs
     ]
     return Standing(name, dict(enumerate(played)))
@@ -162,7 +167,7 @@ def test_the_interquartile_mean_leaves_out_a_quarter_at_each_end():
     assert rate.value == pytest.approx(0.62) and rate.low < 0.4 and rate.high > 0.8
 
 
-def test_the_bootstrap_is_stratified_and_paired():
+def test_the_overall_figure_is_stratified_and_paired():
     half = np.arange(400) < 200
     one = standing("one", [half, np.ones(400), np.zeros(400)])
     assert one.overall.value == 0.5  # Only the first task varies, and it is a third of the mean.
@@ -171,6 +176,41 @@ def test_the_bootstrap_is_stratified_and_paired():
     lead = better.lead_over(one)
     assert better.overall.low < one.overall.value and lead.value == pytest.approx(0.01) and lead.low > 0.003
     assert better.lead_over(one, "classic").low > 0
+
+
+def holds(intervals, truth):
+    return np.mean([each.low <= truth <= each.high for each in intervals])
+
+
+@pytest.mark.parametrize("games", [1, 20, 100])
+@pytest.mark.parametrize("rates", [[0.005, 0.02], [0.99, 0.995], [0.01, 0.99] * 5, [0.5] * 10, [0.97]])
+def test_the_overall_figure_and_leads_cover_the_truth_at_the_ends(rates, games):
+    wins = np.random.default_rng(0).random((1000, len(rates), games)) < np.array(rates)[:, None]
+    agents, loser = [standing("it", won) for won in wins], standing("loser", 0 * wins[0])
+    assert holds([each.overall for each in agents], np.mean(rates)) >= 0.93
+    assert holds([each.lead_over(loser) for each in agents], np.mean(rates)) >= 0.93
+    assert holds([loser.lead_over(each, "classic") for each in agents], -rates[0]) >= 0.93
+
+
+@pytest.mark.parametrize("seeds", [2, 3, 5])
+@pytest.mark.parametrize(("mean", "spread"), [(0.5, 0.1), (0.002, 0), (0.99, 0.002)])
+def test_several_seeds_cover_the_truth(seeds, mean, spread):
+    luck = np.random.default_rng(0)
+    wins = luck.random((300, seeds, 2, 200)) < luck.normal(mean, spread, (300, seeds, 1, 1))
+    agents = [standing("it", *runs, seed=seed) for seed, runs in enumerate(wins)]
+    assert holds([each.overall for each in agents], mean) >= 0.92
+    assert holds([each.win_rate("classic") for each in agents], mean) >= 0.92
+    assert holds([each.mean_score("classic") for each in agents], 8000 + 12_000 * mean) >= 0.92
+    for task in (None, "classic"):
+        assert holds([one.lead_over(other, task) for one, other in pairwise(agents)], 0) >= 0.92
+
+
+def test_an_agent_may_see_frames():
+    frames = []
+    pegenv.benchmark(
+        Spy(lambda envs: frames.extend(envs.render()), render_mode="rgb_array"), 1, tasks="scarce"
+    )
+    assert frames and all(frame.shape[2] == 3 and frame.any() for frame in frames)
 
 
 def test_a_cluster_and_other_batches_give_the_same_results(monkeypatch):

@@ -131,3 +131,55 @@ def test_ratings_count_a_repeated_game_once():
     assert pegenv.tune(CERTAIN, 1, Plumb(), **steady).after == wilson(1, 1)
     result = pegenv.compare(SEALED, CERTAIN, [Plumb(), Centred()], **steady)
     assert (result.difference.value, result.verdict) == (1, "no clear change")
+
+
+# One ball, so that every game has the same shots.
+DEALT = CHANCY.replace(pegs=[{"x": peg.x, "y": peg.y} for peg in CHANCY.pegs], random_orange=1, balls=1)
+
+
+def test_games_with_other_deals_are_other_games():
+    steady = {"games": 60, "noise": 0}
+    assert pegenv.evaluate(Plumb(), board=DEALT, **steady).distinct_games == 60
+    assert pegenv.evaluate(Plumb(), board=[DEALT, CERTAIN], **steady).distinct_games == 31
+    for batch_size in (1, 60):
+        tally = pegenv.rate(DEALT, Plumb(), batch_size=batch_size, **steady).total
+        assert 0 < tally.wins < 60 and tally.win_rate == wilson(tally.wins, 60)
+    (change,) = pegenv.compare(DEALT, DEALT, Plumb(), **steady).players.values()
+    assert (change.before, change.all_alike) == (tally.win_rate, False)
+    tuning = pegenv.tune(DEALT, 0.1, Plumb(), adjust="balls", max_balls=1, **steady)
+    assert tuning.before == pytest.approx(tally.win_rate) and not tuning.all_alike
+
+
+@pytest.mark.parametrize("levels", [{"board": CERTAIN}, {"num_levels": 1}])
+@pytest.mark.parametrize(("gravity", "distinct"), [((0.2, 0.3), 30), (0.2, 1)])
+def test_games_with_other_draws_are_other_games(levels, gravity, distinct):
+    vary = {"balls": 1, "gravity_accel": gravity}
+    assert pegenv.evaluate(Plumb(), games=30, vary=vary, **levels).distinct_games == distinct
+
+
+def easy_board(level):
+    return CERTAIN
+
+
+@pytest.mark.parametrize(
+    ("given", "split", "boards", "words"),
+    [
+        ({}, "test", [], "pegenv/Classic-v0, test"),
+        ({"env_id": "siege", "split": "train"}, "train", [], "pegenv/Siege-v0, train"),
+        ({"env_id": "campaign", "preset": "hard"}, None, [], "pegenv/Campaign-v0, preset=hard"),
+        ({"family": "arcade"}, "test", [], "pegenv/Classic-v0, test, family=arcade"),
+        ({"board": [CERTAIN, SEALED]}, None, ["certain", "sealed"], "pegenv/Classic-v0, certain, sealed"),
+        ({"board": BOARDS}, None, ["chancy"] * 7, "pegenv/Classic-v0, 7 boards"),
+        (
+            {"board": easy_board},
+            "test",
+            ["easy_board"],
+            "pegenv/Classic-v0, test, easy_board",
+        ),
+    ],
+)
+def test_a_result_names_its_levels(given, split, boards, words):
+    result = pegenv.evaluate("random", games=2, **given)
+    found = result.to_dict()
+    assert (found["env"], found["split"], found["boards"]) == (words.split(",")[0], split, boards)
+    assert found["levels"] == words and repr(result).startswith(f"<Evaluation on {words}: ")

@@ -1,18 +1,21 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 import pegenv
 from pegenv.difficulty.intervals import (
     average,
     games_for_precision,
-    mean_of_sums,
+    mean_margin,
+    mean_score,
     mean_share,
     paired_difference,
+    student,
     wilson,
 )
 from pegenv.difficulty.players import mean_over_players
 from pegenv.difficulty.scales import SCALES, skill_share
-from tests.difficulty.specimens import CHANCY, QUOTA
+from tests.difficulty.specimens import CHANCY, QUOTA, Plumb
 
 TRIALS = 2000
 BY_WINS = SCALES[1]
@@ -23,15 +26,66 @@ def coverage(intervals, truth):
     return np.mean([interval.low <= truth <= interval.high for interval in intervals])
 
 
-def test_wilson_has_the_known_values():
-    assert wilson(50, 100) == pytest.approx((0.5, 0.40383, 0.59617), abs=1e-5)
-    assert wilson(0, 20) == pytest.approx((0, 0, 0.16113), abs=1e-5)
-    assert wilson(20, 20).high == 1
+def score_of(scores):
+    return mean_score(len(scores), float(scores.sum()), float(np.square(scores).sum()))
 
 
-def test_a_mean_from_sums():
-    assert mean_of_sums(4, 2 + 4 + 4 + 6, 4 + 16 + 16 + 36) == pytest.approx((4, 2.3997, 5.6003), abs=1e-4)
-    assert mean_of_sums(1, 7, 49) == (7, 7, 7)
+@pytest.mark.parametrize(("wins", "games"), [(0, 1), (1, 1), (0, 20), (1, 20), (50, 100), (999, 1000)])
+def test_wilson_is_scipys(wins, games):
+    expected = (wins / games, *stats.binomtest(wins, games).proportion_ci(method="wilson"))
+    assert wilson(wins, games) == pytest.approx(expected)
+    assert mean_share(np.arange(games) < wins) == pytest.approx(expected)
+
+
+def test_students_quantile_is_scipys():
+    freedoms = [*range(1, 40), 999, 10**7]
+    assert list(map(student, freedoms)) == pytest.approx(stats.t.ppf(0.975, freedoms), rel=0.002)
+
+
+def test_the_intervals_of_means_are_scipys():
+    values = np.random.default_rng(0).random(12)
+    error = stats.sem(values)
+    expected = 30_000 * np.array(stats.t.interval(0.95, 11, values.mean(), error))
+    assert score_of(30_000 * values)[1:] == pytest.approx(expected, rel=1e-4)
+    margin = mean_margin(12, values.sum(), np.square(values).sum(), 12)
+    assert margin[1:] == pytest.approx(stats.norm.interval(0.95, values.mean(), error))
+
+
+@pytest.mark.parametrize("games", [1, 5, 20, 1000])
+def test_a_win_rate_near_the_ends_covers_the_truth(games):
+    """Exactly, over every count of wins. A count is whole, so some rates fall below 95%."""
+    intervals = np.array([wilson(wins, games) for wins in range(games + 1)])
+    rates = np.linspace(0, min(5 / games, 0.5), 500)[1:, None]
+    held = (intervals[:, 1] <= rates) & (rates <= intervals[:, 2])
+    covered = (stats.binom.pmf(np.arange(games + 1), games, rates) * held).sum(axis=1)
+    assert covered.mean() > 0.945 and covered.min() > 0.79
+
+
+@pytest.mark.parametrize("games", [1, 2, 3, 5, 10, 50])
+def test_the_mean_score_of_few_games_covers_the_truth(games):
+    scores = pegenv.evaluate("random", games=2000).games.score
+    draws = np.random.default_rng(0).choice(scores, (TRIALS, games))
+    assert coverage(map(score_of, draws), scores.mean()) >= 0.93
+
+
+def test_games_that_score_alike_do_not_fix_the_mean():
+    assert score_of(np.zeros(20)).high > 100
+    assert score_of(np.full(20, 5000)).margin > 500
+    for result in (pegenv.evaluate("random", games=1), pegenv.rate(CHANCY, Plumb(), games=9, noise=0).total):
+        assert result.mean_score.low == 0 and result.mean_score.high > 10 * result.mean_score.value
+
+
+@pytest.mark.parametrize("gain", [0.005, 0.011, 0.015, 0.985])
+def test_a_paired_difference_near_the_ends_covers_the_truth(gain):
+    draws = np.random.default_rng(0).random((TRIALS, 200)) < gain
+    assert coverage(map(paired_difference, draws.astype(int)), gain) >= 0.93
+
+
+@pytest.mark.parametrize("balls", [1, 15])
+def test_the_difficulty_from_one_game_each_covers_the_truth_at_the_ends(balls):
+    board = CHANCY.replace(balls=balls)
+    intervals = [pegenv.rate(board, games=1, seed=seed).difficulty for seed in range(1, 16)]
+    assert coverage(intervals, pegenv.rate(board, games=200).difficulty.value) >= 0.93
 
 
 @pytest.mark.parametrize("rate", [0.1, 0.3, 0.5, 0.9])

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from pegenv.difficulty.people import FinishedGame, player_records
 from pegenv.difficulty.scales import SCALE
@@ -42,3 +43,13 @@ def test_one_board_won_always_or_never_gives_only_a_bound(won, end):
     assert end in (result.skill.low, result.skill.high)
     assert result.skill.high - result.skill.low < 60
     assert json.loads(json.dumps(result.to_dict()))["boards"][0]["expected"] is None
+
+
+@pytest.mark.parametrize("skill", [29, 71])
+def test_the_skill_of_one_who_seldom_wins_or_seldom_loses_is_covered(skill):
+    """Of 30 games, one player in nine wins none, or all."""
+    chance, covered = SCALE.win_chance(skill, 50), 0
+    for wins in range(31):
+        (result,) = player_records([FinishedGame("someone", CHANCY, n < wins, 50) for n in range(30)], SCALE)
+        covered += stats.binom.pmf(wins, 30, chance) * (result.skill.low <= skill <= result.skill.high)
+    assert covered > 0.95
