@@ -35,8 +35,10 @@ CONFIG_HELP = f"A recipe's file, or one of {', '.join(built_in_recipes())}. By d
 def train(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run's folder: agent, checkpoint and logs.")],
     config: Annotated[str | None, typer.Argument(metavar="[CONFIG]", help=CONFIG_HELP)] = None,
-    steps: Annotated[int | None, typer.Option(help="Shots to train for, instead of the recipe's.")] = None,
-    seed: Annotated[int | None, typer.Option(help="The same seed gives the same agent.")] = None,
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", help="Shots to train for, instead of the recipe's.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same agent.")] = None,
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, as in ppo.gamma=0.5. Repeatable."),
@@ -45,7 +47,14 @@ def train(
     device: Annotated[str, typer.Option(metavar="NAME", help="Torch's device, such as cuda or mps.")] = "cpu",
     as_json: JsonFlag = False,
 ) -> None:
-    """Train an agent. Ctrl-C saves the run, and --resume goes on with it."""
+    """Train an agent. Ctrl-C saves the run, and --resume goes on with it.
+
+    Examples:
+      # Train by the default recipe.
+      pegenv train --out runs/first
+      # A short run of another recipe.
+      pegenv train siege --out runs/siege --steps 200000
+    """
     flags = {"steps": steps, "seed": seed}
     overrides = [*(settings or []), *(f"{key}={value}" for key, value in flags.items() if value is not None)]
     out = Path(os.path.expanduser(out))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-import tomli_w
+import tomlkit
 
 from pegenv.errors import UserError, require_extra
 
@@ -49,7 +49,7 @@ def _try_to(remove: Callable[[], None]) -> None:
 
 
 def recipe_text(recipe: Recipe) -> str:
-    return tomli_w.dumps(recipe.to_dict())
+    return tomlkit.dumps(recipe.to_dict())
 
 
 def check_unused(folder: Path, recipe: Recipe) -> None:

@@ -1,7 +1,10 @@
 """Reading files as any editor saves them, and writing files whole or not at all."""
 
+import codecs
+import difflib
 import errno
 import json
+import math
 import os
 import re
 import secrets
@@ -11,11 +14,12 @@ import subprocess
 import sys
 import time
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
+
+import charset_normalizer
 
 from pegenv.errors import UserError, quote
 from pegenv.interrupts import saving
@@ -27,7 +31,9 @@ MAX_FILE_BYTES = 2**20  # The largest board, indented and in UTF-16, is a quarte
 MAX_NESTING = 16  # Tables and lists within one another; a board needs five.
 REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # Seconds to wait for a reader to close a file.
 
-_NO_BREAK_SPACE = "\xa0"  # What a space becomes when it is copied from a web page.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # Of those that fit, the first counts.
+_LINE_END = re.compile(r"\r\n?|\n")
+_BYTE_ORDER_MARK, _END_OF_FILE = "\ufeff", "\x1a"
 _KEY_PART = re.compile(r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+""")
 _DOTTED_KEY = re.compile(f"(?:{_KEY_PART.pattern})++")
 _MAX_KEY_PARTS = 128  # More than any row of a picture or any name, which can look like a dotted key.
@@ -35,6 +41,24 @@ _MAX_KEY_PARTS = 128  # More than any row of a picture or any name, which can lo
 
 def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
     """A text file of at most `limit` bytes, in UTF-8, -16, -32 or Windows-1252, with newlines as \\n."""
+    text, _ = _decoded(path, limit)
+    return _LINE_END.sub("\n", text.lstrip(_BYTE_ORDER_MARK).rstrip(_END_OF_FILE))
+
+
+def encoded_like(path: StrPath, text: str) -> bytes:
+    """An edit of `read_text(path)`, in that file's encoding, with its marks and with each line's own end."""
+    whole, encoding = _decoded(path, MAX_FILE_BYTES)
+    old = whole.lstrip(_BYTE_ORDER_MARK).rstrip(_END_OF_FILE)
+    head, _, tail = whole.partition(old)
+    ends, lines = _LINE_END.findall(old) or ["\n"], text.split("\n")
+    for _, start, _, first, stop in difflib.SequenceMatcher(None, _LINE_END.split(old), lines).get_opcodes():
+        for line in range(first, min(stop, len(lines) - 1)):  # A new line ends as its neighbour does.
+            lines[line] += ends[min(start + line - first, len(ends) - 1)]
+    return "".join([head, *lines, tail]).encode(encoding, "xmlcharrefreplace")  # For a path in a map.
+
+
+def _decoded(path: StrPath, limit: int) -> tuple[str, str]:
+    """All of a file's text, and the codec that gives its bytes back."""
     try:
         with Path(path).open("rb") as file:
             data = file.read(limit + 1)
@@ -42,28 +66,25 @@ def read_text(path: StrPath, limit: int = MAX_FILE_BYTES) -> str:
         raise UserError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
     if len(data) > limit:
         raise UserError(f"{path}: the file is larger than the limit of {limit:,} bytes")
-    text = _decode(data)
-    if text is None or "\0" in text:
+    # The library's `best` is the most like prose, and so takes a picture in UTF-8 for Windows-1252.
+    fits = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    if not fits or "\0" in str(fit := min(fits, key=lambda each: _ENCODINGS.index(each.encoding))):
         raise UserError(f"{path}: this is not a text file; save it as plain text, in UTF-8")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str | None:
-    # The first is UTF-8, -16 or -32, by the opening bytes. Windows-1252 has no mark to know it by.
-    for encoding in (json.detect_encoding(data), "cp1252"):
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding)
-    return None
+    encoding = fit.encoding
+    if encoding in ("utf_16", "utf_32"):
+        encoding += "_le" if data.startswith(codecs.BOM_LE) else "_be"
+    return data.decode(encoding), encoding
 
 
 def read_table(path: StrPath, limit: int = MAX_FILE_BYTES, depth: int = MAX_NESTING) -> dict[str, Any]:
     """The keys of a TOML or JSON file. JSON is known by its suffix, or by its opening brace."""
     text = read_text(path, limit)
     is_json = Path(path).suffix.lower() in (".json", ".tmj") or text.lstrip().startswith("{")
-    parse_json = partial(json.loads, object_pairs_hook=_without_repeats)
     too_deep = f"{path}: tables and lists are nested more than {depth} deep"
     try:
-        table = _parse(text, parse_json if is_json else parse_toml)
+        table = json.loads(text, object_pairs_hook=_without_repeats) if is_json else parse_toml(text)
     except RecursionError:
         raise UserError(too_deep) from None
     except ValueError as error:
@@ -75,22 +96,15 @@ def read_table(path: StrPath, limit: int = MAX_FILE_BYTES, depth: int = MAX_NEST
     return table
 
 
-def _parse(text: str, parser: Callable[[str], Any]) -> Any:
-    try:
-        return parser(text)
-    except ValueError:
-        if _NO_BREAK_SPACE not in text:
-            raise
-    return parser(text.replace(_NO_BREAK_SPACE, " "))
-
-
 def _fault(error: ValueError, text: str) -> str:
     """The parser's complaint, and the line that it is about."""
     complaint, lines = str(error)[:200], text.split("\n")
     if not text.strip():
         return "the file is empty"
     if (place := re.search(r"line (\d+),? column", complaint)) and int(place[1]) <= len(lines):
-        return f"{complaint}: {quote(lines[int(place[1]) - 1].strip())}"
+        line = lines[int(place[1]) - 1]
+        mend = "; if it was pasted, retype its no-break spaces as plain ones" if "\xa0" in line else ""
+        return f"{complaint}: {quote(line.strip())}{mend}"
     return complaint
 
 
@@ -159,10 +173,57 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
             draft.unlink()
 
 
+def rewrite(path: StrPath, data: bytes) -> None:
+    """Like `write_atomically`, for an edit: the file keeps its hard links and its owner, whoever it is."""
+    path = Path(path)
+    old = path.stat()
+    can_own = (
+        sys.platform == "win32"
+        or not os.geteuid()
+        or (old.st_uid, old.st_gid) == (os.geteuid(), os.getegid())
+    )
+    if old.st_nlink == 1 and can_own:
+        write_atomically(path, data)
+        return
+    with saving():
+        try:
+            with path.open("ab") as file:  # It grows first, so that a full disk stops it unharmed.
+                file.write(data[old.st_size :])
+        except OSError as error:
+            os.truncate(path, old.st_size)
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        with path.open("r+b") as file:
+            file.write(data)
+            file.truncate()
+
+
+@contextmanager
+def claimed(path: Path, force: bool = False) -> Iterator[None]:
+    """Take a name to save under, in one step. Unless forced, raise `FileExistsError` if it is taken."""
+    if force:
+        yield
+        return
+    target = Path(os.path.realpath(path))
+    if not os.path.lexists(target.parent):
+        target.parent.mkdir(parents=True, exist_ok=True)
+    with saving():
+        target.touch(exist_ok=False)
+        try:
+            yield
+        except BaseException:
+            target.unlink()
+            raise
+
+
+def is_read_only(path: Path) -> bool:
+    """Root may write any file, but one that nobody has leave to write is meant to stay as it is."""
+    return path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222)
+
+
 def _prepare(target: Path) -> None:
     if target.is_dir():
         raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-    if target.exists() and not os.access(target, os.W_OK):  # A rename would ignore the write protection.
+    if is_read_only(target):  # A rename would ignore the write protection.
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
     if not target.parent.exists():
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -172,7 +233,10 @@ def _put_in_place(draft: Path, target: Path) -> None:
     with draft.open("r+b") as file:
         os.fsync(file.fileno())  # Otherwise a power cut could keep the rename and lose the contents.
     if target.exists():
-        shutil.copymode(target, draft)
+        with suppress(OSError, AttributeError):  # Only root gives files away, and Windows has no chown.
+            os.chown(draft, target.stat().st_uid, target.stat().st_gid)
+        shutil.copystat(target, draft)  # The mode, and on Linux the access list.
+        os.utime(draft)
     # Windows cannot replace a file that is open. A reader or a virus scanner soon closes it.
     for pause in (0, *REPLACE_PAUSES):
         time.sleep(pause)

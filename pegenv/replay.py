@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -15,7 +14,7 @@ from pegenv.boards import Board
 from pegenv.boards.settings import MAX_NAME_LENGTH, as_name
 from pegenv.boards.units import tidy
 from pegenv.errors import UserError
-from pegenv.files import StrPath, read_table, refuse_newer_format, write_atomically
+from pegenv.files import StrPath, claimed, read_table, refuse_newer_format, write_atomically
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import MAX_WAIT, ONE
 from pegenv.tables import Table, validate, within
@@ -32,23 +31,10 @@ class Shot(NamedTuple):
     rail_t: int
     aim: int
     power: int
-
-    @property
-    def wait(self) -> int:
-        return 0
+    wait: int = 0
 
 
-class TimedShot(NamedTuple):
-    """A shot with a wait. Those without stay three numbers, which programs unpack."""
-
-    rail_t: int
-    aim: int
-    power: int
-    wait: int
-
-
-def as_shot(rail_t: int, aim: int, power: int, wait: int = 0) -> Shot | TimedShot:
-    return TimedShot(rail_t, aim, power, wait) if wait else Shot(rail_t, aim, power)
+TimedShot = Shot  # Stored ratings name it.
 
 
 @dataclass(frozen=True)
@@ -59,7 +45,7 @@ class Replay:
     """
 
     board: Board
-    shots: tuple[Shot | TimedShot, ...]
+    shots: tuple[Shot, ...]
     hashes: tuple[int, ...]
     player: str = ""
     stretch: float = 1.0
@@ -82,7 +68,7 @@ class Replay:
         game, played, hashes = Game(board), [], []
         for number, shot in enumerate(shots, 1):
             _shoot(game, shot, number)
-            played.append(as_shot(*map(int, shot)))
+            played.append(Shot(*map(int, shot)))
             hashes.append(game.hash())
         return cls(game.board, tuple(played), tuple(hashes), as_name(player), stretch)
 
@@ -116,18 +102,22 @@ class Replay:
             {**shot._asdict(), "hash": f"{state:016x}"}
             for shot, state in zip(self.shots, self.hashes, strict=True)
         ]
-        version = (
-            2 if any(shot.wait for shot in self.shots) else self.board.format
-        )  # The oldest that will do.
-        table = {"format": version, "player": self.player, "stretch": self.stretch, "shots": shots}
+        table = {"format": FORMAT, "player": self.player, "stretch": self.stretch, "shots": shots}
         stored = validate(_ReplayFile, table | {"board": self.board.to_dict()})  # Never write the unreadable.
-        return json.dumps(stored.model_dump(exclude_unset=True), separators=(",", ":"))
+        return json.dumps(stored.model_dump(), separators=(",", ":"))
 
 
-def free_path(folder: Path, name: str) -> Path:
-    """The first of `name-1.json`, `name-2.json`, ... that is not in the folder yet."""
-    stem = "-".join(re.findall(r"\w+", name[:50])) or "replay"
-    return next(path for n in count(1) if not (path := folder / f"{stem}-{n}.json").exists())
+def save_numbered(replay: Replay, folder: Path) -> Path:
+    """Save it under its board's name, as the first of `name-1.json`, `name-2.json`, ... that is free."""
+    stem = "-".join(re.findall(r"\w+", replay.board.name[:50])) or "replay"
+    number = 1
+    while True:
+        try:
+            with claimed(path := folder / f"{stem}-{number}.json"):
+                replay.save(path)
+            return path
+        except FileExistsError:
+            number += 1
 
 
 def load_replay(path: StrPath) -> Replay:
@@ -151,7 +141,7 @@ def _from_table(table: dict[str, Any], path: StrPath) -> Replay:
         board = Board.from_dict(stored.board)
     except UserError as error:
         raise UserError(within(f"{path}: board", error)) from None
-    shots = tuple(as_shot(shot.rail_t, shot.aim, shot.power, shot.wait) for shot in stored.shots)
+    shots = tuple(Shot(shot.rail_t, shot.aim, shot.power, shot.wait) for shot in stored.shots)
     hashes = tuple(int(shot.hash, 16) for shot in stored.shots)
     return Replay(board, shots, hashes, stored.player, stored.stretch)
 

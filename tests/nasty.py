@@ -26,8 +26,8 @@ class Dice(random.Random):
         return self.knob(0, 65536), self.knob(-arc, arc), self.knob(0, 65536)
 
     def shot_on(self, board):
-        """With a wait on a board of format 2."""
-        return self.shot(board.aim_limit) + (self.pick(0, self.knob(0, 30_000)),) * (board.format - 1)
+        """With a wait, half the time."""
+        return *self.shot(board.aim_limit), self.pick(0, self.knob(0, 30_000))
 
 
 def core_board(seed, **settings):

@@ -10,33 +10,52 @@ import pytest
 
 from pegenv import files
 from pegenv.errors import UserError, printable, require_extra
-from pegenv.files import MAX_FILE_BYTES, atomic_path, command_line, read_table, read_text, write_atomically
+from pegenv.files import (
+    MAX_FILE_BYTES,
+    atomic_path,
+    claimed,
+    command_line,
+    read_table,
+    read_text,
+    write_atomically,
+)
 
 TEXT = 'name = "Château"\nballs = 3\n'
+ENCODINGS = [
+    ("", "utf-8"),
+    ("", "cp1252"),
+    *(("\ufeff", each) for each in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")),
+]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "cp1252"]
-)
-def test_text_reads_alike_however_it_was_saved(tmp_path, encoding, newline):
+@pytest.mark.parametrize(("mark", "encoding"), ENCODINGS)
+def test_text_reads_alike_however_it_was_saved(tmp_path, mark, encoding, newline):
     path = tmp_path / "file.toml"
-    path.write_bytes(TEXT.replace("\n", newline).encode(encoding))
+    path.write_bytes((mark + TEXT.replace("\n", newline)).encode(encoding))
     assert read_text(path) == TEXT
 
 
-def test_no_break_spaces_from_a_web_page_are_spaces_but_stay_in_a_valid_file(tmp_path):
-    path = tmp_path / "file.toml"
-    path.write_text("balls\xa0=\xa03", encoding="utf-8")
-    assert read_table(path) == {"balls": 3}
-    path.write_text('name = "a\xa0b"', encoding="utf-8")
-    assert read_table(path) == {"name": "a\xa0b"}
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("#o□#", "utf-8"), ("#.□#o#", "utf-8-sig"), (".\xa0##", "utf-8"), (".ñ.éé", "cp1252"), ("", "utf-8")],
+)
+def test_a_picture_is_read_though_it_is_unlike_prose(tmp_path, text, encoding):
+    (tmp_path / "picture.txt").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "picture.txt") == text
+
+
+def test_a_no_break_space_stays_in_a_valid_file(tmp_path):
+    (tmp_path / "file.toml").write_text('name = "a\xa0b"', encoding="utf-8")
+    assert read_table(tmp_path / "file.toml") == {"name": "a\xa0b"}
 
 
 REFUSED = {
     "syntax.toml": (b"balls = 3\ndrain = south\n", r"not valid TOML.*line 2.*'drain = south'"),
     "syntax.json": (b'{\n"balls": three}', r"not valid JSON.*line 2.*three"),
     "twice.json": (b'{"balls": 3, "balls": 4}', "'balls' is given twice"),
+    "pasted.toml": ("balls\xa0= 3".encode(), "line 1.*retype its no-break spaces"),
+    "unmarked.toml": ("balls = 3".encode("utf-16-le"), "save it as plain text, in UTF-8"),
     "empty.json": (b" \n", "the file is empty"),
     "list.json": (b"[1, 2]", "not a list"),
     "image.toml": (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a text file"),
@@ -147,6 +166,25 @@ def test_a_write_keeps_links_and_permissions(good):
     assert link.is_symlink()
     assert good.read_bytes() == "béttér".encode()
     assert good.stat().st_mode & 0o777 == 0o640
+
+
+def test_a_name_is_claimed_once_and_given_back_if_the_save_fails(good):
+    with pytest.raises(FileExistsError), claimed(good):
+        write_atomically(good, "other")
+    with pytest.raises(KeyError), claimed(good.with_name("new.txt")):
+        raise KeyError
+    assert [file.read_text() for file in good.parent.iterdir()] == ["good"]
+
+
+def test_an_edit_of_a_linked_file_is_undone_if_the_disk_is_full(good):
+    pytest.importorskip("resource")
+    good.with_name("twin.txt").hardlink_to(good)
+    program = (
+        "import resource, sys; from pegenv.files import rewrite\n"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (6, 6)); rewrite(sys.argv[1], b'far too long')"
+    )
+    run = subprocess.run([sys.executable, "-c", program, good], capture_output=True, text=True)
+    assert "File too large" in run.stderr and good.read_text() == "good"
 
 
 def test_a_write_makes_folders_and_does_not_replace_one(tmp_path):

@@ -1,4 +1,6 @@
 import json
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 
 import pegenv
 from pegenv.game import Game
-from pegenv.replay import MAX_SHOTS, Replay, ReplayError, free_path, load_replay
+from pegenv.replay import FORMAT, MAX_SHOTS, Replay, ReplayError, load_replay, save_numbered
 
 SAMPLE = Path(__file__).parent / "data/formats/v1/replay.json"
 SHOTS = [(32768, 10, 65536), (9000, -20, 50000), (60000, 35, 30000)]
@@ -146,7 +148,25 @@ def test_any_damage_to_the_bytes_is_read_or_refused(tmp_path_factory, where, los
     reads_or_refuses(path)
 
 
-def test_a_new_file_never_takes_an_old_ones_name_or_leaves_the_folder(tmp_path):
+def test_a_new_file_never_takes_an_old_ones_name_or_leaves_the_folder(replay, tmp_path):
     (tmp_path / "etc-anvil-1.json").touch()
-    assert free_path(tmp_path, "../etc/anvil") == tmp_path / "etc-anvil-2.json"
-    assert free_path(tmp_path, "\0/..") == tmp_path / "replay-1.json"
+    for name, file in [("../etc/anvil", "etc-anvil-2.json"), ("\0/..", "replay-1.json")]:
+        assert save_numbered(Replay.of(replay.board.replace(name=name), []), tmp_path) == tmp_path / file
+
+
+def test_replays_that_are_saved_at_once_get_a_name_each(replay, tmp_path):
+    replays = [replace(replay, player=str(number)) for number in range(24)]
+    with ThreadPoolExecutor(8) as pool:
+        paths = list(pool.map(save_numbered, replays, [tmp_path / "new"] * 24))
+    assert list(map(load_replay, paths)) == replays
+
+
+def test_every_shot_has_a_wait_and_the_newest_format_is_written(replay):
+    assert replay.shots == tuple((*shot, 0) for shot in SHOTS)
+    stored = json.loads(load_replay(SAMPLE).to_json())
+    assert (stored["format"], stored["board"]["format"]) == (FORMAT, pegenv.boards.settings.FORMAT)
+
+
+def test_shots_that_were_pickled_with_a_rating_open():
+    assert pickle.loads(b"cpegenv.replay\nShot\n(I1\nI2\nI3\ntR.") == (1, 2, 3, 0)
+    assert pickle.loads(b"cpegenv.replay\nTimedShot\n(I1\nI2\nI3\nI4\ntR.").wait == 4

@@ -20,7 +20,7 @@ def refuse_joined_rows(text: str, table: Mapping[str, Any]) -> None:
 
     The parser leaves no trace of that. So each such backslash is marked, and the file is parsed again.
     """
-    lines = text.replace("\xa0", " ").split("\n")
+    lines = text.split("\n")
     marked = [
         _AT_LINE_END.sub(rf"\g<1>{_MARK}{number}{_MARK}\g<2>", line) for number, line in enumerate(lines, 1)
     ]

@@ -10,9 +10,9 @@ from pydantic import model_validator
 
 from pegenv.boards.backslashes import ADVICE, refuse_joined_rows
 from pegenv.boards.bodies import Fixture, Peg
-from pegenv.boards.document import Document, needs_format_2, refuse_if_crowded, refuse_if_off_board
+from pegenv.boards.document import Document, refuse_if_crowded, refuse_if_off_board
 from pegenv.boards.records import records_of, remember
-from pegenv.boards.settings import FORMAT, FORMAT_2_KEYS, Settings, as_name
+from pegenv.boards.settings import FORMAT, Settings, as_name
 from pegenv.boards.tiled import MAP_SUFFIXES, Drawing, as_tmj, as_tmx
 from pegenv.boards.units import tidy
 from pegenv.boards.writing import as_json, as_toml
@@ -23,6 +23,7 @@ from pegenv.tables import checked_integer, validate, within
 
 WRITERS = {".toml": as_toml, ".json": as_json, ".tmx": as_tmx, ".tmj": as_tmj}
 BOARD_SUFFIXES = (*WRITERS, ".txt")
+_RARE_KEYS = ("rail_range", "power_range", "aim_steps", "random_orange", "stuck", "waive")
 
 
 class Board(Settings):
@@ -64,7 +65,7 @@ class Board(Settings):
             "fixtures": [fixture.to_dict() for fixture in self.fixtures],
         }
         unused = {key for key in ("biome", "grip", "quota", "ball_kinds", "fixtures") if not table[key]}
-        unused |= {key for key, default in FORMAT_2_KEYS.items() if getattr(self, key) == default}
+        unused |= {key for key in _RARE_KEYS if getattr(self, key) == Settings.model_fields[key].default}
         return {key: value for key, value in table.items() if key not in unused}
 
     def replace(self, **changes: Any) -> Self:
@@ -112,11 +113,9 @@ class Board(Settings):
                 refuse_if_off_board(peg, self, "")
             except ValueError:
                 return None
-            if type(peg) is not Peg or (self.format == 1 and (peg.angle or peg.motion or peg.never_orange)):
+            if type(peg) is not Peg:
                 return None
             remember(peg)
-        if self.format > 1 and not needs_format_2(self, pegs, self.fixtures):
-            return None
         board = self.model_copy(update={"pegs": tuple(pegs)})
         return None if board._fault_of_colours() else board
 
@@ -136,6 +135,10 @@ class Board(Settings):
                 f"{path}: a board is saved as .toml or .json, or for Tiled as .tmx or .tmj; end the name so"
             )
         write_atomically(path, write(self.to_dict()))
+
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A pickle of an earlier format is the same board as its file."""
+        super().__setstate__(state | {"__dict__": state["__dict__"] | {"format": FORMAT}})
 
     def __repr__(self) -> str:
         contents = f"{len(self.pegs)} pegs, {len(self.fixtures)} fixtures"

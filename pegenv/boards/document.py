@@ -11,7 +11,7 @@ from pegenv.boards.curves import BlockCurve, Curve, PegCurve
 from pegenv.boards.layouts import FixtureLayout, Layout, PegLayout
 from pegenv.boards.mirroring import Mirrored, MirroredFixture, MirroredPeg, with_images
 from pegenv.boards.picture import PegStyle, Picture, Symbol, draw
-from pegenv.boards.settings import FORMAT_2_BALLS, FORMAT_2_KEYS, Settings
+from pegenv.boards.settings import FORMAT, Settings
 from pegenv.errors import BoardError
 from pegenv.kernel.rules.state import MAX_BODIES, MAX_FIXTURES
 from pegenv.tables import Table, Word, explain, validate, within
@@ -65,9 +65,8 @@ class Document(Settings):
         # One past the limit is enough to be refused, however many a picture or a layout would make.
         pegs = tuple(islice(chain(drawn, self._expand("pegs", self.pegs, Peg)), MAX_BODIES + 1))
         fixtures = tuple(islice(self._expand("fixtures", self.fixtures, Fixture), MAX_FIXTURES + 1))
-        version = 2 if needs_format_2(self, pegs, fixtures) else 1
         settings = {key: getattr(self, key) for key in Settings.model_fields}
-        return settings | {"format": version, "pegs": pegs, "fixtures": fixtures}
+        return settings | {"format": FORMAT, "pegs": pegs, "fixtures": fixtures}
 
     def _expand(self, key: str, entries: Sequence[Table], body: type[B]) -> Iterator[B]:
         for index, entry in enumerate(entries):
@@ -93,16 +92,6 @@ class Document(Settings):
             return with_images(made, entry.mirror, self)
         except ValidationError as error:
             raise BoardError(within(f"{where}, mirrored", explain(error, body))) from None
-
-
-def needs_format_2(settings: Settings, pegs: Sequence[Peg], fixtures: Sequence[Fixture]) -> bool:
-    return (
-        any(getattr(settings, key) != default for key, default in FORMAT_2_KEYS.items())
-        or any(body.angle or body.motion for body in (*pegs, *fixtures))
-        or any(peg.never_orange for peg in pegs)
-        or settings.ball in FORMAT_2_BALLS
-        or any(settings.ball_kinds.model_dump(include=FORMAT_2_BALLS, exclude_defaults=True).values())
-    )
 
 
 def refuse_if_off_board(body: Body, board: Settings, where: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,8 +17,14 @@ from pegenv.boards.settings import Settings
 from pegenv.boards.tiled import MAP_SUFFIXES
 from pegenv.boards.tiled import editing as maps
 from pegenv.errors import UserError
-from pegenv.files import StrPath, read_text, write_atomically
+from pegenv.files import StrPath, encoded_like, read_text, rewrite, write_atomically
 from pegenv.tables import validate
+
+_HEADER = re.compile(
+    r"(?m)^(?=[ \t]*\[.*\][ \t]*(?:#.*)?$)"
+)  # Or a line of a list or a string that is like one.
+# A new key goes before the first. If there is none, it stays clear of a comment about the first table.
+_BEFORE_KEYS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*+(?=[ \t]*[^#\s])|(?s:.*\n\n)|#:schema.*\n|")
 
 
 class _Cell(NamedTuple):
@@ -28,29 +35,45 @@ class _Cell(NamedTuple):
 
 
 class _Toml:
+    """The text is cut before each table and edited in parts, since tomlkit would gather all `[[pegs]]`."""
+
     def __init__(self, text: str) -> None:
-        self._document: Any = tomlkit.parse(text)
+        first, *pieces = _HEADER.split(text)
+        self._parts = [first]
+        for piece in pieces:
+            try:
+                tomllib.loads(self._parts[-1])
+            except ValueError:
+                self._parts[-1] += piece
+            else:
+                self._parts.append(piece)
 
     def text(self) -> str:
-        return tomlkit.dumps(self._document)
+        return "".join(self._parts)
 
     def table(self) -> dict[str, Any]:
-        return self._document.unwrap()
+        return tomllib.loads(self.text())
 
     def source_of(self, key: str) -> str:
-        return self._document.item(key).as_string()
+        settings: Any = tomlkit.parse(self._parts[0])
+        return settings.item(key).as_string()
 
     def put(self, key: str, source: str) -> None:
-        if key in self._document:
-            self._document[key] = tomlkit.value(source)
-            return
-        # tomlkit would put it last, which may be between a table and the comment about that table.
-        opening = re.match(r"(?:[ \t]*(?:#.*)?\n)*?(?=[ \t]*[^#\s])", text := self.text())
-        at = opening.end() if opening and not text[opening.end() :].lstrip().startswith("[") else 0
-        self._document = tomlkit.parse(f"{text[:at]}{key} = {source}\n{text[at:]}")
+        if key in (settings := tomlkit.parse(text := self._parts[0])):
+            settings[key] = tomlkit.value(source)
+            self._parts[0] = settings.as_string()
+        else:
+            self._parts[0] = _BEFORE_KEYS.sub(rf"\g<0>{key} = {source}\n", text, count=1)
 
     def colour(self, entry: int, orange: bool) -> None:
-        self._document["pegs"][entry]["orange"] = orange
+        lists = [at for at, part in enumerate(self._parts) if type(tomllib.loads(part).get("pegs")) is list]
+        at, entry = (0, entry) if lists == [0] else (lists[entry], 0)
+        lines, tail = re.findall(".+\n?|\n", self._parts[at]), ""
+        while at and lines[-1].lstrip()[:1] in "#":  # Closing comments are about the next table.
+            tail = lines.pop() + tail
+        part: Any = tomlkit.parse("".join(lines))
+        part["pegs"][entry]["orange"] = orange
+        self._parts[at] = part.as_string() + tail
 
 
 class _Json:
@@ -91,15 +114,23 @@ def recolourable(path: StrPath) -> list[int]:
     return list(_colours(_open(path)))
 
 
-def save_edited(source: StrPath, board: Board, target: StrPath) -> None:
-    """Write the text of `source` to `target`, changed only as far as is needed to give `board`.
+def edited(source: StrPath, board: Board, target: StrPath) -> bytes:
+    """The bytes of `source` for `target`, changed only as far as is needed to give `board`.
 
     Raises:
         UserError: `board` differs in more than whole-number settings and the colours of `recolourable` pegs.
     """
     is_map = Path(source).suffix.lower() in MAP_SUFFIXES
-    text = maps.edited(source, board, target) if is_map else _edited(source, board)
-    write_atomically(target, text.replace("\n", "\r\n") if b"\r\n" in Path(source).read_bytes() else text)
+    return encoded_like(source, maps.edited(source, board, target) if is_map else _edited(source, board))
+
+
+def save_edited(source: StrPath, board: Board, target: StrPath) -> None:
+    write = rewrite if same_file(source, target) else write_atomically
+    write(target, edited(source, board, target))
+
+
+def same_file(source: StrPath, target: StrPath) -> bool:
+    return Path(target).exists() and Path(target).samefile(source)
 
 
 def _edited(path: StrPath, board: Board) -> str:
@@ -113,27 +144,20 @@ def _edited(path: StrPath, board: Board) -> str:
         else:
             file.colour(place, board.pegs[peg].orange)
     for key in Settings.model_fields:
-        if (
-            key != "format"
-            and isinstance(value := getattr(board, key), int)
-            and value != getattr(before, key)
-        ):
+        if isinstance(value := getattr(board, key), int) and value != getattr(before, key):
             file.put(key, str(value))
     if Board.from_dict({"name": board.name} | file.table()) != board:
-        raise UserError(f"{path}: it no longer holds the board that was read from it; nothing was written")
+        raise UserError(
+            f"{path}: its text cannot be edited so, and nothing was written; save it as another kind of file"
+        )
     return file.text()
 
 
 def _open(path: StrPath) -> _Toml | _Json:
-    text, suffix = read_text(path), Path(path).suffix.lower()
-    if suffix == ".txt":
+    text = read_text(path)
+    if Path(path).suffix.lower() == ".txt":
         text = f"picture = '''\n{text.rstrip()}\n'''\n"
-    kind = _Json if suffix == ".json" or text.lstrip().startswith("{") else _Toml
-    try:
-        kind(text).table()
-    except ValueError:  # It was loaded, so these are the no-break spaces of text that was copied from a page.
-        text = text.replace("\xa0", " ")
-    return kind(text)
+    return _Json(text) if text.lstrip().startswith("{") else _Toml(text)
 
 
 def _colours(file: _Toml | _Json) -> dict[int, _Cell | int]:

@@ -84,7 +84,7 @@ class BallKinds(Table):
 class Settings(Table):
     """The keys that a board and its file share. Lengths are in pixels and times in ticks."""
 
-    format: Annotated[int, between(1, FORMAT), NotTruthValue] = 1
+    format: Annotated[int, between(1, FORMAT), NotTruthValue] = FORMAT
     name: str = Field(default="board", max_length=MAX_NAME_LENGTH, coerce_numbers_to_str=True)
     biome: Word[Biome] | None = None
     width: _SideLength = 900
@@ -146,11 +146,3 @@ class Settings(Table):
             if low > high:
                 raise ValueError(f"{key}: it runs backward; write [{high:g}, {low:g}]")
         return self
-
-
-FORMAT_2_BALLS = {"foam", "steel"}
-# Each with the value at which a board needs only format 1.
-FORMAT_2_KEYS = {
-    key: Settings.model_fields[key].default
-    for key in ("rail_range", "power_range", "aim_steps", "random_orange", "stuck", "waive")
-}

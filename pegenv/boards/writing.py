@@ -1,10 +1,10 @@
 """A board's keys as text that is pleasant to edit and to diff."""
 
 import json
-import re
+from collections.abc import Iterator
 from typing import Any
 
-import tomli_w
+import tomlkit
 
 _BODY_LISTS = ("fixtures", "pegs")
 
@@ -12,23 +12,19 @@ _BODY_LISTS = ("fixtures", "pegs")
 def as_toml(table: dict[str, Any]) -> str:
     """Settings first, then a `[[fixtures]]` or `[[pegs]]` entry a body, so that more can be appended."""
     # An empty list has no entries to write, and so stays among the settings.
-    settings = tomli_w.dumps({key: value for key, value in table.items() if not _has_entries(key, value)})
-    sections = [re.sub(r"(?m)(?<== \[)(\n    .*,)+\n(?=\]$)", _on_one_line, settings)]
+    sections = [tomlkit.dumps({key: value for key, value in table.items() if not _has_entries(key, value)})]
     for key in _BODY_LISTS:
         for index, entry in enumerate(table.get(key, ())):
-            sections.append(f"[[{key}]]  # {index}\n{_entry_as_toml(entry)}")
+            sections.append("\n".join([f"[[{key}]]  # {index}", *_pairs(entry), ""]))
     return "\n".join(sections)
 
 
-def _on_one_line(items: re.Match[str]) -> str:
-    return items[0].replace("\n    ", " ").strip().removesuffix(",")
-
-
-def _entry_as_toml(entry: dict[str, Any]) -> str:
-    text = tomli_w.dumps({key: value for key, value in entry.items() if key != "motion"})
-    if "motion" in entry:
-        text += f"motion = {{ {', '.join(tomli_w.dumps(entry['motion']).splitlines())} }}\n"
-    return text
+def _pairs(table: dict[str, Any]) -> Iterator[str]:
+    for key, value in table.items():
+        is_table = isinstance(value, dict)
+        yield f"{key} = " + (
+            f"{{ {', '.join(_pairs(value))} }}" if is_table else tomlkit.item(value).as_string()
+        )
 
 
 def as_json(table: dict[str, Any]) -> str:

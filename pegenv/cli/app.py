@@ -1,13 +1,12 @@
 """Putting the commands together, importing only the one that is asked for."""
 
+import inspect
 import sys
 from collections.abc import Sequence
 from importlib.metadata import EntryPoint, entry_points, version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
-
-from pegenv.cli.help import Command, Group
 
 PLUGIN_GROUP = "pegenv.commands"
 
@@ -21,17 +20,30 @@ def build(built_in: Sequence[str], first: str) -> typer.Typer:
     """With the commands that a command line with this first word needs."""
     commands = {} if first in built_in else {each.name: each for each in entry_points(group=PLUGIN_GROUP)}
     commands |= {name: EntryPoint(name, f"pegenv.cli.{name}:{name}", PLUGIN_GROUP) for name in built_in}
-    app = typer.Typer(cls=Group, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback()(pegenv)
+    app = typer.Typer(
+        rich_markup_mode=None, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+    )
+    app.callback(**_help_of(pegenv))(pegenv)
     needed = [first] if first in commands else [] if first == "--version" else list(commands)
     for name in needed:
         try:
-            app.command(name, cls=Command)(commands[name].load())
+            command = commands[name].load()
+            app.command(name, **_help_of(command))(command)
         except ImportError as error:
             if name == first:
                 raise
             print(f"warning: the command '{name}' cannot be loaded: {error}", file=sys.stderr)
     return app
+
+
+def _help_of(command: object) -> dict[str, Any]:
+    """A docstring's examples are shown last. The \\b keeps their lines from being wrapped."""
+    text, heading, examples = (inspect.getdoc(command) or "").partition("Examples:")
+    return {
+        "help": text,
+        "short_help": text.partition("\n")[0],
+        "epilog": heading and f"\b\n{heading}{examples}",
+    }
 
 
 def _print_version(asked: bool) -> None:
@@ -45,4 +57,13 @@ def pegenv(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """A fast, exact Peggle-like environment: train agents, rate boards by win rate, watch and play."""
+    """A fast, exact Peggle-like environment: train agents, rate boards by win rate, watch and play.
+
+    Examples:
+      # See an agent play, in the terminal.
+      pegenv watch aimer arcade:7 --ascii
+      # Name the built-in agents, recipes and example boards.
+      pegenv list
+      # Explain one command.
+      pegenv rate --help
+    """

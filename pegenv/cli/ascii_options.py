@@ -7,8 +7,6 @@ import typer
 
 from pegenv.render.terminal.settings import DEFAULTS, RAMPS, RANGES, AsciiSettings
 
-PANEL = "Drawing with characters"
-
 
 def changed_settings(settings: AsciiSettings) -> dict[str, bool]:
     return {name: value != getattr(DEFAULTS, name) for name, value in asdict(settings).items()}
@@ -16,11 +14,11 @@ def changed_settings(settings: AsciiSettings) -> dict[str, bool]:
 
 def _number(name: str, meaning: str) -> typer.models.OptionInfo:
     low, high = RANGES[name]
-    return typer.Option(help=f"{meaning} From {low:g} to {high:g}.", rich_help_panel=PANEL)
+    return typer.Option(metavar="X", help=f"{meaning} From {low:g} to {high:g}.")
 
 
 Ramp = Annotated[
-    str, typer.Option(help=f"The glyphs to draw with, or one of: {', '.join(RAMPS)}.", rich_help_panel=PANEL)
+    str, typer.Option(metavar="TEXT", help=f"The glyphs to draw with, or one of: {', '.join(RAMPS)}.")
 ]
 Cutoff = Annotated[float, _number("cutoff", "Darker cells stay blank.")]
 Dither = Annotated[float, _number("dither", "Hides the bands between glyphs.")]

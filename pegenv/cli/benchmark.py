@@ -23,7 +23,7 @@ from pegenv.difficulty.tasks import TASKS, VERSION
 
 def benchmark(
     agents: Annotated[list[str], typer.Argument(metavar="AGENT", help=AGENT_HELP)],
-    games: Annotated[int, typer.Option(help="For each task.")] = benchmarking.GAMES,
+    games: Annotated[int, typer.Option(metavar="N", help="For each task.")] = benchmarking.GAMES,
     task: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help=f"Only this one of {', '.join(TASKS)}. Repeat for more."),
@@ -38,6 +38,10 @@ def benchmark(
     """Play fixed tasks, the same games for every agent, and compare the agents.
 
     Run folders of one recipe count as the seeds of one agent.
+
+    Examples:
+      # Two agents side by side, on every task.
+      pegenv benchmark random aimer --games 100
     """
     tasks = benchmarking.chosen_tasks(task)
     players, files = load_players(agents, allow_pickle)

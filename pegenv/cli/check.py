@@ -37,6 +37,10 @@ def check(
     """Look for pegs out of reach, traps for the ball, overlaps and other flaws in boards.
 
     The exit status is 0 if there are none, 1 if there are findings, and 2 if a board cannot be loaded.
+
+    Examples:
+      pegenv check mine.toml      # say what is wrong with your board
+      pegenv check boards --json  # every case, for each board in a folder
     """
     labels = board_labels(boards, stretch)
     results = []

@@ -5,7 +5,6 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,12 +13,17 @@ from rich.console import Console
 from rich.markup import escape
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
+from pegenv.cli.endings import stop_if_interrupted
 from pegenv.errors import UserError, printable
+from pegenv.files import is_read_only
 
 out = Console(highlight=False, emoji=False)
 err = Console(highlight=False, emoji=False, stderr=True)
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+ForceFlag = Annotated[
+    bool, typer.Option("--force", help="Replace a board or a replay that is there already.")
+]
 
 
 def plain(text: object) -> str:
@@ -44,13 +48,16 @@ def print_json(value: Any) -> None:
 def refuse_unwritable(files: Iterable[Path | None] = (), folder: Path | None = None) -> None:
     """Say now, rather than after all the work, that a result will have nowhere to go."""
     for path in filter(None, [*files, folder]):
-        nearest = next(place for place in (path, *path.absolute().parents) if place.exists())
+        real = Path(os.path.realpath(path))
+        nearest = next(place for place in (path, *real.parents) if place.exists())
         if nearest.is_dir() != (nearest != path or path == folder):
             raise UserError(
                 f"{path}: cannot be written: {nearest} is a {'folder' if nearest.is_dir() else 'file'}"
             )
-        if not os.access(nearest, os.W_OK):
-            raise UserError(f"{path}: cannot be written: permission denied")
+        if not os.access(nearest, os.W_OK) or (path.is_file() and is_read_only(path)):
+            raise UserError(f"{path}: cannot be written: permission denied, as {nearest} is read-only")
+        if path.is_file() and not os.access(real.parent, os.W_OK):  # A file is replaced by a draft beside it.
+            raise UserError(f"{path}: cannot be written: permission denied, as {real.parent} is read-only")
 
 
 def refuse_unused(reason: str, **given: object) -> None:
@@ -78,8 +85,14 @@ def agents_output_to_stderr() -> Iterator[None]:
 def progress_bar(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Give a function that advances a bar by so much. The bar shows only on a terminal."""
     if not err.is_terminal:
-        yield lambda _amount: None
+        yield lambda _amount: stop_if_interrupted()
         return
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     with Progress(*columns, console=err, transient=True, redirect_stdout=out.is_terminal) as bar:
-        yield partial(bar.advance, bar.add_task(plain(description), total=total))
+        task = bar.add_task(plain(description), total=total)
+
+        def advance(amount: float) -> None:
+            stop_if_interrupted()
+            bar.advance(task, amount)
+
+        yield advance

@@ -26,7 +26,9 @@ def compare(
     before: Annotated[str, typer.Argument(metavar="A", help="The board before the edit.")],
     after: Annotated[str, typer.Argument(metavar="B", help="The board after it.")],
     agents: AgentsOption = None,
-    games: Annotated[int, typer.Option(help="For each agent, on each board.")] = comparison.GAMES,
+    games: Annotated[
+        int, typer.Option(metavar="N", help="For each agent, on each board.")
+    ] = comparison.GAMES,
     noise: NoiseOption = None,
     preset: PresetOption = Preset.NORMAL,
     seed: SeedOption = 0,
@@ -34,7 +36,12 @@ def compare(
     allow_pickle: AllowPickleFlag = False,
     threads: ThreadsOption = None,
 ) -> None:
-    """Say whether board B is easier or harder than board A, and by how much."""
+    """Say whether board B is easier or harder than board A, and by how much.
+
+    Examples:
+      # Whether an edit made the board harder.
+      pegenv compare before.toml after.toml
+    """
     first, second = resolve_board(before, preset), resolve_board(after, preset)
     players, _ = load_players(agents, allow_pickle)
     with games_bar("Playing", 2 * games * len(players)) as advance:

@@ -8,9 +8,7 @@ import io
 import os
 import signal
 import sys
-import threading
 import warnings
-import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
@@ -20,35 +18,60 @@ from pegenv.errors import BoardWarning, UserError, printable
 MISTAKE = 2
 INTERRUPTED = 128 + signal.SIGINT
 CLOSED_PIPE = 1  # as typer and rich have it
-RETRY_SECONDS = 0.05  # until a Ctrl-C that was dropped is raised again
+
+_pressed = False  # Ctrl-C, remembered because libraries drop the exception or turn it into another
 
 
 @contextmanager
 def clean_endings(own_process: bool) -> Iterator[None]:
     """Turn what is not a bug into a message. Only a process that is ours has its signals and streams set."""
-    ctrl_c = _CtrlC()
     try:
         try:
             if own_process:
-                _take_over_process(ctrl_c)
+                _take_over_process()
             yield
+            stop_if_interrupted()
         finally:
-            ctrl_c.command_ended = True
             if own_process:  # Registered last, it runs before any exit handler that an agent has added.
                 atexit.register(_close_results)
+                if signal.getsignal(signal.SIGINT) is _interrupt:
+                    signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
             _flush_results()
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
         # Compiled code and half-done imports dress a KeyboardInterrupt up as some other error.
         # But a file that could not be saved on the way out must be reported.
-        if ctrl_c.pressed and not (isinstance(error, OSError) and error.filename):
+        if _pressed and not (isinstance(error, OSError) and error.filename):
             sys.exit(INTERRUPTED)
         _end_with(error)
 
 
-def _take_over_process(ctrl_c: "_CtrlC") -> None:
-    ctrl_c.install()
+def stop_if_interrupted() -> None:
+    if _pressed:
+        raise KeyboardInterrupt
+
+
+def _interrupt(*_: object) -> NoReturn:
+    global _pressed
+    _pressed = True
+    raise KeyboardInterrupt
+
+
+def _pass_on_ctrl_c(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception in a finalizer or a callback from C, of which the compiler has many."""
+    if issubclass(lost.exc_type, KeyboardInterrupt):
+        _thread.start_new_thread(_thread.interrupt_main, ())  # Raised here, it would be dropped again.
+    else:
+        sys.__unraisablehook__(lost)
+
+
+def _take_over_process() -> None:
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores it.
+        signal.signal(signal.SIGINT, _interrupt)
+    sys.unraisablehook = _pass_on_ctrl_c
+    # Freeing every object can be slow. Registered early, this runs after the libraries' own exit handlers.
+    atexit.register(lambda: _pressed and os._exit(INTERRUPTED))
     _escape_what_cannot_be_encoded()
     _print_notes_plainly()
     gc.set_threshold(200_000)  # Start-up makes little garbage, and looking for it would add a tenth.
@@ -116,45 +139,3 @@ def _print_notes_plainly() -> None:
         )
 
     warnings.formatwarning = formatted  # type: ignore[assignment]
-
-
-class _Interrupt(KeyboardInterrupt):
-    """Unlike its base class, it can have a weak reference."""
-
-
-class _CtrlC:
-    """Raises `KeyboardInterrupt` as Python does, and again if that one is dropped.
-
-    Python drops an exception in a finalizer or a callback from C, and some libraries do as they load.
-    """
-
-    pressed = False
-    command_ended = False
-
-    def install(self) -> None:
-        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # A background job ignores it.
-            signal.signal(signal.SIGINT, self._handle)
-        sys.unraisablehook = self._report_unless_ctrl_c
-        atexit.register(self._skip_teardown)  # Registered early, so it runs after the libraries' own.
-
-    def _handle(self, *_: object) -> NoReturn:
-        self.pressed = True
-        if self.command_ended:
-            os._exit(INTERRUPTED)
-        raise self._watched(_Interrupt())  # A variable would keep it alive through its own traceback.
-
-    def _watched(self, interrupt: _Interrupt) -> _Interrupt:
-        weakref.finalize(interrupt, self._raise_again)
-        return interrupt
-
-    def _raise_again(self) -> None:
-        if not self.command_ended:
-            threading.Timer(RETRY_SECONDS, _thread.interrupt_main).start()
-
-    def _report_unless_ctrl_c(self, lost: "sys.UnraisableHookArgs") -> None:
-        if not issubclass(lost.exc_type, KeyboardInterrupt):
-            sys.__unraisablehook__(lost)
-
-    def _skip_teardown(self) -> None:
-        if self.pressed:  # Freeing every object can be slow, and the work is saved by now.
-            os._exit(INTERRUPTED)

@@ -9,6 +9,7 @@ import typer
 
 from pegenv.agent import load_agent
 from pegenv.cli.common import (
+    ForceFlag,
     JsonFlag,
     agents_output_to_stderr,
     print_json,
@@ -39,6 +40,7 @@ from pegenv.difficulty.evaluation import (
 from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, env_keywords, shot_noise_of
 from pegenv.difficulty.reasons import percent
 from pegenv.difficulty.spreadsheet import write_csv
+from pegenv.files import claimed
 from pegenv.interrupts import saving
 from pegenv.levels.generator import SPLITS
 
@@ -54,11 +56,16 @@ def eval(
         str | None,
         typer.Option(metavar="ID", help="Such as pegenv/Siege-v0.", show_default="its own, or Classic"),
     ] = None,
-    games: Annotated[int, typer.Option(help="Exactly so many are played.")] = 1000,
+    games: Annotated[int, typer.Option(metavar="N", help="Exactly so many are played.")] = 1000,
     seed: SeedOption = 0,
     split: Annotated[
         Split | None,
-        typer.Option(case_sensitive=False, help="Where levels come from.", show_default="the id's, or test"),
+        typer.Option(
+            metavar="|".join(SPLITS),
+            case_sensitive=False,
+            help="Where levels come from.",
+            show_default="the id's, or test",
+        ),
     ] = None,
     preset: Annotated[Preset | None, preset_option("the id's, or normal")] = None,
     board: Annotated[
@@ -66,7 +73,9 @@ def eval(
     ] = None,
     noise: Annotated[
         float | None,
-        typer.Option(help="How much its hand trembles.", show_default="the agent's or the id's, or 0"),
+        typer.Option(
+            metavar="X", help="How much its hand trembles.", show_default="the agent's or the id's, or 0"
+        ),
     ] = None,
     as_json: JsonFlag = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each game.")] = None,
@@ -74,17 +83,28 @@ def eval(
         Path | None, typer.Option(metavar="DIR", help="Save the first games as replays.")
     ] = None,
     max_replays: Annotated[
-        int | None, typer.Option(min=1, help="How many games --replays saves.", show_default=str(MAX_REPLAYS))
+        int | None,
+        typer.Option(
+            metavar="N", min=1, help="How many games --replays saves.", show_default=str(MAX_REPLAYS)
+        ),
     ] = None,
+    force: ForceFlag = False,
     allow_pickle: AllowPickleFlag = False,
     threads: ThreadsOption = None,
     batch_size: BatchSizeOption = BATCH_SIZE,
 ) -> None:
-    """Measure an agent's score and win rate on the test split."""
+    """Measure an agent's score and win rate on the test split.
+
+    Examples:
+      # A built-in agent, on Classic.
+      pegenv eval aimer --games 200
+      # An agent that you trained, on Siege.
+      pegenv eval runs/first --env pegenv/Siege-v0
+    """
     refuse_unwritable([csv], replays)
     if not replays:
         refuse_unused("without --replays", max_replays=max_replays)
-    with agents_output_to_stderr(), agents_files([agent]) as files:
+    with agents_output_to_stderr():
         player = load_agent(agent, allow_pickle)
     env_id = env_id_for(player, env)
     keywords = env_keywords(player, env_id, board=board, preset=preset, num_threads=threads)
@@ -92,8 +112,11 @@ def eval(
     if not played_split:
         refuse_unused("on the campaign or on your own boards", split=split)
     saved = _replay_files(replays, min(games, MAX_GAMES, max_replays or MAX_REPLAYS)) if replays else []
+    refuse_unwritable(saved)
     outputs = [("--csv", csv), ("--replays", replays), *(("--replays", path) for path in saved)]
-    refuse_clashes([*outputs, json_output(as_json)], [*board_labels(board or ()), *files])
+    refuse_clashes(
+        [*outputs, json_output(as_json)], [*board_labels(board or ()), *agents_files([agent])], force
+    )
     played_preset = keywords.get("preset", Preset.NORMAL)
     settings: dict[str, Any] = {"preset": played_preset, "num_threads": keywords.get("num_threads")}
     if played_split:
@@ -122,7 +145,8 @@ def eval(
         if replays:
             played = replays_of(result.games, player, agent, env_id, **settings)
             for path, replay in zip(saved, played, strict=False):
-                replay.save(path)
+                with claimed(path, force):
+                    replay.save(path)
             tell(f"Wrote {len(saved)} of {games:,} games to {replays}")
 
 

@@ -6,31 +6,40 @@ from typing import Annotated
 import typer
 
 from pegenv.boards import BOARD_SUFFIXES
-from pegenv.cli.common import JsonFlag, print_json, progress_bar, refuse_unwritable, tell
+from pegenv.cli.common import ForceFlag, JsonFlag, print_json, progress_bar, refuse_unwritable, tell
 from pegenv.cli.playing import SeedOption, ThreadsOption, print_table
 from pegenv.difficulty.curriculum import FAMILIES, grade
 from pegenv.difficulty.reasons import points
 from pegenv.difficulty.scales import SCALE
 from pegenv.errors import UserError, quote
+from pegenv.files import claimed
 from pegenv.interrupts import saving
 
 
 def generate(
     difficulty: Annotated[str, typer.Option(metavar="LOW:HIGH", help="A range of the scale, such as 30:60.")],
-    count: Annotated[int, typer.Option(help="How many boards.")] = 10,
+    count: Annotated[int, typer.Option(metavar="N", help="How many boards.")] = 10,
     out: Annotated[Path, typer.Option(metavar="DIR", help="A folder with no boards in it yet.")] = Path(
         "graded"
     ),
-    family: Annotated[str, typer.Option(help=f"One of {', '.join(FAMILIES)}.")] = "classic",
+    family: Annotated[str, typer.Option(metavar="TEXT", help=f"One of {', '.join(FAMILIES)}.")] = "classic",
     seed: SeedOption = 0,
+    force: ForceFlag = False,
     as_json: JsonFlag = False,
     threads: ThreadsOption = None,
 ) -> None:
-    """Write boards that rise evenly in difficulty, for a curriculum or a campaign."""
+    """Write boards that rise evenly in difficulty, for a curriculum or a campaign.
+
+    Examples:
+      # Ten boards, from easy to hard.
+      pegenv generate --difficulty 30:60 --out levels
+    """
     low, high = _parse_range(difficulty)
     refuse_unwritable(folder=out)
-    if out.exists() and any(path.suffix.lower() in BOARD_SUFFIXES for path in out.iterdir()):
-        raise UserError(f"{out} already holds boards, which would mix with the new ones; give another --out")
+    if not force and out.exists() and any(path.suffix.lower() in BOARD_SUFFIXES for path in out.iterdir()):
+        raise UserError(
+            f"{out} already holds boards, which would mix with these; give another --out, or --force"
+        )
     with progress_bar("Generating", count) as advance:
         graded = grade(low, high, count, family, seed, threads, advance)
     files = {
@@ -38,7 +47,8 @@ def generate(
     }
     with saving():
         for path, each in files.items():
-            each.board.save(path)
+            with claimed(path, force):
+                each.board.save(path)
     if as_json:
         print_json(
             [

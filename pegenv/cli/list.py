@@ -33,7 +33,12 @@ def list(
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """List the built-in agents, the training recipes and the example boards."""
+    """List the built-in agents, the training recipes and the example boards.
+
+    Examples:
+      pegenv list                # all three lists
+      pegenv list agents --json  # one of them, for a program to read
+    """
     configs = Path(str(files("pegenv_agents.configs")))
     sections = {
         Things.AGENTS: ("Agents, for eval, watch and rate. Options go as in search:shots=8", _agents()),

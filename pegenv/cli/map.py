@@ -25,16 +25,25 @@ ROWS, CURVE_ROWS, MOST_COLUMNS = 15, 21, 100
 def map(
     board: BoardArgument,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it as .png, .svg or .csv.")] = None,
-    power: Annotated[float, typer.Option(help="Of every shot, from 0 to 1.")] = 1.0,
-    noise: Annotated[float, typer.Option(help="How much the hand trembles.")] = 1.0,
-    rail_steps: Annotated[int, typer.Option(help="Places on the rail, ends included.")] = shot_map.RAIL_STEPS,
-    samples: Annotated[int, typer.Option(help="Trembling tries of each shot.")] = shot_map.SAMPLES,
+    power: Annotated[float, typer.Option(metavar="X", help="Of every shot, from 0 to 1.")] = 1.0,
+    noise: Annotated[float, typer.Option(metavar="X", help="How much the hand trembles.")] = 1.0,
+    rail_steps: Annotated[
+        int, typer.Option(metavar="N", help="Places on the rail, ends included.")
+    ] = shot_map.RAIL_STEPS,
+    samples: Annotated[
+        int, typer.Option(metavar="N", help="Trembling tries of each shot.")
+    ] = shot_map.SAMPLES,
     preset: PresetOption = Preset.NORMAL,
     seed: SeedOption = 0,
     as_json: common.JsonFlag = False,
     threads: ThreadsOption = None,
 ) -> None:
-    """Show what every opening shot scores, over rail and aim: played exactly, and by a trembling hand."""
+    """Show what every opening shot scores, over rail and aim: played exactly, and by a trembling hand.
+
+    Examples:
+      # Chart the opening shots of one level.
+      pegenv map classic:7 --out shots.png
+    """
     kind = out.suffix.lower().removeprefix(".") if out else None
     if kind not in (None, "png", "svg", "csv"):
         raise UserError(f"{out}: a map is saved as .png, .svg or .csv; end the name with one of them")

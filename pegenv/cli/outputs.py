@@ -1,13 +1,11 @@
-"""Where a command writes: never over what it reads, and never twice to one file."""
+"""Where a command writes: not over what it reads, not twice to one file, and not over a user's work."""
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Any
 
+from pegenv.boards import BOARD_SUFFIXES
 from pegenv.boards.tiled import linked_files
 from pegenv.errors import UserError
 from pegenv.files import StrPath
@@ -16,16 +14,27 @@ Output = tuple[str, Path | None]
 """An option, and a file or folder that it writes."""
 
 RUN_FILES = ("*.npz", "recipe.toml", "progress.csv")
-
-_listeners: list[list[StrPath]] = []
+WORK_SUFFIXES = (
+    *BOARD_SUFFIXES,
+    ".tx",
+    ".tsx",
+    ".tj",
+    ".tsj",
+)  # By name, since unfinished work does not load.
+CHECKED_ELSEWHERE = ("--journal", "--progress", "--json")  # The first two take only files of their own kind.
 
 
 def json_output(as_json: bool) -> Output:
     return "--json", Path("/dev/stdout") if as_json else None
 
 
-def refuse_clashes(outputs: Iterable[Output], inputs: Iterable[StrPath] = ()) -> None:
-    """Call this before any work. A file is the same under any spelling of its name, and through links."""
+def refuse_clashes(
+    outputs: Iterable[Output], inputs: Iterable[StrPath] = (), force: bool | None = None
+) -> None:
+    """Call this before any work. A file is the same under any spelling of its name, and through links.
+
+    `force` is None for a command that has no such option.
+    """
     given = [(option, path) for option, path in outputs if path and not path.is_char_device()]
     if not given:
         return
@@ -45,6 +54,11 @@ def refuse_clashes(outputs: Iterable[Output], inputs: Iterable[StrPath] = ()) ->
             raise UserError(
                 f"{writer} would write over {source}, which this command reads; give it another name"
             )
+    for option, path in () if force else given:
+        is_work = any(each.suffix.lower() in WORK_SUFFIXES for each in (path, Path(os.path.realpath(path))))
+        if is_work and option not in CHECKED_ELSEWHERE and path.is_file():
+            mend = "" if force is None else ", or --force to replace it"
+            raise UserError(f"{path} exists already; give another name{mend}")
 
 
 def _identity(path: StrPath) -> object:
@@ -56,31 +70,10 @@ def _identity(path: StrPath) -> object:
     return status.st_dev, status.st_ino
 
 
-@contextmanager
-def agents_files(specs: Iterable[str]) -> Iterator[list[StrPath]]:
-    """Load agents inside this. Afterwards the list has their files: models, runs, modules and weights."""
-    _listen_for_opened_files()
-    files: list[StrPath] = list(specs)
-    files += [
-        file for spec in filter(os.path.isdir, files) for name in RUN_FILES for file in Path(spec).glob(name)
+def agents_files(specs: Collection[str]) -> list[StrPath]:
+    """The files of agents that have been loaded: models, runs and modules."""
+    runs = [
+        file for spec in filter(os.path.isdir, specs) for name in RUN_FILES for file in Path(spec).glob(name)
     ]
-    _listeners.append(files)
-    try:
-        yield files
-    finally:
-        _listeners.pop()
-    # A module that has been compiled before is imported without opening its source.
-    files += [
-        file
-        for module in list(sys.modules.values())
-        if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
-    ]
-
-
-@cache  # An audit hook cannot be removed, so there is only ever one.
-def _listen_for_opened_files() -> None:
-    def note(event: str, args: tuple[Any, ...]) -> None:
-        if _listeners and event == "open" and isinstance(args[0], str | os.PathLike):
-            _listeners[-1].append(args[0])
-
-    sys.addaudithook(note)
+    modules = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
+    return [*specs, *runs, *(file for file in modules if isinstance(file, str))]

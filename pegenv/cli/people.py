@@ -28,7 +28,7 @@ def people(
     by_folder: Annotated[
         bool, typer.Option("--by-folder", help="Each folder is one player's, whatever its replays say.")
     ] = False,
-    games: Annotated[int, typer.Option(help="For each ladder player on each board.")] = GAMES,
+    games: Annotated[int, typer.Option(metavar="N", help="For each ladder player on each board.")] = GAMES,
     journal: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the boards' ratings here, and reuse them.")
     ] = None,
@@ -40,6 +40,10 @@ def people(
 
     It rates their boards, and says where each player stands and on which boards they and the rating disagree.
     A file that cannot be read is reported and the rest are counted; the exit status is then 2.
+
+    Examples:
+      # Where those who played with `play --replays games` stand.
+      pegenv people games
     """
     files = list(_files(replays))
     refuse_unwritable([journal])

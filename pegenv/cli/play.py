@@ -21,7 +21,7 @@ from pegenv.errors import UserError
 from pegenv.levels.build import Family
 from pegenv.levels.presets import Preset
 from pegenv.render.terminal.settings import DEFAULTS
-from pegenv.replay import Replay, Shot, TimedShot, as_shot
+from pegenv.replay import Replay, Shot
 from pegenv.viewer.playlist import Campaign, GeneratedLevel, Level, Playlist
 from pegenv.viewer.progress import default_path
 from pegenv.viewer.sandbox_session import SandboxSession
@@ -38,7 +38,13 @@ def play(
     sandbox: Annotated[bool, typer.Option("--sandbox", help="Begin in the sandbox.")] = False,
     seed: Annotated[
         int | None,
-        typer.Option(min=0, max=2**64 - 1, help="Deals the first game's random_orange.", show_default="any"),
+        typer.Option(
+            metavar="N",
+            min=0,
+            max=2**64 - 1,
+            help="Deals the first game's random_orange.",
+            show_default="any",
+        ),
     ] = None,
     replays: ReplaysOption = None,
     progress: Annotated[
@@ -46,7 +52,13 @@ def play(
     ] = None,
     mute: MuteFlag = False,
 ) -> None:
-    """Play the campaign, or any board. A board's file is reloaded whenever it is saved."""
+    """Play the campaign, or any board. A board's file is reloaded whenever it is saved.
+
+    Examples:
+      pegenv play                      # the campaign
+      pegenv play arcade:0-9           # ten levels in turn
+      pegenv play mine.toml --sandbox  # drop loose balls on your board
+    """
     if board.lower() != "campaign":
         refuse_unused("outside the campaign", progress=progress)
     else:
@@ -73,7 +85,7 @@ def play(
         viewer.run(viewer.mode)
 
 
-def advise(agent: Agent, so_far: Replay) -> Shot | TimedShot:
+def advise(agent: Agent, so_far: Replay) -> Shot:
     """The shot that the agent would play next."""
     with closing(make_envs(agent, 1, noise=0, board=so_far.board, vary=None)) as envs:
         envs.reset(seed=0)
@@ -81,9 +93,9 @@ def advise(agent: Agent, so_far: Replay) -> Shot | TimedShot:
         with closing(PegVectorEnv(1, board=so_far.board, **EXACT)) as exact:
             exact.reset(seed=0)
             for shot in so_far.shots:
-                exact.step([(*shot[:3], shot.wait)])
+                exact.step([shot])
             envs.set_state(exact.get_state())
-        return as_shot(*next_shots(agent, envs)[0].tolist())
+        return Shot(*next_shots(agent, envs)[0].tolist())
 
 
 def _warm_up_all(board: Board, adviser: Callable[[Replay], object]) -> None:

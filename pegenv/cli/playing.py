@@ -22,13 +22,18 @@ AgentsOption = Annotated[
 ]
 NoiseOption = Annotated[
     float | None,
-    typer.Option(help="How much hands tremble. It multiplies a ladder player's own.", show_default="1"),
+    typer.Option(
+        metavar="X", help="How much hands tremble. It multiplies a ladder player's own.", show_default="1"
+    ),
 ]
-SeedOption = Annotated[int, typer.Option(min=0, help="The same seed gives the same results.")]
+SeedOption = Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same results.")]
 ThreadsOption = Annotated[
-    int | None, typer.Option(min=1, max=1024, help="Changes the speed only.", show_default="every core")
+    int | None,
+    typer.Option(metavar="N", min=1, max=1024, help="Changes the speed only.", show_default="every core"),
 ]
-BatchSizeOption = Annotated[int, typer.Option(min=1, help="Games played at once. Changes the speed only.")]
+BatchSizeOption = Annotated[
+    int, typer.Option(metavar="N", min=1, help="Games played at once. Changes the speed only.")
+]
 AllowPickleFlag = Annotated[
     bool, typer.Option("--allow-pickle", help="Accept a plain SB3 .zip, which can run code as it loads.")
 ]
@@ -36,8 +41,8 @@ AllowPickleFlag = Annotated[
 
 def load_players(specs: list[str] | None, allow_pickle: bool) -> tuple[Players, list[StrPath]]:
     """The agents, by default the ladder, and the files that they were read from."""
-    with agents_output_to_stderr(), agents_files(specs or ()) as files:
-        return gather_players(specs or LADDER, allow_pickle), files
+    with agents_output_to_stderr():
+        return gather_players(specs or LADDER, allow_pickle), agents_files(specs or ())
 
 
 @contextmanager

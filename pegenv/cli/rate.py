@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from pegenv.boards import Board
-from pegenv.cli.common import JsonFlag, out, print_json, progress_bar, refuse_unwritable, say, tell
+from pegenv.cli.common import ForceFlag, JsonFlag, out, print_json, progress_bar, refuse_unwritable, say, tell
 from pegenv.cli.endings import MISTAKE, print_error
 from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.cli.playing import (
@@ -39,6 +39,7 @@ from pegenv.difficulty.sampling import DEFAULT_NOISE
 from pegenv.difficulty.spreadsheet import write_csv
 from pegenv.difficulty.sweeps import sweep
 from pegenv.errors import BoardError
+from pegenv.files import claimed
 from pegenv.interrupts import saving
 
 REUSED_NAMED = 10
@@ -49,10 +50,11 @@ def rate(
     boards: BoardsArgument,
     agents: AgentsOption = None,
     games: Annotated[
-        int | None, typer.Option(help="Exactly so many an agent; with --precision, the most.")
+        int | None, typer.Option(metavar="N", help="Exactly so many an agent; with --precision, the most.")
     ] = None,
     precision: Annotated[
-        float | None, typer.Option(help="Play until each win rate is known to ± this.", show_default="0.03")
+        float | None,
+        typer.Option(metavar="X", help="Play until each win rate is known to ± this.", show_default="0.03"),
     ] = None,
     noise: NoiseOption = None,
     preset: PresetOption = Preset.NORMAL,
@@ -70,6 +72,7 @@ def rate(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
     ] = None,
+    force: ForceFlag = False,
     allow_pickle: AllowPickleFlag = False,
     threads: ThreadsOption = None,
     batch_size: BatchSizeOption = BATCH_SIZE,
@@ -78,6 +81,14 @@ def rate(
 
     To set games that people played beside theirs, see `pegenv people`.
     A file that cannot be loaded is reported and the rest are rated; the exit status is then 2.
+
+    Examples:
+      # How hard your board is.
+      pegenv rate mine.toml
+      # The same, with the board shaded and charts.
+      pegenv rate mine.toml --report mine.html
+      # Eight levels, for a program to read.
+      pegenv rate campaign:1-8 --json
     """
     refuse_unwritable([csv, report, journal], replays)
     if report:
@@ -88,9 +99,9 @@ def rate(
     labels = list(dict.fromkeys(board_labels(boards, stretch)))
     wins = _replay_files(labels, replays) if replays else {}
     outputs = [("--csv", csv), ("--report", report), ("--journal", journal), ("--replays", replays)]
-    refuse_clashes(
-        [*outputs, json_output(as_json), *(("--replays", path) for path in wins.values())], [*labels, *files]
-    )
+    outputs += [("--replays", path) for path in wins.values()]
+    refuse_unwritable(wins.values())
+    refuse_clashes([*outputs, json_output(as_json)], [*labels, *files], force)
     resumed = journal and journal.exists()
     loaded = _load_what_loads(labels, preset, stretch)
     if not loaded:
@@ -123,7 +134,7 @@ def rate(
     if not as_json:
         _print(ratings, found)
     with saving():
-        _give_results(ratings, rows, as_json, csv, found)
+        _give_results(ratings, rows, as_json, csv, found, force)
     if report:
         with progress_bar("Drawing", len(ratings)) as advance:
             map_noise = DEFAULT_NOISE if noise is None else noise
@@ -169,11 +180,9 @@ def _give_results(
     as_json: bool,
     csv: Path | None,
     wins: Mapping[str, str | None],
+    force: bool,
 ) -> None:
     """`wins` has, for each board, the file for its winning replay, or None if no win was found."""
-    for label, path in wins.items():
-        if path and (replay := ratings[label].winning_replay):
-            replay.save(path)
     if wins:
         rows = [row | {"replay": wins[row["board"]]} for row in rows]
     if as_json:
@@ -181,6 +190,10 @@ def _give_results(
     if csv:
         write_csv(csv, rows)
         tell(f"Wrote {csv}")
+    for label, path in wins.items():
+        if path and (replay := ratings[label].winning_replay):
+            with claimed(Path(path), force):
+                replay.save(path)
 
 
 def _print(ratings: Mapping[str, Rating], wins: Mapping[str, str | None]) -> None:

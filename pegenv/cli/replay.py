@@ -30,7 +30,12 @@ def replay(
     gamma: Gamma = DEFAULTS.gamma,
     tone_split: ToneSplit = DEFAULTS.tone_split,
 ) -> None:
-    """Verify a replay, naming the first shot that differs; then show it or export it."""
+    """Verify a replay, naming the first shot that differs; then show it or export it.
+
+    Examples:
+      pegenv replay game.json                 # verify a game, and show it
+      pegenv replay game.json --out game.mp4  # make a film of it
+    """
     if verify + in_terminal + (video is not None) > 1:
         raise UserError("give only one of --verify, --ascii and --out")
     settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)

@@ -43,6 +43,7 @@ def show(
     width: Annotated[
         int | None,
         typer.Option(
+            metavar="N",
             min=MIN_WIDTH,
             max=MAX_WIDTH,
             help=f"Pixels a board: {BOARD_WIDTH}, or {THUMBNAIL_WIDTH} on a contact sheet.",
@@ -52,7 +53,9 @@ def show(
         bool, typer.Option("--numbers", help="Number the pegs and fixtures in a picture, as `check` does.")
     ] = False,
     findings: Annotated[bool, typer.Option("--findings", help="Mark and list what `check` finds.")] = False,
-    seed: Annotated[int, typer.Option(min=0, max=2**64 - 1, help="Deals a board's random_orange.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, max=2**64 - 1, help="Deals a board's random_orange.")
+    ] = 0,
     preset: PresetOption = Preset.NORMAL,
     stretch: StretchOption = 1.0,
     ramp: Ramp = DEFAULTS.ramp,
@@ -62,7 +65,16 @@ def show(
     gamma: Gamma = DEFAULTS.gamma,
     tone_split: ToneSplit = DEFAULTS.tone_split,
 ) -> None:
-    """Draw boards in the terminal, or as a picture with --out."""
+    """Draw boards in the terminal, or as a picture with --out.
+
+    Examples:
+      # Draw a level in the terminal.
+      pegenv show arcade:7
+      # Number the pegs, and ring what `check` finds.
+      pegenv show mine.toml --numbers --findings --out mine.png
+      # A contact sheet of 48 levels.
+      pegenv show campaign --out campaign.png
+    """
     settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
     labels = board_labels(boards)
     refuse_idle_stretch(labels, stretch)

@@ -34,9 +34,12 @@ def _check_speed(speed: float) -> float:
 
 AsciiFlag = Annotated[bool, typer.Option("--ascii", help="Show it in the terminal, not in a window.")]
 MuteFlag = Annotated[bool, typer.Option("--mute", help="Make no sound.")]
-SpeedOption = Annotated[float, typer.Option(callback=_check_speed, help="Times the speed of real play.")]
+SpeedOption = Annotated[
+    float, typer.Option(metavar="X", callback=_check_speed, help="Times the speed of real play.")
+]
 VideoOption = Annotated[
-    Path | None, typer.Option("--out", help="Write a .gif or .mp4, in real time, instead of showing it.")
+    Path | None,
+    typer.Option("--out", metavar="FILE", help="Write a .gif or .mp4, in real time, instead of showing it."),
 ]
 ReplaysOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save a replay of each game here.")]
 

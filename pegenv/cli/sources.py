@@ -41,7 +41,9 @@ BoardsArgument = Annotated[
     list[str],
     typer.Argument(metavar="BOARD", help="Files, folders of files, classic:7, siege:0-99 or campaign."),
 ]
-StretchOption = Annotated[float, typer.Option(help="How much wider generated levels are, from 1.0 to 1.5.")]
+StretchOption = Annotated[
+    float, typer.Option(metavar="X", help="How much wider generated levels are, from 1.0 to 1.5.")
+]
 
 
 class NamedBoard(NamedTuple):

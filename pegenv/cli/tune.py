@@ -7,8 +7,8 @@ import typer
 
 from pegenv.boards import Board
 from pegenv.boards.board import WRITERS
-from pegenv.boards.editing import can_keep
-from pegenv.cli.common import JsonFlag, print_json, refuse_unwritable, say, tell
+from pegenv.boards.editing import can_keep, edited, same_file
+from pegenv.cli.common import ForceFlag, JsonFlag, print_json, refuse_unwritable, say, tell
 from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.cli.playing import (
     AGENT_HELP,
@@ -23,8 +23,10 @@ from pegenv.cli.playing import (
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty import tuning
 from pegenv.difficulty.reasons import percent, points
+from pegenv.difficulty.sampling import as_board
 from pegenv.difficulty.scales import LADDER, SCALE
 from pegenv.errors import UserError, quote
+from pegenv.files import claimed
 
 OUT_OF_REACH = 1  # the exit status
 
@@ -34,20 +36,29 @@ def tune(
     win_rate: Annotated[
         str | None, typer.Option(metavar="RATE", help="The target for --agent, as 0.5 or 50%.")
     ] = None,
-    difficulty: Annotated[float | None, typer.Option(help="The target instead, from 0 to 100.")] = None,
+    difficulty: Annotated[
+        float | None, typer.Option(metavar="X", help="The target instead, from 0 to 100.")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to write it.", show_default="over BOARD")
     ] = None,
     agent: Annotated[
         str | None, typer.Option("--agent", metavar="AGENT", help=AGENT_HELP, show_default=tuning.AGENT)
     ] = None,
-    adjust: Annotated[str, typer.Option(help="What may change.")] = ", ".join(tuning.ADJUSTABLE),
-    max_balls: Annotated[int, typer.Option(help="The most balls that it may give.")] = tuning.MAX_BALLS,
-    games: Annotated[int, typer.Option(help="For each close candidate, and to confirm.")] = tuning.GAMES,
+    adjust: Annotated[str, typer.Option(metavar="TEXT", help="What may change.")] = ", ".join(
+        tuning.ADJUSTABLE
+    ),
+    max_balls: Annotated[
+        int, typer.Option(metavar="N", help="The most balls that it may give.")
+    ] = tuning.MAX_BALLS,
+    games: Annotated[
+        int, typer.Option(metavar="N", help="For each close candidate, and to confirm.")
+    ] = tuning.GAMES,
     noise: NoiseOption = None,
     preset: PresetOption = Preset.NORMAL,
     seed: SeedOption = 0,
     as_json: JsonFlag = False,
+    force: ForceFlag = False,
     allow_pickle: AllowPickleFlag = False,
     threads: ThreadsOption = None,
 ) -> None:
@@ -55,6 +66,12 @@ def tune(
 
     In the board's file only the keys that move are changed.
     If the target is out of reach, nothing is written and the exit status is 1.
+
+    Examples:
+      # Edit your board until it is that hard.
+      pegenv tune mine.toml --difficulty 45
+      # A copy that is won half the time.
+      pegenv tune mine.toml --win-rate 50% --out tuned.toml
     """
     if (win_rate is None) == (difficulty is None):
         raise UserError("give one target: --win-rate 50% or --difficulty 45")
@@ -63,10 +80,14 @@ def tune(
     share = None if win_rate is None else _share(win_rate)
     agent = agent or (LADDER if share is None else tuning.AGENT)
     source, out = _source_and_target(board, out, preset)
+    in_place = isinstance(source, Path) and same_file(source, out)
     refuse_unwritable([out])
+    if isinstance(source, Path):  # A trial edit, to refuse now what could not be saved after the games.
+        original = as_board(source)
+        edited(source, original.replace(balls=original.balls % 1000 + 1), out)
     players, files = load_players([agent], allow_pickle)
     # The board may be written over, since editing it is this command's job.
-    refuse_clashes([("--out", out), json_output(as_json)], files)
+    refuse_clashes([("--out", out), json_output(as_json)], files, force or in_place)
     with games_bar("Tuning", None) as advance:
         result = tuning.tune(
             source,
@@ -99,10 +120,11 @@ def tune(
         for obstacle in result.obstacles:
             tell(obstacle)
         raise typer.Exit(OUT_OF_REACH)
-    if out == source and not result.changes:
+    if in_place and not result.changes:
         tell(f"{out} is on target, and was left as it is.")
         return
-    result.save(out)
+    with claimed(out, force or in_place):
+        result.save(out)
     tell(f"Wrote {out}")
 
 

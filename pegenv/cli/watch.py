@@ -21,7 +21,7 @@ from pegenv.levels.classic import SPLIT_SIZE
 from pegenv.levels.presets import Preset
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 from pegenv.render.video import check_video_path
-from pegenv.replay import Replay, free_path
+from pegenv.replay import Replay, save_numbered
 
 UNSEEN_LEVEL = f"classic:{SPLIT_SIZE}"  # the first of the test split
 
@@ -36,7 +36,9 @@ def watch(
     replays: ReplaysOption = None,
     speed: SpeedOption = 1.0,
     seed: SeedOption = 0,
-    noise: Annotated[float | None, typer.Option(help="How much its hand shakes; by default its own.")] = None,
+    noise: Annotated[
+        float | None, typer.Option(metavar="X", help="How much its hand shakes; by default its own.")
+    ] = None,
     preset: PresetOption = Preset.NORMAL,
     mute: MuteFlag = False,
     allow_pickle: AllowPickleFlag = False,
@@ -47,7 +49,16 @@ def watch(
     gamma: Gamma = DEFAULTS.gamma,
     tone_split: ToneSplit = DEFAULTS.tone_split,
 ) -> None:
-    """Watch an agent play, in a window or with --ascii in the terminal."""
+    """Watch an agent play, in a window or with --ascii in the terminal.
+
+    Examples:
+      # In a window.
+      pegenv watch expert arcade:7
+      # In the terminal, where Q quits.
+      pegenv watch aimer --ascii
+      # As a film.
+      pegenv watch expert campaign:3 --out game.gif
+    """
     settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
     labels = board_labels([board])
     if video and (in_terminal or len(labels) > 1):
@@ -56,9 +67,8 @@ def watch(
         check_video_path(video)
         refuse_unused("with --out", **changed_settings(settings))
     refuse_unwritable([video], replays)
-    with agents_files([agent]) as files:
-        player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
-    refuse_clashes([("--out", video), ("--replays", replays)], [*labels, *files])
+    player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
+    refuse_clashes([("--out", video), ("--replays", replays)], [*labels, *agents_files([agent])])
     results = []
 
     def play_each() -> Iterator[Replay]:
@@ -67,7 +77,7 @@ def watch(
             shots = play_games(player, seeds, board=played, vary=None, noise=noise).shots_of(0)
             replay = Replay.of(played, shots, player=agent)
             if replays:
-                replay.save(free_path(replays, played.name))
+                save_numbered(replay, replays)
             results.append(f"{label}: {showing.outcome(replay.verify(), len(shots))}")
             yield replay
 

@@ -68,12 +68,16 @@ class Tuning:
         """Write `board`. If it came from a file of that kind, this is that file with only the changes made.
 
         Raises:
-            ValueError: `path` is no kind of board file, or the source has changed since it was read.
+            ValueError: `path` is no kind of board file, or the source's board has changed since it was read.
         """
-        if self.source is not None and can_keep(self.source, path):
-            save_edited(self.source, self.board, path)
-        else:
+        if self.source is None or not can_keep(self.source, path):
             self.board.save(path)
+        elif as_board(self.source) in (self.original, self.board):
+            save_edited(self.source, self.board, path)
+        else:  # The figures are not about the board that is there now.
+            raise UserError(
+                f"{self.source} has changed since it was read; nothing was written. Tune it again"
+            )
 
     def to_dict(self) -> dict[str, Any]:
         what, interval = ("difficulty", "difficulty") if self.by_difficulty else ("win_rate", "ci")

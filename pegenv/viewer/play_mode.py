@@ -8,7 +8,7 @@ import pygame
 from pegenv.errors import UserError
 from pegenv.kernel.rules.constants import ONE
 from pegenv.render.scene import Scene
-from pegenv.replay import Replay, free_path
+from pegenv.replay import Replay, save_numbered
 from pegenv.viewer import menus
 from pegenv.viewer.app import Mode, Viewer
 from pegenv.viewer.file_watcher import FileWatcher
@@ -220,8 +220,10 @@ class PlayMode(Mode):
 
     def _save_replay(self, folder: Path) -> bool:
         try:
-            self._replay_path = self._replay_path or free_path(folder, self.session.board.name)
-            self.session.replay().save(self._replay_path)
+            if self._replay_path:
+                self.session.replay().save(self._replay_path)
+            else:
+                self._replay_path = save_numbered(self.session.replay(), folder)
         except OSError as error:
             self.viewer.say(f"The replay was not saved: {error}", lasting=True)
             return False

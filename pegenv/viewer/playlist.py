@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 from pegenv.boards import Board, load_board
@@ -70,6 +70,7 @@ class Campaign(Playlist):
         self.progress = load_progress(path)
         self.number = self.progress.level
         self.save_error = ""  # why the last change was not saved
+        self._unsaved: list[Callable[[Progress], Progress]] = []
 
     @property
     def level(self) -> GeneratedLevel:
@@ -95,17 +96,22 @@ class Campaign(Playlist):
 
     def begin(self, preset: Preset) -> None:
         self.number = 1
-        self.change(partial(Progress.restarted, preset=preset))
+        self.change(partial(Progress.restarted, preset=preset, seen=self.progress))
 
     def change(self, edit: Callable[[Progress], Progress]) -> None:
         """Edit the progress and save it. If the disk refuses, the next change tries again."""
         self.progress = edit(self.progress)
+        self._unsaved.append(edit)
         try:
-            # Another window may have saved wins since: edit what is on the disk, unless it lacks our own.
-            saved = load_progress(self.path)
-            if not self.save_error and saved.preset and saved.preset == self.progress.preset:
-                self.progress = edit(saved)
-            self.progress.save(self.path)
-            self.save_error = ""
+            saved = load_progress(self.path)  # Another window may have saved wins since.
+            merged = (
+                reduce(lambda so_far, edit: edit(so_far), self._unsaved, saved)
+                if saved.preset
+                else self.progress
+            )
+            if merged.preset != self.progress.preset:
+                raise UserError(f"another window plays on {merged.preset}; start pegenv again to join it")
+            merged.save(self.path)
+            self.progress, self._unsaved, self.save_error = merged, [], ""
         except (OSError, UserError) as error:
             self.save_error = f"Progress was not saved: {error}"

@@ -58,8 +58,14 @@ class Progress(Table):
         won = self.won | {level: max(score, self.won.get(level, 0))}
         return self.model_copy(update={"won": dict(sorted(won.items())), "level": min(level + 1, LEVELS)})
 
-    def restarted(self, preset: Preset) -> Self:
-        return self.model_copy(update={"preset": preset, "level": 1, "won": {}})
+    def restarted(self, preset: Preset, seen: "Progress | None" = None) -> Self:
+        """Only what the player has `seen` is forgotten. Another window's campaign stays, or is joined."""
+        seen = seen or self
+        known = seen.won.items() if seen.preset == self.preset else ()
+        won = dict(each for each in self.won.items() if each not in known)
+        if self.preset != preset and (won or self.preset != seen.preset):
+            return self
+        return self.model_copy(update={"preset": preset, "level": 1, "won": won})
 
     def with_banner(self, banner: Banner) -> Self:
         return self.model_copy(update={"banner_colour": banner.colour, "banner_device": banner.device})

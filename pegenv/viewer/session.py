@@ -2,13 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pegenv.boards import Board
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import MAX_WAIT, ONE, PIXEL
 from pegenv.render.animation import shot_scenes
 from pegenv.render.scene import INWARD, RESTING_SHOT, Scene, scene_of
-from pegenv.replay import Replay, Shot, TimedShot, as_shot
+from pegenv.replay import Replay, Shot
+
+
+class Cannon(NamedTuple):
+    rail_t: int
+    aim: int
+    power: int
 
 
 class Session:
@@ -21,9 +28,9 @@ class Session:
         self._games = [Game(board, seed=seed)]
         self.board = self.game.board
         self.stretch = stretch
-        self.next_shot = Shot(*RESTING_SHOT)
+        self.next_shot = Cannon(*RESTING_SHOT)
         self.wait, self.clock_stopped = 0, False
-        self.shots: list[Shot | TimedShot] = []
+        self.shots: list[Shot] = []
         self.begun = False
         bucket_moves = board.bucket_width and board.bucket_speed
         self._anything_moves = bool(bucket_moves) or any(body.moves for body in board.bodies)
@@ -45,7 +52,7 @@ class Session:
     def set_cannon(self, rail_t: int, aim: int, power: int) -> None:
         """Set the cannon as near to this as the rules allow."""
         arc = self.game.arc
-        next_shot = Shot(_clamp(rail_t, 0, ONE), _clamp(aim, -arc, arc), _clamp(power, 0, ONE))
+        next_shot = Cannon(_clamp(rail_t, 0, ONE), _clamp(aim, -arc, arc), _clamp(power, 0, ONE))
         if next_shot != self.next_shot:
             self.next_shot = next_shot
             if not self.flying:
@@ -88,7 +95,7 @@ class Session:
         """Fire the cannon as it is set, if it is ready, and say whether it was."""
         if not self.ready:
             return False
-        shot, self.wait = as_shot(*self.next_shot, self.wait), 0
+        shot, self.wait = Shot(*self.next_shot, self.wait), 0
         self._scenes = shot_scenes(self.game, shot, clock_runs=self._anything_moves)
         self._games.append(self.game.copy())
         self.game.shoot(*shot)
@@ -112,7 +119,7 @@ class Session:
         if not self.shots:
             return False
         shot = self.shots.pop()
-        self.next_shot, self.wait = Shot(*shot[:3]), shot.wait
+        self.next_shot, self.wait = Cannon(*shot[:3]), shot.wait
         self._games.pop()
         self._scenes = None
         self.scene = self._at_rest()

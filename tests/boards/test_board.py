@@ -27,7 +27,7 @@ def fixture(**keys):
 def test_defaults_are_those_of_the_rules():
     assert board().to_dict() == {
         **{
-            "format": 1,
+            "format": 2,
             "name": "board",
             "width": 900,
             "height": 1200,

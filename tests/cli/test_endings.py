@@ -52,7 +52,11 @@ def test_a_disk_that_fills_up_keeps_the_old_file(tmp_path):
     path = tmp_path / "board.toml"
     path.write_text("good")
     run = pegenv(
-        "export", HEART, path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))
+        "export",
+        HEART,
+        path,
+        "--force",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
     )
     assert (run.returncode, run.stderr) == (2, f"error: {path}: File too large\n")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["good"]
@@ -89,7 +93,10 @@ def test_a_save_that_fails_after_ctrl_c_is_reported(tmp_path):
 BUSY = "[time.sleep(0.01) for _ in range(10**5)]"
 STUBBORN = {
     "waits": "time.sleep(1000)",
-    "loses the exception": f"\n        with suppress(BaseException): time.sleep(1000)\n        {BUSY}",
+    "loses the exception": (
+        "\n        with suppress(BaseException): time.sleep(1000)"
+        "\n        with progress_bar('Playing', None) as advance: advance(1); time.sleep(1000)"
+    ),
     "loses the exception in a finalizer": f"Heavy(); {BUSY}",
     "is slow to be torn down": "kept = Heavy(); time.sleep(1000)",
 }
@@ -100,6 +107,7 @@ def test_ctrl_c_stops_a_command_that(how):
     program = (
         "import signal, time; from contextlib import suppress\n"
         "from pegenv.cli.endings import clean_endings\n"
+        "from pegenv.cli.common import progress_bar\n"
         "class Heavy:\n    def __del__(self, wait=time.sleep): wait(1000)\n"
         "with clean_endings(own_process=True):\n"
         f"    while not print('ready', flush=True): {STUBBORN[how]}"

@@ -19,18 +19,18 @@ EVERY_COMMAND = [*COMMANDS, *entry_points(group=PLUGIN_GROUP).names]
 @pytest.mark.parametrize("name", EVERY_COMMAND)
 def test_help_shows_no_types_and_has_examples_that_the_command_takes(cli, name):
     status, out, _ = cli(name, "--help")
-    assert status == 0 and not re.search(r"<\w|\{[A-Z]", out)
-    examples = re.findall(r"^  pegenv (.*)$", out.partition("\nExamples:\n")[2], re.MULTILINE)
+    assert status == 0 and not re.search(r"--[\w-]+ <\w", out)
+    examples = re.findall(r"^ +pegenv (.*)$", out.partition("Examples:\n")[2], re.MULTILINE)
     assert examples
     command = typer.main.get_command(build(COMMANDS, name)).commands[name]
-    for first, *args in map(shlex.split, examples):
+    for first, *args in (shlex.split(each, comments=True) for each in examples):
         assert first == name
         command.make_context(name, args)  # Raises for a wrong or missing option.
 
 
 def test_an_option_shows_what_to_type_after_it(cli):
     text = " ".join(cli("eval", "-h").out.split())
-    assert "--games N Exactly so many are played. Default: 1000." in text
+    assert "--games N Exactly so many are played. [default: 1000]" in text
     assert "--json Print JSON" in text and "--split train|test|validation" in text and "`pegenv list`" in text
 
 

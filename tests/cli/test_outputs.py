@@ -1,4 +1,4 @@
-"""No command writes over what it reads, or two things to one file."""
+"""No command writes over what it reads or a user's work, or two things to one file."""
 
 import shutil
 import sys
@@ -59,7 +59,7 @@ def contents():
         ("rate mine.toml --agent run --csv run/agent.npz", "over run"),
         ("eval run --csv run/progress.csv", "over run"),
         ("eval weighty:Plumb --csv weighty.py", "weighty.py, which this command reads"),
-        ("eval weighty:Plumb --csv weights.json", "over weights.json"),
+        ("eval weighty:Plumb --csv weights.json", "weights.json exists already"),
         ("eval random --board boards --csv boards/one.toml", "over boards"),
         ("eval random --board games --games 2 --replays games", "over games"),
         ("tune mine.toml --win-rate 0.5 --agent run --out run/recipe.toml", "over run"),
@@ -69,6 +69,18 @@ def contents():
         ("watch random mine.toml --out link.gif", "over mine.toml"),
         ("watch random mine.toml --out new.gif --replays new.gif", "would both"),
         ("replay game.gif --out game.gif", "over game.gif"),
+        ("export arcade:4 mine.toml", "mine.toml exists already; give another name, or --force"),
+        ("export mine.toml mine.toml --force", "over mine.toml"),
+        ("tune classic:1 --win-rate 0.5 --out mine.toml", "--force"),
+        ("tune boards/one.toml --win-rate 0.5 --out mine.toml", "--force"),
+        ("tune mine.toml --preset hard --win-rate 0.5 --out mine.toml", "--force"),
+        ("generate --difficulty 30:60 --out boards", "--force"),
+        ("eval random --games 2 --replays games", "game-0.replay.json exists already"),
+        ("eval random --csv mine.toml", "--force"),
+        ("rate mine.toml --replays wins", "mine.replay.json exists already"),
+        ("rate classic:1 --csv games/game-0.replay.json", "--force"),
+        ("rate classic:1 --report mine.toml", "--force"),
+        ("show classic:1 --out link.png", "link.png exists already; give another name\n"),
         ("play --progress new --replays new", "would both"),
     ],
 )
@@ -81,8 +93,23 @@ def test_a_clash_is_refused_and_nothing_is_written(cli, args, message):
 
 
 def test_results_may_lie_beside_inputs_and_replace_earlier_results(cli):
-    args = "rate boards --agent random --games 2 --csv boards/rows.csv --replays out --journal out/journal"
+    args = "rate boards --agent random --games 2 --csv boards/rows.csv --journal out/journal.json"
     assert [cli(*args.split()).status for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("args", "file"),
+    [
+        ("export arcade:4 mine.toml", "mine.toml"),
+        ("eval random --games 2 --replays games", "games/game-0.replay.json"),
+        ("rate mine.toml --agent casual --games 50 --replays wins", "wins/mine.replay.json"),
+        ("tune boards/one.toml --win-rate 0.9 --agent casual --games 300 --out mine.toml", "mine.toml"),
+    ],
+)
+def test_force_replaces_a_board_or_a_replay(cli, args, file):
+    before = Path(file).read_bytes()
+    assert cli(*args.split(), "--force").status == 0
+    assert Path(file).read_bytes() != before
 
 
 def test_tune_may_edit_its_board(cli):

@@ -124,7 +124,7 @@ def test_a_hint_is_for_the_game_as_it_stands_in_the_agents_own_modes():
             return np.array([[47, 0, 3]])
 
     so_far, agent = Replay.of(pegenv.make_level("siege", 2), [(12345, 7, 54321)] * 2), Corner()
-    assert advise(agent, so_far) == (65536, -so_far.board.arc, 65536)
+    assert advise(agent, so_far) == (65536, -so_far.board.arc, 65536, 0)
     assert agent.saw == ((1, 64, 48, 3), so_far.hashes[-1])
     game = so_far.verify()
     assert game.shoot(*advise(load_agent("expert"), so_far)).reward > 0

@@ -67,14 +67,46 @@ def test_two_windows_keep_each_others_wins(begun):
     assert list(load_progress(begun).won) == [1, 9]
 
 
+@pytest.mark.parametrize("preset", [Preset.EASY, Preset.HARD])
+def test_a_window_that_begins_later_keeps_the_wins_of_the_first(path, preset):
+    first, second = Campaign(path), Campaign(path)
+    first.begin(Preset.EASY)
+    first.finish(ended(won=True))
+    second.begin(preset)
+    second.jump(9)
+    second.finish(ended(won=True))
+    saved, joined = load_progress(path), preset == Preset.EASY
+    assert (saved.preset, list(saved.won)) == ("easy", [1, 9] if joined else [1])
+    assert ("another window plays on easy" in second.save_error) != joined
+
+
+def test_a_new_campaign_forgets_only_the_wins_that_it_showed(begun):
+    (first := Campaign(begun)).finish(ended(won=True))
+    second = Campaign(begun)
+    first.advance()
+    first.finish(ended(won=True))
+    second.begin(Preset.EASY)
+    first.advance()
+    assert list(load_progress(begun).won) == [2]
+
+
+def test_a_window_left_open_does_not_undo_a_new_campaign(begun):
+    old, new = Campaign(begun), Campaign(begun)
+    new.begin(Preset.HARD)
+    new.finish(ended(won=True, score=7))
+    old.finish(ended(won=True))
+    assert (load_progress(begun).preset, load_progress(begun).won) == ("hard", {1: 7})
+    assert "not saved" in old.save_error
+
+
 def test_a_win_that_could_not_be_saved_is_saved_later(begun):
-    campaign, saved = Campaign(begun), begun.read_text()
+    campaign = Campaign(begun)
     begun.write_text("{damaged")
     campaign.finish(ended(won=True))
     assert "not saved" in campaign.save_error and begun.read_text() == "{damaged"
-    begun.write_text(saved)
+    Progress().restarted(Preset.EASY).after_win(9, 100).save(begun)  # By another window.
     campaign.advance()
-    assert not campaign.save_error and list(load_progress(begun).won) == [1]
+    assert not campaign.save_error and list(load_progress(begun).won) == [1, 9]
 
 
 @pytest.mark.parametrize(

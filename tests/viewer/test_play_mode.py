@@ -49,7 +49,7 @@ def test_the_mouse_lays_and_fires(playing, hands):
     hands.send(pygame.MOUSEWHEEL, y=-16)
     hands.click(hands.at(440, 580))
     (shot,) = playing.session.shots
-    assert shot == (pytest.approx(16384, abs=200), -20, 32768)
+    assert shot == (pytest.approx(16384, abs=200), -20, 32768, 0)
 
 
 def test_a_click_on_the_rail_moves_the_cannon_and_fires_nothing(playing, hands):
@@ -61,7 +61,7 @@ def test_the_keys_lay_and_fire(playing, hands):
     hands.press("left", "left", "a", "a", "a", "d", "down")
     hands.press("right", mod=pygame.KMOD_LSHIFT)
     hands.press("space")
-    assert playing.session.shots == [(32768 - 1024 + 64, 2, 65536 - 2048)]
+    assert playing.session.shots == [(32768 - 1024 + 64, 2, 65536 - 2048, 0)]
 
 
 def test_a_held_key_repeats_a_step_but_not_a_command(viewer, playing, hands):
@@ -217,7 +217,7 @@ def test_a_fine_aim_goes_by_degrees_and_with_shift_by_steps(viewer, hands, board
     assert playing.status == "aim 1.9"
     hands.move(hands.at(880, 50))
     hands.click(hands.at(880, 50))  # Where a rail would be.
-    assert playing.session.shots == [(32768, -840, 65536)]
+    assert playing.session.shots == [(32768, -840, 65536, 0)]
 
 
 def test_a_hint_holds_the_clock_at_its_moment(viewer, hands, board, file):

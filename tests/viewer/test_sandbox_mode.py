@@ -124,8 +124,3 @@ def test_a_key_changes_the_kind_of_ball(viewer, hands, board, tmp_path):
     assert [ball.kind for ball in balls] == ["foam"] * SHOWER + ["steel"] and balls[SHOWER - 1].x - balls[
         0
     ].x > 700
-
-
-@pytest.mark.parametrize("keys", [{"ball": "foam"}, {"ball_kinds": {"steel": {"mass": 3}}}])
-def test_a_board_with_a_new_kind_of_ball_is_of_format_2(board, keys):
-    assert (board.format, board.replace(**keys).format) == (1, 2)
