@@ -1,7 +1,7 @@
 """Write the Tiled project in configs/tiled: classes, colours and lists of choices, from the board's models.
 
-Tiled saves only the properties that a designer has set, so every default shown here must be pegenv's own.
-A key whose default depends on other keys is blank text, which a map reads as unset.
+Tiled saves only the properties that a designer has set. A map must load alike without the project, so every
+default shown here is pegenv's own.
 """
 
 import json
@@ -12,16 +12,17 @@ from typing import Any, get_args
 
 from pydantic import BaseModel
 
-from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP, Shape
+from pegenv.boards.bodies import PEG_HP, Shape
 from pegenv.boards.layouts import Layout
 from pegenv.boards.motion import MOTION_KEYS
 from pegenv.boards.settings import FINDINGS, Settings
+from pegenv.boards.tiled.classes import CLASSES, MAP_CLASS, members_of
 from pegenv.boards.tiled.properties import UNSET, as_properties
-from pegenv.boards.tiled.writing import LAYER_COLOURS, MAP_CLASS
+from pegenv.boards.tiled.writing import LAYER_COLOURS
 from pegenv.files import write_atomically
 
 FOLDER = Path(__file__).resolve().parent.parent / "configs" / "tiled"
-OBJECT_TYPES = "objecttypes.json"  # where Tiled 1.8 looks for the classes of objects
+OBJECT_TYPES = "objecttypes.json"  # the classes of objects and tiles, where Tiled 1.8 and later all find them
 
 COLOURS = {
     "peg": LAYER_COLOURS["pegs"], "normal": LAYER_COLOURS["pegs"], "orange": "#ff8c1a", "fragile": "#a8dcf0",
@@ -30,9 +31,6 @@ COLOURS = {
     "drawbridge": "#c8b078", "portcullis": "#c8b078", "cart": "#c8b078", "caltrop": "#e84040",
     "hole": "#786890", "pickup": "#50f0d0",
 }  # fmt: skip
-
-MOTION = {"kind": None, "x": "", "y": "", "clockwise": True, "dx": 0.0, "dy": 0.0, "period": 240, "phase": 0}
-ANY_SHAPE = {"layout": None, "shape": None, "count": "", "spacing": "", "radius": ""}
 
 
 def choices_of(model: type[BaseModel], key: str) -> list[str]:
@@ -55,24 +53,6 @@ def lists() -> dict[str, list[str]]:
     }
 
 
-def object_classes() -> dict[str, dict[str, Any]]:
-    """Each class's keys, with their defaults."""
-    peg = ANY_SHAPE | {"money": 0, "mirror": None, "motion": MOTION}
-    colour = {"orange": False, "never_orange": False}
-    classes = {
-        "peg": peg | colour | {"kind": "normal", "hp": ""},
-        "orange": peg | {"kind": "normal", "hp": ""},
-    }
-    classes |= {kind: peg | colour | {"hp": hp} for kind, hp in PEG_HP.items()}
-    for kind, defaults in FIXTURE_DEFAULTS.items():
-        keys: dict[str, Any] = {"mirror": None} | ({} if defaults else ANY_SHAPE)
-        keys |= {key: value for key, value in defaults.items() if key not in ("shape", "radius")}
-        keys |= {key: float(keys[key]) for key in ("kick_x", "kick_y", "orbit", "dx", "dy") if key in keys}
-        keys |= {"radius": ""} if defaults.get("shape") == "capsule" else {}
-        classes[kind] = keys | ({} if "period" in keys else {"motion": MOTION})
-    return classes
-
-
 def members(keys: dict[str, Any], type_key: str) -> list[dict[str, Any]]:
     known = lists()
     return [
@@ -84,7 +64,7 @@ def members(keys: dict[str, Any], type_key: str) -> list[dict[str, Any]]:
 
 def project_files() -> dict[str, str]:
     """Their text, by name."""
-    settings = Settings().model_dump(exclude={"format", "name", "width", "height"})
+    settings = members_of(MAP_CLASS)
     types: list[dict[str, Any]] = [
         {
             "type": "enum",
@@ -99,9 +79,11 @@ def project_files() -> dict[str, str]:
         {"type": "class", "name": MAP_CLASS, "useAs": ["map"], "members": members(settings, "propertyType")}
     )
     old_types = []
-    for name, keys in object_classes().items():
+    for name in CLASSES:
+        keys = members_of(name)
         looks = {"name": name, "color": COLOURS.get(name, LAYER_COLOURS["fixtures"])}
-        use = {"type": "class", "useAs": ["object", "tile", "layer"]}
+        # If it were for objects too, Tiled would replace it with the old type, which no layer can have.
+        use = {"type": "class", "useAs": ["layer"]}
         types.append(looks | use | {"members": members(keys, "propertyType")})
         old_types.append(looks | {"properties": members(keys, "propertytype")})
     project = {

@@ -13,7 +13,7 @@ from pegenv.boards.bodies import Fixture, Peg
 from pegenv.boards.document import Document, refuse_if_crowded, refuse_if_off_board
 from pegenv.boards.records import records_of, remember
 from pegenv.boards.settings import FORMAT, Settings, as_name
-from pegenv.boards.tiled import MAP_SUFFIXES, Drawing, as_tmj, as_tmx
+from pegenv.boards.tiled import MAP_SUFFIXES, Drawing, map_text
 from pegenv.boards.units import tidy
 from pegenv.boards.writing import as_json, as_toml
 from pegenv.errors import BoardError, BoardWarning, UserError, quote
@@ -21,7 +21,7 @@ from pegenv.files import StrPath, read_table, read_text, refuse_newer_format, wr
 from pegenv.kernel.rules.state import MAX_BODIES
 from pegenv.tables import checked_integer, validate, within
 
-WRITERS = {".toml": as_toml, ".json": as_json, ".tmx": as_tmx, ".tmj": as_tmj}
+WRITERS: dict[str, Any] = {".toml": as_toml, ".json": as_json} | dict.fromkeys(MAP_SUFFIXES, map_text)
 BOARD_SUFFIXES = (*WRITERS, ".txt")
 _RARE_KEYS = ("rail_range", "power_range", "aim_steps", "random_orange", "stuck", "waive")
 
@@ -134,7 +134,8 @@ class Board(Settings):
             raise BoardError(
                 f"{path}: a board is saved as .toml or .json, or for Tiled as .tmx or .tmj; end the name so"
             )
-        write_atomically(path, write(self.to_dict()))
+        table = self.to_dict()
+        write_atomically(path, map_text(table, Path(path)) if write is map_text else write(table))
 
     def __setstate__(self, state: dict[Any, Any]) -> None:
         """A pickle of an earlier format is the same board as its file."""

@@ -272,6 +272,10 @@ def test_the_defaults_that_the_project_shows_are_those_that_are_played(drawn):
     shapes = {"drawbridge": '<polyline points="0,0 50,0"/>', "cart": "", "portcullis": ""}
     types = json.loads((PROJECT / "pegenv.tiled-project").read_text())["propertyTypes"]
     classes = {each["name"]: each["members"] for each in types if each["type"] == "class"}
+    for each in json.loads(
+        (PROJECT / "objecttypes.json").read_text()
+    ):  # Tiled would replace a class for both.
+        assert [kept["useAs"] for kept in types if kept["name"] == each["name"]] == [["layer"]]
     shown = {name: {each["name"]: each["value"] for each in members} for name, members in classes.items()}
     assert load_board(drawn(before=properties(**shown.pop("board")))) == load_board(drawn())
     assert len(shown) == 18
@@ -286,5 +290,15 @@ def test_tiled_keeps_a_board_and_draws_it_in_the_same_place(tmp_path):
     board, path = pegenv.make_level("siege", 7), tmp_path / "siege.tmx"
     board.save(path)
     assert script["comes_back"](path, tmp_path) and script["wrong_pixels"](path, board, tmp_path) == 0
+    moved = board.replace(pegs=[peg.model_copy(update={"x": peg.x + 3}) for peg in board.pegs])
+    assert script["wrong_pixels"](path, moved, tmp_path) > 0
+
+
+@pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="needs Tiled")
+def test_tiled_paints_tiles_where_their_bodies_are(tmp_path):
+    script = runpy.run_path(str(ROOT / "scripts/check_tiled.py"))
+    board = load_board(path := script["tile_map"](tmp_path))
+    assert len(board.pegs) == 42 and script["comes_back"](path, tmp_path)
+    assert script["wrong_pixels"](path, board, tmp_path) == 0
     moved = board.replace(pegs=[peg.model_copy(update={"x": peg.x + 3}) for peg in board.pegs])
     assert script["wrong_pixels"](path, moved, tmp_path) > 0

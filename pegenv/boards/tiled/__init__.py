@@ -2,6 +2,6 @@
 
 from pegenv.boards.tiled.editing import edited
 from pegenv.boards.tiled.reading import MAP_SUFFIXES, Drawing, linked_files
-from pegenv.boards.tiled.writing import as_tmj, as_tmx
+from pegenv.boards.tiled.writing import map_text
 
-__all__ = ["MAP_SUFFIXES", "Drawing", "as_tmj", "as_tmx", "edited", "linked_files"]
+__all__ = ["MAP_SUFFIXES", "Drawing", "edited", "linked_files", "map_text"]

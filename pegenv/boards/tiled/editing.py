@@ -2,7 +2,10 @@
 
 import json
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
@@ -10,22 +13,22 @@ from xml.etree.ElementTree import Element
 from pegenv.boards.document import Document
 from pegenv.boards.json_text import patched
 from pegenv.boards.settings import Settings, as_name
-from pegenv.boards.tiled.elements import read_file
 from pegenv.boards.tiled.properties import Keys, as_properties
-from pegenv.boards.tiled.reading import Drawing
-from pegenv.boards.tiled.tmx import as_element, as_table, read_xml, xml_text
+from pegenv.boards.tiled.reading import Drawing, Place
+from pegenv.boards.tiled.tmx import LAYER_TYPES, as_element, as_table, parse_xml
+from pegenv.boards.tiled.xml_text import XmlText
 from pegenv.boards.units import tidy
 from pegenv.errors import UserError
 from pegenv.files import StrPath, read_text
 from pegenv.tables import as_word, validate
 
 _PEG_KEYS = ("orange", "hp", "money", "never_orange")
-_LINKS = ("source", "template", "image")
+_LINKS = ("source", "template", "image", "target")
 
 
 class _Edit(NamedTuple):
-    object_id: object  # or None, for the map itself
-    keys: Keys
+    place: Place  # (), for the map itself
+    properties: list[dict[str, Any]]
     class_name: str | None = None
 
 
@@ -47,10 +50,16 @@ def edited(path: StrPath, board: Settings, saved_as: StrPath | None = None) -> s
     wanted, (drawing, before) = dict(board), _loaded(path)
     if as_name(target.stem) != as_name(path.stem) == before["name"]:
         before["name"] = None  # It may have been only the file's.
-    edits = [_Edit(None, _changed_settings(before, wanted)), *_peg_edits(drawing, before, wanted)]
+    edits = [_Edit((), _changed_settings(before, wanted)), *_peg_edits(drawing, before, wanted)]
+    old, new = (Path(os.path.realpath(each.parent)) for each in (path, target))
     rewrite = _rewrite_xml if path.suffix.lower() == ".tmx" else _rewrite_json
-    text, contents = rewrite(path, edits, target.parent)
-    if _loaded(target, contents)[1] | {"format": wanted["format"]} != wanted:
+    text, contents = rewrite(path, edits, partial(_relinked, old, new))
+    saved, after = _loaded(new / target.name, contents)
+    if after | {"format": wanted["format"]} != wanted:
+        if saved.project.files != drawing.project.files:
+            raise UserError(
+                f"{target}: its classes have other defaults there; save it within its own Tiled project"
+            )
         raise UserError(f"{path}: the changes are more than the map's properties can say; save it as .toml")
     return text
 
@@ -64,17 +73,19 @@ def _loaded(path: Path, contents: dict[str, Any] | None = None) -> tuple[Drawing
         raise UserError(drawing.explained(error)) from None
 
 
-def _changed_settings(before: Keys, wanted: Keys) -> Keys:
+def _changed_settings(before: Keys, wanted: Keys) -> list[dict[str, Any]]:
     keys = [key for key in Settings.model_fields if before[key] != wanted[key] and key != "format"]
-    if "quota" in keys:
+    if "quota" in keys and not before["quota"]:  # A quota needs its objective to be stated.
         keys.append("objective")
-    return {key: wanted[key].model_dump() if key == "ball_kinds" else tidy(wanted[key]) for key in keys}
+    changed = as_properties({key: tidy(wanted[key]) for key in keys if key != "ball_kinds"})
+    old, new = (as_properties(each["ball_kinds"].model_dump(), "ball_kinds.") for each in (before, wanted))
+    return changed + [each for each in new if each not in old]
 
 
 def single_pegs(path: StrPath) -> list[int]:
     """The pegs that are objects of their own, and so can be changed singly."""
     objects = _objects(*_loaded(Path(path)))
-    return [own.start for source, own in objects if own.stop - own.start == 1 and source.id is not None]
+    return [own.start for source, own in objects if own.stop - own.start == 1 and source.place]
 
 
 def _objects(drawing: Drawing, before: Keys) -> Iterator[tuple[Any, slice]]:
@@ -96,82 +107,103 @@ def _peg_edits(drawing: Drawing, before: Keys, wanted: Keys) -> Iterator[_Edit]:
         old, new = before["pegs"][own], wanted["pegs"][own]
         if old == new:
             continue
-        if len(old) > 1 or source.id is None:
+        if len(old) > 1 or not source.place:
+            made = f"{len(old)} pegs" if len(old) > 1 else "several shapes"
             raise UserError(
-                f"{drawing.path}: {source.label}: it makes {len(old)} pegs, which cannot be changed singly; "
+                f"{drawing.path}: {source.label}: it makes {made}, which cannot be changed singly; "
                 "save the board as .toml"
             )
         keys = {
             key: getattr(new[0], key) for key in _PEG_KEYS if getattr(old[0], key) != getattr(new[0], key)
         }
+        class_name = None
         if source.class_decides and "orange" in keys:
             class_name = "orange" if keys.pop("orange") else "peg"
-            yield _Edit(source.id, keys, class_name)
-        else:
-            yield _Edit(source.id, keys)
+        yield _Edit(source.place, as_properties(keys), class_name)
 
 
-def _rewrite_xml(path: Path, edits: list[_Edit], folder: Path) -> tuple[str, dict[str, Any]]:
-    root = read_xml(path)
-    objects = [each for layer in root.iter("objectgroup") for each in layer.findall("object")]
-    owners: dict[object, Element] = {each.get("id"): each for each in objects} | {None: root}
-    for object_id, keys, class_name in edits:
-        owner = owners[object_id]
+def _rewrite_xml(path: Path, edits: list[_Edit], relinked: Callable[[str], str]) -> tuple[str, Keys]:
+    root = parse_xml(text := read_text(path), path)
+    file = XmlText(text, root)
+    for place, properties, class_name in edits:
+        owner = root
+        for number in place[:-1]:
+            owner = [each for each in owner if each.tag in LAYER_TYPES][number]
+        owner = owner.findall("object")[place[-1]] if place else root
         if class_name:
-            owner.set("class" if "class" in owner.attrib else "type", class_name)
-        for new in as_properties(keys):
-            _set_xml_property(owner, as_element("property", new))
+            file.set(owner, "class" if "class" in owner.attrib else "type", class_name)
+        _set_xml_properties(file, owner, [as_element("property", each) for each in properties])
     for element in root.iter():
-        _relink(element.attrib, path.parent, folder)
-    text = xml_text(root)
-    if " />" not in read_text(path):  # Tiled closes an empty element without the space.
-        text = text.replace(" />", "/>")
-    return text, as_table(root)
+        for key in _links_of(element.attrib):
+            file.set(element, key, relinked(element.attrib[key]))
+    return file.text(), as_table(parse_xml(file.text(), path))
 
 
-def _set_xml_property(owner: Element, new: Element) -> None:
-    if (properties := owner.find("properties")) is None:
-        owner.insert(0, properties := Element("properties"))
-        properties.tail = owner.text
-    for old in properties.findall("property"):
-        if as_word(old.get("name")) == new.get("name"):
-            old.attrib, old.text = new.attrib, None
-            return
-    new.tail = properties.text
-    properties.insert(0, new)
+def _set_xml_properties(file: XmlText, owner: Element, properties: list[Element]) -> None:
+    present = {as_word(each.get("name")): each for each in owner.findall("properties/property")}
+    added = Element("properties")
+    for new in properties:
+        if (old := present.get(new.get("name"))) is None:
+            added.append(new)
+            continue
+        if not _can_hold(old.get("type", "string"), new.attrib["type"]):
+            file.set(old, "type", new.attrib["type"])
+        if old.text and "value" not in old.attrib and not len(old):
+            file.set_text(old, new.attrib["value"])
+        else:
+            file.set(old, "value", new.attrib["value"])
+    if len(added) and (holder := owner.find("properties")) is not None:
+        file.prepend(holder, list(added))
+    elif len(added):
+        file.prepend(owner, [added])
 
 
-def _rewrite_json(path: Path, edits: list[_Edit], folder: Path) -> tuple[str, dict[str, Any]]:
-    root = read_file(path)
-    objects = [each for table in _tables(root["layers"]) for each in table.get("objects", ())]
-    owners = {str(each.get("id")): each for each in objects} | {"None": root}
-    for object_id, keys, class_name in edits:
-        owner = owners[str(object_id)]
+def _rewrite_json(path: Path, edits: list[_Edit], relinked: Callable[[str], str]) -> tuple[str, Keys]:
+    root = json.loads(text := read_text(path))
+    for place, properties, class_name in edits:
+        owner = root
+        for number in place[:-1]:
+            owner = owner["layers"][number]
+        owner = owner["objects"][place[-1]] if place else root
         if class_name:
             owner["class" if "class" in owner else "type"] = class_name
-        for new in as_properties(keys):
-            kept = [
-                new if as_word(old["name"]) == new["name"] else old for old in owner.get("properties", ())
-            ]
-            owner["properties"] = kept if new in kept else [*kept, new]
+        present = {as_word(each["name"]): each for each in owner.get("properties", ())}
+        for new in properties:
+            if (old := present.get(new["name"])) is None:
+                owner.setdefault("properties", []).append(new)
+                continue
+            if not _can_hold(old.get("type", "string"), new["type"]):
+                old["type"] = new["type"]
+            is_text = isinstance(old.get("value"), str) and new["type"] != "string"
+            old["value"] = json.dumps(new["value"]) if is_text else new["value"]
     for table in _tables(root):
-        _relink(table, path.parent, folder)
-    try:
-        return patched(read_text(path), root), root
-    except ValueError:  # The reader forgives more than JSON does.
-        return json.dumps(root, indent=1) + "\n", root
+        table |= {key: relinked(table[key]) for key in _links_of(table)}
+    return patched(text, root), root
+
+
+def _can_hold(old_type: str, new_type: str) -> bool:
+    return old_type in ("string", new_type) or (old_type, new_type) == ("float", "int")
 
 
 def _tables(value: Any) -> Iterator[dict[str, Any]]:
+    """All within a map, but for the values of properties of a class, whose keys are the designer's."""
     if isinstance(value, dict):
         yield value
-        value = [inner for key, inner in value.items() if key != "properties"]
+        value = [inner for key, inner in value.items() if key != "value" or isinstance(inner, list)]
     if isinstance(value, list):
         for inner in value:
             yield from _tables(inner)
 
 
-def _relink(table: dict[str, Any], old: Path, new: Path) -> None:
-    for key in _LINKS if old != new else ():
-        if isinstance(link := table.get(key), str) and link and not Path(link).is_absolute():
-            table[key] = Path(os.path.relpath(old / link, new)).as_posix()
+def _links_of(table: dict[str, Any]) -> list[str]:
+    keys = ("value",) if table.get("type") == "file" else _LINKS
+    return [key for key in keys if table.get(key) and isinstance(table[key], str)]
+
+
+def _relinked(old: Path, new: Path, link: str) -> str:
+    """A link from the folder `old`, as from `new`."""
+    if old == new or re.match(r"\w*:|[/\\]", link):  # It is absolute, a URL, or one of Tiled's resources.
+        return link
+    with suppress(ValueError):  # No path leads to another drive.
+        return Path(os.path.relpath(old / link, new)).as_posix()
+    return (old / link).as_posix()

@@ -5,9 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, ConfigDict, Field
 
-from pegenv.boards.tiled.tmx import as_table, read_xml
+from pegenv.boards.tiled.tmx import as_table, parse_xml
 from pegenv.boards.units import between
-from pegenv.files import MAX_NESTING, read_table
+from pegenv.files import MAX_NESTING, read_table, read_text
 from pegenv.tables import NotTruthValue, Table
 
 XML_SUFFIXES = (".tmx", ".tx", ".tsx", ".xml")
@@ -22,9 +22,9 @@ Alignment = Literal[
 
 
 def read_file(path: Path) -> dict[str, Any]:
-    """A map, a template or a tileset, in either of Tiled's formats."""
+    """A map, a template, a tileset or a project, in either of Tiled's formats."""
     if path.suffix.lower() in XML_SUFFIXES:
-        return as_table(read_xml(path))
+        return as_table(parse_xml(read_text(path), path))
     return read_table(path, depth=2 * MAX_NESTING)  # Each of XML's elements is a table within a list.
 
 
@@ -35,22 +35,33 @@ class Element(Table):
 class Property(Element):
     name: str
     type: str = "string"
+    propertytype: str = Field(default="", validation_alias=AliasChoices("propertytype", "propertyType"))
     value: Any = ""
 
 
 class Described(Element):
-    """What can have a class and custom properties. Tiled 1.9 alone saves an object's class as `class`."""
+    """What can have a class and custom properties."""
+
+    class_name: str = Field(default="", validation_alias="class")
+    properties: list[Property] = Field(default=[], max_length=MAX_PROPERTIES)
+
+
+class Typed(Described):
+    """An object or a tile, whose class only Tiled 1.9 saves as `class`."""
 
     class_name: str = Field(default="", validation_alias=AliasChoices("class", "type"))
-    properties: list[Property] = Field(default=[], max_length=MAX_PROPERTIES)
 
 
 class Point(Element):
     x: Number = 0
     y: Number = 0
 
+    @property
+    def place(self) -> complex:
+        return complex(self.x, self.y)
 
-class MapObject(Described, Point):
+
+class MapObject(Typed, Point):
     """A rectangle, unless it says otherwise. It is turned clockwise about `x`, `y`."""
 
     name: str = ""
@@ -70,7 +81,6 @@ class MapObject(Described, Point):
 
 class Layer(Described):
     type: Literal["objectgroup", "group", "tilelayer", "imagelayer"]
-    class_name: str = Field("", validation_alias="class")
     name: str = ""
     visible: bool = True
     offsetx: Number = 0
@@ -83,25 +93,63 @@ class Layer(Described):
     layers: list["Layer"] = Field(default_factory=list)
 
 
-class Tile(Described):
+class CollisionShapes(Described):
+    objects: list[MapObject] = Field(default=[], max_length=512)
+
+
+class Tile(Typed):
     id: Whole
+    image: Any = None
+    imagewidth: Whole = 0
+    imageheight: Whole = 0
+    width: Number = 0
+    height: Number = 0
+    objectgroup: CollisionShapes = Field(default_factory=CollisionShapes)
 
 
-class Tileset(Element):
+class Grid(Element):
+    orientation: str = "orthogonal"
+
+
+class Tileset(Described):
     """All of one, or only where to find it."""
 
     firstgid: Whole = 1
     source: str = ""
+    name: str = ""
+    fillmode: Literal["stretch", "preserve-aspect-fit"] = "stretch"
     objectalignment: Alignment = "unspecified"
     tilewidth: Whole = 0
     tileheight: Whole = 0
     tileoffset: Point = Point()
+    grid: Grid = Grid()
     tiles: list[Tile] = Field(default_factory=list)
+    tileproperties: Any = None  # JSON before Tiled 1.2
 
 
 class Template(Element):
     object: MapObject
     tileset: Tileset | None = None
+
+
+class CustomType(Element):
+    """A class, which has members, or an enum, which has values."""
+
+    name: str
+    type: str = "class"
+    uses: set[str] = Field(
+        {"property", "map", "layer", "object", "tileset", "tile"}, validation_alias="useAs"
+    )
+    members: list[Property] = Field([], validation_alias=AliasChoices("members", "properties"))
+    values: list[str] = Field(default_factory=list)
+    storage: str = Field("string", validation_alias="storageType")
+    is_flags: bool = Field(False, validation_alias="valuesAsFlags")
+
+
+class ProjectFile(Element):
+    folders: list[str] = Field(default_factory=list)
+    types: list[CustomType] = Field([], validation_alias="propertyTypes")
+    object_types: str = Field("", validation_alias="objectTypesFile")
 
 
 class Map(Described):

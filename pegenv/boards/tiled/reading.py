@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,9 +14,11 @@ from pegenv.boards.document import Document, refuse_if_crowded
 from pegenv.boards.layouts import FixtureLayout, PegLayout
 from pegenv.boards.mirroring import MirroredFixture, MirroredPeg
 from pegenv.boards.settings import FORMAT, as_name
-from pegenv.boards.tiled.elements import Layer, Map, MapObject, read_file
-from pegenv.boards.tiled.links import Links
-from pegenv.boards.tiled.properties import CLASSES, Keys, class_keys, keys_of, nested
+from pegenv.boards.tiled.classes import CLASSES, class_keys, edited_defaults, is_resolved
+from pegenv.boards.tiled.elements import Described, Layer, Map, MapObject, Property, read_file
+from pegenv.boards.tiled.links import Links, Resolved
+from pegenv.boards.tiled.project import Project
+from pegenv.boards.tiled.properties import Keys, keys_of, nested
 from pegenv.boards.tiled.shapes import geometry
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import StrPath, refuse_newer_format
@@ -35,12 +38,15 @@ _ADVICE = {
     "remove it, or set shape": "remove that property",
 }
 
+# An object's index in its layer, after those of its groups and its layer. Unlike an id, it cannot repeat.
+Place = tuple[int, ...]
+
 
 class Source(NamedTuple):
     """The object that an entry came from."""
 
     label: str
-    id: object
+    place: Place | None  # None if the object has other shapes too
     class_decides: bool  # whether only its own class says if it is orange
 
 
@@ -59,6 +65,7 @@ class Drawing:
         self.table: dict[str, Any] = {"pegs": [], "fixtures": []}
         self.sources: dict[str, list[Source]] = {"pegs": [], "fixtures": []}
         self.links = Links(self.path.parent, [])
+        self.defaults = cache(self._defaults)
         self._noted: dict[str, list[str]] = defaultdict(list)
 
     def read(self, contents: dict[str, Any] | None = None) -> None:
@@ -68,18 +75,30 @@ class Drawing:
             drawn = validate(Map, contents)
             self.links = Links(self.path.parent, drawn.tilesets)
             self.table |= self._settings(drawn)
-            for layer in drawn.layers:
-                self._add_layer(layer, _Inherited(0, {}))
+            for number, layer in enumerate(drawn.layers):
+                self._add_layer(layer, (number,), _Inherited(0, {}))
             if not self.table["pegs"] and "picture" not in self.table:
                 raise UserError(
                     "the map has no pegs; draw them as objects, on an object layer that is visible"
                 )
 
+    @cached_property
+    def project(self) -> Project:
+        return Project(self.path.parent)
+
+    def _defaults(self, use: str, name: str) -> Keys:
+        """The defaults that the project gives a class, where they are not pegenv's own."""
+        label, known = f"class {quote(name)}", _MAP_KEYS if use == "map" else _ENTRY_KEYS
+        with _naming(label):
+            members = self._usable(self.project.members(use, name), known, label)
+            return edited_defaults(name, keys_of(self.project, members))
+
     @property
     def notes(self) -> list[str]:
         """A line for each kind of thing."""
         lines = []
-        for note, labels in self._noted.items():
+        for note, repeated in self._noted.items():
+            labels = list(dict.fromkeys(repeated))
             more = f" and {len(labels) - MAX_NAMED} more" if len(labels) > MAX_NAMED else ""
             lines.append(f"{self.path}: {', '.join(labels[:MAX_NAMED])}{more}: {note}")
         return lines
@@ -103,7 +122,7 @@ class Drawing:
                 f"the map's orientation is {quote(drawn.orientation)}; make it Orthogonal, in Map Properties"
             )
         with _naming("the map"):
-            keys = keys_of(drawn)
+            keys = self.defaults("map", drawn.class_name) | keys_of(self.project, drawn.properties)
             refuse_newer_format(keys, FORMAT)
             _refuse_unknown(keys, _MAP_KEYS, _ENTRY_KEYS, "an object or a layer")
             size = {"width": drawn.width * drawn.tilewidth, "height": drawn.height * drawn.tileheight}
@@ -113,7 +132,7 @@ class Drawing:
             self._noted[f"it is infinite, and the board is {edges}"].append("the map")
         return settings
 
-    def _add_layer(self, layer: Layer, outer: _Inherited) -> None:
+    def _add_layer(self, layer: Layer, place: Place, outer: _Inherited) -> None:
         label = f"layer {quote(layer.name)}"
         if not layer.visible:
             self._noted["left out, as it is hidden"].append(label)
@@ -124,40 +143,78 @@ class Drawing:
                 self._noted["its parallax is left out"].append(label)
             offset = outer.offset + complex(layer.offsetx, layer.offsety)
             with _naming(label):
-                inherited = _Inherited(offset, outer.keys | _shifted(self._handed_down(layer, label), offset))
-            for inner in layer.layers:
-                self._add_layer(inner, inherited)
-            for each in layer.objects:
-                self._add_object(each, label, inherited)
+                inherited = self._handed_down("layer", layer, label, outer._replace(offset=offset))
+            for number, inner in enumerate(layer.layers):
+                self._add_layer(inner, (*place, number), inherited)
+            for number, each in enumerate(layer.objects):
+                self._add_object(each, (*place, number), label, inherited)
 
-    def _handed_down(self, layer: Layer, label: str) -> Keys:
-        """A layer may be there for another program too, so what a board has no use for is only noted."""
-        keys = CLASSES.get(as_word(layer.class_name), {}) | keys_of(layer)
-        if layer.class_name and as_word(layer.class_name) not in CLASSES:
-            self._noted[f"its class {quote(layer.class_name)} is left out"].append(label)
-        for name in [name for name in keys if _head(name) not in _ENTRY_KEYS]:
-            self._noted[f"its property {quote(name)} is left out, as no object has that key"].append(label)
-            del keys[name]
-        return keys
+    def _handed_down(self, use: str, owner: Described, label: str, outer: _Inherited) -> _Inherited:
+        """With what a layer or a tileset gives its objects."""
+        name = owner.class_name
+        if name and as_word(name) not in CLASSES and not self.project.find(use, name):
+            self._noted[f"its class {quote(name)} is left out"].append(label)
+        keys = keys_of(self.project, self._usable(owner.properties, _ENTRY_KEYS, label))
+        outer, keys = self._with_class(use, name, keys, outer)
+        return outer._replace(keys=outer.keys | CLASSES.get(as_word(name), {}) | _shifted(keys, outer.offset))
 
-    def _add_object(self, table: dict[str, Any], layer: str, inherited: _Inherited) -> None:
+    def _with_class(self, use: str, name: str, own: Keys, outer: _Inherited) -> tuple[_Inherited, Keys]:
+        """What is inherited once the defaults of a class are added, and the keys that are set besides."""
+        if resolved := is_resolved(name, own):
+            edited = edited_defaults(name, own)
+            for key in own:
+                if key not in edited and outer.keys.get(key) not in (None, own[key]):
+                    raise UserError(
+                        f"it has every default of its class, which hides whether its layer's {quote(key)} "
+                        "counts; export the map without Resolve Object Types and Properties"
+                    )
+            own = edited
+        defaults = {} if resolved else self.defaults(use, name)
+        if "motion.kind" in defaults:  # Unlike a layer's, its orbit needs no centre.
+            own = {"motion.kind": defaults["motion.kind"]} | own
+        at_rest = {"motion.kind": None} if resolved or "motion" in map(_head, defaults) else {}
+        return outer._replace(keys=at_rest | outer.keys | _shifted(defaults, outer.offset)), own
+
+    def _usable(self, properties: list[Property], known: list[str], label: str) -> Iterator[Property]:
+        """A layer, a tileset or a class may serve another program too, so the others are only noted."""
+        for each in properties:
+            if _head(as_word(each.name)) in known:
+                yield each
+            else:
+                self._noted[f"its property {quote(each.name)} is left out, as it is no key there"].append(
+                    label
+                )
+
+    def _add_object(self, table: dict[str, Any], place: Place, layer: str, inherited: _Inherited) -> None:
         name = f" {quote(table['name'])}" if table.get("name") else ""
         label = f"object {quote(table.get('id', '?')).strip(chr(39))}{name} in {layer}"
-        notes: list[str] = []
         with _naming(label):
-            drawn, keys = self.links.resolved(validate(MapObject, table), notes)
-            if not drawn.visible:
-                notes.append("left out, as it is hidden")
-            elif drawn.text is not None:
-                notes.append("left out, as it is text")
-            else:
-                entry = _entry(drawn, keys, inherited, notes)
-                group = "fixtures" if _is_fixture(entry) else "pegs"
-                has_say = drawn.template or drawn.gid or "orange" in keys or "orange" in inherited.keys
-                is_plain = as_word(drawn.class_name) in ("", "peg", "orange")
-                self.table[group].append(entry)
-                self.sources[group].append(Source(label, table.get("id"), is_plain and not has_say))
-                refuse_if_crowded(len(self.table["pegs"]), len(self.table["fixtures"]))
+            shapes = self.links.resolved(validate(MapObject, table))
+            for shape in shapes:
+                if not shape.drawn.visible:
+                    self._noted["left out, as it is hidden"].append(label)
+                elif shape.drawn.text is not None:
+                    self._noted["left out, as it is text"].append(label)
+                else:
+                    self._add_shape(shape, place if len(shapes) == 1 else None, label, inherited)
+
+    def _add_shape(self, shape: Resolved, place: Place | None, label: str, inherited: _Inherited) -> None:
+        drawn, owners, tileset = shape
+        name, notes = drawn.class_name, list[str]()
+        if tileset:
+            inherited = self._handed_down("tileset", tileset, f"tileset {quote(tileset.name)}", inherited)
+        keys = keys_of(self.project, *(owner.properties for owner in owners))
+        use = "tile" if tileset and not self.project.find("object", name) else "object"
+        inherited, own = self._with_class(use, name, keys, inherited)
+        entry = _entry(drawn, own, inherited, notes)
+        group = "fixtures" if _is_fixture(entry) else "pegs"
+        has_say = len(owners) > 1 or "orange" in keys or "orange" in inherited.keys
+        is_plain = as_word(name) in ("", "peg", "orange") and not any(
+            self.defaults("object", each) for each in (name, "peg", "orange")
+        )
+        self.table[group].append(entry)
+        self.sources[group].append(Source(label, place, is_plain and not has_say))
+        refuse_if_crowded(len(self.table["pegs"]), len(self.table["fixtures"]))
         for note in notes:
             self._noted[note].append(label)
 
@@ -183,10 +240,12 @@ def _entry(drawn: MapObject, properties: Keys, inherited: _Inherited, notes: lis
     entry |= settled
     if as_word(entry.get("shape")) == "bar" and own.get("radius") is None:
         entry.pop("radius", None)
-    if "motion.kind" in own and own["motion.kind"] is None:
+    if (inherited.keys | own).get("motion.kind", True) is None:
         entry.pop("motion", None)
     if isinstance(motion := entry.get("motion"), dict):  # A class lists the keys of every kind of motion.
-        entry["motion"] = {key: value for key, value in motion.items() if (key, value) not in _AT_REST}
+        origin = [("x", inherited.offset.real), ("y", inherited.offset.imag)]
+        unused = _AT_REST if as_word(motion.get("kind")) == "orbit" else _AT_REST + origin
+        entry["motion"] = dict(pair for pair in motion.items() if pair not in unused)
     if as_word(own.get("motion.kind")) == "orbit" and "x" in settled:
         entry["motion"] = {"x": settled["x"], "y": settled["y"]} | entry["motion"]
     return entry
@@ -229,9 +288,11 @@ def _naming(source: object) -> Iterator[None]:
 
 
 def linked_files(path: StrPath) -> list[Path]:
-    """The templates and tilesets that a map reads, as far as it can be read. Other files have none."""
+    """A map's templates, tilesets and project, as far as it can be read. Other files have none."""
     drawing = Drawing(path)
+    files = []
     if drawing.path.suffix.lower() in MAP_SUFFIXES:
         with suppress(UserError):
+            files = drawing.project.files
             drawing.read()
-    return list(dict.fromkeys(drawing.links.files))
+    return list(dict.fromkeys(drawing.links.files + files))

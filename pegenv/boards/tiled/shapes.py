@@ -17,6 +17,7 @@ from pegenv.kernel.rules.constants import PIXEL
 from pegenv.tables import as_word
 
 NEARLY_ROUND = 0.9  # An ellipse this round was meant for a circle, and drawn by hand.
+CLICK_SIZE = 20  # px
 
 _TOOLS = {
     "circle": "an ellipse or a point",
@@ -25,13 +26,23 @@ _TOOLS = {
 }
 
 
+def as_shown(drawn: MapObject) -> MapObject:
+    """A shape that was placed by one click has no size, and Tiled shows a small one round that point."""
+    if drawn.width or drawn.height or drawn.point or drawn.polygon is not None or drawn.polyline is not None:
+        return drawn
+    corner = drawn.place - turned(CLICK_SIZE * (0.5 + 0.5j), drawn.rotation)
+    return drawn.model_copy(
+        update={"x": corner.real, "y": corner.imag, "width": CLICK_SIZE, "height": CLICK_SIZE}
+    )
+
+
 def geometry(drawn: MapObject, keys: Keys, notes: list[str]) -> Keys:
     """The keys that the drawing settles, given the object's others. `x`, `y` is its top left on the map."""
     own_shape = FIXTURE_DEFAULTS.get(str(as_word(keys.get("kind"))), {}).get("shape")
     layout, shape = as_word(keys.get("layout")), as_word(keys.get("shape"))
     if drawn.polygon is not None or drawn.polyline is not None:
         found = _path(drawn, layout, shape, is_spaced="count" in keys or "spacing" in keys)
-    elif drawn.point or not (drawn.width or drawn.height):
+    elif drawn.point:
         turn = {"angle": _angle(drawn)} if drawn.rotation and (shape or own_shape) == "bar" else {}
         found = _place(drawn, 0) | turn
     elif layout:
@@ -73,7 +84,7 @@ def _capsule(drawn: MapObject) -> Keys:
 def _path(drawn: MapObject, layout: object, shape: object, is_spaced: bool) -> Keys:
     """With no more said, each side is one capsule."""
     is_closed = drawn.polygon is not None
-    points = _points(drawn, (complex(at.x, at.y) for at in drawn.polygon or drawn.polyline or ()))
+    points = _points(drawn, (at.place for at in drawn.polygon or drawn.polyline or ()))
     if shape == "rail" or layout in ("curve", "line"):
         return {"points": points + points[:1] * is_closed}
     if layout:
@@ -125,7 +136,7 @@ def _place(drawn: MapObject, point: complex) -> Keys:
 
 def _points(drawn: MapObject, points: Iterable[complex]) -> list[list[float]]:
     """Where points of the object's own lie on the map."""
-    return [_rounded(complex(drawn.x, drawn.y) + turned(point, drawn.rotation)) for point in points]
+    return [_rounded(drawn.place + turned(point, drawn.rotation)) for point in points]
 
 
 def turned(point: complex, degrees: float) -> complex:

@@ -7,26 +7,24 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from pegenv.errors import UserError
-from pegenv.files import MAX_NESTING, StrPath, read_text
+from pegenv.files import MAX_NESTING, StrPath
 
-_LAYER_TYPES = {
+LAYER_TYPES = {
     "layer": "tilelayer",
     "objectgroup": "objectgroup",
     "imagelayer": "imagelayer",
     "group": "group",
 }
-_LISTS = {"object": "objects", "tile": "tiles", "tileset": "tilesets"}
+_LISTS = {"object": "objects", "tile": "tiles", "tileset": "tilesets", "objecttype": "propertyTypes"}
+_BLANKS = {"int": "0", "float": "0", "bool": "false"}
 _MARKS = ("ellipse", "capsule", "point", "text")
 
 
-def read_xml(path: StrPath) -> Element:
-    """A file's root element, with its comments."""
-    text = read_text(path)
+def parse_xml(text: str, path: StrPath) -> Element:
     if re.search("<!(ENTITY|ATTLIST)", text):  # Either can make a small file vast. Tiled writes neither.
         raise UserError(f"{path}: it declares XML entities or attributes of its own; remove its DOCTYPE")
-    parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))
     try:
-        root = ElementTree.fromstring(text, parser)
+        root = ElementTree.fromstring(text)
     except ElementTree.ParseError as error:
         raise UserError(f"{path}: not valid XML: {error if text.strip() else 'the file is empty'}") from None
     level = [root]
@@ -37,19 +35,19 @@ def read_xml(path: StrPath) -> Element:
     return root
 
 
-def xml_text(root: Element) -> str:
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
-
-
 def as_table(element: Element) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for child in element:
         if child.tag == "properties":
             table.setdefault("properties", []).extend(map(_property, child.findall("property")))
-        elif child.tag in _LAYER_TYPES:
-            table.setdefault("layers", []).append(as_table(child) | {"type": _LAYER_TYPES[child.tag]})
-        elif element.tag == "template" or child.tag == "tileoffset":
+        elif child.tag == "property" and element.tag == "objecttype":
+            table.setdefault("properties", []).append(child.attrib | {"value": child.get("default", "")})
+        elif element.tag in ("template", "tile") or child.tag in ("tileoffset", "grid"):
             table[child.tag] = as_table(child)
+            if child.tag == "image":
+                table |= {f"image{side}": child.get(side, 0) for side in ("width", "height")}
+        elif child.tag in LAYER_TYPES:
+            table.setdefault("layers", []).append(as_table(child) | {"type": LAYER_TYPES[child.tag]})
         elif child.tag in _LISTS:
             table.setdefault(_LISTS[child.tag], []).append(as_table(child))
         elif child.tag in _MARKS:
@@ -64,8 +62,12 @@ def as_table(element: Element) -> dict[str, Any]:
 
 
 def _property(element: Element) -> dict[str, Any]:
-    value: Any = element.get("value", element.text or "")  # Text of several lines stands between the tags.
-    if element.get("type") == "class":
+    kind = element.get("type", "")
+    # Text of several lines stands between the tags.
+    value: Any = element.get("value") or element.text or _BLANKS.get(kind, "")
+    if kind == "list":
+        value = [_property(item) for item in element.findall("item")]
+    elif kind == "class":
         members = map(_property, element.findall("properties/property"))
         value = {member.get("name", ""): member["value"] for member in members}
     return element.attrib | {"value": value}
