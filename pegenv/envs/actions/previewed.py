@@ -15,7 +15,7 @@ SHOTS, MAX_SHOTS = 256, 16384
 # How far aim, power and wait go round their ranges from one column to the next. Those for other sizes than
 # the released one are the best of a search that kept shots apart in every pair of knobs, from 64 to 2,048.
 _STRIDES = {SHOTS: (27 / SHOTS, 33 / SHOTS, 51 / SHOTS)}
-_OTHER_STRIDES = (0.781227, 0.367528, 0.35849)
+_OTHER_STRIDES = (0.107993, 0.469247, 0.288616)
 
 
 @functools.lru_cache(8)
