@@ -12,12 +12,15 @@ import typer
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from pegenv.cli.common import JsonFlag, err, print_json, say, tell
+from pegenv.cli.endings import stop_if_interrupted
+from pegenv.envs.plug_ins import is_import_path
 from pegenv.errors import UserError, require_extra
 from pegenv.files import command_line
 
 from .archive import Archive, Row, load_archive
-from .recipe import Recipe
-from .recipe_files import built_in_recipes, load_recipe, overridden, recipe_path
+from .modes import Modes
+from .recipe import SHIPPED, Recipe
+from .recipe_files import built_in_recipes, load_recipe, overridden, playing, recipe_from, recipe_path
 from .run_folder import (
     AGENT_FILE,
     CHECKPOINT_FILE,
@@ -27,14 +30,27 @@ from .run_folder import (
     locked,
     same_file,
 )
+from .trained import archive_of
 
-DEFAULT_RECIPE = "ppo-lanes"
+DEFAULT_RECIPE = "previews"
+RECIPE_FOR_NETWORK = {"previews": DEFAULT_RECIPE, "lanes": "ppo-lanes", "stock": "ppo-bins"}
 CONFIG_HELP = f"A recipe's file, or one of {', '.join(built_in_recipes())}. By default {DEFAULT_RECIPE}."
 
 
 def train(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run's folder: agent, checkpoint and logs.")],
     config: Annotated[str | None, typer.Argument(metavar="[CONFIG]", help=CONFIG_HELP)] = None,
+    env: Annotated[
+        str | None, typer.Option(metavar="ID", help="What to play, such as pegenv/Arcade-v1 or siege.")
+    ] = None,
+    board: Annotated[
+        list[str] | None,
+        typer.Option("--board", metavar="BOARD", help="Play this file, folder or level. Repeatable."),
+    ] = None,
+    start: Annotated[
+        str | None,
+        typer.Option("--from", metavar="AGENT", help="Start from a run, or from generalist or ppo."),
+    ] = None,
     steps: Annotated[
         int | None, typer.Option(metavar="N", help="Shots to train for, instead of the recipe's.")
     ] = None,
@@ -50,8 +66,10 @@ def train(
     """Train an agent. Ctrl-C saves the run, and --resume goes on with it.
 
     Examples:
-      # Train by the default recipe.
+      # Learn Classic, in half a minute.
       pegenv train --out runs/first
+      # Learn a board of your own, starting from the shipped agent.
+      pegenv train --out runs/mine --board mine.toml --from generalist
       # A short run of another recipe.
       pegenv train siege --out runs/siege --steps 200000
     """
@@ -61,10 +79,13 @@ def train(
     recipe_file = recipe_path(config) if config else None
     with locked(out):
         checkpoint = _checkpoint_in(out) if resume else None
+        recipe = checkpoint.recipe if checkpoint and not config else load_recipe(config or DEFAULT_RECIPE)
+        if start:
+            recipe = _starting_from(start, recipe, bool(config or checkpoint))
+        recipe = overridden(playing(recipe, env, board), overrides)
         if checkpoint:
-            recipe = _resumed_recipe(checkpoint.recipe, config, overrides)
+            _refuse_changes(checkpoint.recipe, recipe)
         else:
-            recipe = load_recipe(config or DEFAULT_RECIPE, overrides)
             check_unused(out, recipe)
         check_inputs_are_safe(out, recipe, recipe_file)
         final = train_in_view(recipe, out, checkpoint, same_file(recipe_file, out / RECIPE_FILE), device)
@@ -81,15 +102,27 @@ def _checkpoint_in(folder: Path) -> Archive:
     return load_archive(folder / CHECKPOINT_FILE)
 
 
-def _resumed_recipe(saved: Recipe, config: str | None, overrides: list[str]) -> Recipe:
-    """The run's own recipe. Repeating the first command's arguments is fine; only `steps` may differ."""
-    asked = load_recipe(config, overrides) if config else overridden(saved, overrides)
+def _starting_from(agent: str, recipe: Recipe, chosen: bool) -> Recipe:
+    """With the agent's network and modes. Unless the user has `chosen` the recipe, it is one that suits."""
+    start = agent if agent in SHIPPED else str(Path(os.path.expanduser(agent)).absolute())
+    theirs = archive_of(start).recipe
+    if not chosen:
+        recipe = load_recipe("dqn" if theirs.dqn else RECIPE_FOR_NETWORK[theirs.policy.network])
+    if (theirs.policy.network, bool(theirs.dqn)) != (recipe.policy.network, bool(recipe.dqn)):
+        raise UserError(f"{agent} has another kind of network than this recipe trains; leave out the recipe")
+    if is_import_path(own := theirs.env.obs_mode) and own != recipe.env.obs_mode:
+        raise UserError(f"{agent} observes through the code {own}; if you trust it, give a recipe that does")
+    env = recipe.env.model_dump(exclude=set(Modes.__annotations__)) | theirs.env.modes()
+    return recipe_from({**recipe.to_dict(), "start": start, "env": env, "policy": theirs.policy}, agent)
+
+
+def _refuse_changes(saved: Recipe, asked: Recipe) -> None:
+    """Repeating the first command's arguments is fine; only `steps` may differ."""
     if changed := [key for key, value in asked if key != "steps" and value != getattr(saved, key)]:
         raise UserError(
             f"a resumed run can change only its steps, and this changes {', '.join(changed)}; "
             "give just --out, --resume and --steps, or start a new run"
         )
-    return asked
 
 
 def train_in_view(
@@ -134,6 +167,7 @@ def _progress(recipe: Recipe, checkpoint: Archive | None) -> Iterator[Callable[[
         task = bar.add_task("Starting", total=recipe.steps, completed=checkpoint.steps if checkpoint else 0)
 
         def show(state: Archive) -> None:
+            stop_if_interrupted()
             stage, _ = recipe.stage_at(state.steps)
             bar.update(task, description=f"Training ({stage})", completed=state.steps)
             if state.just_evaluated:

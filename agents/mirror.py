@@ -26,7 +26,7 @@ def mirror_aims(actions: np.ndarray, envs: PegVectorEnv, bins: Bins | None) -> n
     if isinstance(space, spaces.MultiDiscrete):
         actions[boards, 1] = space.nvec[1] - 1 - actions[boards, 1]
     elif isinstance(space, spaces.Discrete):
-        grid = np.arange(space.n).reshape(bins or bins_of({"action_mode": "discrete"}))
+        grid = np.arange(space.n).reshape(*(bins or bins_of({"action_mode": "discrete"})), -1)
         actions[boards] = grid[:, ::-1].flat[actions[boards]]
     else:
         actions[boards, 1] *= -1

@@ -19,6 +19,7 @@ class Modes(TypedDict, total=False):
     obs_mode: str
     image_size: tuple[int, int]
     peg_rows: int
+    preview_shots: int
     action_mode: str
     action_bins: Bins
     timing: bool
@@ -50,23 +51,15 @@ def without_waiting(knobs: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
 def check_actions(modes: Modes, envs: PegVectorEnv) -> None:
     """Raise a `UserError` unless `envs` reads actions as an agent with these modes means them."""
     mode, space = modes.get("action_mode", "continuous"), envs.single_action_space
-    if "preview" in (mode, envs.action_mode):
-        fits = mode == envs.action_mode
-    elif isinstance(space, spaces.MultiDiscrete):
-        fits = mode == "bins" and space.nvec.tolist()[:3] == list(bins_of(modes))[:3]
-    elif isinstance(space, spaces.Discrete):
-        fits = mode == "discrete" and space.n == math.prod(bins_of(modes)) and _has_grid(envs, bins_of(modes))
-    else:
-        fits = mode == ("integer" if space.dtype == np.int64 else "continuous")
-    if not fits:
+    if mode != envs.action_mode or (mode in DEFAULT_BINS and _grid_of(envs) != tuple(bins_of(modes))[:3]):
         refuse(modes, f"this environment would misread its actions (the action space is {space})")
 
 
-def _has_grid(envs: PegVectorEnv, bins: Bins) -> bool:
-    """Two grids of one size have the same space. They differ in where one step along each axis leads."""
-    steps = np.tile(np.diag(np.greater(bins, 1)).astype(np.int64), (envs.num_envs, 1, 1))
-    actions = steps @ (bins[1] * bins[2], bins[2], 1)
-    return np.array_equal(envs.decode(actions), shots_in_bins(steps, bins, envs.arcs))
+def _grid_of(envs: PegVectorEnv) -> tuple[int, ...] | None:
+    """Without its waits. None for the grid that a fixed cannon has by default."""
+    grid, space = (envs.action_bins or DEFAULT_BINS[envs.action_mode])[:3], envs.single_action_space
+    size = space.nvec.prod() if isinstance(space, spaces.MultiDiscrete) else spaces.flatdim(space)
+    return None if size % math.prod(grid) else grid
 
 
 def refuse(modes: Modes, reason: str) -> NoReturn:

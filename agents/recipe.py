@@ -1,11 +1,13 @@
 """A training recipe: the environment, the policy, and the stages that teach it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WrapValidator, model_validator
 
+from pegenv.cli.sources import resolve_boards
 from pegenv.envs.plug_ins import is_import_path
 from pegenv.envs.vary import Ranges, read_ranges
 from pegenv.errors import quote
@@ -17,10 +19,13 @@ from .modes import Modes, with_bins
 from .search import Objective
 from .shapes import LANES
 
+FORMAT = 2
+SHIPPED = ("generalist", "ppo")  # The built-in agents that a run can start from.
 MAX_ACTIONS = 2**17
 
 Count = Annotated[int, Field(ge=1, le=2**16), NotTruthValue]
 Size = Annotated[int, Field(ge=1, le=1024), NotTruthValue]
+Previews = Annotated[int, Field(ge=1, le=2**14), NotTruthValue]
 LevelNumber = Annotated[int, Field(ge=0, le=2**30), NotTruthValue]
 Fraction = Annotated[float, Field(ge=0, le=1), NotTruthValue]
 Positive = Annotated[float, Field(gt=0, le=1000), NotTruthValue]
@@ -41,6 +46,11 @@ def _import_path(given: str) -> str:
     return given
 
 
+def _boards_in(entry: str) -> Sequence[object]:
+    """A recipe's paths are absolute. Anything else names levels as a command does, such as `arcade:4`."""
+    return [entry] if Path(entry).is_absolute() else [each.board for each in resolve_boards([entry])]
+
+
 class OtherEnv(Table):
     """An environment that takes turns with the recipe's own, from which it has what it leaves out."""
 
@@ -53,14 +63,15 @@ class Env(Table):
     """The environment's id and keywords."""
 
     id: str = CLASSIC
-    more_ids: tuple[str, ...] | None = Field(default=None, max_length=16)
-    more: tuple[OtherEnv, ...] | None = Field(default=None, max_length=16)
+    more: tuple[OtherEnv, ...] | None = Field(default=None, max_length=32)
     num_envs: Annotated[int, Field(ge=2, le=4096), NotTruthValue] = 256
     obs_mode: OrOwn[Word[Literal["features", "pegs", "image", "preview"]]] = "features"
     image_size: tuple[Size, Size] | None = None
     peg_rows: Size | None = None
+    preview_shots: Previews | None = None
     action_mode: Word[Literal["bins", "continuous", "discrete", "preview"]] = "bins"
     action_bins: tuple[Size, Size, Size] | None = None
+    timing: bool | None = None
     reward_mode: OrOwn[Word[Literal["score", "win"]]] = "score"
     reward_scale: Positive = 0.0005
     shot_noise: Weight = 0.0
@@ -77,18 +88,20 @@ class Env(Table):
         return self.board is None and self.generator is None
 
     def keywords(self) -> dict[str, Any]:
-        own = {"id", "more_ids", "more", "num_envs", "generator"}
+        own = {"id", "more", "num_envs", "generator"}
         return {**self.model_dump(exclude=own, exclude_none=True), **self.levels(), **self.modes()}
 
     def levels(self) -> dict[str, Any]:
         """The keywords that say what is played, in training and in its evaluations."""
-        given = self.model_dump(include={"preset", "board", "vary"}, exclude_none=True)
+        given = self.model_dump(include={"preset", "vary"}, exclude_none=True)
+        if self.board:
+            return given | {"board": [board for entry in self.board for board in _boards_in(entry)]}
         return given | ({"board": self.generator} if self.generator else {})
 
     def in_turn(self) -> list[Self]:
         """This one and the others, which get a round each."""
-        others = [*(OtherEnv(id=name) for name in self.more_ids or ()), *(self.more or ())]
-        return [self, *(self.model_copy(update=other.model_dump(exclude_none=True)) for other in others)]
+        changes = [other.model_dump(exclude_none=True) for other in self.more or ()]
+        return [self, *(self.model_copy(update=change) for change in changes)]
 
     def modes(self) -> Modes:
         """The keywords that a trained agent needs in order to play."""
@@ -103,6 +116,7 @@ class Policy(Table):
     dilations: tuple[Annotated[int, Field(ge=1, lt=LANES), NotTruthValue], ...] = Field(
         default=(3,), max_length=16
     )
+    second_look: Annotated[int, Field(ge=0, le=2**14), NotTruthValue] = 0
 
 
 def rate_at(highest: float, progress: float) -> float:
@@ -170,10 +184,11 @@ class Evaluation(Table):
 class Recipe(Table):
     """All that decides the result of a training run."""
 
-    format: Annotated[int, Field(ge=1, le=1), NotTruthValue] = 1
+    format: Annotated[int, Field(ge=1, le=FORMAT), NotTruthValue, AfterValidator(lambda _: FORMAT)] = FORMAT
     seed: Annotated[int, Field(ge=0, le=2**64 - 1), NotTruthValue] = 0
     steps: Annotated[int, Field(ge=1, le=10**12), NotTruthValue] = 1_000_000
     threads: Annotated[int, Field(ge=1, le=256), NotTruthValue] = 1
+    start: str | None = None
     env: Env = Field(default_factory=Env)
     policy: Policy = Field(default_factory=Policy)
     distil: Distil | None = None
@@ -225,9 +240,19 @@ class Recipe(Table):
             '[distil] needs policy.network = "lanes"': self.distil and not lanes,
             '[rehearse] needs policy.network = "lanes" or "previews"': self.rehearse
             and not (lanes or previews),
-            'policy.network = "previews" needs env.obs_mode and env.action_mode = "preview"': (
-                previews and not env.obs_mode == env.action_mode == "preview"
+            'policy.network = "previews" needs env.obs_mode = "preview"': (
+                previews and env.obs_mode != "preview"
             ),
+            'policy.network = "previews" needs env.action_mode = "continuous" or "preview"': (
+                previews and env.action_mode not in ("continuous", "preview")
+            ),
+            'policy.second_look needs policy.network = "previews" and env.action_mode = "continuous"': (
+                self.policy.second_look and not (previews and env.action_mode == "continuous")
+            ),
+            'env.preview_shots needs env.obs_mode or env.action_mode = "preview"': (
+                env.preview_shots and "preview" not in (env.obs_mode, env.action_mode)
+            ),
+            'policy.network = "lanes" cannot use env.timing; choose "previews"': lanes and env.timing,
             'policy.network = "previews" needs a policy.width of 2 or more, and takes no dilations': (
                 previews and (self.policy.width < 2 or self.policy.dilations != Policy().dilations)
             ),

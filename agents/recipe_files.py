@@ -1,16 +1,21 @@
 """Finding a recipe, reading it, and changing its settings from the command line."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
+from pegenv.difficulty.evaluation import env_id_for
 from pegenv.errors import UserError, quote, suggest
 from pegenv.files import read_table, refuse_newer_format
 from pegenv.tables import validate
 
-from .recipe import Recipe
+from .recipe import FORMAT, SHIPPED, Recipe
+
+_WHAT_IS_PLAYED = {"more", "generator", "num_levels", "start_level"}
+_LEVELS = re.compile(r"campaign|[\w.:]{2,}:\d+(-\d+)?")
 
 
 def built_in_recipes() -> dict[str, Path]:
@@ -38,7 +43,12 @@ def load_recipe(config: str | Path, overrides: Iterable[str] = ()) -> Recipe:
 
 
 def recipe_from(table: dict[str, object], source: object) -> Recipe:
-    refuse_newer_format(table, source=source)
+    refuse_newer_format(table, FORMAT, source)
+    env = table.get("env")
+    if isinstance(env, dict) and isinstance(ids := env.get("more_ids"), list):  # Of format 1.
+        more = env.get("more", [])
+        env["more"] = [*({"id": each} for each in ids), *more] if isinstance(more, list) else more
+        del env["more_ids"]
     return validate(Recipe, table, source)
 
 
@@ -52,6 +62,19 @@ def overridden(recipe: Recipe, overrides: Iterable[str]) -> Recipe:
         if not equals or not isinstance(keys, dict):
             raise UserError(f"cannot read the setting {quote(override)}; write it like ppo.gamma=0.5")
         keys[key] = _value_of(text)
+    _resolve_paths(table, Path.cwd())
+    return recipe_from(table, "on the command line")
+
+
+def playing(recipe: Recipe, env_id: str | None, boards: list[str] | None) -> Recipe:
+    """The recipe on another id or on other boards, in place of all that it would have played."""
+    if not (env_id or boards):
+        return recipe
+    table = recipe.to_dict()
+    table["env"] = env = recipe.env.model_dump(mode="json", exclude=_WHAT_IS_PLAYED, exclude_none=True)
+    env |= {"id": env_id_for(None, env_id or recipe.env.id), "board": boards or None}
+    if boards:
+        env.get("vary", {}).pop("stretch", None)  # A designer's board is never stretched.
     _resolve_paths(table, Path.cwd())
     return recipe_from(table, "on the command line")
 
@@ -71,6 +94,13 @@ def _resolve_paths(table: dict[str, object], folder: Path) -> None:
         distil["teacher"] = os.path.expanduser(distil["teacher"])
     if isinstance(env, dict) and isinstance(boards := env.get("board"), str | list):
         env["board"] = [
-            str((folder / os.path.expanduser(board)).absolute()) if isinstance(board, str) else board
+            _found(board, folder) if isinstance(board, str) else board
             for board in ([boards] if isinstance(boards, str) else boards)
         ]
+    if isinstance(start := table.get("start"), str) and start not in SHIPPED:
+        table["start"] = _found(start, folder)
+
+
+def _found(name: str, folder: Path) -> str:
+    path = folder / os.path.expanduser(name)
+    return name if _LEVELS.fullmatch(name) and not path.exists() else str(path.absolute())

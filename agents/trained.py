@@ -15,23 +15,34 @@ from pegenv.errors import UserError, require_extra
 from .archive import Archive, load_archive
 from .lanes import LaneAgent
 from .previews import PreviewAgent
+from .recipe import SHIPPED
 from .run_folder import AGENT_FILE
 from .shapes import FEATURES
 
-SHIPPED = Path(__file__).with_name("ppo.npz")
+
+def archive_of(agent: str) -> Archive:
+    """Of a shipped agent, a run's folder or an .npz."""
+    path = Path(__file__).with_name(f"{agent}.npz") if agent in SHIPPED else Path(agent)
+    path = path / AGENT_FILE if path.is_dir() else path
+    if path.suffix.lower() != ".npz":
+        raise UserError(
+            f"{agent} is no agent that `pegenv train` made; name a run's folder, its .npz, "
+            f"{' or '.join(SHIPPED)}. A .zip goes on learning in stable-baselines3, after its `load`"
+        )
+    return load_archive(path)
 
 
 @cache
 def shipped() -> LaneAgent:
     """The built-in agent `ppo`, made by `pegenv train general`."""
-    archive = load_archive(SHIPPED)
+    archive = archive_of("ppo")
     return LaneAgent(archive.recipe, archive.weights)
 
 
 @cache
 def generalist() -> PreviewAgent:
     """The built-in agent `generalist`, made by `pegenv train generalist`."""
-    archive = load_archive(SHIPPED.with_name("generalist.npz"))
+    archive = archive_of("generalist")
     return PreviewAgent(archive.recipe, archive.weights)
 
 
@@ -53,7 +64,7 @@ def agent_of(archive: Archive) -> Agent:
     if recipe.policy.network == "previews":
         player = PreviewAgent(recipe, archive.weights)
         blank: Any = create_empty_array(preview.space_of(1))
-        player.scores(**blank)
+        player.scores(blank["shots"], player.context(**blank), np.arange(1))
         return player
     if (recipe.policy.network, recipe.env.obs_mode, recipe.env.action_mode) == ("lanes", "features", "bins"):
         agent = LaneAgent(recipe, archive.weights)

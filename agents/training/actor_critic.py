@@ -11,8 +11,8 @@ from pegenv.errors import UserError
 
 from ..previews import INPUTS, PREVIEW_SCALARS, SEEN
 from ..shapes import LANES
-from .choices import BinnedChoice, Choice, MixtureChoice, RowChoice
-from .network import LaneNetwork, PreviewNetwork
+from .choices import BinnedChoice, Choice, ColumnChoice, MixtureChoice
+from .network import LaneNetwork, PreviewNetwork, for_each_column
 from .readers import reader_for
 
 CRITIC_WIDTH = 64
@@ -63,7 +63,7 @@ class LaneActorCritic(ActorCritic):
         dilations: A residual block for each, which looks that many lanes to either side.
 
     Raises:
-        ValueError: The network cannot work with one of the spaces.
+        ValueError: The network cannot work with one of the spaces, or the cannon is fixed.
     """
 
     def __init__(
@@ -74,6 +74,11 @@ class LaneActorCritic(ActorCritic):
         dilations: Sequence[int] = (3,),
     ) -> None:
         nn.Module.__init__(self)
+        if getattr(action_space, "fixed_cannon", False):
+            raise UserError(
+                "the lane network chooses a place on the rail, and this cannon is fixed; "
+                'use PreviewPolicy with obs_mode="preview", or the recipe previews'
+            )
         self.reader = reader_for(observation_space)
         summary = self.reader.channels + self.reader.scalars
         self.network = LaneNetwork(self.reader.channels, summary, width, dilations)
@@ -95,20 +100,49 @@ class LaneActorCritic(ActorCritic):
 
 
 class PreviewActorCritic(ActorCritic):
-    """For `preview` observations and actions: one small network scores each shot by its preview."""
+    """Scores each column of the `preview` observation with one small network, and plays one of those shots.
 
-    def __init__(self, width: int) -> None:
+    Call it on a batch of observations, as a dict of tensors: `actions, values, log_probs = network(obs)`.
+
+    Args:
+        observation_space: Of one board: `preview`, with any number of shots.
+        action_space: Of one board: `continuous` or `preview`, with or without `timing`.
+        width: The units of its first layer. The second has half as many.
+
+    Raises:
+        ValueError: The network cannot work with one of the spaces.
+    """
+
+    def __init__(self, observation_space: spaces.Space, action_space: spaces.Space, width: int = 32) -> None:
         nn.Module.__init__(self)
+        self.knobs = _knobs_of(observation_space, action_space)
         self.network = PreviewNetwork(INPUTS, INPUTS + PREVIEW_SCALARS, width)
         self.score = _quiet_layer(width // 2, 1)
         self.critic = _critic(INPUTS + PREVIEW_SCALARS)
 
     def _read(self, obs: Any) -> tuple[Tensor, Tensor]:
-        shots = obs["shots"][:, SEEN]
-        return shots, torch.cat([shots.mean(2), obs["scalars"]], dim=1)
+        return obs["shots"], torch.cat([obs["shots"][:, SEEN].mean(2), obs["scalars"]], dim=1)
 
     def _choice(self, row: Tensor, summary: Tensor) -> Choice:
-        return RowChoice(self.score(self.network(row, summary)).squeeze(-1))
+        logits = for_each_column(self.score, self.network(row[:, SEEN], summary))[:, 0]
+        return ColumnChoice(logits, row[:, : self.knobs] if self.knobs else None)
+
+
+def _knobs_of(observations: spaces.Space, actions: spaces.Space) -> int:
+    """The numbers in a continuous action, or 0 for `preview` actions."""
+    columns = observations.spaces.get("shots") if isinstance(observations, spaces.Dict) else None
+    if columns is None or not columns.shape or columns.shape[0] != SEEN.start + INPUTS:
+        raise UserError(
+            'the preview network needs obs_mode="preview", as pegenv/Arcade-v1 has by default; '
+            f"these observations are {observations}"
+        )
+    if actions == spaces.Discrete(columns.shape[1]):
+        return 0
+    if actions not in (spaces.Box(-1, 1, (3,)), spaces.Box(-1, 1, (4,))):
+        raise UserError(
+            f'the preview network needs action_mode="continuous" or "preview"; these actions are {actions}'
+        )
+    return spaces.flatdim(actions)
 
 
 def _bins_of(space: spaces.Space) -> list[int] | None:

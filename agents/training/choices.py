@@ -77,27 +77,32 @@ class MixtureChoice:
         return _entropy(self.lanes) + (self.lanes.exp() * gaussians).sum(-1)
 
 
-class RowChoice:
-    """For `action_mode="preview"`: one of the previewed shots. Its actions are shaped (boards, k)."""
+class ColumnChoice:
+    """One of the previewed shots. Its action is its number, (boards, k), or else its column's `knobs`."""
 
-    def __init__(self, logits: Tensor) -> None:
-        self.shots = logits.log_softmax(-1)
+    def __init__(self, logits: Tensor, knobs: Tensor | None) -> None:
+        self.shots, self.knobs = logits.log_softmax(-1), knobs
 
     def mode(self) -> Tensor:
-        return self.shots.argmax(-1, keepdim=True)
+        return self._action(self.shots.argmax(-1, keepdim=True))
 
     @torch.no_grad()
     def sample(self, k: int) -> Tensor:
-        return _draw(self.shots, k)
+        return self._action(_draw(self.shots, k))
 
     def log_prob(self, actions: Tensor) -> Tensor:
-        return self.shots.gather(1, actions.long())
+        if self.knobs is not None:  # The columns' rail_t rises evenly from -1 to 1.
+            actions = (actions[..., 0] + 1) / 2 * self.shots.shape[1]
+        return self.shots.gather(1, actions.long().view(len(actions), -1).clamp(0, self.shots.shape[1] - 1))
 
     def entropy(self, actions: Tensor) -> Tensor:
         return _entropy(self.shots)
 
+    def _action(self, columns: Tensor) -> Tensor:
+        return columns if self.knobs is None else self.knobs.take_along_dim(columns[:, None], 2).mT
 
-Choice = BinnedChoice | MixtureChoice | RowChoice
+
+Choice = BinnedChoice | MixtureChoice | ColumnChoice
 
 
 def _in_lanes(values: Tensor, lane: Tensor) -> Tensor:

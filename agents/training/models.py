@@ -55,7 +55,7 @@ def training_env(env: Env) -> VecEnv:
 def build_model(recipe: Recipe, env: VecEnv, device: torch.device | str = "cpu") -> Model:
     """A model with fresh weights. Stages other than DQN all train the policy of one PPO model."""
     policy: type[BasePolicy] | str = LanePolicy
-    policy_kwargs = recipe.policy.model_dump(exclude={"network"})
+    policy_kwargs = recipe.policy.model_dump(include={"width", "dilations"})
     if recipe.policy.network == "previews":
         policy, policy_kwargs = PreviewPolicy, {"width": recipe.policy.width}
     if recipe.policy.network == "stock":

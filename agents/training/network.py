@@ -38,7 +38,7 @@ class LaneNetwork(nn.Module):
 
 
 class PreviewNetwork(nn.Module):
-    """From (boards, channels, shots) and a summary of the board to (boards, shots, width / 2).
+    """From (boards, channels, shots) and a summary of the board to (boards, width / 2, shots).
 
     `PreviewAgent` repeats this forward pass in numpy.
     """
@@ -50,9 +50,14 @@ class PreviewNetwork(nn.Module):
         self.second = nn.Linear(width, width // 2)
 
     def forward(self, shots: Tensor, summary: Tensor) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=NATIVE_BFLOAT16):
-            hidden = self.first(shots.transpose(1, 2) * GAIN) + self.context(summary * GAIN)[:, None]
-            return self.second(hidden.relu_()).relu_().float()
+        first = (self.first.weight * GAIN).expand(len(shots), -1, -1)
+        hidden = self.context(summary * GAIN)[..., None].baddbmm(first, shots)
+        return for_each_column(self.second, hidden.relu_()).relu_()
+
+
+def for_each_column(layer: nn.Linear, columns: Tensor) -> Tensor:
+    """A layer on (boards, channels, shots) as it lies. Moving the channels last costs more than the layer."""
+    return layer.bias[:, None].baddbmm(layer.weight.expand(len(columns), -1, -1), columns)
 
 
 def _along_rail(inputs: int, outputs: int, taps: int, dilation: int) -> nn.Conv2d:

@@ -1,4 +1,4 @@
-"""The networks as policies for stable-baselines3's PPO, and settings with which it learns."""
+"""The networks as policies for stable-baselines3's PPO and A2C, and settings with which PPO learns."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ import torch
 from gymnasium import spaces
 from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
+from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor
 
 from pegenv.errors import UserError
@@ -15,8 +16,13 @@ from ..recipe import rate_at
 from .actor_critic import ActorCritic, LaneActorCritic, PreviewActorCritic
 
 
+# Saved models name these two functions.
 def _learning_rate(progress_remaining: float) -> float:
     return rate_at(0.006, 1 - progress_remaining)
+
+
+def _preview_learning_rate(progress_remaining: float) -> float:
+    return rate_at(0.01, 1 - progress_remaining)
 
 
 PPO_SETTINGS: dict[str, Any] = {
@@ -30,21 +36,70 @@ PPO_SETTINGS: dict[str, Any] = {
 }
 """Keywords for stable-baselines3's `PPO` with `LanePolicy`, on some 256 boards with rewards over 2,000."""
 
+PREVIEW_PPO_SETTINGS: dict[str, Any] = {
+    "n_steps": 8,
+    "batch_size": 128,
+    "n_epochs": 1,
+    "gamma": 0.3,
+    "gae_lambda": 0.3,
+    "learning_rate": _preview_learning_rate,
+}
+"""Keywords for stable-baselines3's `PPO` with `PreviewPolicy`, on some 64 boards with rewards over 2,000."""
+
 
 class _Policy(ActorCritic, BasePolicy):
     def _predict(self, observation: PyTorchObs, deterministic: bool = False) -> Tensor:
         return self.forward(observation, deterministic)[0]
 
-    def _add_optimizer(self, lr_schedule: Schedule, use_sde: bool) -> None:
+    def _finish(
+        self,
+        sizes: dict[str, Any],
+        lr_schedule: Schedule,
+        use_sde: bool = False,
+        optimizer_class: Any = torch.optim.Adam,
+        optimizer_kwargs: dict[str, Any] | None = None,
+    ) -> None:
+        """After the network is made. The keywords are those that the algorithms give any policy."""
         if use_sde:
             raise UserError("this policy has its own distribution of actions; leave out use_sde")
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+        if optimizer_kwargs is None:
+            optimizer_kwargs = {"eps": 1e-5, "fused": True} if optimizer_class is torch.optim.Adam else {}
+        self.optimizer = optimizer_class(self.parameters(), lr_schedule(1), **optimizer_kwargs)
+        self._sizes = sizes
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        """What `save` stores for `load`."""
+        spaces = {"observation_space": self.observation_space, "action_space": self.action_space}
+        return {**spaces, "lr_schedule": ConstantSchedule(0.0), **self._sizes}
 
 
 class LanePolicy(LaneActorCritic, _Policy):
     """`LaneActorCritic` for stable-baselines3: `PPO(LanePolicy, env, **PPO_SETTINGS)`.
 
-    `policy_kwargs` may set its `width` and `dilations`.
+    `policy_kwargs` may set its `width` and `dilations`, and the `optimizer_class` and `optimizer_kwargs`.
+
+    Raises:
+        ValueError: The network cannot work with the environment's spaces, or the cannon is fixed.
+    """
+
+    def __init__(
+        self,
+        observation_space: spaces.Space,
+        action_space: spaces.Space,
+        lr_schedule: Schedule,
+        width: int = 32,
+        dilations: Sequence[int] = (3,),
+        **options: Any,
+    ) -> None:
+        BasePolicy.__init__(self, observation_space, action_space)
+        LaneActorCritic.__init__(self, observation_space, action_space, width, dilations)
+        self._finish({"width": width, "dilations": dilations}, lr_schedule, **options)
+
+
+class PreviewPolicy(PreviewActorCritic, _Policy):
+    """`PreviewActorCritic` for stable-baselines3: `PPO(PreviewPolicy, env, **PREVIEW_PPO_SETTINGS)`.
+
+    It serves `A2C` too. `policy_kwargs` may set its `width`, `optimizer_class` and `optimizer_kwargs`.
 
     Raises:
         ValueError: The network cannot work with the environment's observations or actions.
@@ -56,23 +111,8 @@ class LanePolicy(LaneActorCritic, _Policy):
         action_space: spaces.Space,
         lr_schedule: Schedule,
         width: int = 32,
-        dilations: Sequence[int] = (3,),
-        use_sde: bool = False,
+        **options: Any,
     ) -> None:
         BasePolicy.__init__(self, observation_space, action_space)
-        LaneActorCritic.__init__(self, observation_space, action_space, width, dilations)
-        self._add_optimizer(lr_schedule, use_sde)
-
-
-class PreviewPolicy(PreviewActorCritic, _Policy):
-    def __init__(
-        self,
-        observation_space: spaces.Space,
-        action_space: spaces.Space,
-        lr_schedule: Schedule,
-        width: int,
-        use_sde: bool = False,
-    ) -> None:
-        BasePolicy.__init__(self, observation_space, action_space)
-        PreviewActorCritic.__init__(self, width)
-        self._add_optimizer(lr_schedule, use_sde)
+        PreviewActorCritic.__init__(self, observation_space, action_space, width)
+        self._finish({"width": width}, lr_schedule, **options)

@@ -19,9 +19,9 @@ from pegenv.registry import keywords_of
 from ..archive import Archive, Row
 from ..recipe import Recipe
 from ..run_folder import RECIPE_FILE, recipe_text
-from ..trained import agent_of
+from ..trained import agent_of, archive_of
 from .folder import save_checkpoint, save_logs
-from .models import build_model, captured, explaining_memory, restore, training_env, usable_device
+from .models import Model, build_model, captured, explaining_memory, restore, training_env, usable_device
 from .stages import Statistics, Trainer
 
 MEASURES = ("win_rate", "ci_low", "ci_high", "mean_score", "score_low", "score_high")
@@ -50,6 +50,8 @@ def train(
         trainers = [Trainer(recipe, model, env) for env in envs]
         if checkpoint:
             restore(model, checkpoint)
+        elif recipe.start:
+            _start_from(recipe.start, model)
         state = captured(model, replace(checkpoint, recipe=recipe) if checkpoint else Archive(recipe, 0, {}))
         with saving():
             save_checkpoint(folder, state)
@@ -74,6 +76,14 @@ def train(
             if state is not saved:
                 save_checkpoint(folder, state)
     return state
+
+
+def _start_from(agent: str, model: Model) -> None:
+    archive = archive_of(agent).agent_only()
+    try:
+        restore(model, archive)
+    except RuntimeError:
+        raise UserError(f"{agent}: its weights do not fit this recipe's policy and modes") from None
 
 
 def _after_round(before: Archive, trainer: Trainer, log: SummaryWriter, began: float) -> Archive:

@@ -5,9 +5,9 @@ That is what lets a resumed run end with the same weights as one that was never 
 """
 
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any, cast
 
-import gymnasium as gym
 import numpy as np
 import torch
 from stable_baselines3.common.utils import set_random_seed, update_learning_rate
@@ -21,7 +21,6 @@ from pegenv.sb3 import PegVecEnv
 
 from ..recipe import DQN, Distil, Recipe, Rehearse, Stage
 from ..search import shot_values
-from ..shapes import HALF
 from .actor_critic import ActorCritic
 from .choices import Choice
 from .models import Model
@@ -99,36 +98,15 @@ def _imitation(settings: Distil, envs: PegVectorEnv) -> LossFunction:
     modes = env_kwargs_of(teacher)
     if modes.get("action_mode") != "integer":
         raise UserError("distil.teacher: it must be an agent that plays integer shots, as `search` does")
-    teachers_envs = cast(PegVectorEnv, _WithIntegerActions(envs))
 
     def loss_of(choice: Choice, progress: float) -> tuple[torch.Tensor, torch.Tensor]:
-        shots = teacher.act(envs.observe(modes.get("obs_mode", "features")), teachers_envs)
+        with closing(envs.fork(slice(None))) as copies:  # They take integer actions.
+            shots = teacher.act(copies.observe(modes.get("obs_mode", "features")), copies)
         own = choice.sample(1)
-        actions = torch.as_tensor(_nearest_actions(np.asarray(shots), envs), device=own.device)
+        actions = torch.as_tensor(envs.encode(shots), device=own.device)
         return -choice.log_prob(actions[:, None]).mean(), own[:, 0]
 
     return loss_of
-
-
-class _WithIntegerActions:
-    """The student's boards, as a teacher sees them. Its shots are never given to their `step`."""
-
-    def __init__(self, envs: PegVectorEnv) -> None:
-        self._envs, arc = envs, envs.arcs.min()
-        low, high = np.array([[0, -arc, 0], [2 * HALF, arc, 2 * HALF]])
-        self.single_action_space = gym.spaces.Box(low, high, dtype=np.int64)
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._envs, name)
-
-
-def _nearest_actions(shots: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
-    """The inverse of `envs.decode`, as nearly as the action mode allows."""
-    rail, aim, power = shots.T
-    knobs = np.stack([rail / HALF - 1, aim / envs.arcs, power / HALF - 1], axis=1)
-    if isinstance(space := envs.single_action_space, gym.spaces.MultiDiscrete):
-        return np.rint((knobs + 1) / 2 * (space.nvec - 1)).astype(np.int64)
-    return knobs.astype(np.float32)
 
 
 def _rehearsal(settings: Rehearse, envs: PegVectorEnv) -> LossFunction:

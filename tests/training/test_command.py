@@ -3,12 +3,21 @@ import json
 import signal
 import subprocess
 import sys
+from contextlib import closing
+from pathlib import Path
 
+import numpy as np
 import pytest
 from pegenv_agents.archive import load_archive
-from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.recipe_files import built_in_recipes, load_recipe, playing
+from pegenv_agents.trained import archive_of
+from pegenv_agents.training.models import training_env
 from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+import pegenv
+
+FORMATS = Path(__file__).parents[1] / "data" / "formats"
 
 
 @pytest.fixture
@@ -74,3 +83,69 @@ def test_ctrl_c_saves_the_run(tiny_file, tmp_path):
     assert "512 steps" in first_report
     assert (process.returncode, "--resume" in rest, "Traceback" in rest) == (130, True, False)
     assert load_archive(tmp_path / "run" / "checkpoint.npz").steps >= 512
+
+
+SHORT = ("--steps=1", "--set=env.num_envs=8", "--set=evaluation.games=2")
+
+
+def trained(cli, folder, *words):
+    outcome = cli("train", *words, *SHORT, "--out", folder)
+    assert outcome.status == 0, outcome.err
+    return load_archive(folder / "agent.npz")
+
+
+def test_the_default_recipe_learns_a_drawn_board_under_a_fixed_cannon(cli, tmp_path):
+    pegenv.make_level("arcade", 4).replace(random_orange=5).save(board := tmp_path / "mine.toml")
+    assert cli("train", "--board", board, "--steps=3000", "--out", tmp_path / "run").status == 0
+    mine, aimer = (pegenv.evaluate(agent, games=60, board=board) for agent in (tmp_path / "run", "aimer"))
+    assert mine.win_rate.low > aimer.win_rate.high
+
+
+@pytest.mark.parametrize("name", built_in_recipes())
+def test_any_recipe_plays_only_what_it_is_told_to(name, tmp_path):
+    pegenv.make_level("classic", 1).save(path := tmp_path / "mine.toml")
+    (env,) = playing(
+        load_recipe(name, ["env.vary={stretch=1.2}"]), None, [str(path), "siege:3-4"]
+    ).env.in_turn()
+    with closing(training_env(env)) as venv:
+        venv.set_options([{"level": min(board, 2)} for board in range(env.num_envs)])
+        venv.reset()
+        wanted = [pegenv.make_level(*level) for level in (("classic", 1), ("siege", 3), ("siege", 4))]
+        assert [game.board for game in venv.get_attr("game", [0, 1, 2])] == wanted
+    (env,) = playing(load_recipe(name), "siege", None).env.in_turn()
+    assert env.id == "pegenv/Siege-v0"
+
+
+def test_a_lane_recipe_refuses_a_fixed_cannon(cli, tmp_path):
+    outcome = cli("train", "ppo-lanes", "--env", "pegenv/Arcade-v1", "--out", tmp_path / "run")
+    assert (outcome.status, "recipe previews" in outcome.err) == (2, True)
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize(
+    "start", ["generalist", "ppo", str(FORMATS / "v1/run"), str(FORMATS / "v2/run/agent.npz")]
+)
+def test_a_run_starts_from_a_trained_agent_and_resumes_with_the_same_words(cli, tmp_path, start):
+    theirs, mine = archive_of(start), trained(cli, tmp_path / "run", "--from", start, "--board", "classic:1")
+    assert (mine.recipe.policy, mine.recipe.env.modes()) == (theirs.recipe.policy, theirs.recipe.env.modes())
+    moved = [np.abs(mine.weights[name] - array).max() for name, array in theirs.weights.items()]
+    assert 0 < max(moved) < 0.05
+    assert load_recipe(tmp_path / "run" / "recipe.toml") == mine.recipe
+    again = trained(cli, tmp_path / "run", "--from", start, "--board", "classic:1", "--resume")
+    assert again.steps == mine.steps
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (("--from", "aimer"), "no agent that `pegenv train` made"),
+        (("--from", "nowhere.npz"), "cannot be read"),
+        (("ppo-lanes", "--from", "generalist"), "another kind of network"),
+        (("--from", "generalist", "--set", "policy.width=8"), "do not fit"),
+        (("--env", "clasic"), "there is no environment 'clasic'"),
+    ],
+)
+def test_a_start_that_cannot_work_is_named(cli, tmp_path, words, message):
+    outcome = cli("train", *words, "--out", tmp_path / "run")
+    assert (outcome.status, message in outcome.err) == (2, True), outcome.err
+    assert not (tmp_path / "run").exists()

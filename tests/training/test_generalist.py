@@ -6,17 +6,17 @@ import sys
 import gymnasium as gym
 import numpy as np
 import pytest
-from pegenv_agents.archive import load_archive
-from pegenv_agents.recipe_files import load_recipe
-from pegenv_agents.trained import SHIPPED
+from pegenv_agents.previews import PreviewAgent
+from pegenv_agents.recipe_files import load_recipe, overridden
+from pegenv_agents.trained import archive_of
 
 import pegenv
 
-ARCHIVE = SHIPPED.with_name("generalist.npz")
+ARCHIVE = archive_of("generalist")
 
 
 def test_the_shipped_weights_come_from_the_shipped_recipe():
-    assert load_archive(ARCHIVE).recipe == load_recipe("generalist", [])
+    assert ARCHIVE.recipe == load_recipe("generalist", [])
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,7 @@ def test_it_beats_the_aimer(env_id, keywords):
 
 def test_it_previews_and_never_simulates():
     standing = pegenv.benchmark("generalist", games=4, tasks=["classic"]).standings["generalist"]
-    assert tuple(standing.effort()) == (256, 0)
+    assert tuple(standing.effort()) == (1024, 0)
 
 
 def test_it_plays_without_torch():
@@ -38,17 +38,43 @@ def test_it_plays_without_torch():
     subprocess.run([sys.executable, "-c", program], check=True)
 
 
-def test_numpy_scores_shots_as_torch_does(monkeypatch):
+def test_numpy_scores_shots_as_torch_does():
     torch = pytest.importorskip("torch")
-    from pegenv_agents.training import actor_critic, network
+    from pegenv_agents import PreviewActorCritic
 
-    monkeypatch.setattr(network, "NATIVE_BFLOAT16", False)
-    archive, agent = load_archive(ARCHIVE), pegenv.load_agent("generalist")
-    module = actor_critic.PreviewActorCritic(archive.recipe.policy.width)
-    module.load_state_dict({name: torch.tensor(array) for name, array in archive.weights.items()})
-    obs, _ = gym.make_vec("pegenv/Siege-v0", 4, **agent.env_kwargs).reset(seed=0)
+    agent = pegenv.load_agent("generalist")
+    envs = gym.make_vec("pegenv/Siege-v0", 20, **agent.env_kwargs)
+    spaces = envs.single_observation_space, envs.single_action_space
+    module = PreviewActorCritic(*spaces, ARCHIVE.recipe.policy.width)
+    module.load_state_dict({name: torch.tensor(array) for name, array in ARCHIVE.weights.items()})
+    obs, _ = envs.reset(seed=0)
     wanted = module.choice({key: torch.tensor(part) for key, part in obs.items()}).shots.detach()
-    np.testing.assert_allclose(torch.tensor(agent.scores(**obs)).log_softmax(-1), wanted, atol=1e-3)
+    scores = agent.scores(obs["shots"], agent.context(**obs), np.arange(20))
+    np.testing.assert_allclose(torch.tensor(scores).log_softmax(-1), wanted, atol=1e-3)
+
+
+@pytest.mark.parametrize("timing", [False, True])
+def test_a_second_look_finds_shots_that_the_network_likes_better(timing):
+    envs = gym.make_vec("pegenv/Arcade-v1", 16, timing=timing)
+    obs, _ = envs.reset(seed=0)
+
+    def liking(second_look):
+        agent = PreviewAgent(
+            overridden(ARCHIVE.recipe, [f"policy.second_look={second_look}"]), ARCHIVE.weights
+        )
+        actions = agent.act(obs, envs)
+        assert actions in envs.action_space
+        played = envs.describe(envs.decode(actions[:, None]))
+        return agent.scores(played, agent.context(**obs), np.arange(16))[:, 0]
+
+    gain = liking(768) - liking(0)
+    assert gain.min() > -1e-4
+    assert (gain > 0.01).mean() > 0.5
+
+
+def test_its_games_do_not_depend_on_the_batch():
+    apart, together = (pegenv.evaluate("generalist", "arcade", 10, batch_size=n).games for n in (1, 10))
+    assert np.array_equal(apart.shots, together.shots)
 
 
 def test_other_modes_are_refused():

@@ -10,7 +10,8 @@ from pegenv.envs.observations.features import CHANNELS
 from pegenv.errors import UserError
 from tests.difficulty.specimens import Plumb
 
-MORE_IDS = 'env.more_ids=["pegenv/Siege-v0"]'
+MORE_IDS = 'env.more=[{id="pegenv/Siege-v0"}]'
+PREVIEWS = ("policy.network=previews", "env.obs_mode=preview", "env.preview_shots=50")
 
 
 class Modeless(Plumb):
@@ -29,7 +30,11 @@ def on_levels(recipe):
         ("ppo", "env.obs_mode=pegs"),
         ("ppo", "env.obs_mode=image"),
         ("ppo", "policy.network=stock"),
+        ("ppo", *PREVIEWS, "env.action_mode=continuous"),
+        ("ppo", *PREVIEWS, "env.action_mode=preview", "env.timing=true"),
+        ("rehearse", *PREVIEWS, "env.action_mode=continuous", "env.timing=true", "policy.second_look=9"),
         ("dqn",),
+        ("dqn", "env.timing=true", "env.action_bins=[24,1,1]"),
         ("distil",),
         ("distil", "env.action_mode=continuous"),
         ("rehearse", "rehearse.objective=score"),

@@ -1,4 +1,4 @@
-"""The lane network in users' own training loops, and their live models as agents."""
+"""The networks in users' own training loops, and their live models as agents."""
 
 import gymnasium as gym
 import numpy as np
@@ -9,7 +9,14 @@ import pegenv
 torch = pytest.importorskip("torch")
 sb3 = pytest.importorskip("stable_baselines3")
 
-from pegenv_agents import PPO_SETTINGS, LaneActorCritic, LanePolicy  # noqa: E402
+from pegenv_agents import (  # noqa: E402
+    PPO_SETTINGS,
+    PREVIEW_PPO_SETTINGS,
+    LaneActorCritic,
+    LanePolicy,
+    PreviewActorCritic,
+    PreviewPolicy,
+)
 from stable_baselines3.common.vec_env import VecNormalize  # noqa: E402
 
 from pegenv.sb3 import make_vec_env  # noqa: E402
@@ -28,6 +35,17 @@ class Plain:
 
 
 def test_the_three_lines_of_the_readme_learn():
+    model = sb3.PPO(
+        PreviewPolicy,
+        make_vec_env("pegenv/Arcade-v1", 64, reward_scale=1 / 2000),
+        seed=0,
+        **PREVIEW_PPO_SETTINGS,
+    )
+    learnt, aimer = (pegenv.evaluate(agent, "arcade", 60).win_rate for agent in (model.learn(5000), "aimer"))
+    assert learnt.low > aimer.high
+
+
+def test_the_lane_policy_learns():
     env = make_vec_env("pegenv/Classic-v0", 256, reward_scale=1 / 2000)
     model = sb3.PPO(LanePolicy, env, seed=0, **PPO_SETTINGS)
     before = pegenv.evaluate(model, games=200).mean_score
@@ -40,6 +58,8 @@ def test_the_three_lines_of_the_readme_learn():
         (LanePolicy, {"action_mode": "bins", "action_bins": (48, 3, 2)}),
         (LanePolicy, {"obs_mode": "pegs", "peg_rows": 200}),
         (LanePolicy, {"obs_mode": "image"}),
+        (PreviewPolicy, {"obs_mode": "preview", "timing": True, "preview_shots": 100}),
+        (PreviewPolicy, {"obs_mode": "preview", "action_mode": "preview", "preview_shots": 30}),
         ("MlpPolicy", {"action_mode": "bins", "timing": True}),
         ("MultiInputPolicy", {"obs_mode": "preview", "action_mode": "preview"}),
     ],
@@ -91,3 +111,58 @@ def test_the_network_keeps_to_its_device(action_mode):
     actions, values, _ = network(obs)
     outputs = actions, values, *network.evaluate_actions(obs, actions)
     assert [(each.device.type, len(each)) for each in outputs] == [("meta", 5)] * 5
+
+
+@pytest.mark.parametrize("algorithm", [sb3.PPO, sb3.A2C])
+@pytest.mark.parametrize("policy", [LanePolicy, PreviewPolicy])
+def test_a_policy_trains_under_either_algorithm_and_is_saved_alone(algorithm, policy, tmp_path):
+    env = make_vec_env(n_envs=16, obs_mode="preview" if policy is PreviewPolicy else "features")
+    model = algorithm(policy, env, n_steps=4, policy_kwargs={"width": 6}, seed=0)
+    before = [each.clone() for each in model.policy.network.parameters()]
+    model.learn(128).policy.save(tmp_path / "policy")
+    assert not any(map(torch.equal, before, model.policy.network.parameters()))
+    obs, loaded = env.reset(), policy.load(tmp_path / "policy")
+    assert np.array_equal(*(each.predict(obs, deterministic=True)[0] for each in (model, loaded)))
+
+
+@pytest.mark.parametrize("count", [1, 100, 256, 16384])
+@pytest.mark.parametrize("timing", [False, True])
+def test_a_continuous_action_is_the_column_that_was_drawn(count, timing):
+    modes = {"obs_mode": "preview", "timing": timing, "preview_shots": count}
+    outputs = []
+    for action_mode in ("continuous", "preview"):
+        envs = gym.make_vec("pegenv/Classic-v0", 8, action_mode=action_mode, **modes)
+        obs = {key: torch.tensor(part) for key, part in envs.reset(seed=0)[0].items()}
+        torch.manual_seed(0)
+        network = PreviewActorCritic(envs.single_observation_space, envs.single_action_space)
+        actions, _, log_probs = network(obs)
+        assert torch.equal(network.evaluate_actions(obs, actions.float())[1], log_probs)
+        outputs.append((envs.decode(actions).tolist(), log_probs.tolist()))
+    assert outputs[0] == outputs[1]
+
+
+@pytest.mark.parametrize(
+    ("modes", "message"),
+    [
+        ({}, 'needs obs_mode="preview"'),
+        ({"obs_mode": "pegs"}, 'needs obs_mode="preview"'),
+        ({"obs_mode": "preview", "action_mode": "bins"}, "needs action_mode"),
+        ({"obs_mode": "preview", "action_mode": "discrete"}, "needs action_mode"),
+    ],
+)
+def test_spaces_that_the_preview_network_cannot_serve_are_named(modes, message):
+    with pytest.raises(ValueError, match=message):
+        sb3.PPO(PreviewPolicy, make_vec_env(**modes))
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: make_vec_env("pegenv/Arcade-v0", action_mode="bins"),
+        lambda: make_vec_env("pegenv/Arcade-v1"),
+        lambda: gym.make("pegenv/Classic-v0", board={"picture": "o#o", "rail_range": [0.3, 0.3]}),
+    ],
+)
+def test_the_lane_policy_refuses_a_fixed_cannon(make):
+    with pytest.raises(ValueError, match="cannon is fixed; use PreviewPolicy"):
+        sb3.PPO(LanePolicy, make())

@@ -13,6 +13,14 @@ def test_every_built_in_recipe_loads_by_name_and_by_path():
     assert all(load_recipe(name) == load_recipe(path) for name, path in recipes.items())
 
 
+def test_a_recipe_of_format_1_has_its_more_ids_first(tmp_path):
+    (path := tmp_path / "old.toml").write_text(
+        'format = 1\n[env]\nmore_ids = ["pegenv/Siege-v0"]\nmore = [{ shot_noise = 2 }]\n[ppo]'
+    )
+    turns = [(env.id, env.shot_noise) for env in load_recipe(path).env.in_turn()]
+    assert turns == [("pegenv/Classic-v0", 0), ("pegenv/Siege-v0", 0), ("pegenv/Classic-v0", 2)]
+
+
 def test_overrides_are_read_as_toml_or_as_bare_words():
     recipe = load_recipe(
         "ppo-lanes", ["steps=1e4", "ppo.gamma = 0.25", "env.preset=Hard", "policy.dilations=[1,2]"]
@@ -36,8 +44,11 @@ def test_overrides_are_read_as_toml_or_as_bare_words():
         ("env.action_mode=discrete", 'needs env.action_mode = "bins" or "continuous"'),
         ("env.action_bins=[24,15,4]", "needs 48 rail bins"),
         ("env.action_bins=[48,1000,1000]", "at most 131,072"),
+        ("env.timing=true", "cannot use env.timing"),
+        ("env.preview_shots=64", "env.preview_shots needs"),
+        ("policy.second_look=64", "policy.second_look needs"),
         ("dqn.gamma=0.5", "cannot share a recipe"),
-        ("format=2", "upgrade pegenv"),
+        ("format=3", "upgrade pegenv"),
     ],
 )
 def test_a_bad_setting_is_named(setting, message):

@@ -13,7 +13,7 @@ import torch
 from pegenv_agents.archive import load_archive
 from pegenv_agents.mirror import mirror_aims
 from pegenv_agents.recipe_files import load_recipe
-from pegenv_agents.trained import SHIPPED, shipped
+from pegenv_agents.trained import shipped
 from pegenv_agents.training import network
 from pegenv_agents.training.models import build_model, training_env
 from pegenv_agents.training.players import PolicyAgent, rebuilt
@@ -24,6 +24,7 @@ from pegenv.difficulty.evaluation import evaluate
 from pegenv.difficulty.play import make_envs
 from pegenv.errors import UserError
 
+SHIPPED = Path(__file__).parents[2] / "agents" / "ppo.npz"
 SIDES = ("north", "east", "south", "west")
 
 
