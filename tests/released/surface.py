@@ -1,6 +1,7 @@
 """The public names, keywords and flags, as plain data.
 
-`tests/data/surface_0_1.json` is what `python -m tests.released.surface` printed at release 0.1.
+`python -m tests.released.surface` prints those that the manual shows. `tests/data/surface.json` is what it
+printed at the last release.
 """
 
 import contextlib
@@ -10,6 +11,7 @@ import io
 import json
 import os
 import re
+from pathlib import Path
 from unittest import mock
 
 import gymnasium as gym
@@ -19,18 +21,14 @@ from pegenv.cli import main
 
 COMMANDS = (
     "eval", "rate", "compare", "tune", "generate", "map", "check", "show", "export", "play", "watch",
-    "replay", "train",
+    "replay", "train", "benchmark", "people", "list",
 )  # fmt: skip
 
 
 def parameters_of(function):
-    """Each as `[name, how it is passed, its default if that is a plain value]`."""
-    found = []
-    for each in inspect.signature(function).parameters.values():
-        plain = each.default is None or isinstance(each.default, int | float | str)
-        default = "required" if each.default is each.empty else repr(each.default) if plain else "optional"
-        found.append([each.name, each.kind.name, default])
-    return found
+    """Each as `[name, how it is passed, whether it is required]`."""
+    parameters = inspect.signature(function).parameters.values()
+    return [[each.name, each.kind.name, each.default is each.empty] for each in parameters]
 
 
 def own_members(kind):
@@ -91,9 +89,16 @@ def flags_of(command):
     return sorted(set(re.findall(r"--?[a-z][\w-]*", " ".join(rows))))
 
 
+def words_in_the_manuals_code():
+    manual = "".join(page.read_text("utf-8") for page in (Path("README.md"), *Path("docs").glob("*.md")))
+    code = re.findall(r"(?ms)```.*?```|`[^`]+`|^::: \S+", manual)
+    return set(re.findall(r"\w+", " ".join(code)))
+
+
 if __name__ == "__main__":
-    flags = {command: flags_of(command) for command in COMMANDS}
-    sections = {"python": python_surface(), "flags": flags}
+    shown = words_in_the_manuals_code()
+    names = {name: each for name, each in python_surface().items() if name.rpartition(".")[2] in shown}
+    sections = {"python": names, "flags": {command: flags_of(command) for command in COMMANDS}}
     lines = {
         section: ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
         for section, entries in sections.items()
