@@ -69,7 +69,6 @@ def main() -> None:
         variables = f"PYTHONPATH={work / 'wheels'},NUMBA_CACHE_DIR={work / 'cache'}"
         python = *QEMU, "-L", system, "-E", variables, system / "usr" / "bin" / f"python{PYTHON}"
         run(*python, "-c", "import platform; print('Python', platform.python_version(), platform.machine())")
-        # Uncaptured, so that a fall-back from the tuned kernel would be seen.
         run(
             *python,
             "-m",

@@ -5,6 +5,7 @@ import threading
 import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import cached_property
 from queue import SimpleQueue
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from .compiler import inlined
 from .compiler.scalars import fetch_and_add
+from .cores import usable_cores
 from .rules.records import Array
 from .simd.workspace import own_workspace
 
@@ -38,27 +40,31 @@ class ThreadPool:
     Python's `ThreadPoolExecutor` refuses work, and even to be imported, once the main thread has ended.
     """
 
-    def __init__(self, threads: int = 1) -> None:
-        self.threads = threads
+    def __init__(self, threads: int | None = 1) -> None:
+        self._asked_for = threads
         self._helpers: list[threading.Thread] = []
         self._tasks: SimpleQueue[Any] = SimpleQueue()
 
+    @cached_property
+    def threads(self) -> int:
+        return self._asked_for or usable_cores()
+
     def run(self, entry: Any, shots: int, *args: Any) -> None:
         """Calls `entry(workspace, cursor, *args)` on as many threads as so many shots are worth."""
-        cursor, wanted = np.zeros(1, np.int64), min(self.threads, shots // _SHOTS_WORTH_A_THREAD) - 1
-        if wanted < 1 or not entry.signatures:  # Compile here, where Ctrl-C is heard.
+        cursor, worth = np.zeros(1, np.int64), shots // _SHOTS_WORTH_A_THREAD
+        if worth < 2 or self.threads < 2 or not entry.signatures:  # Compile here, where Ctrl-C is heard.
             entry(own_workspace(), cursor, *args)
             return
-        self._start_helpers(wanted)
+        self._start_helpers(wanted := min(self.threads, worth) - 1)
         outcomes: list[Future[None]] = [Future() for _ in self._helpers[:wanted]]
-        for outcome in outcomes:
-            self._tasks.put((outcome, entry, cursor, args))
         try:
-            entry(own_workspace(), cursor, *args)
-        finally:
             for outcome in outcomes:
-                if not outcome.cancel():  # One that never got a core is not waited for.
-                    outcome.result()
+                self._tasks.put((outcome, entry, cursor, args))
+            entry(own_workspace(), cursor, *args)
+            _wait_for(outcomes)
+        except BaseException:  # Also Ctrl-C during the wait: no helper may go on behind the caller's back.
+            _wait_for(outcomes)
+            raise
 
     def close(self) -> None:
         self._tasks.put(None)
@@ -83,6 +89,12 @@ class ThreadPool:
 
     def __reduce__(self) -> tuple[type["ThreadPool"], tuple[int]]:
         return ThreadPool, (self.threads,)
+
+
+def _wait_for(outcomes: list[Future[None]]) -> None:
+    for outcome in outcomes:
+        if not outcome.cancel():  # One that never got a core is not waited for.
+            outcome.result()
 
 
 def _help(tasks: SimpleQueue[Any]) -> None:

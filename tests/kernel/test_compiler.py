@@ -1,6 +1,5 @@
-"""The cache never runs wrong machine code, and a numba that does not fit costs only time."""
+"""The cache never runs wrong machine code."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -12,7 +11,6 @@ import pytest
 from llvmlite import binding
 
 from pegenv.kernel.compiler import FunctionTable, compiled, entry, inlined
-from tests.released import pins
 
 ROOT = Path(__file__).parents[2]
 
@@ -68,13 +66,13 @@ def machine_code(cache):
     return sorted(cache.rglob("*.bin"))
 
 
-def test_damaged_machine_code_is_named_and_compiled_again(tmp_path):
+@pytest.mark.parametrize("flipped", [True, False], ids=["a bit is flipped", "it is empty"])
+def test_damaged_machine_code_is_named_and_compiled_again(tmp_path, flipped):
     compute_with(tmp_path)
-    probe, gap = machine_code(tmp_path)
-    probe.write_bytes(b"")
+    (gap,) = machine_code(tmp_path)
     data = bytearray(gap.read_bytes())
     data[len(data) // 3] ^= 1
-    gap.write_bytes(data)
+    gap.write_bytes(data if flipped else b"")
     notices = compute_with(tmp_path)
     assert notices.count("is damaged") == 1 and "compiling" in notices
     assert compute_with(tmp_path) == ""
@@ -98,21 +96,6 @@ def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
     notices = compute_with(tmp_path, "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))")
     assert notices.count("cannot write the compile cache") == 1
     assert [file for file in tmp_path.rglob("*") if file.is_file()] == []
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        "from numba.core import imputils; import numba.cpython.iterators, numba; numba.njit(lambda: 0)(); "
-        "del imputils.iternext_impl",
-        "from numba.core import typed_passes; import numba; numba.njit(lambda: 0)(); "
-        "typed_passes.NativeLowering = object",
-    ],
-    ids=["a name is gone", "a pass has changed"],
-)
-def test_internals_that_do_not_fit_are_named_once(change, tmp_path):
-    notices = compute_with(tmp_path, change)
-    assert notices.count("does not fit numba") == len(notices.splitlines()) == 1
 
 
 @inlined
@@ -147,24 +130,3 @@ def test_an_error_deep_in_compiled_code_stops_it_and_reaches_python():
     with pytest.raises(ValueError, match="it is odd"):
         halve(CHECKS.handle(0), numbers)
     assert numbers[0] == 3
-
-
-PINNED = {
-    "vector": [f"Siege-v0 {mode} continuous score 1 same_step" for mode in pins.OBS_MODES],
-    "own boards": ["Classic-v0 features"],
-    "parallel": ["Campaign-v0 3 features score 1"],
-}
-WITHOUT_INTERNALS = f"""
-import json, sys
-sys.modules["pegenv.kernel.compiler.tuned"] = None
-from tests.released import pins
-print(json.dumps([pins.digest(pins.GROUPS[group][name]()) for group, names in {PINNED}.items() for name in
-names]))
-"""
-
-
-def test_plain_njit_gives_the_released_results():
-    hashes, notices = finish(start(WITHOUT_INTERNALS, ROOT, NUMBA_OPT="0", NUMBA_DISABLE_JIT="0"))
-    golden = json.loads((pins.DATA / "golden_0_1.json").read_text())
-    assert json.loads(hashes) == [golden[group][name] for group, names in PINNED.items() for name in names]
-    assert notices.count("does not fit numba") == 1

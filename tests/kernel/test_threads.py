@@ -1,38 +1,22 @@
 import gc
-import os
 import subprocess
 import sys
 import threading
 
 import gymnasium as gym
-import pytest
-
-from pegenv.kernel import cores
 
 
-@pytest.mark.parametrize(
-    ("files", "expected"),
-    [
-        ({}, 8),
-        ({"cpu.max": "max 100000"}, 8),
-        ({"cpu.max": "200000 100000"}, 2),
-        ({"cpu.max": "250000 100000"}, 3),
-        ({"cpu.max": "1000 100000"}, 1),
-        ({"cpu.max": "6400000 100000"}, 8),
-        ({"jobs/cpu.max": "300000 100000", "jobs/mine/cpu.max": "500000 100000"}, 3),
-        ({"jobs/other/cpu.max": "100000 100000"}, 8),
-        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
-        ({"cpu/cpu.cfs_quota_us": "200000", "cpu/cpu.cfs_period_us": "50000"}, 4),
-    ],
-)
-def test_the_default_thread_count_respects_a_cpu_quota(files, expected, tmp_path, monkeypatch):
-    for name, text in (files | {"own": "0::/jobs/mine"}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text + "\n")
-    monkeypatch.setattr(cores, "CGROUPS", tmp_path)
-    monkeypatch.setattr(cores, "OWN_GROUPS", tmp_path / "own")
-    monkeypatch.setattr(os, "sched_getaffinity", lambda pid: range(8), raising=False)
-    assert gym.make_vec("pegenv:pegenv/Classic-v0", 1).num_threads == expected
+def test_the_default_thread_count_is_joblibs(monkeypatch):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 7)
+    assert gym.make_vec("pegenv:pegenv/Classic-v0", 1).num_threads == 7
+
+
+def test_a_small_batch_does_not_wait_for_joblib():
+    program = (
+        "import sys, gymnasium as gym; gym.make_vec('pegenv:pegenv/Classic-v0', 8).reset()\n"
+        "assert 'joblib' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 OUTLIVING = """
@@ -42,7 +26,7 @@ def play():
     threading.main_thread().join()
     import gymnasium as gym
     rewards = []
-    for threads in (2, 1):
+    for threads in (2, None):
         envs = gym.make_vec("pegenv:pegenv/Classic-v0", 512, num_threads=threads)
         envs.reset(seed=0)
         rewards.append([envs.step([[0, 0, 1]] * 512)[1].sum() for _ in range(3)])

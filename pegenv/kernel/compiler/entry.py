@@ -1,6 +1,5 @@
-"""Entries: the compiled functions that Python calls, and the choice of how they are compiled."""
+"""Entries: the compiled functions that Python calls."""
 
-import functools
 import gc
 import threading
 from collections.abc import Callable, Iterator
@@ -8,10 +7,9 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any, cast
 
-from .notices import say_once
 from .parts import Function
 
-_choosing = threading.RLock()
+_one_at_a_time = threading.RLock()
 
 
 def entry(function: Function) -> Function:
@@ -49,14 +47,15 @@ class Entry:
 
     def _compiled(self) -> Any:
         if self._call == self._first_call:
-            self._call = _compile(self._function)
+            tuned = compiler()
+            self._call = tuned.compile_entry(self._function) if tuned else self._function
         return self._call
 
 
 @contextmanager
 def compiling() -> Iterator[None]:
     """Compiling makes millions of objects that last, and searching them for garbage would add a fifth."""
-    with _choosing:
+    with _one_at_a_time:
         was_on = gc.isenabled()
         gc.disable()
         try:
@@ -69,37 +68,10 @@ def compiling() -> Iterator[None]:
                 gc.enable()
 
 
-def _compile(function: Callable[..., Any]) -> Any:
+def compiler() -> ModuleType | None:
+    """The module `tuned`, or None under NUMBA_DISABLE_JIT."""
     import numba
 
-    if tuned := tuned_compiler():
-        return tuned.compile_entry(function)
-    if numba.config.DISABLE_JIT:
-        return function
-    from . import portable
+    from . import tuned
 
-    return portable.compile_entry(function)
-
-
-@functools.cache
-def tuned_compiler() -> ModuleType | None:
-    """The module `tuned`, unless nothing is compiled or it does not fit the installed numba."""
-    import numba
-
-    if numba.config.DISABLE_JIT:
-        return None
-    try:
-        from . import tuned
-
-        tuned.check_fit()
-    # These are what a moved name, a changed signature or refused LLVM code can raise.
-    except (ImportError, AttributeError, LookupError, TypeError, ValueError, RuntimeError, AssertionError,
-            numba.NumbaError) as error:  # fmt: skip
-        cause = str(error).strip().partition("\n")[0]
-        say_once(
-            f"the tuned kernel does not fit numba {numba.__version__} ({type(error).__name__}: {cause}). "
-            "Results are the same, but slower, and each process compiles for itself; "
-            "upgrade pegenv, or install an earlier numba"
-        )
-        return None
-    return tuned
+    return None if numba.config.DISABLE_JIT else tuned

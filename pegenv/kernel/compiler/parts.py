@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 PARTS: dict[Callable[..., Any], bool] = {}  # Each part, and whether it is inlined.
-PORTABLE_FORMS: dict[Callable[..., Any], Callable[..., Any]] = {}
 TABLE_CALLS: dict[Callable[..., Any], Callable[[], tuple[Any, ...]]] = {}  # See `tables.py`.
 
 
@@ -20,16 +19,6 @@ def inlined(function: Function) -> Function:
     """As `compiled`, for a function on the hot path that should never cost a call."""
     PARTS[function] = True
     return function
-
-
-def portable_form(replacement: Callable[..., Any] | None = None) -> Callable[[Function], Function]:
-    """Says what plain `numba.njit` compiles for a function: the `replacement`, or else its own source."""
-
-    def mark(function: Function) -> Function:
-        PORTABLE_FORMS[function] = replacement or function
-        return function
-
-    return mark
 
 
 def by_number(functions: Mapping[int, Callable[..., Any]]) -> Callable[..., Any]:

@@ -6,39 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from .parts import portable_form
 
-
-@portable_form(lambda field: np.int64(field))
 def wide(field: Any) -> int:
     """A narrow or unsigned field as a 64-bit number. Uncompiled, sums of the field itself would wrap."""
     return int(field)
 
 
-@portable_form()
 def div(a: int, b: int) -> int:
     """`a / b` toward zero, for a positive `b`. Unlike `//`, it keeps a mirrored game mirrored."""
     return wide(a) // wide(b) if a >= 0 else -(-wide(a) // wide(b))
 
 
-@portable_form(lambda a, b, c: np.int64(np.uint64(a) * np.uint64(b) + np.uint64(c)))
 def wrapping_multiply_add(a: int, b: int, c: int) -> int:
     """`a * b + c` modulo 2^64, as a signed number."""
     return (int(a) * int(b) + int(c) + 2**63) % 2**64 - 2**63
 
 
-@portable_form()
 def lowest_bit(bits: int) -> int:
     """The smallest member of a bit set. For an empty one, some number from -1 to 64."""
     return math.frexp(float(wide(bits) & -wide(bits)))[1] - 1
 
 
-@portable_form()
 def bit_count(bits: int) -> int:
     return len(list(members(bits)))
 
 
-@portable_form()
 def members(bits: int) -> Iterator[int]:
     """The members of a bit set, the smallest first."""
     left = wide(bits)
@@ -48,12 +40,10 @@ def members(bits: int) -> Iterator[int]:
         yield member
 
 
-@portable_form()
 def copy_bytes(target: np.ndarray, to: int, source: np.ndarray, start: int, size: int) -> None:
     target[to : to + size] = source[start : start + size]
 
 
-@portable_form()
 def fetch_and_add(counter: np.ndarray, amount: int) -> int:
     """Adds to a counter that threads share, and returns what it was before."""
     before = wide(counter[0])
@@ -61,18 +51,15 @@ def fetch_and_add(counter: np.ndarray, amount: int) -> int:
     return before
 
 
-@portable_form()
 def scratch(size: int) -> np.ndarray:
     """Room for a constant number of float32, until the part that asks for it returns."""
     return np.empty(size, np.float32)
 
 
-@portable_form()
 def prefetch(array: np.ndarray, index: int) -> None:
     """Has the CPU start to load an element that it will soon need."""
 
 
-@portable_form()
 def clear_uncached(array: np.ndarray) -> None:
     """Fills a flat array with zeros that go straight to memory, which spares the CPU loading it first.
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .entry import compiling, tuned_compiler
-from .parts import TABLE_CALLS, by_number, portable_form
+from .entry import compiler, compiling
+from .parts import TABLE_CALLS, by_number
 
 NO_HANDLE = -1
 
@@ -12,8 +12,8 @@ NO_HANDLE = -1
 class FunctionTable:
     """Functions without a result, which compiled code calls through a handle.
 
-    A handle holds for one process. It is the address of the function's own machine code, or, where numba's
-    internals are not used, its number.
+    A handle holds for one process. It is the address of the function's own machine code, or, where nothing is
+    compiled, its number.
 
     Args:
         functions: By number.
@@ -26,7 +26,6 @@ class FunctionTable:
         self._functions, self._example, chosen = functions, example, by_number(functions)
         self._handles: dict[int, int] = {}
 
-        @portable_form()
         def call(handle: int, arguments: tuple[Any, ...]) -> None:
             chosen(handle, arguments)
 
@@ -36,7 +35,7 @@ class FunctionTable:
         """Compiles or loads that function, the first time."""
         if number not in self._handles:
             with compiling():
-                tuned = tuned_compiler()
+                tuned = compiler()
                 self._handles[number] = (
                     tuned.address_of(self._functions[number], self._example()) if tuned else number
                 )

@@ -9,23 +9,19 @@ import numpy as np
 
 from .cache import Cache
 from .notices import say_once
-from .parts import compiled
-from .scalars import copy_bytes, div, members
-from .vectors import bits, load, pick, single, truncated
 
 _record_array_types: dict[tuple[np.dtype, int, int], Any] = {}
 
 
-def compile_entry(function: Callable[..., Any], quietly: bool = False) -> Any:
+def compile_entry(function: Callable[..., Any]) -> Any:
     def before_compiling(cache: Cache) -> None:
         # Loading finished code needs none of this.
         from . import scalar_code, translation, vector_code  # noqa: F401
 
         translation.declare_parts()
-        if not quietly:
-            hint = "set NUMBA_CACHE_DIR to a writable folder to keep it"
-            kept = "the result is cached" if cache.folder else hint
-            say_once(f"compiling the kernel, up to half a minute; {kept}")
+        hint = "set NUMBA_CACHE_DIR to a writable folder to keep it"
+        kept = "the result is cached" if cache.folder else hint
+        say_once(f"compiling the kernel, up to half a minute; {kept}")
 
     dispatcher = numba.njit(nogil=True, _nrt=False, error_model="numpy", no_cfunc_wrapper=True)(function)
     dispatcher._cache = Cache(function, before_compiling)
@@ -58,24 +54,3 @@ def address_of(function: Callable[..., None], example: tuple[Any, ...]) -> int:
     dispatcher.compile(takes)
     result = dispatcher.overloads[takes]
     return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-
-
-def check_fit() -> None:
-    """Compiles or loads a small entry that leans on the same internals as the kernel. Raises on a misfit."""
-    numbers, copied = np.arange(15, -1, -1, dtype=np.int32), np.zeros(64, np.uint8)
-    arguments = numbers, numbers.view(np.uint8), copied
-    if compile_entry(_probe, quietly=True)(*arguments) != _probe(*arguments):
-        raise RuntimeError("compiled code gave a wrong result")
-
-
-def _probe(numbers: np.ndarray, source: np.ndarray, target: np.ndarray) -> int:
-    return _probe_part(numbers, source, target)
-
-
-@compiled
-def _probe_part(numbers: np.ndarray, source: np.ndarray, target: np.ndarray) -> int:
-    copy_bytes(target, 0, source, 0, 64)
-    vector, total = load(numbers, 0, 16), 0
-    for lane in members(bits(pick(truncated(single(vector) / 2), vector) > 4)):
-        total += div(-7 * int(numbers[lane]), 2)
-    return total

@@ -10,61 +10,51 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .parts import inlined, portable_form
+from .parts import inlined
 
 Vector: TypeAlias = Any
 
 
-@portable_form()
 def load(array: np.ndarray, start: int, width: int) -> Vector:
     """`width` is a constant, and so many elements, or else as many of float32, fill whole vectors."""
     return array[start : start + width].copy()
 
 
-@portable_form()
 def store(array: np.ndarray, start: int, values: Vector) -> None:
     array[start : start + len(values)] = values
 
 
-@portable_form()
 def where(mask: Vector, chosen: Vector, otherwise: Vector) -> Vector:
     """Of float32."""
     return np.asarray(np.where(mask, chosen, otherwise), np.float32)
 
 
-@portable_form()
 def least(a: Vector, b: Vector) -> Vector:
     return np.minimum(a, b)
 
 
-@portable_form()
 def most(a: Vector, b: Vector) -> Vector:
     return np.maximum(a, b)
 
 
-@portable_form()
 def truncated(values: Vector) -> Vector:
     return np.trunc(values)
 
 
-@portable_form()
 def fused(a: Vector, b: Vector, c: Vector) -> Vector:
     """`a * b + c` in float32, rounded once on every CPU."""
     return (a.astype(np.float64) * b + c).astype(np.float32)
 
 
-@portable_form()
 def root(values: Vector) -> Vector:
     return np.sqrt(values)
 
 
-@portable_form()
 def pick(values: Vector, lanes: Vector) -> Vector:
     """A vector of float32, rearranged by one of int32, which is taken modulo the width."""
     return values[lanes % len(values)]
 
 
-@portable_form()
 def converted(values: Vector, dtype: type) -> Vector:
     """Between floats, or between float32 and integers."""
     return values.astype(dtype)
@@ -80,7 +70,6 @@ def double(values: Vector) -> Vector:
     return converted(values, np.float64)
 
 
-@portable_form(lambda mask: (1 << np.flatnonzero(mask)).sum())
 def bits(mask: Vector) -> int:
     """Lane i of a comparison, as bit i."""
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")

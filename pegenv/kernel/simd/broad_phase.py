@@ -6,10 +6,9 @@ A pair is one number: its ball's lane in the lowest four bits, then its slot in 
 
 import numpy as np
 
-from ..compiler import inlined, portable_form
+from ..compiler import inlined
 from ..compiler.scalars import bit_count, lowest_bit, members, wide
 from ..compiler.vectors import Vector, bits, converted, least, load, most, store
-from ..rules import broad_phase
 from ..rules.broad_phase import LAST_CELL
 from ..rules.records import Array, Record
 from ..rules.state import PAGE, PAGES, Box, World
@@ -69,7 +68,6 @@ def _store_cells(batch: BallBatch, field: Array, places: Vector) -> None:
     store(field, 0, converted(least(most(places * each(batch.per_cell), 0), LAST_CELL), np.uint8))
 
 
-@portable_form(broad_phase.bodies_meeting)
 @inlined
 def bodies_meeting(boxes: Record, cells: Box) -> int:
     """Those of a page, as a bit set."""

@@ -11,7 +11,7 @@
 A slot takes a new shot as soon as its own is over, so shots finish in no particular order.
 """
 
-from ..compiler import compiled, inlined, portable_form
+from ..compiler import compiled, inlined
 from ..compiler.scalars import bit_count, lowest_bit, members
 from ..rules.pairs import collide_all_pairs
 from ..rules.preview import preview_is_over
@@ -56,7 +56,6 @@ def fire_by_rules(space: Workspace, number: int, contact_limit: int) -> None:
     play_shot(slot.world, slot.shot, balls)
 
 
-@portable_form(fire_by_rules)
 @inlined
 def fire(space: Workspace, number: int, contact_limit: int) -> None:
     """Starts the shot that a slot has aimed. A `contact_limit` stops it short, as a preview."""
@@ -71,14 +70,6 @@ def fire(space: Workspace, number: int, contact_limit: int) -> None:
 
 
 @inlined
-def _hand_over(space: Workspace) -> int:
-    finished, space.finished = space.finished, 0
-    space.busy ^= finished
-    return finished
-
-
-@portable_form(_hand_over)
-@inlined
 def finished_slots(space: Workspace) -> int:
     """The slots whose shots are over, after a round of play if there were none. They are then free."""
     if space.batch.flying and not space.finished:
@@ -86,7 +77,9 @@ def finished_slots(space: Workspace) -> int:
             _end_tick(space, number)
         if space.waiting:
             _admit(space)
-    return _hand_over(space)
+    finished, space.finished = space.finished, 0
+    space.busy ^= finished
+    return finished
 
 
 @compiled
