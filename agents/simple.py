@@ -19,7 +19,7 @@ class ShotAgent:
     def act(self, obs: object, envs: PegVectorEnv) -> np.ndarray:
         """A shot for each board. Raises a `ValueError` if `envs` takes another kind of action."""
         check_actions(ShotAgent.env_kwargs, envs)
-        return self.choose(envs)
+        return self.choose(envs.alone() if hasattr(envs, "alone") else envs)  # One of several players.
 
     def choose(self, envs: PegVectorEnv) -> np.ndarray:
         """(boards, 3) integer shots, whatever the modes of `envs`."""

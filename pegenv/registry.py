@@ -52,12 +52,14 @@ def register(
         **defaults: The id's values for the environments' keywords, checked when one is made.
 
     Raises:
-        ValueError: A board cannot be read, or the step limit is not a count.
+        ValueError: A board cannot be read, `family` or `split` has no effect, or the step limit is wrong.
     """
     keywords: dict[str, Any] = dict(defaults)
-    if board is not None:
-        from pegenv.envs.levels import read_boards
+    if board is not None or "split" in keywords:
+        from pegenv.envs.levels import read_boards, refuse_unused
 
+        refuse_unused(keywords | {"board": board}, {})
+    if board is not None:
         # Written out, so that its spec fits in JSON. A generator stays as it is.
         keywords["board"] = [each.to_dict() for each in read_boards(board)] or board
     if max_episode_steps is not None:
@@ -88,8 +90,10 @@ def keywords_of(env_id: str, /, **changes: Any) -> dict[str, Any]:
 
     As in `gymnasium.make`, a `max_episode_steps` of None leaves the id's own limit.
     """
+    from pegenv.envs.levels import refuse_unused
+
     spec = spec_of(env_id)
-    keywords = spec.kwargs | changes
+    refuse_unused(keywords := spec.kwargs | changes, spec.kwargs)
     if keywords.get("max_episode_steps") is None and spec.max_episode_steps is not None:
         keywords["max_episode_steps"] = spec.max_episode_steps
     return keywords
@@ -99,7 +103,8 @@ def parallel_env(
     env_id: str = CLASSIC,
     players: int | Sequence[str] = 2,
     *,
-    turns: bool = False,
+    turns: bool = True,
+    standing: bool = False,
     max_episode_steps: int | None = None,
     **keywords: Unpack[Keywords],
 ) -> "PegParallelEnv":
@@ -108,7 +113,8 @@ def parallel_env(
     Args:
         env_id: The id whose levels and defaults are used.
         players: 2 or 3, or each player's kind of ball, such as `["normal", "heavy"]`.
-        turns: Fire one at a time from the same rail, which is fair, and not together from several sides.
+        turns: Fire one at a time from the same rail. False fires together from sides that are far from even.
+        standing: Show each player its lead, and whose turn it is, beside its observation.
         max_episode_steps: Truncates a game after so many shots, in place of the id's own limit.
         **keywords: The environments' keywords.
 
@@ -119,7 +125,7 @@ def parallel_env(
     from pegenv.envs.parallel import PegParallelEnv
 
     chosen = keywords_of(env_id, max_episode_steps=max_episode_steps, **keywords)
-    return PegParallelEnv(players, turns=turns, **chosen)
+    return PegParallelEnv(players, turns=turns, standing=standing, **chosen)
 
 
 def self_play_env(
@@ -128,6 +134,7 @@ def self_play_env(
     players: int | Sequence[str] = 2,
     *,
     turns: bool = True,
+    standing: bool = False,
     **keywords: Unpack[VectorKeywords],
 ) -> "PegSelfPlayEnv":
     """Many games of `parallel_env` as one Gymnasium vector environment, with a row for each player of each.
@@ -136,7 +143,8 @@ def self_play_env(
         env_id: The id whose levels and defaults are used.
         num_games: The number of boards.
         players: 2 or 3, or each player's kind of ball.
-        turns: As for `parallel_env`, but on by default.
+        turns: As for `parallel_env`.
+        standing: As for `parallel_env`.
         **keywords: The environments' keywords, `num_threads` and `max_episode_steps`.
 
     Raises:
@@ -144,4 +152,4 @@ def self_play_env(
     """
     from pegenv.envs.self_play import PegSelfPlayEnv
 
-    return PegSelfPlayEnv(num_games, players, turns, **keywords_of(env_id, **keywords))
+    return PegSelfPlayEnv(num_games, players, turns, standing, **keywords_of(env_id, **keywords))

@@ -21,6 +21,7 @@ else:
     VecEnv = require_extra("stable_baselines3.common.vec_env", "train").VecEnv
 
 __all__ = ["PegVecEnv", "make_vec_env"]
+_CHANGE_ALL_BOARDS = ("reset", "step", "set_state", "set_attr", "call", "close", "close_extras")
 
 
 def make_vec_env(
@@ -122,14 +123,15 @@ class PegVecEnv(VecEnv):
 
     def env_method(self, method_name: str, *args: Any, indices: Any = None, **kwargs: Any) -> list[Any]:
         """Calls a method of the whole batch once. Each board is given its result."""
+        boards = self._boards(indices)
         if method_name == "render":
             frames = self.get_images()
-            return [frames[index] for index in self._boards(indices)]
+            return [frames[index] for index in boards]
         if method_name == "queue_levels":
-            self.queue_levels(*args, **kwargs, indices=self._boards(indices))  # type: ignore[misc]
-            return [None for _ in self._boards(indices)]
-        self.envs._refuse_some(self._boards(indices))
-        return [getattr(self.envs, method_name)(*args, **kwargs)] * self.num_envs
+            kwargs["indices"] = boards
+        elif method_name in _CHANGE_ALL_BOARDS:
+            self.envs._refuse_some(boards)
+        return [getattr(self.envs, method_name)(*args, **kwargs)] * len(boards)
 
     def env_is_wrapped(self, wrapper_class: type, indices: Any = None) -> list[bool]:
         return [False for _ in self._boards(indices)]

@@ -15,9 +15,10 @@ from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.state import NO_BODY
 from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import ThreadPool
-from pegenv.tables import as_array, checked_integer
+from pegenv.tables import as_array, checked_integer, refuse_too_many
 
 KNOBS = ("rail_t", "aim", "power", "wait")
+SHOT_BYTES = 8 * len(KNOBS)
 MAX_PREVIEW_CONTACTS = 1000
 _NO_RESULTS, _NO_PREVIEWS = np.zeros((0, 0, 0), RESULT), np.zeros((0, 0), PREVIEW)
 _NOTHING_SEEN = np.zeros((), PREVIEW)
@@ -61,7 +62,7 @@ class Previews(NamedTuple):
     """Whether that first body is an orange peg."""
 
 
-def as_integers(shots: ArrayLike, shape: tuple[int | str, ...]) -> Array:
+def as_integers(shots: ArrayLike, shape: tuple[int | str, ...], result_bytes: int = RESULT.itemsize) -> Array:
     """`shots` as an array that the kernel can take. `shape` lacks the knobs' axis; a name is any size."""
     try:
         array = as_array(shots)
@@ -77,6 +78,7 @@ def as_integers(shots: ArrayLike, shape: tuple[int | str, ...]) -> Array:
         raise UserError(
             f"shots must have the shape ({wanted}, 3), not {array.shape}; a fourth column is the wait"
         )
+    refuse_too_many(array.size // array.shape[-1], "shots with their results", SHOT_BYTES + result_bytes)
     if array.dtype.kind == "u" and array.size and array.max() > ONE:
         raise UserError(f"no knob of a shot goes above {ONE}, and one is {array.max()}")
     if array.dtype.kind not in "iu" and array.size:

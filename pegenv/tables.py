@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
 
 from pegenv.errors import UserError, quote, suggest
 
+MAX_BATCH_BYTES = 8 * 2**30  # For boards with one set of observations, or for the arrays of one call.
 _MAX_PROBLEMS = 5  # One slip, pasted into every peg, should not fill the screen.
 
 _WORDING = {
@@ -58,11 +59,13 @@ def plain(value: Any) -> Any:
 
 
 def as_array(value: Any) -> np.ndarray[Any, Any]:
-    """`numpy.asarray`, which also takes tensors that need a gradient or are on a GPU."""
+    """`numpy.asarray`, which also takes tensors that need a gradient or are on a GPU, and bfloat16."""
     try:
-        return np.asarray(value)
+        array = np.asarray(value)
     except (RuntimeError, TypeError):
         return np.asarray(plain(value))
+    # JAX's small types are of no kind that numpy knows, but give Python's own numbers.
+    return np.asarray(array.tolist()) if array.dtype.kind == "V" and not array.dtype.names else array
 
 
 def checked_integer(name: str, value: Any, low: int, high: int) -> int:
@@ -70,6 +73,11 @@ def checked_integer(name: str, value: Any, low: int, high: int) -> int:
     if isinstance(number, bool) or not isinstance(number, int) or not low <= number <= high:
         raise UserError(f"{name} must be a whole number from {low} to {high}, not {quote(number)}")
     return number
+
+
+def refuse_too_many(count: int, what: str, bytes_each: int) -> None:
+    if count * bytes_each > MAX_BATCH_BYTES:
+        raise UserError(f"{count:,} {what} would pass 8 GB; ask for fewer at a time")
 
 
 def _refuse_truth_value(value: Any) -> Any:

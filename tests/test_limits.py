@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import gymnasium as gym
+import numpy as np
 import pytest
 
 import pegenv
@@ -13,6 +14,7 @@ from pegenv.cli.sources import resolve_boards
 from pegenv.errors import UserError
 
 SPARE_BYTES = 200 * 2**20
+PEGS = {"obs_mode": "pegs"}
 
 
 def refuse_everything(folder):
@@ -25,6 +27,11 @@ def refuse_everything(folder):
             file.truncate(2**33)  # Sparse: it takes no room.
     Path(folder, "dotted.toml").write_text("a" + ".a" * 400_000 + " = 1")
     Path(folder, "wide.txt").write_text("o" * 1_000_000)
+    envs = gym.make_vec(
+        "pegenv/Classic-v0", 4096, num_threads=1, image_size=(1024, 1024), preview_shots=16384
+    )
+    envs.reset()  # It also loads the libraries, which map much that they never touch.
+    many = np.broadcast_to([0, 0, 0], (4096, 10**5, 3))
     attempts = [
         ("limit of 1,048,576 bytes", pegenv.load_board, f"{folder}/vast.toml"),
         ("limit of 1,048,576 bytes", pegenv.load_board, f"{folder}/vast.txt"),
@@ -41,8 +48,19 @@ def refuse_everything(folder):
             itertools.repeat(board),
         ),
         ("num_envs must be", lambda size: gym.make_vec("pegenv/Classic-v0", size), 10**9),
+        ("num_envs must be", lambda size: pegenv.self_play_env(num_games=size, players=3, **PEGS), 100_000),
+        ("num_envs must be", lambda size: gym.make_vec("pegenv/Arcade-v1", size, preview_shots=16384), 4096),
+        ("8 GB", envs.fork, [0] * 2_000_000),
+        ("8 GB", envs.observe, "image"),
+        ("8 GB", envs.observe, "preview"),
+        ("8 GB", envs.random, 10**7),
+        ("8 GB", envs.random_shots, 10**7),
+        *(
+            ("8 GB", getattr(envs, way), many)
+            for way in ("simulate", "preview", "describe", "trace", "tremble")
+        ),
+        ("8 GB", pegenv.Game(board).simulate, np.broadcast_to([0, 0, 0], (10**9, 3))),
     ]
-    gym.make_vec("pegenv/Classic-v0").reset()  # Loads the libraries, which map much that they never touch.
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     resource.setrlimit(resource.RLIMIT_AS, (in_use + SPARE_BYTES,) * 2)
     for message, attempt, given in attempts:

@@ -136,8 +136,7 @@ def play_batch(
     agent: Agent, envs: PegVectorEnv, seeds: np.ndarray, levels: np.ndarray | None = None
 ) -> Games:
     """Play one game on each board, and leave `envs` as those games ended. Without `levels`, seeds pick."""
-    options = None if levels is None else {"level": levels}
-    outer, obs = _start_games(agent, envs, seed=seeds.tolist(), options=options)
+    outer, obs = _start_games(agent, envs, seed=envs._start_judging(seeds, levels))
     playing, undecided, shots = [], [], []
     over, balls = envs.finished, envs.status().balls_left
     spent = np.zeros_like(balls)  # before the shot that decides the game

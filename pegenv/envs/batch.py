@@ -35,7 +35,6 @@ from pegenv.envs.turns import able_to_fire, holding_fire, whose_turn
 from pegenv.errors import UserError
 from pegenv.game import Game, ball_kinds
 from pegenv.kernel.compiler import NO_HANDLE
-from pegenv.kernel.cores import usable_cores
 from pegenv.kernel.results import RESULT
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import own_workspace
@@ -43,9 +42,8 @@ from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import ThreadPool
 from pegenv.saving import export_progress, import_progress, refuse_other_format
 from pegenv.shots import ShotResult
-from pegenv.tables import checked_integer
+from pegenv.tables import MAX_BATCH_BYTES, checked_integer, refuse_too_many
 
-MAX_BATCH_BYTES = 8 * 2**30  # For the boards and one set of observations.
 MAX_THREADS = 1024
 _COUNTER_FIELDS = ("seed", "games", "turns", "level")
 # Three times as quick as a record's `item()`.
@@ -56,16 +54,19 @@ Outcome: TypeAlias = tuple[Array, Array]  # The observations' buffer, and a RESU
 class Batch:
     """Boards with a task. Its four parts are levels, actions, an observation and a reward."""
 
+    options: Options
+    _judged: tuple[Array, Array] | None = None  # The seeds and orders of games that an agent is judged on.
+
     def __init__(
         self, options: Options, size: int, threads: int | None = 1, levels: Levels | None = None
     ) -> None:
         self.levels = levels or levels_for(options)
         self.adopt(options)
         self.observation = observation_for(options.obs_mode, options)
-        most = MAX_BATCH_BYTES // (self.levels.row_size + self.observation.size)
+        most = MAX_BATCH_BYTES // (self.levels.row_size + self.levels.players * self.observation.size)
         self.size = checked_integer("num_envs", size, 1, most)
         self.thread_pool = ThreadPool(
-            usable_cores() if threads is None else checked_integer("num_threads", threads, 1, MAX_THREADS)
+            None if threads is None else checked_integer("num_threads", threads, 1, MAX_THREADS)
         )
         knobs = self.levels.knobs(options.timing)
         self.actions = ACTIONS[options.action_mode](knobs, options.action_bins, options.preview_shots)
@@ -85,19 +86,38 @@ class Batch:
 
     def adopt(self, options: Options) -> None:
         """Takes on options that differ from the present ones in reward, noise or rendering."""
+        if self._judged and options.shot_noise != self.options.shot_noise:
+            self.refuse_if_judged("change the noise")
         self._reward, self._reward_scale = reward_for(options.reward_mode), options.reward_scale
         self.options, self._setup = options, self.levels.setup.copy()
         self._setup["noise"] = options.shot_noise
 
+    def judge(self, seeds: Array, levels: Any) -> None:
+        """From now on `reset` starts these games, and their seeds are hidden from all who ask or copy."""
+        self._judged = seeds.astype(np.int64), self.levels.orders(levels, self.size)
+        self.counters["seed"], self.counters["games"], self.counters["turns"] = self._judged[0], 0, 0
+        self._seeded = True
+
+    def refuse_if_judged(self, what: str) -> None:
+        if self._judged:
+            raise UserError(f"an agent cannot {what} while it is judged; look ahead with simulate or fork")
+
     def seeds(self) -> Array:
-        """Each board's seed. Until there are any, they are drawn as if from one seed."""
+        """Each board's seed, or a fork's if it is hidden. Until there are any, they are drawn as from one."""
         if not self._seeded:
             self.counters["seed"] = np.random.default_rng().integers(2**62) + np.arange(self.size)
             self._seeded = True
-        return self.counters["seed"].astype(np.uint64)
+        seeds = self._branched(np.arange(self.size)) if self._judged else self.counters["seed"]
+        return seeds.astype(np.uint64)
+
+    def _branched(self, boards: Array) -> Array:
+        seeds = np.empty(len(boards), np.int64)
+        branch_seeds(self.counters, boards, np.zeros(self.size, np.int64), seeds)
+        return seeds
 
     def reseed(self, boards: Any, seeds: Array) -> None:
         """Starts some boards' random streams again. Their games go on."""
+        self.refuse_if_judged("seed the games")
         self.seeds()
         self.counters["seed"][boards], self.counters["games"][boards] = seeds, 0
 
@@ -105,10 +125,15 @@ class Batch:
         """Starts games. `seeds` is one seed (board i gets `seed + i`) or one a board; so is `levels`."""
         if mask is not None and not self.started:
             raise UserError("reset all the boards once before resetting some with reset_mask")
-        chosen = np.ones(self.size, bool) if mask is None else mask
-        given, values = read_seeds(seeds, self.size)
-        orders = np.where(chosen, self.levels.orders(levels, self.size), OBSERVE)
-        self.reseed(given & chosen, values[given & chosen])
+        if self._judged:
+            if self.counters["turns"].any():
+                self.refuse_if_judged("start the games again")
+            self.counters["games"], orders = 0, self._judged[1]
+        else:
+            chosen = np.ones(self.size, bool) if mask is None else mask
+            given, values = read_seeds(seeds, self.size)
+            orders = np.where(chosen, self.levels.orders(levels, self.size), OBSERVE)
+            self.reseed(given & chosen, values[given & chosen])
         outcome, self.started = self._play(orders), True
         return outcome
 
@@ -119,6 +144,7 @@ class Batch:
         return self._play(np.array([order])) if seed is None and self.started else self.reset(seed, level)
 
     def queue_levels(self, levels: Any, indices: Any) -> None:
+        self.refuse_if_judged("choose the levels")
         self.queue.put(self.levels, levels, indices, self._most_row_bytes())
 
     def in_play(self) -> "Batch":
@@ -166,6 +192,7 @@ class Batch:
 
     def _play(self, orders: Array, onto: Outcome | None = None) -> Outcome:
         """`carry_out`, for orders that may start games: on what is queued, or the user's generator makes."""
+        self.levels.refuse_if_borrowed()
         if not self.queue.in_use and self.levels.generator is None:
             return self.carry_out(orders, onto)
         over = heads(self.rows)["progress"]["over"] != 0
@@ -179,22 +206,36 @@ class Batch:
             for board in np.flatnonzero(levels >= 0).tolist():
                 made = self.levels.board(int(levels[board]), 1.0)
                 boards[board] = made, self.levels.packed(made, self._most_row_bytes())
-        # Nothing has changed before this, and nothing fails after.
-        outcome = self.carry_out(self._place(boards, levels.copy()), onto)
-        np.copyto(self.counters["level"], levels, where=levels >= 0)
-        self.queue.remove(starting)
-        return outcome
+        return self._play_placed(boards, levels, onto)
 
-    def _place(self, boards: Mapping[int, tuple[Board, Array]], orders: Array) -> Array:
-        """Puts packed boards in their rows, which grow if they must, and changes their orders to suit."""
+    def _play_placed(
+        self, boards: Mapping[int, tuple[Board, Array]], levels: Array, onto: Outcome | None
+    ) -> Outcome:
+        """Puts packed boards in their rows, and plays. Wherever Ctrl-C strikes, that is done or undone."""
         if (missing := max((len(row) for _, row in boards.values()), default=0) - self.rows.shape[1]) > 0:
             self.rows = np.pad(self.rows, ((0, 0), (0, missing)))
-        for index, (board, row) in boards.items():
-            self.rows[index, : len(row)], self.placed[index], orders[index] = row, board, AS_PLACED
-        return orders
+        where, orders, games = np.array(list(boards), np.int64), levels.copy(), self.counters["games"].copy()
+        rows, placed = self.rows[where], self.placed[where]
+
+        def settle() -> None:
+            begun = self.counters["games"] != games
+            np.copyto(self.counters["level"], levels, where=begun & (levels >= 0))
+            self.queue.remove(begun)
+            if (undone := ~begun[where]).any():
+                self.rows[where[undone]], self.placed[where[undone]] = rows[undone], placed[undone]
+
+        try:
+            for index, (board, row) in boards.items():
+                self.rows[index, : len(row)], self.placed[index], orders[index] = row, board, AS_PLACED
+            outcome = self.carry_out(orders, onto)
+            settle()
+        except BaseException:  # A `finally` could itself be cut short.
+            settle()
+            raise
+        return outcome
 
     def _most_row_bytes(self) -> int:
-        return MAX_BATCH_BYTES // self.size - self.observation.size
+        return MAX_BATCH_BYTES // self.size - self.levels.players * self.observation.size
 
     def _placed_in_play(self, boards: Any) -> Any:
         if self.levels.generator is not None:
@@ -249,13 +290,12 @@ class Batch:
         make_board = functools.partial(self.levels.as_played, counters, placed)
         return Game._playing_on(self.rows[board], make_board, kinds)
 
-    def fork(self, boards: Array, options: Options) -> "Batch":
+    def fork(self, boards: Array, options: Options, levels: Levels | None = None) -> "Batch":
         """Copies of some boards, each with a random stream of its own."""
-        twin = Batch(options, len(boards), self.thread_pool.threads, self.levels)
+        refuse_too_many(len(boards), "copies of boards", self.rows.shape[1] + self.observation.size)
+        twin = Batch(options, len(boards), self.thread_pool.threads, levels or self.levels)
         twin.rows, twin.counters, twin.arcs = self.rows[boards], self.counters[boards], self.arcs[boards]
-        seeds = np.empty(len(boards), np.int64)
-        branch_seeds(self.counters, boards, np.zeros(self.size, np.int64), seeds)
-        twin.counters["seed"], twin.last_shots = seeds, self.last_shots[boards]
+        twin.counters["seed"], twin.last_shots = self._branched(boards), self.last_shots[boards]
         twin.placed, twin.started, twin._seeded = self.placed[boards], True, True
         return twin
 
@@ -276,8 +316,7 @@ class Batch:
     def after(self, shots: Array, observation: Observation) -> tuple["Batch", Outcome]:
         """A board for each of (boards, k, knobs) legal shots, on which it has been played without noise."""
         boards, tries, knobs = shots.shape
-        if boards * tries * (self.rows.shape[1] + observation.size) > MAX_BATCH_BYTES:
-            raise UserError(f"the boards after {boards * tries:,} shots would pass 8 GB; try fewer at a time")
+        refuse_too_many(boards * tries, "afterstates", self.rows.shape[1] + observation.size)
         effort.count(self.rows, tries)
         twin = self.some(np.arange(boards).repeat(tries))
         twin.last_shots, twin._setup = shots.reshape(-1, 1, knobs), self.levels.setup
@@ -285,8 +324,9 @@ class Batch:
         return twin, twin.carry_out(np.full(twin.size, SHOOT, np.int64), outcome, observation)
 
     def get_state(self) -> dict[str, Any]:
+        self.levels.refuse_if_borrowed()
         counters: dict[str, Any] = {field: self.counters[field].copy() for field in _COUNTER_FIELDS}
-        placed = self._placed_in_play(slice(None))
+        counters["seed"], placed = self.seeds().view(np.int64), self._placed_in_play(slice(None))
         if self.queue.in_use or any(placed):
             counters |= export_boards(placed, self.queue)
         if self.levels.deals or "boards" in counters:
@@ -300,6 +340,7 @@ class Batch:
         }
 
     def set_state(self, state: Mapping[str, Any], check_pool: bool = True) -> None:
+        self.refuse_if_judged("set the games' state")
         refuse_other_format(state)
         if state.get("levels_from") != self.levels.identity:
             raise UserError(
@@ -342,7 +383,7 @@ class Batch:
         given = [board.to_dict() for board in self.levels.given]
         options = dict(self.options) | {"board": given or self.options.board}
         state = self.get_state() if self.started else None
-        seeds = self.counters["seed"].tolist() if self._seeded and not self.started else None
+        seeds = self.seeds().view(np.int64).tolist() if self._seeded and not self.started else None
         players, threads = self.levels.given_players, self.thread_pool.threads
         queued = self.queue.levels() if self.queue.in_use and not self.started else None
         return _revive, (options, players, self.size, threads, state, seeds, queued, self.levels.turns)

@@ -1,5 +1,6 @@
 """Where an environment's levels come from: a generated family, or the user's boards or generator."""
 
+import copy
 import functools
 import hashlib
 import os
@@ -28,7 +29,7 @@ from pegenv.levels.build import BUILDERS, Family, make_level
 from pegenv.levels.generator import ALL_NUMBERS, Pool, whole_split
 from pegenv.levels.presets import Preset, with_preset
 from pegenv.saving import hash_game
-from pegenv.tables import checked_integer, plain
+from pegenv.tables import as_word, checked_integer, plain
 
 FROM_LIBRARY = -1  # In place of a family's number.
 MAX_BOARDS = 100_000
@@ -47,6 +48,7 @@ class Levels(ABC):
     longest_cycle = 0  # Of what moves, in ticks.
     generator: BoardGenerator | None = None  # The user's, which makes each game's board.
     turns = False  # Whether several players fire one at a time, from one rail.
+    borrowed = False  # Whether its boards are players' views of games on other levels.
     deals = False  # Whether a level differs from game to game.
 
     def __init__(self, options: Options, players: Any, split: Pool, family: int) -> None:
@@ -90,6 +92,17 @@ class Levels(ABC):
     def take_turns(self) -> None:
         """Before any game. Who begins is drawn for each."""
         self.turns = self.deals = self.setup["one_rail"] = True
+
+    @property
+    def for_one(self) -> "Levels":
+        """For boards that show one player's part of a game on these. No game can start on them."""
+        levels = copy.copy(self)
+        levels.players, levels.given_players, levels.turns, levels.borrowed = 1, 1, False, True
+        return levels
+
+    def refuse_if_borrowed(self) -> None:
+        if self.borrowed:
+            raise UserError("these boards only show games for several players; reset, save or copy those")
 
     def drawn(self, counters: Array) -> dict[str, Array]:
         """What `vary` drew for the games with these counters."""
@@ -260,6 +273,17 @@ def is_generator(board: Any) -> bool:
     """Whether the keyword `board` is a function from a level's number to a `Board`, or names one."""
     # Path.exists raises for a name that is too long.
     return callable(board) or (is_import_path(board) and not os.path.exists(board))  # noqa: PTH110
+
+
+def refuse_unused(keywords: Mapping[str, Any], defaults: Mapping[str, Any]) -> None:
+    """Refuses a `family` or a `split` that picks no levels, unless it is one of the id's `defaults`."""
+    said = {key: as_word(keywords[key]) for key in ("family", "split") if key in keywords}
+    chosen, board = {key for key in said if said[key] != as_word(defaults.get(key))}, keywords.get("board")
+    if "family" in chosen and board is not None:
+        raise UserError("family has no effect beside board, which is played in its place; give one of them")
+    fixed = said.get("family") == Family.CAMPAIGN if board is None else not is_generator(board)
+    if "split" in chosen and fixed:
+        raise UserError("split has no effect on the campaign or on your own boards; leave it out")
 
 
 def levels_for(options: Options, players: int | Sequence[str] = 1, turns: bool = False) -> Levels:

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any, Unpack
 
 import numpy as np
@@ -12,8 +13,8 @@ from pettingzoo import ParallelEnv
 from pegenv.envs.adapter import SavingAdapter
 from pegenv.envs.display import METADATA
 from pegenv.envs.keywords import Keywords
+from pegenv.envs.observations.own import mapped
 from pegenv.envs.options import read_reset_options
-from pegenv.envs.planning import shown
 from pegenv.envs.players import SeveralPlayers
 from pegenv.envs.streams import checked_seed
 from pegenv.errors import UserError
@@ -23,7 +24,7 @@ from pegenv.shots import as_arrays
 
 
 class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):
-    """All players fire together, each from its own side and with its own view, or in `turns` from one rail.
+    """The players fire in `turns` from one rail, or else together, each from its own side.
 
     A peg pays the player that marked it. The game ends for all at once, and the highest score wins;
     until then the action of a player who is not `to_play` is ignored. `pegenv.parallel_env` makes one.
@@ -35,14 +36,15 @@ class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):
         self,
         players: int | Sequence[str] = 2,
         max_episode_steps: int | None = None,
-        turns: bool = False,
+        turns: bool = True,
+        standing: bool = False,
         **keywords: Unpack[Keywords],
     ) -> None:
         self.max_episode_steps = max_episode_steps
-        batch = self._begin(keywords, players, turns, 1, 1)
+        batch = self._begin(keywords, players, turns, standing, 1, 1)
         self.possible_agents = [f"player_{number}" for number in range(batch.levels.players)]
         self.agents: list[str] = []
-        self.observation_spaces = {agent: batch.observation.new_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: self._observation_space() for agent in self.possible_agents}
         self.action_spaces = {agent: copy.deepcopy(batch.actions.space) for agent in self.possible_agents}
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
@@ -76,7 +78,7 @@ class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):
         shots = np.concatenate(
             [batch.actions.decode(actions[agent], batch.arcs, ()) for agent in agents], axis=1
         )
-        buffer, results = batch.shoot(shots)
+        buffer, results = batch.shoot(shots, cut_short=self._truncated())
         rewards = batch.rewards(as_arrays(results)).tolist()
         over, cut_short = bool(results["terminated"][0]), bool(self._truncated()[0])
         self.agents = [] if over or cut_short else agents
@@ -106,11 +108,11 @@ class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):
 
     def _seen(self, buffer: Array, results: Array) -> tuple[dict[str, Any], dict[str, Any]]:
         self._display.update(self._batch)
-        observation = self._batch.observation
-        observations = observation.one_by_one(shown(self._batch, observation, buffer), range(len(results)))
+        (seen, own), space = self._shown(buffer), self.observation_spaces[self.possible_agents[0]]
+        observations = [mapped(space, itemgetter(player), seen) for player in range(len(results))]
         infos = [
-            self._batch.first_info(result) | {"to_play": due}
-            for result, due in zip(results.tolist(), self._batch.to_play()[0].tolist(), strict=True)
+            self._batch.first_info(result) | {key: values.item(player) for key, values in own.items()}
+            for player, result in enumerate(results.tolist())
         ]
         return self._by_agent(observations), self._by_agent(infos)
 

@@ -8,19 +8,28 @@ from numpy.typing import ArrayLike
 from pegenv import shots as kernel_shots
 from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, traces_of
-from pegenv.envs.batch import MAX_BATCH_BYTES, Batch
+from pegenv.envs.batch import Batch
 from pegenv.envs.observations import Observation, observation_for, preview
 from pegenv.envs.observations.own import in_groups, interleaved, mapped
 from pegenv.envs.options import read_options
 from pegenv.envs.streams import fill_noisy, fill_shots, fill_uniform
 from pegenv.errors import UserError
 from pegenv.game import Game
+from pegenv.kernel.results import PREVIEW, RESULT
 from pegenv.kernel.rules.constants import MAX_AGE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.storage import bodies_present, body_states, heads
-from pegenv.shots import Previews, ShotResult, as_arrays, as_integers, checked_contacts, refuse_illegal
-from pegenv.tables import as_array, plain
+from pegenv.shots import (
+    SHOT_BYTES,
+    Previews,
+    ShotResult,
+    as_arrays,
+    as_integers,
+    checked_contacts,
+    refuse_illegal,
+)
+from pegenv.tables import as_array, plain, refuse_too_many
 
 
 class Status(NamedTuple):
@@ -85,7 +94,7 @@ class Planning(TruncatingAdapter):
         Raises:
             ValueError: The shape is wrong, or a shot is illegal. So do the other methods that take shots.
         """
-        batch, tries = self._batch.in_play(), self._per_board(shots)
+        batch, tries = self._batch.in_play(), self._per_board(shots, RESULT.itemsize)
         if not observe:
             return as_arrays(kernel_shots.play(batch.thread_pool, batch.rows, tries[:, :, None])[:, :, 0])
         if not tries.size:
@@ -99,23 +108,19 @@ class Planning(TruncatingAdapter):
 
     def trace(self, shots: ArrayLike, contacts: int | None = None) -> Traces:
         """The path of each shot's first ball: all of it, or its aim preview up to so many `contacts`."""
-        batch, tries = self._batch.in_play(), self._per_board(shots)
+        batch, tries = self._batch.in_play(), self._per_board(shots, 3 * 8 * MAX_AGE)
         refuse_illegal(batch.rows, tries)
-        if (count := tries.shape[0] * tries.shape[1]) * MAX_AGE * 8 > MAX_BATCH_BYTES // 3:
-            raise UserError(f"the paths of {count:,} shots could pass 8 GB; try fewer at a time")
         return traces_of(batch, tries, NO_LIMIT if contacts is None else checked_contacts(contacts))
 
     def preview(self, shots: ArrayLike, contacts: int = 2) -> Previews:
         """Where each shot's aim preview leads within so many `contacts`, as (num_envs, k) arrays."""
-        batch = self._batch.in_play()
-        return kernel_shots.preview(batch.thread_pool, batch.rows, self._per_board(shots), contacts)
+        batch, tries = self._batch.in_play(), self._per_board(shots, PREVIEW.itemsize)
+        return kernel_shots.preview(batch.thread_pool, batch.rows, tries, contacts)
 
     def describe(self, shots: ArrayLike) -> Array:
         """The columns that the `preview` observation would have for these shots: (num_envs, channels, k)."""
-        batch, tries = self._batch.in_play(), self._per_board(shots)
+        batch, tries = self._batch.in_play(), self._per_board(shots, PREVIEW.itemsize + preview.COLUMN_BYTES)
         refuse_illegal(batch.rows, tries)
-        if (count := tries.shape[0] * tries.shape[1]) * preview.COLUMN_BYTES > MAX_BATCH_BYTES:
-            raise UserError(f"the columns of {count:,} shots would pass 8 GB; try fewer at a time")
         positions = batch.actions.positions(self._with_own_knobs(tries), batch.arcs)
         return preview.describe(batch, tries, positions)["shots"]
 
@@ -140,6 +145,7 @@ class Planning(TruncatingAdapter):
 
     def random(self, k: int, stream: int = 0) -> Array:
         """(num_envs, k) numbers in [0, 1), fixed by each board's seed and its turn. Each `stream` differs."""
+        refuse_too_many(self._batch.size * plain(k), "numbers", 8)
         numbers = np.empty((self._batch.size, plain(k)))
         fill_uniform(self._batch.in_play().counters, _stream(stream), numbers)
         return numbers
@@ -147,13 +153,14 @@ class Planning(TruncatingAdapter):
     def random_shots(self, k: int, stream: int = 0) -> Array:
         """k uniformly random shots for each board, fixed as `random` is. With `timing` they wait too."""
         batch = self._batch.in_play()
+        refuse_too_many(batch.size * plain(k), "shots", SHOT_BYTES)
         shots = np.empty((batch.size, plain(k), batch.actions.knobs), np.int64)
         fill_shots(batch.counters, _stream(stream), batch.arcs, batch.actions.longest_wait, shots)
         return shots
 
     def tremble(self, shots: ArrayLike, stream: int = 0, noise: float | None = None) -> Array:
         """The shots with `noise` added, by default `shot_noise`. This does not foretell the real noise."""
-        batch, noisy = self._batch.in_play(), self._per_board(shots).copy()
+        batch, noisy = self._batch.in_play(), self._per_board(shots, SHOT_BYTES).copy()
         refuse_illegal(batch.rows, noisy)
         noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
         fill_noisy(batch.counters, _stream(stream), noise, heads(batch.rows)["rules"].copy(), noisy)
@@ -222,10 +229,10 @@ class Planning(TruncatingAdapter):
         """(num_envs, 3), or 4 with `timing`: the last step's shots as really played, noise included."""
         return self._batch.last_shots[:, self._player].copy()
 
-    def _per_board(self, shots: ArrayLike) -> Array:
+    def _per_board(self, shots: ArrayLike, result_bytes: int) -> Array:
         if self._batch.levels.players > 1:
-            raise UserError("shots can be tried out only in a game for one player")
-        return as_integers(shots, (self._batch.size, "k"))
+            raise UserError("an observation cannot try out shots in a game for several players")
+        return as_integers(shots, (self._batch.size, "k"), result_bytes)
 
     def _with_own_knobs(self, shots: Array) -> Array:
         """With a wait if actions have one, and otherwise without."""
@@ -254,6 +261,7 @@ def shown(batch: Batch, observation: Observation, buffer: Array) -> Any:
 
 def observe(batch: Batch, observation: Observation) -> Any:
     """The same at any time."""
+    refuse_too_many(batch.size, "boards observed", batch.levels.players * observation.size)
     if observation.look:
         return observation.look(batch)
     if observation.own is None:

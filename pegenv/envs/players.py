@@ -10,30 +10,63 @@ from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.batch import Batch
 from pegenv.envs.display import Display
 from pegenv.envs.levels import levels_for
-from pegenv.envs.observations import observation_for, preview
+from pegenv.envs.observations import observation_for
 from pegenv.envs.options import read_keywords
-from pegenv.envs.planning import observe
+from pegenv.envs.planning import Planning, observe, shown
+from pegenv.envs.turns import against_rivals
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import CannotSet, UserError, quote
 from pegenv.kernel.rules.records import Array
 from pegenv.kernel.storage import heads
 from pegenv.tables import plain
 
-TYPICAL_SCORE = 10_000
+TYPICAL_SCORE, TYPICAL_BALLS = 10_000, 5
+_FOR_AGENTS = {"num_envs", "single_action_space", *(name for name in vars(Planning) if name[0] != "_")}
 
 
 class SeveralPlayers(TruncatingAdapter):
+    _standing = False
+
     def _begin(
-        self, keywords: Mapping[str, Any], players: int | Sequence[str], turns: bool, games: int, threads: Any
+        self,
+        keywords: Mapping[str, Any],
+        players: int | Sequence[str],
+        turns: bool,
+        standing: bool,
+        games: int,
+        threads: Any,
     ) -> Batch:
-        options = read_keywords(keywords, ("players", "turns", "max_episode_steps"))
-        if not isinstance(plain(turns), bool):
-            raise UserError(f"turns must be True or False, not {quote(turns)}")
+        options = read_keywords(keywords, ("players", "turns", "standing", "max_episode_steps"))
+        for name, value in (("turns", turns), ("standing", standing)):
+            if not isinstance(plain(value), bool):
+                raise UserError(f"{name} must be True or False, not {quote(value)}")
         if (levels := levels_for(options, players, plain(turns))).players < 2:
             raise UserError("players must be 2 or 3; for one player, use gymnasium.make")
         if options.obs_mode == "preview":
-            preview.refuse_several(levels.players)
+            raise UserError('obs_mode="preview" is for one player; give several players "features" or "pegs"')
         self._batch, self._display = Batch(options, games, threads, levels), Display(options)
+        self._standing = bool(standing)
         return self._batch
+
+    def alone(self) -> PegVectorEnv:
+        """A vector environment to look ahead on: each player's game as it stands, as if it played alone.
+
+        The game of a player who is not `to_play` counts as finished there.
+        """
+        batch, count = self._batch.in_play(), self._batch.levels.players
+        games, players = np.divmod(every := np.arange(batch.size * count), count)
+        twin = batch.fork(games, batch.options.model_copy(update={"render_mode": None}), batch.levels.for_one)
+        twin.last_shots, head = batch.last_shots[games, players, None], heads(twin.rows)
+        for each in (head["rules"]["cannons"], head["progress"]["players"]):
+            each[:, 0] = each[every, players]
+        head["rules"]["players"], head["progress"]["over"] = 1, ~batch.to_play().ravel()
+        return PegVectorEnv._over(twin, self._max_steps)
+
+    def __getattr__(self, name: str) -> Any:
+        """So that an agent can play here as in any vector environment."""
+        if name not in _FOR_AGENTS or not self._batch.started:
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        return getattr(self.alone(), name)
 
     @property
     def turns(self) -> bool:
@@ -52,6 +85,21 @@ class SeveralPlayers(TruncatingAdapter):
             spaces.Tuple([*each, pegs["settings"], pegs["mask"], pegs["table"]])
         )
         return space
+
+    def _observation_space(self) -> spaces.Space[Any]:
+        space = self._batch.observation.new_space()
+        standing = spaces.Box(-1, 1, (3,), np.float32)
+        return spaces.Dict(observation=space, standing=standing) if self._standing else space
+
+    def _shown(self, buffer: Array) -> tuple[Any, dict[str, Array]]:
+        """Each player's observation, and what its `info` has that a lone player's has not."""
+        batch, to_play = self._batch, self._batch.to_play().ravel()
+        lead, balls = map(np.ravel, against_rivals(batch.rows, batch.levels.players))
+        seen = shown(batch, batch.observation, buffer)
+        if self._standing:
+            columns = lead / (abs(lead) + TYPICAL_SCORE), to_play, balls / (balls + TYPICAL_BALLS)
+            seen = {"observation": seen, "standing": np.stack(columns, axis=1, dtype=np.float32)}
+        return seen, {"to_play": to_play, "lead": lead}
 
     def _states(self) -> Array:
         batch, players = self._batch.in_play(), self._batch.levels.players

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Any
 
-from gymnasium.envs.registration import EnvSpec
+from gymnasium.envs.registration import EnvSpec, registry
 
 from pegenv.boards import Board
+from pegenv.envs.levels import refuse_unused
 from pegenv.tables import plain
 
 
@@ -28,6 +29,11 @@ class PlainSpec:
         return spec
 
     def __set__(self, env: Any, spec: EnvSpec | None) -> None:
+        """Only now does an environment learn its id, and so which of its keywords the user chose."""
+        if spec is not None and spec.id in registry:
+            refuse_unused(spec.kwargs, registry[spec.id].kwargs)
+        if spec is not None and spec.kwargs.get("max_episode_steps", -1) is None:
+            env.max_episode_steps = spec.max_episode_steps  # `make_vec` lets None lift it, unlike `make`.
         vars(env)["spec"] = spec
 
 

@@ -1,4 +1,4 @@
-"""Whose shot it is, in a game for several players."""
+"""Whose shot it is, and who leads, in a game for several players."""
 
 import numpy as np
 
@@ -21,6 +21,14 @@ def whose_turn(rows: Array, count: int, deals: Array) -> Array:
     fired = (rules["balls"] + rules["free_balls"])[:, None] - players["balls_left"] - players["free_balls"]
     place = np.where(able, fired * count + (np.arange(count) - deals[:, None]) % count, 2**31)
     return able & (place == place.min(axis=1, keepdims=True))
+
+
+def against_rivals(rows: Array, count: int) -> tuple[Array, Array]:
+    """(boards, players): how far each one's score is above the best other, and the others' most balls."""
+    players = heads(rows)["progress"]["players"][:, :count]
+    rivals = (np.arange(count)[:, None] + np.arange(1, count)) % count
+    scores = players["score"]
+    return scores - scores[:, rivals].max(axis=2), players["balls_left"][:, rivals].max(axis=2)
 
 
 def holding_fire(shots: Array, firing: Array) -> Array:

@@ -13,13 +13,13 @@ from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import object_array, vector_info
 from pegenv.envs.keywords import Keywords
 from pegenv.envs.observations import one_by_one
-from pegenv.envs.options import RENDER_MODES, read_keywords, read_reset_options
+from pegenv.envs.options import RENDER_MODES, read_keywords, read_reset_mask, read_reset_options
 from pegenv.envs.planning import observe, shown
 from pegenv.envs.specs import PlainSpec
 from pegenv.errors import UserError, quote
 from pegenv.kernel.rules.records import Array
 from pegenv.shots import as_arrays
-from pegenv.tables import as_array, plain
+from pegenv.tables import plain
 
 _OWN_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "max_episode_steps")
 
@@ -80,7 +80,7 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
             ValueError: A seed, a level or the mask is wrong.
         """
         given, seed = read_reset_options(options, ("level", "reset_mask")), plain(seed)
-        mask = self._checked_mask(given["reset_mask"]) if "reset_mask" in given else None
+        mask = read_reset_mask(given, self.num_envs)
         buffer, results = self._batch.reset(seed, given.get("level"), mask)
         self._note_seed(seed)
         started = np.ones(self.num_envs, bool) if mask is None else mask
@@ -137,11 +137,20 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         """
         boards = np.arange(self.num_envs)[indices].ravel()
         changes = {"action_mode": "integer", "action_bins": None, "render_mode": None}
-        twin = type(self).__new__(type(self))
         batch = self._batch.in_play().fork(boards, self._batch.options.model_copy(update=changes))
-        twin._attach(batch, AutoresetMode.DISABLED)
-        twin.max_episode_steps = self.max_episode_steps
-        return twin
+        return self._over(batch, self.max_episode_steps)
+
+    @classmethod
+    def _over(cls, batch: Batch, max_episode_steps: int | None) -> Self:
+        envs = cls.__new__(cls)
+        envs._attach(batch, AutoresetMode.DISABLED)
+        envs.max_episode_steps = max_episode_steps
+        return envs
+
+    def _start_judging(self, seeds: Array, levels: Array | None) -> list[int]:
+        """Fixes the games that `reset` starts, and hides their seeds. Returns others, for wrappers to see."""
+        self._batch.judge(seeds, levels)
+        return self._batch.seeds().tolist()
 
     def _play(self, actions: Any) -> tuple[Array, Array, Array, Array, Array]:
         """Plays a step: the observations' buffer, the results, the rewards, terminated and truncated."""
@@ -166,14 +175,6 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
             last_seen = observation.one_by_one(observe(batch, observation), boards)
         batch.restart(ended, (buffer, results))
         return last_seen
-
-    def _checked_mask(self, mask: Any) -> Array:
-        mask = as_array(mask)
-        if mask.shape != (self.num_envs,) or mask.dtype != bool:
-            raise UserError(
-                f"reset_mask must be {self.num_envs} booleans, not {mask.dtype} of shape {mask.shape}"
-            )
-        return mask
 
     def _shown(self, buffer: Array, boards: Array | None = None) -> Any:
         if self._display.mode is not None:

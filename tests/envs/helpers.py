@@ -74,7 +74,7 @@ class Player:
             self.env = pegenv.sb3.make_vec_env(env_id, size, **keywords)
         else:
             pytest.importorskip("pettingzoo")
-            self.env = pegenv.parallel_env(env_id, size, **keywords)
+            self.env = pegenv.parallel_env(env_id, size, turns=False, **keywords)
 
     @property
     def base(self):

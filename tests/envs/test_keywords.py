@@ -20,7 +20,7 @@ def test_a_split_has_its_own_levels(split, index):
 
 
 def test_the_campaign_ignores_the_split():
-    assert set(levels("pegenv/Campaign-v0", split="test")) == set(range(1, 49))
+    assert set(levels("pegenv/Campaign-v0")) == set(range(1, 49))
 
 
 def test_boards_come_as_objects_files_and_folders(tmp_path):

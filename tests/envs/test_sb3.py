@@ -51,3 +51,13 @@ def test_attributes_are_the_boards():
             venv.set_attr("label", 1, indices=0)
     assert venv.get_attr("spec", np.int64(1)) == [venv.spec]
     assert venv.get_attr("np_random_seed", [2, 0]) == [2, 0]
+
+
+def test_a_method_that_changes_nothing_can_be_asked_of_some_boards():
+    venv = pegenv.sb3.make_vec_env(n_envs=3)
+    venv.reset()
+    venv.set_attr("compute_reward", lambda achieved, desired: achieved - desired)
+    assert venv.env_method("compute_reward", 5, 3, indices=[0]) == [2]  # As HER asks.
+    assert len(venv.env_method("status", indices=[0, 2])) == 2
+    with pytest.raises(ValueError, match="all or none"):
+        venv.env_method("reset", indices=[0])

@@ -87,6 +87,8 @@ def play_on(envs, steps=STEPS):
 
 
 def vector(env_id, boards=5, **keywords):
+    if "Campaign" in env_id:
+        keywords.pop("split", None)  # It never had an effect there, and is refused.
     envs = gym.make_vec(env_id, boards, **keywords)
     obs, info = envs.reset(seed=7)
     yield from (*bounds_of(envs.single_observation_space), *bounds_of(envs.single_action_space))
@@ -130,7 +132,7 @@ def play_together(env, steps=STEPS):
 
 
 def parallel(env_id, **keywords):
-    env = pegenv.parallel_env(env_id, **keywords)
+    env = pegenv.parallel_env(env_id, turns=False, **keywords)
     yield from (*env.reset(seed=10)[0].values(), *play_together(env))
 
 

@@ -32,7 +32,7 @@ def vector_env():
 
 
 def parallel_env():
-    env = pegenv.parallel_env("pegenv/Campaign-v0", ["heavy", "normal"], shot_noise=1)
+    env = pegenv.parallel_env("pegenv/Campaign-v0", ["heavy", "normal"], turns=False, shot_noise=1)
     env.reset(seed=3)
     return env
 

@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -53,9 +54,9 @@ class Observation:
 
 
 def _bytes_in(space: spaces.Space[Any]) -> int:
-    if isinstance(space, spaces.Dict):
-        return sum(map(_bytes_in, space.values()))
-    return space.low.nbytes if isinstance(space, spaces.Box) else 0
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        return sum(map(_bytes_in, space.values() if isinstance(space, spaces.Dict) else space))
+    return 0 if space.shape is None else math.prod(space.shape) * np.dtype(space.dtype).itemsize
 
 
 OBSERVATIONS = {
