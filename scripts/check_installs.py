@@ -20,7 +20,10 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 RATE = ("rate", "classic:7", "siege:7", "--agent", "aimer", "--games", "50", "--json")
-CONTRACT_SUITE = ("tests/envs", "tests/test_examples.py", "tests/test_processes.py")
+CONTRACT_SUITE = (
+    "tests/envs", "tests/test_examples.py", "tests/test_processes.py", "tests/test_agent.py",
+    "tests/boards/test_editing.py", "tests/boards/test_tiled.py", "tests/cli/test_check_and_export.py",
+)  # fmt: skip
 NOBODY = 65534
 
 
@@ -129,7 +132,10 @@ def oldest(trial: Trial) -> None:
     """The contract suite, with the lowest version of each dependency that pyproject.toml allows."""
     ranges = tomllib.loads((trial.clone / "pyproject.toml").read_text())["project"]["dependencies"]
     trial.contract_suite("oldest", *(allowed.split(",")[0].replace(">=", "==") for allowed in ranges))
-    trial.rate(trial.folder / "oldest" / "bin")
+    trial.rate(programs := trial.folder / "oldest" / "bin")
+    run(programs / "pegenv", "eval", "ppo", "--games", "2", cwd=trial.folder)
+    shown = " ".join(run(programs / "pegenv", "eval", "--help").split())
+    expect("module:attribute" in shown, "arguments have no help")
 
 
 def newest(trial: Trial) -> None:

@@ -206,10 +206,14 @@ class Batch:
             for board in np.flatnonzero(levels >= 0).tolist():
                 made = self.levels.board(int(levels[board]), 1.0)
                 boards[board] = made, self.levels.packed(made, self._most_row_bytes())
-        return self._play_placed(boards, levels, onto)
+        return self._play_placed(boards, levels, starting, onto)
 
     def _play_placed(
-        self, boards: Mapping[int, tuple[Board, Array]], levels: Array, onto: Outcome | None
+        self,
+        boards: Mapping[int, tuple[Board, Array]],
+        levels: Array,
+        from_queue: Array,
+        onto: Outcome | None,
     ) -> Outcome:
         """Puts packed boards in their rows, and plays. Wherever Ctrl-C strikes, that is done or undone."""
         if (missing := max((len(row) for _, row in boards.values()), default=0) - self.rows.shape[1]) > 0:
@@ -220,7 +224,7 @@ class Batch:
         def settle() -> None:
             begun = self.counters["games"] != games
             np.copyto(self.counters["level"], levels, where=begun & (levels >= 0))
-            self.queue.remove(begun)
+            self.queue.remove(begun & from_queue)
             if (undone := ~begun[where]).any():
                 self.rows[where[undone]], self.placed[where[undone]] = rows[undone], placed[undone]
 

@@ -30,7 +30,8 @@ class PlainSpec:
 
     def __set__(self, env: Any, spec: EnvSpec | None) -> None:
         """Only now does an environment learn its id, and so which of its keywords the user chose."""
-        if spec is not None and spec.id in registry:
+        # A stored spec has an equal id, but not the very same. It opens, whatever it was made with.
+        if spec is not None and spec.id in registry and spec.id is registry[spec.id].id:
             refuse_unused(spec.kwargs, registry[spec.id].kwargs)
         if spec is not None and spec.kwargs.get("max_episode_steps", -1) is None:
             env.max_episode_steps = spec.max_episode_steps  # `make_vec` lets None lift it, unlike `make`.

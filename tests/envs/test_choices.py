@@ -1,5 +1,6 @@
 """What an id says, and what its user chose over that."""
 
+import json
 import pickle
 
 import gymnasium as gym
@@ -51,6 +52,14 @@ def test_a_spec_and_a_pickle_with_a_board_open():
     assert env.spec.kwargs["family"] == "siege"
     for again in (gym.make(EnvSpec.from_json(env.spec.to_json())), pickle.loads(pickle.dumps(env))):
         assert again.reset()[1]["orange_left"] == 1
+
+
+@pytest.mark.parametrize("idle", [{"split": "test"}, {"family": "siege", "board": [BOARD.to_dict()]}])
+def test_a_stored_spec_opens_with_a_choice_that_has_no_effect(idle):
+    stored = json.loads(gym.spec(CAMPAIGN).to_json())
+    stored["kwargs"] |= idle
+    spec = EnvSpec.from_json(json.dumps(stored))
+    assert gym.make(spec).reset(seed=0)[1]["level"] == gym.make_vec(spec).reset(seed=0)[1]["level"][0] <= 48
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -102,5 +102,5 @@ def test_a_step_is_a_shot_of_the_level_that_make_level_gives(env_id):
 
 
 def test_the_spec_survives_json(env_id):
-    spec = gym.envs.registration.EnvSpec.from_json(gym.make(env_id, split="test").spec.to_json())
-    assert_same(gym.make(spec).reset(seed=0), gym.make(env_id, split="test").reset(seed=0))
+    spec = gym.envs.registration.EnvSpec.from_json(gym.make(env_id, preset="hard").spec.to_json())
+    assert_same(gym.make(spec).reset(seed=0), gym.make(env_id, preset="hard").reset(seed=0))
