@@ -76,6 +76,7 @@ def test_a_bad_table_is_refused_with_its_cause(tmp_path, name):
         read_table(tmp_path / name)
 
 
+@pytest.mark.posix("the error EISDIR on reading")
 def test_what_is_no_file_is_named(tmp_path):
     with pytest.raises(UserError, match="absent: cannot be read: No such file"):
         read_text(tmp_path / "absent")
@@ -149,6 +150,7 @@ def test_a_command_is_quoted_for_the_systems_shell(monkeypatch, platform, word, 
     assert command_line(["pegenv", "eval", word]) == f"pegenv eval {typed}"
 
 
+@pytest.mark.posix("SIGKILL")
 def test_a_killed_write_keeps_the_old_file(good):
     program = (
         "import os, sys; from pegenv.files import atomic_path\n"
@@ -158,6 +160,7 @@ def test_a_killed_write_keeps_the_old_file(good):
     assert good.read_text() == "good"
 
 
+@pytest.mark.posix("POSIX modes")
 def test_a_write_keeps_links_and_permissions(good):
     good.chmod(0o640)
     link = good.with_name("link.txt")
@@ -194,6 +197,7 @@ def test_a_write_makes_folders_and_does_not_replace_one(tmp_path):
         write_atomically(tmp_path / "a", b"")
 
 
+@pytest.mark.posix("named pipes among files")
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := Path(tmp_path, "pipe"))
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)

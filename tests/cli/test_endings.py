@@ -103,6 +103,7 @@ STUBBORN = {
 
 
 @pytest.mark.parametrize("how", STUBBORN)
+@pytest.mark.posix("SIGINT for one process")
 def test_ctrl_c_stops_a_command_that(how):
     program = (
         "import signal, time; from contextlib import suppress\n"

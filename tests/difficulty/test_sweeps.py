@@ -249,6 +249,7 @@ def test_a_journal_of_format_1_still_opens(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore")
+@pytest.mark.posix("SIGKILL")
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path):
     distributed = pytest.importorskip("distributed")
     boards = {f"{balls} balls": CHANCY.replace(balls=balls) for balls in range(1, 25)}

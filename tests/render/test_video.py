@@ -72,6 +72,7 @@ def test_a_bad_shot_midway_leaves_the_old_film(tmp_path, name, shot):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.posix("/bin/sh")
 def test_a_film_that_ffmpeg_fails_to_finish_is_an_error(tmp_path, monkeypatch):
     ffmpeg = tmp_path / "ffmpeg"
     ffmpeg.write_text('#!/bin/sh\ncase "$*" in *"-i - "*) cat >/dev/null;; esac\nexit 1\n')
