@@ -1,8 +1,9 @@
-"""Trained agents: the shipped ones, a run's folder, and stable-baselines3's own files."""
+"""Trained agents: the shipped ones, and those of a run's folder."""
 
-from functools import cache
+from contextlib import closing
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from gymnasium.vector.utils import create_empty_array
@@ -10,12 +11,16 @@ from gymnasium.vector.utils import create_empty_array
 from pegenv.agent import Agent
 from pegenv.envs.observations import preview
 from pegenv.envs.plug_ins import is_import_path
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, require_extra
+from pegenv.sb3_agent import ModelAgent
 
 from .archive import Archive, load_archive
 from .lanes import LaneAgent
+from .mirror import mirror_aims
+from .modes import Modes, check_actions
 from .previews import PreviewAgent
-from .recipe import SHIPPED
+from .recipe import SHIPPED, Env
 from .run_folder import AGENT_FILE
 from .shapes import FEATURES
 
@@ -47,15 +52,10 @@ def generalist() -> PreviewAgent:
 
 
 def load(path: Path, allow_pickle: bool = False) -> Agent | None:
-    """The agent in a run's folder, an .npz or a .zip; None for any other kind of file."""
+    """The agent in a run's folder or an .npz; None for any other kind of file."""
     if (path / AGENT_FILE).is_file():
         path /= AGENT_FILE
-    match path.suffix.lower():
-        case ".npz":
-            return _load_npz(path, allow_pickle)
-        case ".zip":
-            return _load_zip(path, allow_pickle)
-    return None
+    return _load_npz(path, allow_pickle) if path.suffix.lower() == ".npz" else None
 
 
 def agent_of(archive: Archive) -> Agent:
@@ -70,10 +70,31 @@ def agent_of(archive: Archive) -> Agent:
         agent = LaneAgent(recipe, archive.weights)
         agent.favourite(np.zeros((1, FEATURES), np.float32))  # Weights that do not fit fail now.
         return agent
-    require_extra("stable_baselines3", "train")
-    from .training.players import rebuilt
+    return TorchAgent(archive)
 
-    return rebuilt(archive)
+
+class TorchAgent(ModelAgent):
+    """The network that an archive's recipe describes, with the archive's weights."""
+
+    def __init__(self, archive: Archive) -> None:
+        require_extra("stable_baselines3", "train")
+        from pegenv.sb3 import make_vec_env
+
+        from .training.models import build_model, explaining_memory, restore
+
+        env = archive.recipe.env
+        # Spaces are the same for every id and board, so the boards it was trained on need not be at hand.
+        spaces_only = make_vec_env(n_envs=env.num_envs, **env.modes())
+        with closing(spaces_only), explaining_memory("the agent's network does not fit"):
+            restore(model := build_model(archive.recipe, spaces_only), archive.agent_only())
+        super().__init__(model)
+        self.env_id, self.env_kwargs = env.id, dict(env.modes())
+        self._mirrors = env.from_north and env.action_mode != "preview"
+
+    def act(self, obs: Any, envs: PegVectorEnv) -> np.ndarray:
+        check_actions(cast(Modes, self.env_kwargs), envs)
+        actions = super().act(obs, envs)
+        return mirror_aims(actions, envs, self.env_kwargs.get("action_bins")) if self._mirrors else actions
 
 
 def _load_npz(path: Path, allow_pickle: bool) -> Agent:
@@ -84,20 +105,19 @@ def _load_npz(path: Path, allow_pickle: bool) -> Agent:
             "If you trust the file, pass --allow-pickle"
         )
     try:
-        return agent_of(archive)
+        agent = agent_of(archive)
     except UserError:
         raise
     except (KeyError, ValueError, IndexError, RuntimeError):
         raise UserError(f"{path}: its weights do not fit the network that its recipe describes") from None
+    # As text, so that a journal knows the agent again whatever becomes of its boards' files.
+    vars(agent)["trained_on"] = partial(_trained_on, archive.recipe.env.model_dump_json(), allow_pickle)
+    return agent
 
 
-def _load_zip(path: Path, allow_pickle: bool) -> Agent:
-    if not allow_pickle:
-        raise UserError(
-            f"{path}: a stable-baselines3 .zip is read by unpickling, which runs any code that its author "
-            "put in it. If you trust the file, pass --allow-pickle"
-        )
-    require_extra("stable_baselines3", "train")
-    from .training.players import unpickled
-
-    return unpickled(path)
+def _trained_on(table: str, allow_pickle: bool) -> dict[str, Any]:
+    env = Env.model_validate_json(table)
+    made = [entry for entry in env.board or () if entry.count(":") > 1 and not Path(entry).is_absolute()]
+    if (code := env.generator or ", ".join(made)) and not allow_pickle:
+        raise UserError(f"making them imports and runs {code}. If you trust the file, pass --allow-pickle")
+    return env.levels() | env.model_dump(include={"start_level", "num_levels", "shot_noise"})

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from pegenv.envs.plug_ins import imported
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote, suggest
-from pegenv.sb3_agent import ModelAgent, is_model
+from pegenv.sb3_agent import STATISTICS, ModelAgent, is_model, load_model
 
 IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 
@@ -28,9 +28,10 @@ class Agent(Protocol):
     with, such as `obs_mode` and `action_mode`. `env_id` is where it is evaluated unless told otherwise.
     `tremor` is its own shot noise, as a multiple of the noise that it is asked to play with.
 
-    So are two methods. `wrap_envs(envs)` returns the vector environment inside the wrappers that the agent
+    So are three methods. `wrap_envs(envs)` returns the vector environment inside the wrappers that the agent
     plays through. `on_game_start(starts, envs)` comes before a game's first `act`, with a mask of the boards
-    on which one starts, so that an agent can keep state for each board.
+    on which one starts, so that an agent can keep state for each board. `trained_on()` returns the
+    keywords of the games that it is evaluated and watched on unless others are named, such as `board`.
     """
 
     def act(self, obs: Any, envs: PegVectorEnv) -> ArrayLike:
@@ -62,7 +63,8 @@ def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
     Args:
         spec: A built-in name with optional settings (`search:shots=8,objective=win`), a trained model's file
             or run folder, or `module:attribute`: an agent, or a class or function that makes one.
-        allow_pickle: Accept a model that can only be read by unpickling, which may run code.
+            `model.zip:vecnormalize=FILE` names a stable-baselines3 model and its statistics.
+        allow_pickle: Accept a model that can only be read by unpickling or importing, which may run code.
 
     Returns:
         The agent. Make its environment with its `env_kwargs`.
@@ -72,6 +74,9 @@ def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
     """
     if isinstance(spec, Path):
         return _load_trained(spec, allow_pickle)
+    if STATISTICS in spec:
+        model, statistics = map(Path, spec.split(STATISTICS, 1))
+        return load_model(model, allow_pickle, statistics)
     name, _, options = spec.partition(":")
     for entry in _built_ins().select(name=name):
         factory = entry.load()
@@ -111,6 +116,8 @@ def _load_trained(path: Path, allow_pickle: bool) -> Agent:
     for entry in entry_points(group="pegenv.agent_loaders"):
         if (agent := entry.load()(path, allow_pickle)) is not None:
             return agent
+    if path.suffix.lower() == ".zip":
+        return load_model(path, allow_pickle)
     raise UserError(f"{path} is not a trained model or a run folder")
 
 

@@ -66,7 +66,7 @@ def play(env_id: str, steps: int, seed: int, **keywords: Any) -> int:
     volley = max((board.volley for board in keywords.get("board", [])), default=1)
     longest = MAX_AGE + VOLLEY_INTERVAL * (volley - 1)
     keywords |= {"action_mode": "integer", "autoreset_mode": "same_step", "num_threads": 1}
-    envs: Any = gym.make_vec(env_id, BOARDS, obs_mode=OBS_MODES[seed % 3], **keywords).unwrapped
+    envs: Any = gym.make_vec(gym.spec(env_id), BOARDS, obs_mode=OBS_MODES[seed % 3], **keywords).unwrapped
     with closing(envs):
         envs.reset(seed=BOARDS * seed)
         for step in range(steps):

@@ -36,6 +36,7 @@ from pegenv.difficulty.evaluation import (
     evaluate,
     has_splits,
     replays_of,
+    trained_on,
 )
 from pegenv.difficulty.play import BATCH_SIZE, MAX_GAMES, Games, env_keywords, shot_noise_of
 from pegenv.difficulty.reasons import percent
@@ -93,7 +94,7 @@ def eval(
     threads: ThreadsOption = None,
     batch_size: BatchSizeOption = BATCH_SIZE,
 ) -> None:
-    """Measure an agent's score and win rate on the test split.
+    """Measure an agent's score and win rate on the test split, or on the boards that it was trained on.
 
     Examples:
       # A built-in agent, on Classic.
@@ -107,7 +108,13 @@ def eval(
     with agents_output_to_stderr():
         player = load_agent(agent, allow_pickle)
     env_id = env_id_for(player, env)
-    keywords = env_keywords(player, env_id, board=board, preset=preset, num_threads=threads)
+    own = {} if board else trained_on(player, env, split=split, noise=noise)
+    given = {
+        "board": board or own.get("board"),
+        "preset": preset or own.get("preset"),
+        "num_threads": threads,
+    }
+    keywords = env_keywords(player, env_id, **own | given)
     played_split = (split or keywords.get("split", DEFAULT_SPLIT)) if has_splits(keywords) else None
     if not played_split:
         refuse_unused("on the campaign or on your own boards", split=split)
@@ -118,7 +125,7 @@ def eval(
         [*outputs, json_output(as_json)], [*board_labels(board or ()), *agents_files([agent])], force
     )
     played_preset = keywords.get("preset", Preset.NORMAL)
-    settings: dict[str, Any] = {"preset": played_preset, "num_threads": keywords.get("num_threads")}
+    settings: dict[str, Any] = own | {"preset": played_preset, "num_threads": keywords.get("num_threads")}
     if played_split:
         settings["split"] = played_split
     if board:  # The boards come with the preset in them.
@@ -134,10 +141,11 @@ def eval(
         tell_of_repeats([agent])
     if as_json:
         asked = {"env": env_id, "split": played_split, "preset": played_preset, "seed": seed}
-        asked["noise"] = shot_noise_of(player, noise, env_id)
+        asked["noise"] = shot_noise_of(player, own.get("shot_noise", noise), env_id)
         print_json({"agent": agent, **asked, **result.to_dict(), "distinct_games": result.distinct_games})
     else:
-        _print(agent, ", ".join(board) if board else f"{env_id} {played_split or ''}".strip(), result)
+        levels = result.levels if result.boards or result.settings else f"{env_id} {played_split or ''}"
+        _print(agent, ", ".join(board) if board else levels.strip(), result)
     with saving():
         if csv:
             write_csv(csv, _rows(result.games))

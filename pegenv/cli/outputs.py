@@ -9,6 +9,7 @@ from pegenv.boards import BOARD_SUFFIXES
 from pegenv.boards.tiled import linked_files
 from pegenv.errors import UserError
 from pegenv.files import StrPath
+from pegenv.sb3_agent import STATISTICS
 
 Output = tuple[str, Path | None]
 """An option, and a file or folder that it writes."""
@@ -76,4 +77,5 @@ def agents_files(specs: Collection[str]) -> list[StrPath]:
         file for spec in filter(os.path.isdir, specs) for name in RUN_FILES for file in Path(spec).glob(name)
     ]
     modules = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
-    return [*specs, *runs, *(file for file in modules if isinstance(file, str))]
+    named = [file for spec in specs for file in spec.split(STATISTICS)]
+    return [*named, *runs, *(file for file in modules if isinstance(file, str))]

@@ -35,7 +35,7 @@ BatchSizeOption = Annotated[
     int, typer.Option(metavar="N", min=1, help="Games played at once. Changes the speed only.")
 ]
 AllowPickleFlag = Annotated[
-    bool, typer.Option("--allow-pickle", help="Accept a plain SB3 .zip, which can run code as it loads.")
+    bool, typer.Option("--allow-pickle", help="Accept an agent that runs code as it loads, as a .zip can.")
 ]
 
 

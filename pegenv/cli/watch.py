@@ -1,20 +1,23 @@
 """`pegenv watch`: see an agent play."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from pegenv.agent import load_agent
+from pegenv.agent import Agent, load_agent
+from pegenv.boards import Board
 from pegenv.cli import showing
 from pegenv.cli.ascii_options import Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit, changed_settings
 from pegenv.cli.common import refuse_unused, refuse_unwritable, say
 from pegenv.cli.outputs import agents_files, refuse_clashes
 from pegenv.cli.playing import AGENT_HELP, AllowPickleFlag, SeedOption
 from pegenv.cli.showing import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, VideoOption
-from pegenv.cli.sources import PresetOption, board_labels, resolve_board
-from pegenv.difficulty.play import game_seeds, play_games
+from pegenv.cli.sources import board_labels, preset_option, resolve_board
+from pegenv.difficulty.evaluation import DEFAULT_SPLIT, env_id_for, has_splits, trained_on
+from pegenv.difficulty.play import env_keywords, game_seeds, make_envs, play_games
 from pegenv.errors import UserError
 from pegenv.game import Game
 from pegenv.levels.classic import SPLIT_SIZE
@@ -29,8 +32,11 @@ UNSEEN_LEVEL = f"classic:{SPLIT_SIZE}"  # the first of the test split
 def watch(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=AGENT_HELP)],
     board: Annotated[
-        str, typer.Argument(metavar="BOARD", help="One board, or several in turn.")
-    ] = UNSEEN_LEVEL,
+        str | None,
+        typer.Argument(
+            metavar="BOARD", help="One board, or several in turn.", show_default=f"its own, or {UNSEEN_LEVEL}"
+        ),
+    ] = None,
     in_terminal: AsciiFlag = False,
     video: VideoOption = None,
     replays: ReplaysOption = None,
@@ -39,7 +45,7 @@ def watch(
     noise: Annotated[
         float | None, typer.Option(metavar="X", help="How much its hand shakes; by default its own.")
     ] = None,
-    preset: PresetOption = Preset.NORMAL,
+    preset: Annotated[Preset | None, preset_option("its own, or normal")] = None,
     mute: MuteFlag = False,
     allow_pickle: AllowPickleFlag = False,
     ramp: Ramp = DEFAULTS.ramp,
@@ -60,7 +66,7 @@ def watch(
       pegenv watch expert campaign:3 --out game.gif
     """
     settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
-    labels = board_labels([board])
+    labels = board_labels([board or UNSEEN_LEVEL])
     if video and (in_terminal or len(labels) > 1):
         raise UserError("--out writes one game and shows nothing: name one board, and leave out --ascii")
     if video:
@@ -69,11 +75,14 @@ def watch(
     refuse_unwritable([video], replays)
     player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
     refuse_clashes([("--out", video), ("--replays", replays)], [*labels, *agents_files([agent])])
-    results = []
+    results, boards = [], ((label, resolve_board(label, preset or Preset.NORMAL)) for label in labels)
+    if board is None and hasattr(player, "trained_on"):
+        own = trained_on(player, noise=noise) | ({"preset": preset} if preset else {})
+        boards, noise = _own_boards(player, own, int(seeds[0])), own.get("shot_noise", noise)
 
     def play_each() -> Iterator[Replay]:
-        for label in labels:
-            played = Game(resolve_board(label, preset), seed=seed % 2**64).board  # As it is dealt.
+        for label, each in boards:
+            played = Game(each, seed=seed % 2**64).board  # As it is dealt.
             shots = play_games(player, seeds, board=played, vary=None, noise=noise).shots_of(0)
             replay = Replay.of(played, shots, player=agent)
             if replays:
@@ -92,3 +101,14 @@ def watch(
         showing.show_in_window(showing.open_viewer(settings, mute), chain([first], games), speed)
     for result in results:
         say(result)
+
+
+def _own_boards(player: Agent, own: dict[str, Any], seed: int) -> Generator[tuple[str, Board], None, None]:
+    """Those that it was trained on, or else the first of the test split, each with its name."""
+    env_id = env_id_for(player, None)
+    split = {"split": DEFAULT_SPLIT} if has_splits(env_keywords(player, env_id, **own)) else {}
+    with closing(make_envs(player, 1, env_id, **own | split)) as envs:
+        pool = envs._batch.levels.pool
+        for level in map(pool.level, range(1 if split else len(pool.places))):
+            envs.reset(seed=seed, options={"level": level})
+            yield (board := envs.game(0).board).name or f"board {level}", board

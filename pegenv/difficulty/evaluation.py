@@ -29,7 +29,7 @@ from pegenv.registry import CLASSIC, keywords_of
 from pegenv.replay import Replay
 
 DEFAULT_SPLIT = "test"
-LEVEL_KEYWORDS = ("family", "preset", "start_level", "num_levels", "vary")
+LEVEL_KEYWORDS = ("family", "preset", "start_level", "num_levels", "vary", "shot_noise", "max_episode_steps")
 BOARD_ORDER_STREAM = 1000  # far from the streams of games' seeds
 
 
@@ -100,7 +100,8 @@ def evaluate(
 ) -> Evaluation:
     """Measure an agent's win rate and score: `evaluate("aimer", games=200).win_rate.value`.
 
-    A setting that is not given is taken from the agent's `env_kwargs`, and then from the id.
+    A setting that is not given is taken from the agent, and then from the id. A trained agent plays the
+    games that it was trained on, unless `env_id`, `family` or `board` names others.
 
     Args:
         agent: An agent, a stable-baselines3 model, or what `load_agent` takes.
@@ -120,6 +121,7 @@ def evaluate(
         ValueError: The agent cannot be loaded or fails, or a setting is wrong.
     """
     agent = as_agent(agent)
+    env_kwargs = trained_on(agent, env_id, split=split, noise=noise, **env_kwargs) | env_kwargs
     env_id, seeds, levels = env_id_for(agent, env_id), game_seeds(seed, games), None
     keywords = env_keywords(agent, env_id, split=split) | env_kwargs
     if has_splits(keywords):
@@ -142,9 +144,30 @@ def evaluate(
     )
     usual = keywords_of(env_id)
     settings = {
-        key: keywords[key] for key in LEVEL_KEYWORDS if keywords.get(key) not in (None, usual.get(key))
+        key: keywords[key] for key in LEVEL_KEYWORDS if keywords.get(key) not in (None, 0, usual.get(key))
     }
     return Evaluation(played, env_id, env_kwargs.get("split"), tuple(names), settings)
+
+
+def trained_on(agent: Agent, env_id: str | None = None, **given: Any) -> dict[str, Any]:
+    """The keywords of the games that an agent was trained on, but for what `given` puts in their place."""
+    if env_id or given.keys() & {"board", "family"} or not hasattr(agent, "trained_on"):
+        return {}
+    try:
+        own = dict(agent.trained_on())
+        if has_splits(keywords_of(env_id_for(agent, None)) | own):  # It is judged on all of another split.
+            own |= {"start_level": None, "num_levels": None}
+        elif given.get("split"):
+            return {}
+        if own.get("board"):
+            own |= {"board": read_boards(own["board"]) or own["board"], "family": None}
+    except UserError as error:
+        raise UserError(
+            f"the agent's own boards are not at hand: {error}\nOr name others, by an id or as a board."
+        ) from error
+    if given.get("noise") is not None:
+        own["shot_noise"] = None
+    return {key: value for key, value in own.items() if value is not None or key in ("board", "vary")}
 
 
 def has_splits(keywords: dict[str, Any]) -> bool:

@@ -24,7 +24,7 @@ from pegenv.envs.options import MAX_NOISE
 from pegenv.envs.plug_ins import PlugInError, call
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.errors import UserError, quote
-from pegenv.registry import CLASSIC, keywords_of
+from pegenv.registry import CLASSIC, keywords_of, spec_of
 
 BATCH_SIZE = 512
 MAX_GAMES = 10_000_000
@@ -125,7 +125,8 @@ def make_envs(
     keywords["shot_noise"] = shot_noise_of(agent, shot_noise if noise is None else noise, env_id)
     if "wrappers" in keywords:
         raise UserError("wrappers belong to the agent; give it a method wrap_envs(envs) that returns them")
-    envs = cast(PegVectorEnv, gym.make_vec(env_id, num_envs=count, **keywords).unwrapped)
+    # Given an id and not its spec, Gymnasium warns if there is a later version.
+    envs = cast(PegVectorEnv, gym.make_vec(spec_of(env_id), num_envs=count, **keywords).unwrapped)
     if envs.autoreset_mode != gym.vector.AutoresetMode.DISABLED:
         envs.close()
         raise UserError("each game is played once, to its end; leave out autoreset_mode")

@@ -109,6 +109,7 @@ class Adapter:
 
     def _change(self, keyword: str, value: Any) -> None:
         self._batch.adopt(self._batch.options.model_copy(update={keyword: value}))
+        self._batch.note["shot_noise"] = self.shot_noise
         if keyword in ("render_mode", "ascii_settings"):
             self._display.close()
             self._display = Display(self._batch.options)

@@ -31,6 +31,7 @@ from pegenv.envs.step import (
     foresee_levels,
 )
 from pegenv.envs.streams import COUNTERS, branch_seeds, read_seeds
+from pegenv.envs.task_note import TaskNote
 from pegenv.envs.turns import able_to_fire, holding_fire, whose_turn
 from pegenv.errors import UserError
 from pegenv.game import Game, ball_kinds
@@ -70,6 +71,8 @@ class Batch:
         )
         knobs = self.levels.knobs(options.timing)
         self.actions = ACTIONS[options.action_mode](knobs, options.action_bins, options.preview_shots)
+        self.note = TaskNote(options, self.actions.bins.tolist(), self.levels.given)
+        vars(self.actions.space)["task"] = self.note
         self.rows = np.zeros((self.size, self.levels.row_size), np.uint8)
         self.counters = np.zeros(self.size, COUNTERS)
         self.arcs = np.full(self.size, knobs.arc, np.int64)

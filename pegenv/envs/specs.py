@@ -36,6 +36,7 @@ class PlainSpec:
         if spec is not None and spec.kwargs.get("max_episode_steps", -1) is None:
             env.max_episode_steps = spec.max_episode_steps  # `make_vec` lets None lift it, unlike `make`.
         vars(env)["spec"] = spec
+        env._batch.note.update(id=spec and spec.id, max_episode_steps=getattr(env, "max_episode_steps", None))
 
 
 def _as_data(value: Any) -> Any:

@@ -87,11 +87,11 @@ def start_up_seconds(boards: int) -> tuple[float, float]:
 
 def bytes_per_board(env_id: str, boards: int = 16384) -> float:
     """What a vector environment holds on to after a step, apart from the memory for its observations."""
-    first = gym.make_vec(env_id, 2)  # Loading the kernel is no board's share.
+    first = gym.make_vec(gym.spec(env_id), 2)  # Loading the kernel is no board's share.
     first.reset()
     first.step(np.zeros((2, 3)))
     tracemalloc.start()
-    envs = gym.make_vec(env_id, boards, num_threads=1)
+    envs = gym.make_vec(gym.spec(env_id), boards, num_threads=1)
     envs.reset(seed=0)
     observed = envs.step(np.zeros((boards, 3)))[0].nbytes
     held, _ = tracemalloc.get_traced_memory()

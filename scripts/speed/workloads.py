@@ -144,7 +144,7 @@ def _stepping(
 
 def vector(size: int = 4096, threads: int = 1, env_id: str = CLASSIC, **keywords: Any) -> Workload:
     """Random actions, with observations and resets onto new levels. An autoreset step is not a shot."""
-    envs = gym.make_vec(env_id, size, num_threads=threads, **keywords)
+    envs = gym.make_vec(gym.spec(env_id), size, num_threads=threads, **keywords)
     envs.reset(seed=0)
     return _stepping(
         envs.step, lambda outcome: outcome[4].get("ticks", np.zeros(1)), envs.action_space.sample
@@ -153,7 +153,7 @@ def vector(size: int = 4096, threads: int = 1, env_id: str = CLASSIC, **keywords
 
 def previews(env_id: str = CLASSIC, size: int = 256, tries: int = 256) -> Workload:
     """Random shots as far as their second contact, on boards at all stages of their games."""
-    envs: Any = gym.make_vec(env_id, size, num_threads=1)
+    envs: Any = gym.make_vec(gym.spec(env_id), size, num_threads=1)
     envs.reset(seed=0)
     for _ in range(25):
         envs.step(envs.action_space.sample())

@@ -31,7 +31,8 @@ class Plain:
         self.model, self.prepare, self.env_kwargs = model, prepare, env_kwargs
 
     def act(self, obs, envs):
-        return self.model.predict(self.prepare(obs), deterministic=True)[0]
+        rows = gym.vector.utils.iterate(envs.observation_space, self.prepare(obs))
+        return [self.model.predict(row, deterministic=True)[0] for row in rows]
 
 
 def test_the_three_lines_of_the_readme_learn():
@@ -84,7 +85,7 @@ def test_a_model_brings_its_id_its_grid_and_its_normalisation():
 
 def test_a_model_whose_actions_would_be_misread_is_refused():
     env = gym.wrappers.RescaleAction(gym.make("pegenv/Classic-v0"), np.float32(0), np.float32(1))
-    with pytest.raises(ValueError, match="would be misread"):
+    with pytest.raises(ValueError, match=r"a wrapper may change .*RescaleAction"):
         pegenv.evaluate(sb3.PPO("MlpPolicy", env), games=2)
 
 

@@ -10,13 +10,12 @@ import numpy as np
 import pytest
 import stable_baselines3 as sb3
 import torch
-from pegenv_agents.archive import load_archive
+from pegenv_agents.archive import Archive, load_archive
 from pegenv_agents.mirror import mirror_aims
 from pegenv_agents.recipe_files import load_recipe
-from pegenv_agents.trained import shipped
+from pegenv_agents.trained import TorchAgent, shipped
 from pegenv_agents.training import network
-from pegenv_agents.training.models import build_model, training_env
-from pegenv_agents.training.players import PolicyAgent, rebuilt
+from pegenv_agents.training.models import build_model, captured, training_env
 
 from pegenv import make_level
 from pegenv.agent import load_agent
@@ -61,7 +60,7 @@ def test_the_shipped_agent_needs_no_torch():
 def test_numpy_and_torch_choose_the_same_shots(envs, monkeypatch):
     monkeypatch.setattr(network, "NATIVE_BFLOAT16", False)
     obs = envs.observe("features")
-    assert np.array_equal(shipped().act(obs, envs), rebuilt(load_archive(SHIPPED)).act(obs, envs))
+    assert np.array_equal(shipped().act(obs, envs), TorchAgent(load_archive(SHIPPED)).act(obs, envs))
 
 
 def seen_from(side, board):
@@ -134,30 +133,23 @@ def test_a_plain_sb3_model_needs_the_flag_and_brings_its_modes(tmp_path, algorit
     with pytest.raises(UserError, match="--allow-pickle"):
         load_agent(tmp_path / "model.zip")
     agent = load_agent(tmp_path / "model.zip", allow_pickle=True)
-    assert agent.env_kwargs == modes
+    assert agent.env_kwargs.items() >= modes.items()
     assert all(map(torch.equal, agent.policy.parameters(), model.policy.parameters()))
     assert len(evaluate(agent, games=2).games) == 2
-
-
-def test_a_model_of_another_environment_is_refused(tmp_path):
-    sb3.A2C("MlpPolicy", "CartPole-v1").save(tmp_path / "model.zip")
-    with pytest.raises(UserError, match="not those of any mode"):
-        load_agent(tmp_path / "model.zip", allow_pickle=True)
 
 
 @pytest.mark.parametrize(
     "make",
     [
-        lambda: gym.make("pegenv/Classic-v0", action_mode="discrete", action_bins=(24, 3, 2)),
-        lambda: gym.make("pegenv/Classic-v0", action_mode="integer"),
+        lambda: gym.make("CartPole-v1"),
         lambda: gym.wrappers.RescaleAction(gym.make("pegenv/Classic-v0"), np.float32(0), np.float32(1)),
     ],
-    ids=["another grid", "integers", "rescaled"],
+    ids=["another environment", "rescaled"],
 )
 def test_a_model_whose_actions_would_be_misread_is_refused(tmp_path, make):
     sb3.A2C("MlpPolicy", make()).save(tmp_path / "model.zip")
-    with pytest.raises(UserError, match=r"model\.zip: its actions are .*, and would be misread"):
-        load_agent(tmp_path / "model.zip", allow_pickle=True)
+    with pytest.raises(UserError, match=r"its actions are .*, and would be misread"):
+        evaluate(load_agent(tmp_path / "model.zip", allow_pickle=True), games=2)
 
 
 class LeavesAMark:
@@ -210,7 +202,7 @@ def test_a_torch_agent_refuses_other_modes(network, obs_mode):
         "continuous", [f"policy.network={network}", f"env.obs_mode={obs_mode}", "env.num_envs=8"]
     )
     with closing(training_env(recipe.env)) as env:
-        agent = PolicyAgent(build_model(recipe, env).policy, recipe.env.modes())
+        agent = TorchAgent(captured(build_model(recipe, env), Archive(recipe, 0, {})))
     others = [{"obs_mode": other} for other in ("features", "pegs", "image") if other != obs_mode]
     for change in (*others, {"action_mode": "integer"}, {"action_mode": "bins"}):
         with (
