@@ -117,6 +117,8 @@ def _load_npz(path: Path, allow_pickle: bool) -> Agent:
 
 def _trained_on(table: str, allow_pickle: bool) -> dict[str, Any]:
     env = Env.model_validate_json(table)
+    if not (env.board or env.generator):  # Presets, `vary` and noise were only ways to practise for the id.
+        return {}
     made = [entry for entry in env.board or () if entry.count(":") > 1 and not Path(entry).is_absolute()]
     if (code := env.generator or ", ".join(made)) and not allow_pickle:
         raise UserError(f"making them imports and runs {code}. If you trust the file, pass --allow-pickle")

@@ -45,7 +45,7 @@ class ModelAgent:
         masked = "action_masks" in inspect.signature(self.policy.predict).parameters
         if masked and (env is None or env.has_attr("action_masks")):
             raise UserError(f"the model's action masks come from its own environment; {_OWN_AGENT}")
-        self._steps, self._space = _steps_of(env) if env else ([], model.observation_space)
+        self._steps, self._space = _steps_of(model)
         if normalizer is not None:
             self._steps.append(_Normalizer(normalizer))
         if _saw_normalised(model) and not any(isinstance(step, _Normalizer) for step in self._steps):
@@ -114,7 +114,7 @@ class _Normalizer:
     """What a `VecNormalize` does. That cannot be pickled twice, as a cluster's scheduler would."""
 
     def __init__(self, wrapper: Any) -> None:
-        self._kind = type(wrapper)
+        self._kind: Any = type(wrapper)
         self._state = {
             key: value for key, value in vars(wrapper).items() if key not in ("venv", "class_attributes")
         }
@@ -140,9 +140,12 @@ class _FrameStack:
         )
 
 
-def _steps_of(env: Any) -> tuple[list[Any], spaces.Space[Any]]:
-    """What a live model's wrappers do to an observation, in order, and the space that they start from."""
-    vec_env, steps, altering = require_extra("stable_baselines3.common.vec_env", "train"), [], ""
+def _steps_of(model: Any) -> tuple[list[Any], spaces.Space[Any]]:
+    """What a model's wrappers do to an observation, in order, and the space that they start from."""
+    steps: list[Any] = []
+    if (env := model.env) is None:
+        return steps, model.observation_space
+    vec_env, altering = require_extra("stable_baselines3.common.vec_env", "train"), ""
     while isinstance(env, vec_env.VecEnvWrapper):
         if isinstance(env, vec_env.VecNormalize):
             steps.append(_Normalizer(env))
@@ -175,17 +178,19 @@ def _saw_normalised(model: Any) -> bool:
 def _modes_of(model: Any) -> dict[str, Any]:
     """For a model that has no note of its task: its keywords, as far as its spaces tell."""
     space, actions = model.observation_space, model.action_space
+    parts = getattr(space, "spaces", {})
     modes: dict[str, Any] = {
         "obs_mode": "features",
         "action_mode": "continuous",
         "timing": actions.shape == (4,),
     }
-    if isinstance(space, spaces.Dict) and "mask" in space.spaces:
+    if "mask" in parts:
         modes |= {"obs_mode": "pegs", "peg_rows": spaces.flatdim(space["mask"])}
-    elif isinstance(space, spaces.Dict) and "shots" in space.spaces:
-        modes |= {"obs_mode": "preview", "preview_shots": (space["shots"].shape or ())[1]}
-    elif len(shape := space.shape or ()) == 3:
-        modes |= {"obs_mode": "image", "image_size": shape[1:] if shape[0] == image.PLANES else shape[:2]}
+    elif "shots" in parts:
+        modes |= {"obs_mode": "preview", "preview_shots": space["shots"].shape[1]}
+    elif len(space.shape or ()) == 3:
+        size = space.shape[1:] if space.shape[0] == image.PLANES else space.shape[:2]
+        modes |= {"obs_mode": "image", "image_size": size}
     if isinstance(actions, spaces.MultiDiscrete):
         modes |= {"action_mode": "bins", "action_bins": tuple(actions.nvec.tolist())}
     elif isinstance(actions, spaces.Discrete):

@@ -77,7 +77,7 @@ def watch(
     refuse_clashes([("--out", video), ("--replays", replays)], [*labels, *agents_files([agent])])
     results, boards = [], ((label, resolve_board(label, preset or Preset.NORMAL)) for label in labels)
     if board is None and hasattr(player, "trained_on"):
-        own = trained_on(player, noise=noise) | ({"preset": preset} if preset else {})
+        own: dict[str, Any] = trained_on(player, noise=noise) | ({"preset": preset} if preset else {})
         boards, noise = _own_boards(player, own, int(seeds[0])), own.get("shot_noise", noise)
 
     def play_each() -> Iterator[Replay]:
@@ -106,7 +106,9 @@ def watch(
 def _own_boards(player: Agent, own: dict[str, Any], seed: int) -> Generator[tuple[str, Board], None, None]:
     """Those that it was trained on, or else the first of the test split, each with its name."""
     env_id = env_id_for(player, None)
-    split = {"split": DEFAULT_SPLIT} if has_splits(env_keywords(player, env_id, **own)) else {}
+    split: dict[str, Any] = (
+        {"split": DEFAULT_SPLIT} if has_splits(env_keywords(player, env_id, **own)) else {}
+    )
     with closing(make_envs(player, 1, env_id, **own | split)) as envs:
         pool = envs._batch.levels.pool
         for level in map(pool.level, range(1 if split else len(pool.places))):

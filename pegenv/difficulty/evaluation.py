@@ -192,7 +192,7 @@ def _in_turn(boards: int, keywords: dict[str, Any], games: int, seed: int) -> np
     return np.resize(pool[order], games)
 
 
-def env_id_for(agent: Agent, name: str | None) -> str:
+def env_id_for(agent: Agent | None, name: str | None) -> str:
     """The id that `name` stands for, such as `siege`. By default the agent's own `env_id`, or Classic."""
     name = str(name or getattr(agent, "env_id", None) or CLASSIC)
     ids = [env_id for env_id, spec in gym.registry.items() if str(spec.entry_point).startswith("pegenv.")]
