@@ -6,11 +6,11 @@ from typing import NoReturn, TypedDict
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.actions import DEFAULT_BINS
-from pegenv.envs.vector import PegVectorEnv
-from pegenv.errors import UserError
+from pegenv.toolkit import PegVectorEnv, UserError
 
-from .shapes import HALF, Bins
+from .policies.shapes import HALF, Bins
+
+DEFAULT_BINS = {"bins": (48, 15, 4), "discrete": (48, 3, 2)}
 
 
 class Modes(TypedDict, total=False):

@@ -9,11 +9,11 @@ import numpy as np
 from pegenv.envs.infos import sb3_infos
 from pegenv.envs.keywords import VectorKeywords
 from pegenv.envs.options import read_reset_options
+from pegenv.envs.registry import CLASSIC, keywords_of, spec_of
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.errors import require_extra
-from pegenv.kernel.rules.records import Array
-from pegenv.registry import CLASSIC, keywords_of, spec_of
-from pegenv.tables import plain
+from pegenv.kernel.state.records import Array
+from pegenv.support.errors import require_extra
+from pegenv.support.tables import plain
 
 if TYPE_CHECKING:
     from stable_baselines3.common.vec_env import VecEnv

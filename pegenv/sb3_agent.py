@@ -13,12 +13,12 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
 
-from pegenv.envs.observations import image
-from pegenv.envs.observations.own import mapped
-from pegenv.envs.task_note import FORMAT, GAMES, MODES, recalled
+from pegenv.envs.task.note import FORMAT, GAMES, MODES, recalled
+from pegenv.envs.task.observations import image
+from pegenv.envs.task.observations.own import mapped
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.errors import UserError, require_extra
-from pegenv.files import refuse_newer_format
+from pegenv.support.errors import UserError, require_extra
+from pegenv.support.files import refuse_newer_format
 
 STATISTICS = ":vecnormalize="  # Between a .zip and the file of its statistics.
 # A wrapper that changes observations has a `reset` of its own. These have one, and leave them alone.

@@ -13,21 +13,21 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from pegenv_agents.archive import Archive, load_archive
-from pegenv_agents.command import train_in_view
-from pegenv_agents.recipe_files import load_recipe
-from pegenv_agents.run_folder import CHECKPOINT_FILE, locked
-from pegenv_agents.search import shot_values
-from pegenv_agents.simple import ShotAgent
+from pegenv_agents.policies.archive import Archive, load_archive
+from pegenv_agents.scripted.search import shot_values
+from pegenv_agents.scripted.simple import ShotAgent
+from pegenv_agents.training.command import train_in_view
+from pegenv_agents.training.recipe_files import load_recipe
+from pegenv_agents.training.run_folder import CHECKPOINT_FILE, locked
 from speed.measuring import processor
 
 from pegenv.cli.common import err
 from pegenv.cli.endings import clean_endings
-from pegenv.difficulty.evaluation import evaluate
-from pegenv.difficulty.play import game_seeds, make_envs
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.errors import UserError
-from pegenv.files import write_atomically
+from pegenv.evaluation.evaluate import evaluate
+from pegenv.evaluation.games import game_seeds, make_envs
+from pegenv.support.errors import UserError
+from pegenv.support.files import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
 GAMES = 2000

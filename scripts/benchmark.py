@@ -17,8 +17,8 @@ from speed import measuring, pairs, workloads
 from speed.measuring import Rates
 from yardstick import peer, yardstick
 
+from pegenv.envs.registry import CLASSIC
 from pegenv.kernel.cores import usable_cores
-from pegenv.registry import CLASSIC
 
 SIEGE, ARCADE = "pegenv/Siege-v0", "pegenv/Arcade-v0"
 CPP = "plain C++"

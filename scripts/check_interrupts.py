@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from pegenv_agents.archive import load_archive
+from pegenv_agents.policies.archive import load_archive
 
 ALLOWED_SECONDS = 2.0
 MOMENTS = (0.5, 2.0, 8.0)  # seconds after the start: while importing, while starting, and at work

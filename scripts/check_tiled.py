@@ -21,8 +21,8 @@ from PIL import Image, ImageDraw
 
 from pegenv.boards import Board, Body, board_files, load_board
 from pegenv.boards.tiled.elements import Alignment
-from pegenv.errors import BoardWarning
 from pegenv.levels.build import make_level
+from pegenv.support.errors import BoardWarning
 
 ROOT = Path(__file__).resolve().parent.parent
 # Drawn in Tiled's terms, with rotation, groups, offsets, templates, tiles and hidden layers.

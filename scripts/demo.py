@@ -12,8 +12,8 @@ from rich.table import Table
 from pegenv.cli import main as pegenv
 from pegenv.cli.common import err, out, plain, progress_bar, say
 from pegenv.cli.endings import clean_endings
-from pegenv.difficulty.evaluation import evaluate
-from pegenv.files import command_line
+from pegenv.evaluation.evaluate import evaluate
+from pegenv.support.files import command_line
 
 STEPS = 450_000
 ROOT = Path(__file__).resolve().parents[1]

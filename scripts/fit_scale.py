@@ -10,7 +10,7 @@ import numpy as np
 import typer
 
 import pegenv
-from pegenv.difficulty.scales import RUNGS
+from pegenv.evaluation.lineup import RUNGS
 
 ANCHORS = (35, 65)  # the skills of novice and expert
 BALLS = (7, 10, 14)

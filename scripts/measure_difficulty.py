@@ -21,10 +21,10 @@ import typer
 
 import pegenv
 from pegenv.boards import Board
-from pegenv.difficulty.intervals import Estimate, games_for_precision, mean_share, wilson
-from pegenv.difficulty.players import gather_players, mean_over_players
+from pegenv.difficulty.players import mean_over_players
 from pegenv.difficulty.sampling import Sampling
-from pegenv.difficulty.scales import RUNGS
+from pegenv.evaluation.intervals import Estimate, games_for_precision, mean_share, wilson
+from pegenv.evaluation.lineup import RUNGS, gather_players
 
 app = typer.Typer(help=__doc__, add_completion=False)
 

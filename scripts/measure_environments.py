@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.table import Table
 
 import pegenv
-from pegenv.registry import CLASSIC
+from pegenv.envs.registry import CLASSIC
 
 BOARDS, ROUNDS, GAMES = 256, 31, 4000
 PEGS = [{"x": 60 + 85 * (n % 10), "y": 300 + 70 * (n // 10), "orange": n % 8 == 0} for n in range(100)]

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from pegenv.files import write_atomically
 from pegenv.render.terminal import ink
+from pegenv.support.files import write_atomically
 
 TABLE = Path(ink.__file__).with_suffix(".json")
 

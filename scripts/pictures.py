@@ -8,7 +8,6 @@ from PIL import Image, ImageDraw
 
 import pegenv
 from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP
-from pegenv.files import atomic_path
 from pegenv.render.animation import game_scenes
 from pegenv.render.banner import Banner
 from pegenv.render.lettering import font
@@ -17,6 +16,7 @@ from pegenv.render.palette import BIOMES
 from pegenv.render.pictures import board_picture
 from pegenv.render.scene import scene_of
 from pegenv.render.video import write_video
+from pegenv.support.files import atomic_path
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pegenv
-from pegenv.files import write_atomically
 from pegenv.levels.campaign import CAMPAIGN
+from pegenv.support.files import write_atomically
 
 WINS = Path(__file__).parent.parent / "tests" / "data" / "campaign_wins.json"
 SOLVER = "search:shots=512,objective=win"

@@ -8,11 +8,11 @@ import sys
 import time
 from pathlib import Path
 
-from pegenv.agent import built_in_agents
-from pegenv.difficulty.benchmarking import benchmark
-from pegenv.difficulty.standings import Standing
-from pegenv.difficulty.tasks import TASKS
-from pegenv.files import write_atomically
+from pegenv.evaluation.agent import built_in_agents
+from pegenv.evaluation.benchmark import benchmark
+from pegenv.evaluation.standings import Standing
+from pegenv.evaluation.tasks import TASKS
+from pegenv.support.files import write_atomically
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmark.md"
 HEADINGS = {

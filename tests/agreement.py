@@ -3,11 +3,11 @@
 import numpy as np
 
 from pegenv import Game
-from pegenv import shots as kernel_shots
 from pegenv.envs.vector import PegVectorEnv
+from pegenv.game import shots as kernel_shots
+from pegenv.game.shots import ShotResult
 from pegenv.kernel.rules.events import Event
 from pegenv.kernel.threads import ThreadPool
-from pegenv.shots import ShotResult
 from tests.nasty import Dice
 from tests.reference import ReferenceGame
 

@@ -330,7 +330,7 @@ class ReferenceGame:
             ball.live = ball.live or ball.due == self.clock
         flying = [ball for ball in self.balls if ball.live]
         for ball in flying:
-            for step in (self.accelerate, self.sweep, self.edges, self.rest, self.stall):
+            for step in (self.accelerate, self.cast, self.edges, self.rest, self.stall):
                 if ball.live:
                     step(ball)
         for first, second in combinations([ball for ball in flying if ball.live], 2):
@@ -364,7 +364,7 @@ class ReferenceGame:
             and body.present
         ]
 
-    def sweep(self, ball):
+    def cast(self, ball):
         """Step c."""
         start, nearby = ball.p, self.within_reach(ball)
         conveyors = [body for body in nearby if body.motion == "conveyor" and body.kind != "pickup"]

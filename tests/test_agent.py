@@ -1,10 +1,10 @@
 import sys
 
 import pytest
-from pegenv_agents.search import Search
+from pegenv_agents.scripted.search import Search
 
-from pegenv.agent import Agent, load_agent
-from pegenv.errors import UserError
+from pegenv.evaluation.agent import Agent, load_agent
+from pegenv.support.errors import UserError
 from tests.difficulty import specimens
 
 

@@ -58,3 +58,8 @@ def test_the_site_lists_every_page():
 def test_the_api_reference_has_every_public_name():
     listed = re.findall(r"^::: pegenv\.(\w+)$", (ROOT / "docs" / "api.md").read_text("utf-8"), re.MULTILINE)
     assert set(listed) == set(pegenv.__all__)
+
+
+def test_the_api_reference_has_every_name_of_the_toolkit():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    assert set(re.findall(r"^::: pegenv\.toolkit\.(\w+)$", page, re.MULTILINE)) == set(pegenv.toolkit.__all__)

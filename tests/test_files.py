@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from pegenv import files
-from pegenv.errors import UserError, printable, require_extra
-from pegenv.files import (
+from pegenv.support import files
+from pegenv.support.errors import UserError, printable, require_extra
+from pegenv.support.files import (
     MAX_FILE_BYTES,
     atomic_path,
     claimed,
@@ -153,7 +153,7 @@ def test_a_command_is_quoted_for_the_systems_shell(monkeypatch, platform, word, 
 @pytest.mark.posix("SIGKILL")
 def test_a_killed_write_keeps_the_old_file(good):
     program = (
-        "import os, sys; from pegenv.files import atomic_path\n"
+        "import os, sys; from pegenv.support.files import atomic_path\n"
         "with atomic_path(sys.argv[1]) as draft: draft.write_text('ha'); os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", program, good]).returncode == -9
@@ -183,7 +183,7 @@ def test_an_edit_of_a_linked_file_is_undone_if_the_disk_is_full(good):
     pytest.importorskip("resource")
     good.with_name("twin.txt").hardlink_to(good)
     program = (
-        "import resource, sys; from pegenv.files import rewrite\n"
+        "import resource, sys; from pegenv.support.files import rewrite\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (6, 6)); rewrite(sys.argv[1], b'far too long')"
     )
     run = subprocess.run([sys.executable, "-c", program, good], capture_output=True, text=True)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.errors import UserError
+from pegenv.support.errors import UserError
 from tests.envs.helpers import assert_same
 
 STORED = Path(__file__).parent / "data" / "formats" / "v1"

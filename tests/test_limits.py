@@ -11,7 +11,7 @@ import pytest
 
 import pegenv
 from pegenv.cli.sources import resolve_boards
-from pegenv.errors import UserError
+from pegenv.support.errors import UserError
 
 SPARE_BYTES = 200 * 2**20
 PEGS = {"obs_mode": "pegs"}

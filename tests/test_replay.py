@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import pegenv
 from pegenv.game import Game
-from pegenv.replay import FORMAT, MAX_SHOTS, Replay, ReplayError, load_replay, save_numbered
+from pegenv.game.replay import FORMAT, MAX_SHOTS, Replay, ReplayError, load_replay, save_numbered
 
 SAMPLE = Path(__file__).parent / "data/formats/v1/replay.json"
 SHOTS = [(32768, 10, 65536), (9000, -20, 50000), (60000, 35, 30000)]

@@ -7,10 +7,10 @@ import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
-from pegenv.errors import UserError
+from pegenv.toolkit import UserError
 
-from ..previews import INPUTS, PREVIEW_SCALARS, SEEN
-from ..shapes import LANES
+from ..policies.previews import INPUTS, SEEN
+from ..policies.shapes import LANES, PREVIEW_CHANNELS, PREVIEW_SCALARS
 from .choices import BinnedChoice, Choice, ColumnChoice, MixtureChoice
 from .network import LaneNetwork, PreviewNetwork, for_each_column
 from .readers import reader_for
@@ -131,7 +131,7 @@ class PreviewActorCritic(ActorCritic):
 def _knobs_of(observations: spaces.Space, actions: spaces.Space) -> int:
     """The numbers in a continuous action, or 0 for `preview` actions."""
     columns = observations.spaces.get("shots") if isinstance(observations, spaces.Dict) else None
-    if columns is None or not columns.shape or columns.shape[0] != SEEN.start + INPUTS:
+    if columns is None or not columns.shape or columns.shape[0] != PREVIEW_CHANNELS:
         raise UserError(
             'the preview network needs obs_mode="preview", as pegenv/Arcade-v1 has by default; '
             f"these observations are {observations}"

@@ -9,7 +9,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-from ..shapes import LANES
+from ..policies.shapes import LANES
 
 
 class BinnedChoice:

@@ -2,19 +2,16 @@
 
 import csv
 import io
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
 
-from pegenv.errors import printable
-from pegenv.files import write_atomically
-from pegenv.interrupts import saving
+from pegenv.toolkit import saving, tell, write_atomically
 
-from ..archive import Archive, Row
-from ..run_folder import AGENT_FILE, CHECKPOINT_FILE, CURVE_FILE, PROGRESS_FILE
+from ..policies.archive import Archive, Row
+from .run_folder import AGENT_FILE, CHECKPOINT_FILE, CURVE_FILE, PROGRESS_FILE
 
 
 def save_checkpoint(folder: Path, state: Archive) -> None:
@@ -35,7 +32,7 @@ def save_logs(folder: Path, state: Archive) -> None:
         try:
             write_atomically(folder / name, data)
         except PermissionError as error:  # On Windows, looking at a log must not end the run.
-            print(printable(f"warning: {error.filename} is not updated: {error.strerror}"), file=sys.stderr)
+            tell(f"warning: {error.filename} is not updated: {error.strerror}")
 
 
 def _as_csv(rows: Sequence[Row]) -> str:

@@ -14,11 +14,11 @@ from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.preprocessing import is_image_space
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 
-from pegenv.errors import UserError, quote
 from pegenv.sb3 import make_vec_env
+from pegenv.toolkit import UserError, quote
 
-from ..archive import MAX_BYTES, Archive, Arrays
-from ..recipe import PPO, Env, Recipe, Stage
+from ..policies.archive import MAX_BYTES, Archive, Arrays
+from ..policies.recipe import PPO, Env, Recipe, Stage
 from .policy import LanePolicy, PreviewPolicy
 
 Model = sb3.PPO | sb3.DQN

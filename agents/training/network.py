@@ -6,8 +6,8 @@ import torch
 from llvmlite.binding import get_host_cpu_features
 from torch import Tensor, nn
 
-from ..previews import GAIN
-from ..shapes import LANES
+from ..policies.previews import GAIN
+from ..policies.shapes import LANES
 
 WINDOW = 7  # Lanes that the first layer sees: a peg and its nearest neighbours.
 # Native bfloat16 makes the convolutions about 1.7 times as fast. Emulated, it is slower than float32.

@@ -10,9 +10,9 @@ from stable_baselines3.common.type_aliases import PyTorchObs, Schedule
 from stable_baselines3.common.utils import ConstantSchedule
 from torch import Tensor
 
-from pegenv.errors import UserError
+from pegenv.toolkit import UserError
 
-from ..recipe import rate_at
+from ..policies.recipe import rate_at
 from .actor_critic import ActorCritic, LaneActorCritic, PreviewActorCritic
 
 

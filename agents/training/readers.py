@@ -7,22 +7,14 @@ import torch
 from gymnasium import spaces
 from torch import Tensor, nn
 
-from pegenv.envs.observations.features import CHANNELS
-from pegenv.errors import UserError
+from pegenv.toolkit import UserError
 
-from ..shapes import FEATURES, LANES, SCALARS
+from ..policies.shapes import CHANNELS, FEATURES, LANES, SCALARS
 
-# The usual value of a channel of `features`, and a gain that brings its spread near 1. Left as they are,
+# The usual value of each channel of `features`, and a gain that brings its spread near 1. Left as they are,
 # the faint channels are learnt several times as slowly.
-CENTRE_AND_GAIN = {
-    "colour": (0.0, 1.5),
-    "depth": (0.5, 4.0),
-    "offset": (0.0, 1.5),
-    "toughness": (0.06, 6.0),
-    "pegs_near": (0.25, 6.0),
-    "pickup": (0.0, 3.0),
-    **{channel: (0.0, 4.0) for channel in CHANNELS if channel.startswith("orange_band")},
-}
+CENTRE = (0.0, 0.5, 0.0, 0.06, 0.25, 0.0, 0.0, 0.0, 0.0, 0.0)
+GAIN = (1.5, 4.0, 1.5, 6.0, 6.0, 3.0, 4.0, 4.0, 4.0, 4.0)
 
 
 class FeatureReader(nn.Module):
@@ -33,9 +25,9 @@ class FeatureReader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.channels, self.scalars = len(CHANNELS), SCALARS
-        self.register_buffer("centre", torch.tensor([CENTRE_AND_GAIN[channel][0] for channel in CHANNELS]))
-        self.register_buffer("gain", torch.tensor([CENTRE_AND_GAIN[channel][1] for channel in CHANNELS]))
+        self.channels, self.scalars = CHANNELS, SCALARS
+        self.register_buffer("centre", torch.tensor(CENTRE))
+        self.register_buffer("gain", torch.tensor(GAIN))
 
     def forward(self, obs: Tensor) -> tuple[Tensor, Tensor]:
         lanes = obs[:, :-SCALARS].unflatten(1, (self.channels, LANES)).transpose(1, 2)

@@ -6,22 +6,20 @@ from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
+import gymnasium as gym
 import numpy as np
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
-from pegenv.difficulty.evaluation import evaluate, has_splits
-from pegenv.errors import UserError
-from pegenv.files import write_atomically
-from pegenv.interrupts import saving
-from pegenv.registry import keywords_of
+from pegenv import evaluate
+from pegenv.toolkit import UserError, env_id_for, has_splits, saving, write_atomically
 
-from ..archive import Archive, Row
-from ..recipe import Recipe
-from ..run_folder import RECIPE_FILE, recipe_text
-from ..trained import agent_of, archive_of
+from ..policies.archive import Archive, Row
+from ..policies.recipe import Recipe
+from ..policies.trained import agent_of, archive_of
 from .folder import save_checkpoint, save_logs
 from .models import Model, build_model, captured, explaining_memory, restore, training_env, usable_device
+from .run_folder import RECIPE_FILE, recipe_text
 from .stages import Statistics, Trainer
 
 MEASURES = ("win_rate", "ci_low", "ci_high", "mean_score", "score_low", "score_high")
@@ -110,7 +108,7 @@ def _evaluated(state: Archive, stage: str, statistics: Statistics) -> Archive:
     env = state.recipe.env
     options = env.levels()
     games = state.recipe.evaluation.games
-    split = "validation" if has_splits(keywords_of(env.id, **options)) else None
+    split = "validation" if has_splits(gym.spec(env_id_for(None, env.id)).kwargs | options) else None
     result = evaluate(agent_of(state), env.id, games, split=split, noise=env.shot_noise, **options)
     measures = {name: value for name, value in result.to_dict().items() if name in MEASURES}
     figures = {"cpu_seconds": state.cpu_seconds, **measures, **statistics}

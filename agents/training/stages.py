@@ -13,14 +13,12 @@ import torch
 from stable_baselines3.common.utils import set_random_seed, update_learning_rate
 from stable_baselines3.common.vec_env import VecEnv
 
-from pegenv.agent import env_kwargs_of, load_agent
-from pegenv.difficulty.play import game_seeds
-from pegenv.envs.vector import PegVectorEnv
-from pegenv.errors import UserError
+from pegenv import load_agent
 from pegenv.sb3 import PegVecEnv
+from pegenv.toolkit import PegVectorEnv, UserError, game_seeds
 
-from ..recipe import DQN, Distil, Recipe, Rehearse, Stage
-from ..search import shot_values
+from ..policies.recipe import DQN, Distil, Recipe, Rehearse, Stage
+from ..scripted.search import shot_values
 from .actor_critic import ActorCritic
 from .choices import Choice
 from .models import Model
@@ -95,7 +93,7 @@ class Trainer:
 
 def _imitation(settings: Distil, envs: PegVectorEnv) -> LossFunction:
     teacher = load_agent(settings.teacher)
-    modes = env_kwargs_of(teacher)
+    modes = getattr(teacher, "env_kwargs", None) or {}
     if modes.get("action_mode") != "integer":
         raise UserError("distil.teacher: it must be an agent that plays integer shots, as `search` does")
 

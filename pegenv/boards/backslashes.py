@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from pegenv.errors import BoardError
+from pegenv.support.errors import BoardError
 
 ADVICE = "write the picture between ''' instead of \"\"\", so that a backslash stands for itself"
 

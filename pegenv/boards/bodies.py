@@ -11,7 +11,7 @@ from pegenv.boards.units import Angle, Offset, Period, Phase, Size, Velocity, be
 from pegenv.kernel.rules.arithmetic import fine_heading, turned
 from pegenv.kernel.rules.constants import MONEY_VALUE, ORANGE_VALUE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
-from pegenv.tables import NotTruthValue, Table, Word, as_word
+from pegenv.support.tables import NotTruthValue, Table, Word, as_word
 
 Shape = Literal["circle", "bar", "capsule"]
 HitPoints = Annotated[int, between(1, 30_000), NotTruthValue]

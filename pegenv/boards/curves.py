@@ -11,7 +11,7 @@ from pegenv.boards.motion import Motion
 from pegenv.boards.picture import PegStyle
 from pegenv.boards.units import Offset, Size, between, sub_units
 from pegenv.kernel.rules.constants import PIXEL
-from pegenv.tables import NotTruthValue, Word
+from pegenv.support.tables import NotTruthValue, Word
 
 
 class Curve(Mirrored):

@@ -12,9 +12,9 @@ from pegenv.boards.layouts import FixtureLayout, Layout, PegLayout
 from pegenv.boards.mirroring import Mirrored, MirroredFixture, MirroredPeg, with_images
 from pegenv.boards.picture import PegStyle, Picture, Symbol, draw
 from pegenv.boards.settings import FORMAT, Settings
-from pegenv.errors import BoardError
-from pegenv.kernel.rules.state import MAX_BODIES, MAX_FIXTURES
-from pegenv.tables import Table, Word, explain, validate, within
+from pegenv.kernel.state.world import MAX_BODIES, MAX_FIXTURES
+from pegenv.support.errors import BoardError
+from pegenv.support.tables import Table, Word, explain, validate, within
 
 B = TypeVar("B", bound=Body)
 

@@ -16,9 +16,9 @@ from pegenv.boards.picture import EMPTY, PegStyle
 from pegenv.boards.settings import Settings
 from pegenv.boards.tiled import MAP_SUFFIXES
 from pegenv.boards.tiled import editing as maps
-from pegenv.errors import UserError
-from pegenv.files import StrPath, encoded_like, read_text, rewrite, write_atomically
-from pegenv.tables import validate
+from pegenv.support.errors import UserError
+from pegenv.support.files import StrPath, encoded_like, read_text, rewrite, write_atomically
+from pegenv.support.tables import validate
 
 _HEADER = re.compile(
     r"(?m)^(?=[ \t]*\[.*\][ \t]*(?:#.*)?$)"

@@ -18,8 +18,8 @@ from pegenv.boards.motion import Motion
 from pegenv.boards.picture import CELL, PegStyle
 from pegenv.boards.units import MAX_LENGTH, Offset, Size, between, sub_units
 from pegenv.kernel.rules.constants import PIXEL
-from pegenv.kernel.rules.state import MAX_BODIES
-from pegenv.tables import NotTruthValue, Word
+from pegenv.kernel.state.world import MAX_BODIES
+from pegenv.support.tables import NotTruthValue, Word
 
 Points = NDArray[np.complex128]
 _Count = Annotated[int, between(1, MAX_BODIES), NotTruthValue]

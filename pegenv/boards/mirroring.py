@@ -8,7 +8,7 @@ from pydantic import BeforeValidator
 
 from pegenv.boards.bodies import Body, Fixture, Peg
 from pegenv.boards.settings import Settings
-from pegenv.tables import Table, as_word
+from pegenv.support.tables import Table, as_word
 
 B = TypeVar("B", bound=Body)
 

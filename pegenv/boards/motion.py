@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from pegenv.boards.units import Offset, Period, Phase, sub_units, tidy
 from pegenv.kernel.rules.constants import MAX_MOVER_SPEED, PIXEL
-from pegenv.tables import Table, Word, as_word
+from pegenv.support.tables import Table, Word, as_word
 
 # The keys of each kind, with their defaults. One without a default is required.
 MOTION_KEYS: dict[str, dict[str, Any]] = {

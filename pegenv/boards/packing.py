@@ -18,8 +18,9 @@ from pegenv.kernel.rules.building import set_gravity
 from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path
-from pegenv.kernel.rules.records import Array, Record
-from pegenv.kernel.rules.state import (
+from pegenv.kernel.simd.workspace import own_workspace
+from pegenv.kernel.state.records import Array, Record
+from pegenv.kernel.state.world import (
     BODY,
     MAX_BODIES,
     NO_MOTION,
@@ -31,7 +32,6 @@ from pegenv.kernel.rules.state import (
     Side,
     World,
 )
-from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.storage import load_board, row_size
 
 _LENGTHS = ("width", "height", "max_speed", "bucket_width", "bucket_speed")

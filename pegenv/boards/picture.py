@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 from pegenv.boards.bodies import HitPoints, MoneyTier, Peg, PegKind
 from pegenv.boards.motion import Motion
 from pegenv.boards.units import Size
-from pegenv.errors import BoardError, quote
-from pegenv.tables import Table, Word, validate
+from pegenv.support.errors import BoardError, quote
+from pegenv.support.tables import Table, Word, validate
 
 CELL = 64  # px from one peg to the next
 TOP = 280  # px: the first row's y

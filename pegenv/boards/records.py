@@ -10,8 +10,8 @@ from pegenv.boards.units import sub_units
 from pegenv.kernel.rules.arithmetic import mul
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path
-from pegenv.kernel.rules.records import record
-from pegenv.kernel.rules.state import BODY, Shape
+from pegenv.kernel.state.records import record
+from pegenv.kernel.state.world import BODY, Shape
 
 PACKED = record(("body", (np.void, BODY.itemsize)), ("hp never_orange", np.int16))
 _LAYOUT = struct.Struct("5i4b2h")

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from pegenv.boards.units import MAX_LENGTH, MAX_SPEED, Of256, Offset, Rounded, between
-from pegenv.errors import BoardError, quote, suggest
-from pegenv.kernel.rules.state import MAX_BODIES, MAX_QUOTA
-from pegenv.tables import NotTruthValue, Table, Word
+from pegenv.kernel.state.world import MAX_BODIES, MAX_QUOTA
+from pegenv.support.errors import BoardError, quote, suggest
+from pegenv.support.tables import NotTruthValue, Table, Word
 
 Side = Literal["north", "east", "south", "west"]
 BallKind = Literal["normal", "heavy", "foam", "steel"]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from pegenv.kernel.rules.constants import PIXEL
-from pegenv.tables import NotTruthValue
+from pegenv.support.tables import NotTruthValue
 
 MAX_LENGTH = 4096  # px; with it the kernel's largest product stays within 64 bits
 MAX_SPEED = 40  # px a tick

@@ -1,8 +1,8 @@
-"""The command line: one file a command, which parses, calls and prints."""
+"""The command line: the commands are in `commands/`, and what they share lies beside it."""
 
 from collections.abc import Sequence
 
-# Each is the function NAME in pegenv/cli/NAME.py, in the order of --help. Other packages add theirs
+# Each is the function NAME in commands/NAME.py, in the order of --help. Other packages add theirs
 # through the entry-point group `pegenv.commands`.
 COMMANDS = (
     "eval",

@@ -19,7 +19,9 @@ def run(built_in: Sequence[str], args: Sequence[str] | None) -> None:
 def build(built_in: Sequence[str], first: str) -> typer.Typer:
     """With the commands that a command line with this first word needs."""
     commands = {} if first in built_in else {each.name: each for each in entry_points(group=PLUGIN_GROUP)}
-    commands |= {name: EntryPoint(name, f"pegenv.cli.{name}:{name}", PLUGIN_GROUP) for name in built_in}
+    commands |= {
+        name: EntryPoint(name, f"pegenv.cli.commands.{name}:{name}", PLUGIN_GROUP) for name in built_in
+    }
     app = typer.Typer(
         rich_markup_mode=None, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
     )

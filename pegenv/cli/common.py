@@ -14,8 +14,8 @@ from rich.markup import escape
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from pegenv.cli.endings import stop_if_interrupted
-from pegenv.errors import UserError, printable
-from pegenv.files import is_read_only
+from pegenv.support.errors import UserError, printable
+from pegenv.support.files import is_read_only
 
 out = Console(highlight=False, emoji=False)
 err = Console(highlight=False, emoji=False, stderr=True)

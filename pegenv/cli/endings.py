@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
-from pegenv.errors import BoardWarning, UserError, printable
+from pegenv.support.errors import BoardWarning, UserError, printable
 
 MISTAKE = 2
 INTERRUPTED = 128 + signal.SIGINT

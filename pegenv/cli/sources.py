@@ -9,10 +9,10 @@ import typer
 
 from pegenv.boards import Board, board_files, load_board
 from pegenv.cli.common import refuse_unused
-from pegenv.envs.plug_ins import BoardGenerator
-from pegenv.errors import UserError, quote, suggest
+from pegenv.envs.task.plug_ins import BoardGenerator
 from pegenv.levels.build import Family, make_level
 from pegenv.levels.presets import Preset, preset_named, with_preset
+from pegenv.support.errors import UserError, quote, suggest
 
 MAX_BOARDS = 10_000  # to one command
 FAMILIES = [family.name.lower() for family in Family]

@@ -1,1 +1,1 @@
-"""Playing many games, and what they say about an agent or a board."""
+"""How hard a board is: rating, the scale, journals and people."""

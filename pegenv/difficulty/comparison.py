@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from pegenv.boards import Board
-from pegenv.difficulty.intervals import Estimate, average, paired_difference, wilson
-from pegenv.difficulty.play import Progress
-from pegenv.difficulty.players import AgentSpecs, gather_players, mean_over_players
+from pegenv.difficulty.players import mean_over_players
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import LADDER, SCALE, is_whole_ladder, ladder_of
-from pegenv.files import StrPath
+from pegenv.difficulty.scales import SCALE, is_whole_ladder, ladder_of
+from pegenv.evaluation.games import Progress
+from pegenv.evaluation.intervals import Estimate, average, paired_difference, wilson
+from pegenv.evaluation.lineup import LADDER, AgentSpecs, gather_players
+from pegenv.support.files import StrPath
 
 GAMES = 1000
 

@@ -14,9 +14,9 @@ from typing import BinaryIO
 from pydantic import BaseModel
 
 from pegenv.difficulty.tally import Tally
-from pegenv.errors import UserError
-from pegenv.files import StrPath, refuse_newer_format, write_atomically
-from pegenv.interrupts import saving
+from pegenv.support.errors import UserError
+from pegenv.support.files import StrPath, refuse_newer_format, write_atomically
+from pegenv.support.interrupts import saving
 
 FORMAT = 2  # Its shots may have a wait.
 HEADER = {"format": FORMAT, "journal": "pegenv rate"}

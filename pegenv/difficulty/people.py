@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.difficulty.intervals import Estimate, Z, wilson
 from pegenv.difficulty.scales import HIGHEST, LOWEST, Scale
+from pegenv.evaluation.intervals import Estimate, Z, wilson
 
 SKILLS = np.linspace(LOWEST, HIGHEST, 1001)
 SIGNIFICANCE = 0.05  # for all of a player's boards together

@@ -5,27 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from pegenv.agent import load_agent
 from pegenv.boards import Board
-from pegenv.difficulty.intervals import Estimate
-from pegenv.difficulty.play import BATCH_SIZE
-from pegenv.difficulty.players import AgentSpecs, Players, gather_players
 from pegenv.difficulty.reach import Unreachable, unreachable
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import (
-    LADDER,
-    RUNGS,
-    SCALES,
-    Scale,
-    is_whole_ladder,
-    ladder_of,
-    skill_share,
-)
+from pegenv.difficulty.scales import SCALES, Scale, is_whole_ladder, ladder_of, skill_share
 from pegenv.difficulty.side_by_side import side_by_side
 from pegenv.difficulty.tally import Tally
-from pegenv.files import StrPath
+from pegenv.evaluation.agent import load_agent
+from pegenv.evaluation.games import BATCH_SIZE
+from pegenv.evaluation.intervals import Estimate
+from pegenv.evaluation.lineup import LADDER, RUNGS, AgentSpecs, Players, gather_players
 from pegenv.game import Game
-from pegenv.replay import Replay
+from pegenv.game.replay import Replay
+from pegenv.support.files import StrPath
 
 # Looks for a win, without noise, on a board that none of the rated agents won.
 SOLVER = "search:shots=256,objective=win"

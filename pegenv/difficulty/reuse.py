@@ -8,9 +8,9 @@ from importlib.metadata import version
 
 from pegenv.boards import Board
 from pegenv.difficulty.identity import identity_of
-from pegenv.difficulty.players import Players
 from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.tally import Tally
+from pegenv.evaluation.lineup import Players
 
 Results = dict[str, Tally]
 

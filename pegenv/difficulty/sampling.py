@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from pegenv.agent import Agent, env_kwargs_of
 from pegenv.boards import Board, load_board
-from pegenv.difficulty.intervals import games_for_precision
-from pegenv.difficulty.play import (
+from pegenv.difficulty.players import seed_stream
+from pegenv.difficulty.tally import Tally
+from pegenv.evaluation.agent import Agent, env_kwargs_of
+from pegenv.evaluation.games import (
     BATCH_SIZE,
     MAX_GAMES,
     Progress,
@@ -17,10 +18,9 @@ from pegenv.difficulty.play import (
     game_seeds,
     play_batches,
 )
-from pegenv.difficulty.players import seed_stream
-from pegenv.difficulty.tally import Tally
-from pegenv.errors import UserError
-from pegenv.files import StrPath
+from pegenv.evaluation.intervals import games_for_precision
+from pegenv.support.errors import UserError
+from pegenv.support.files import StrPath
 
 DEFAULT_NOISE = 1.0
 DEFAULT_PRECISION = 0.03

@@ -5,15 +5,14 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from statistics import fmean, pvariance
 
-from pegenv.agent import Agent, load_agent
 from pegenv.boards import Board
-from pegenv.difficulty.intervals import Estimate, average
 from pegenv.difficulty.reach import is_sealed
 from pegenv.difficulty.tally import Tally
+from pegenv.evaluation.agent import Agent
+from pegenv.evaluation.intervals import Estimate, average
+from pegenv.evaluation.lineup import RUNGS, ladder_players
 
 LOWEST, HIGHEST = 0.0, 100.0
-RUNGS = ("novice", "casual", "regular", "skilled", "expert")
-LADDER = "ladder"  # stands for all of the `RUNGS` where an agent is asked for
 
 
 @dataclass(frozen=True)
@@ -84,10 +83,6 @@ SCALES = {
     2: Scale(2, (35.0, 41.6, 48.7, 56.7, 65.0), points_per_logit=8.05, margin_weight=0.1),
 }
 SCALE = SCALES[max(SCALES)]
-
-
-def ladder_players() -> dict[str, Agent]:
-    return {name: load_agent(name) for name in RUNGS}
 
 
 def ladder_of(players: Mapping[str, Agent]) -> int | None:

@@ -6,8 +6,8 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
-from pegenv.difficulty.play import Progress
 from pegenv.difficulty.sampling import Sampling
+from pegenv.evaluation.games import Progress
 from pegenv.kernel.cores import usable_cores
 
 Result = TypeVar("Result")

@@ -6,17 +6,17 @@ from functools import partial
 from os import PathLike
 
 from pegenv.boards import Board
-from pegenv.difficulty.cluster import map_on_cluster
 from pegenv.difficulty.journal import Journal
-from pegenv.difficulty.play import BATCH_SIZE, Progress
-from pegenv.difficulty.players import AgentSpecs, Players, gather_players
 from pegenv.difficulty.rating import Rating, play_each
 from pegenv.difficulty.reuse import Question
 from pegenv.difficulty.sampling import Sampling, as_board
-from pegenv.difficulty.scales import LADDER, ladder_of
+from pegenv.difficulty.scales import ladder_of
 from pegenv.difficulty.tally import Tally
-from pegenv.errors import UserError
-from pegenv.files import StrPath
+from pegenv.evaluation.cluster import map_on_cluster
+from pegenv.evaluation.games import BATCH_SIZE, Progress
+from pegenv.evaluation.lineup import LADDER, AgentSpecs, Players, gather_players
+from pegenv.support.errors import UserError
+from pegenv.support.files import StrPath
 
 Boards = Mapping[str, Board | StrPath] | Iterable[Board | StrPath]
 

@@ -9,9 +9,9 @@ from itertools import accumulate, zip_longest
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.difficulty.intervals import Estimate, mean_margin, mean_score, wilson
-from pegenv.difficulty.play import Games
 from pegenv.envs.vector import PegVectorEnv
+from pegenv.evaluation.games import Games
+from pegenv.evaluation.intervals import Estimate, mean_margin, mean_score, wilson
 
 Counts = tuple[int, ...]
 Shots = tuple[tuple[int, ...], ...]

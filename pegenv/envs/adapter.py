@@ -8,8 +8,8 @@ import numpy as np
 from pegenv.envs.batch import Batch
 from pegenv.envs.display import Display
 from pegenv.envs.options import read_options, read_step_limit
-from pegenv.errors import CannotSet
-from pegenv.kernel.rules.records import Array
+from pegenv.kernel.state.records import Array
+from pegenv.support.errors import CannotSet
 
 T = TypeVar("T")
 UNKNOWN_SEED = -1  # What Gymnasium reports for a generator that was assigned.

@@ -3,9 +3,9 @@
 from typing import Any
 
 from pegenv.envs.batch import Batch
-from pegenv.envs.levels import levels_for
 from pegenv.envs.options import read_options
 from pegenv.envs.planning import observe
+from pegenv.envs.task.levels import levels_for
 from pegenv.game import Game
 
 

@@ -4,21 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegenv import effort
 from pegenv.envs.batch import Batch
+from pegenv.game import effort
 from pegenv.kernel.compiler import entry, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.entries import aim_all
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import MAX_AGE, PIXEL
 from pegenv.kernel.rules.movers import is_mover
-from pegenv.kernel.rules.records import Array, Record, record
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.shapes import pose
 from pegenv.kernel.rules.shot import begin_shot, play_ticks
 from pegenv.kernel.rules.sides import bucket_centre
-from pegenv.kernel.rules.state import World
 from pegenv.kernel.simd.workspace import balls_of, own_workspace
+from pegenv.kernel.state.records import Array, Record, record
+from pegenv.kernel.state.world import World
 from pegenv.kernel.storage import heads, load_board
 from pegenv.kernel.threads import NO_JOB, next_job
 
@@ -67,6 +67,8 @@ class Conditions(NamedTuple):
     """Along the drain."""
     bucket_speed: Array
     """How far its centre moves in the next tick."""
+    aim_steps: Array
+    """To a degree."""
 
 
 class Traces(NamedTuple):
@@ -126,6 +128,7 @@ def conditions_of(batch: Batch, player: int) -> Conditions:
         "turns": batch.counters["turns"].copy(),
         "clock": head["progress"]["clock"].copy(),
         "launch_side": rules["cannons"]["side"][:, player].copy(),
+        "aim_steps": rules["aim_steps"].astype(np.int64),
         "bucket_centre": buckets[0] / PIXEL,
         "bucket_speed": (buckets[1] - buckets[0]) / PIXEL,
         **{field: rules[field] / PIXEL for field in lengths},

@@ -8,8 +8,8 @@ from typing import Any
 from pegenv.envs.adapter import UNKNOWN_SEED
 from pegenv.envs.options import Options
 from pegenv.envs.planning import Planning
-from pegenv.errors import CannotSet
-from pegenv.tables import plain
+from pegenv.support.errors import CannotSet
+from pegenv.support.tables import plain
 
 # A new value for these would not change the boards.
 _FIXED = (

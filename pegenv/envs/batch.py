@@ -8,17 +8,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from gymnasium.error import ResetNeeded
 
-from pegenv import effort
 from pegenv.boards import Board
-from pegenv.envs.actions import ACTIONS
 from pegenv.envs.infos import info_of
-from pegenv.envs.levels import Levels, levels_for
-from pegenv.envs.observations import Observation, observation_for
-from pegenv.envs.observations.buffer import views_of
-from pegenv.envs.observations.recycling import Recycler
 from pegenv.envs.options import Options
 from pegenv.envs.queue import Queue, export_boards, import_boards
-from pegenv.envs.rewards import reward_for
 from pegenv.envs.step import (
     AS_PLACED,
     OBSERVE,
@@ -31,19 +24,25 @@ from pegenv.envs.step import (
     foresee_levels,
 )
 from pegenv.envs.streams import COUNTERS, branch_seeds, read_seeds
-from pegenv.envs.task_note import TaskNote
+from pegenv.envs.task.actions import ACTIONS
+from pegenv.envs.task.levels import Levels, levels_for
+from pegenv.envs.task.note import TaskNote
+from pegenv.envs.task.observations import Observation, observation_for
+from pegenv.envs.task.observations.buffer import views_of
+from pegenv.envs.task.observations.recycling import Recycler
+from pegenv.envs.task.rewards import reward_for
 from pegenv.envs.turns import able_to_fire, holding_fire, whose_turn
-from pegenv.errors import UserError
-from pegenv.game import Game, ball_kinds
+from pegenv.game import Game, ball_kinds, effort
+from pegenv.game.saving import export_progress, import_progress, refuse_other_format
+from pegenv.game.shots import ShotResult
 from pegenv.kernel.compiler import NO_HANDLE
 from pegenv.kernel.results import RESULT
-from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import own_workspace
+from pegenv.kernel.state.records import Array
 from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import ThreadPool
-from pegenv.saving import export_progress, import_progress, refuse_other_format
-from pegenv.shots import ShotResult
-from pegenv.tables import MAX_BATCH_BYTES, checked_integer, refuse_too_many
+from pegenv.support.errors import UserError
+from pegenv.support.tables import MAX_BATCH_BYTES, checked_integer, refuse_too_many
 
 MAX_THREADS = 1024
 _COUNTER_FIELDS = ("seed", "games", "turns", "level")

@@ -6,7 +6,7 @@ import numpy as np
 
 from pegenv.envs.batch import Batch
 from pegenv.envs.options import RENDER_MODES, Options
-from pegenv.kernel.rules.records import Array
+from pegenv.kernel.state.records import Array
 
 METADATA = {"render_modes": list(RENDER_MODES), "render_fps": 2}  # A frame is a whole shot.
 

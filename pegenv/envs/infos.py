@@ -7,7 +7,7 @@ import numpy as np
 
 from pegenv.kernel.compiler import entry
 from pegenv.kernel.compiler.scalars import wide
-from pegenv.kernel.rules.records import Array
+from pegenv.kernel.state.records import Array
 
 # Each key of `info`, with its field in a RESULT record.
 _FIELDS = {

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict
 
 if TYPE_CHECKING:
     from pegenv.boards import Board
+    from pegenv.game.shots import ShotResult
     from pegenv.render.terminal.settings import AsciiSettings
-    from pegenv.shots import ShotResult
 
 _Entry: TypeAlias = "Board | str | PathLike[str] | Mapping[str, Any]"
 Boards: TypeAlias = "_Entry | Iterable[_Entry] | Callable[[int], Board] | None"

@@ -7,17 +7,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from pegenv.envs.actions import ACTIONS, DEFAULT_BINS, previewed
-from pegenv.envs.observations import OBSERVATIONS, image, pegs
-from pegenv.envs.plug_ins import is_import_path
-from pegenv.envs.rewards import REWARDS
-from pegenv.envs.vary import read_ranges
-from pegenv.errors import UnknownKeyword, UserError, quote, suggest
-from pegenv.kernel.rules.records import Array
+from pegenv.envs.task.actions import ACTIONS, DEFAULT_BINS, previewed
+from pegenv.envs.task.observations import OBSERVATIONS, image, pegs
+from pegenv.envs.task.plug_ins import is_import_path
+from pegenv.envs.task.rewards import REWARDS
+from pegenv.envs.task.vary import read_ranges
+from pegenv.kernel.state.records import Array
 from pegenv.levels.build import Family
 from pegenv.levels.generator import SPLITS
 from pegenv.levels.presets import Preset, preset_name
-from pegenv.tables import NotTruthValue, Table, as_array, as_word, checked_integer, plain, validate
+from pegenv.support.errors import UnknownKeyword, UserError, quote, suggest
+from pegenv.support.tables import NotTruthValue, Table, as_array, as_word, checked_integer, plain, validate
 
 MAX_NOISE = 1000
 RENDER_MODES = ("rgb_array", "human", "ansi")

@@ -13,14 +13,14 @@ from pettingzoo import ParallelEnv
 from pegenv.envs.adapter import SavingAdapter
 from pegenv.envs.display import METADATA
 from pegenv.envs.keywords import Keywords
-from pegenv.envs.observations.own import mapped
 from pegenv.envs.options import read_reset_options
 from pegenv.envs.players import SeveralPlayers
 from pegenv.envs.streams import checked_seed
-from pegenv.errors import UserError
+from pegenv.envs.task.observations.own import mapped
 from pegenv.game import Game
-from pegenv.kernel.rules.records import Array
-from pegenv.shots import as_arrays
+from pegenv.game.shots import as_arrays
+from pegenv.kernel.state.records import Array
+from pegenv.support.errors import UserError
 
 
 class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):

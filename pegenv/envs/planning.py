@@ -5,22 +5,16 @@ from typing import Any, Literal, NamedTuple, Self, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pegenv import shots as kernel_shots
 from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, traces_of
 from pegenv.envs.batch import Batch
-from pegenv.envs.observations import Observation, observation_for, preview
-from pegenv.envs.observations.own import in_groups, interleaved, mapped
 from pegenv.envs.options import read_options
 from pegenv.envs.streams import fill_noisy, fill_shots, fill_uniform
-from pegenv.errors import UserError
+from pegenv.envs.task.observations import Observation, observation_for, preview
+from pegenv.envs.task.observations.own import in_groups, interleaved, mapped
 from pegenv.game import Game
-from pegenv.kernel.results import PREVIEW, RESULT
-from pegenv.kernel.rules.constants import MAX_AGE
-from pegenv.kernel.rules.preview import NO_LIMIT
-from pegenv.kernel.rules.records import Array
-from pegenv.kernel.storage import bodies_present, body_states, heads
-from pegenv.shots import (
+from pegenv.game import shots as kernel_shots
+from pegenv.game.shots import (
     SHOT_BYTES,
     Previews,
     ShotResult,
@@ -29,7 +23,15 @@ from pegenv.shots import (
     checked_contacts,
     refuse_illegal,
 )
-from pegenv.tables import as_array, plain, refuse_too_many
+from pegenv.kernel.results import PREVIEW, RESULT
+from pegenv.kernel.rules.constants import MAX_AGE
+from pegenv.kernel.rules.preview import NO_LIMIT
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.storage import bodies_present, body_states, heads
+from pegenv.support.errors import UserError
+from pegenv.support.tables import as_array, plain, refuse_too_many
+
+FINEST_AIM = 256  # Steps to a degree.
 
 
 class Status(NamedTuple):
@@ -163,7 +165,9 @@ class Planning(TruncatingAdapter):
         batch, noisy = self._batch.in_play(), self._per_board(shots, SHOT_BYTES).copy()
         refuse_illegal(batch.rows, noisy)
         noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
-        fill_noisy(batch.counters, _stream(stream), noise, heads(batch.rows)["rules"].copy(), noisy)
+        rules = heads(batch.rows)["rules"]
+        packed = rules.view(f"V{rules.itemsize}").copy().view(rules.dtype)  # Numpy would go field by field.
+        fill_noisy(batch.counters, _stream(stream), noise, packed, noisy)
         return noisy
 
     def observe(self, obs_mode: Any = None) -> Any:
@@ -203,7 +207,7 @@ class Planning(TruncatingAdapter):
         )
 
     def hp(self) -> Array:
-        """(num_envs, bodies): the hp left. A peg that only the last sweep cleared keeps its own."""
+        """(num_envs, bodies): the hp left. A peg that only the finale cleared keeps its own."""
         return body_states(self._batch.in_play().rows)["hp"].astype(np.int64)
 
     def present(self) -> Array:
@@ -213,6 +217,27 @@ class Planning(TruncatingAdapter):
     def game(self, index: int) -> Game:
         """A copy of one board's game."""
         return self._batch.in_play().game(plain(index)).copy()
+
+    def view(self, indices: Any, fine_aim: bool = False) -> "BatchView":
+        """The boards at `indices` as they stand, with these methods and the same random numbers.
+
+        With `fine_aim` their cannons turn by up to 256 steps to a degree. Slight noise then does not round
+        to nothing, as it does on a cannon that turns by whole degrees.
+        """
+        batch = self._batch.in_play().some(np.arange(self._batch.size)[indices].ravel())
+        if fine_aim:
+            rules = heads(batch.rows)["rules"]
+            factors = FINEST_AIM // rules["aim_steps"]
+            for steps in (rules["aim_steps"], rules["arc"], batch.arcs):
+                steps *= factors
+        view = BatchView(batch, self._player)
+        view._max_steps = self._max_steps
+        return view
+
+    @property
+    def longest_wait(self) -> int:
+        """The ticks that an action's wait reaches, or 0 without `timing`."""
+        return self._batch.actions.longest_wait
 
     @property
     def arcs(self) -> Array:
@@ -242,7 +267,7 @@ class Planning(TruncatingAdapter):
 
 
 class BatchView(Planning):
-    """What an observation of the user's is called with: boards to look at, as one player sees them."""
+    """Boards to look at, as one player sees them. An observation of the user's is called with one."""
 
     def __init__(self, batch: Batch, player: int = 0) -> None:
         self._batch, self._player, self.num_envs = batch, player, batch.size

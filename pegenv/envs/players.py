@@ -9,16 +9,16 @@ from gymnasium import spaces
 from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.batch import Batch
 from pegenv.envs.display import Display
-from pegenv.envs.levels import levels_for
-from pegenv.envs.observations import observation_for
 from pegenv.envs.options import read_keywords
 from pegenv.envs.planning import Planning, observe, shown
+from pegenv.envs.task.levels import levels_for
+from pegenv.envs.task.observations import observation_for
 from pegenv.envs.turns import against_rivals
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.errors import CannotSet, UserError, quote
-from pegenv.kernel.rules.records import Array
+from pegenv.kernel.state.records import Array
 from pegenv.kernel.storage import heads
-from pegenv.tables import plain
+from pegenv.support.errors import CannotSet, UserError, quote
+from pegenv.support.tables import plain
 
 TYPICAL_SCORE, TYPICAL_BALLS = 10_000, 5
 _FOR_AGENTS = {"num_envs", "single_action_space", *(name for name in vars(Planning) if name[0] != "_")}

@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.envs.levels import Levels
 from pegenv.envs.step import AS_PLACED, RESET
-from pegenv.errors import UserError, quote
-from pegenv.kernel.rules.records import Array
-from pegenv.tables import as_array, plain
+from pegenv.envs.task.levels import Levels
+from pegenv.kernel.state.records import Array
+from pegenv.support.errors import UserError, quote
+from pegenv.support.tables import as_array, plain
 
 NO_BOARD = -1
 _Entry: TypeAlias = tuple[int, Board | None, Array | None]  # An order, and any board with its row.

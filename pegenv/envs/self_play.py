@@ -13,11 +13,11 @@ from pegenv.envs.infos import vector_info
 from pegenv.envs.keywords import Keywords
 from pegenv.envs.options import read_reset_mask, read_reset_options
 from pegenv.envs.players import SeveralPlayers
-from pegenv.errors import UserError
 from pegenv.game import Game
-from pegenv.kernel.rules.records import Array
-from pegenv.shots import as_arrays
-from pegenv.tables import checked_integer, plain
+from pegenv.game.shots import as_arrays
+from pegenv.kernel.state.records import Array
+from pegenv.support.errors import UserError
+from pegenv.support.tables import checked_integer, plain
 
 
 class PegSelfPlayEnv(SeveralPlayers, SavingAdapter, VectorEnv[Any, Any, Array]):

@@ -9,15 +9,15 @@ from pegenv.envs.adapter import SavingAdapter
 from pegenv.envs.batch import Batch
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.keywords import Keywords
-from pegenv.envs.observations.own import mapped
 from pegenv.envs.options import read_keywords, read_reset_options
 from pegenv.envs.planning import BatchView, observe
 from pegenv.envs.specs import PlainSpec
 from pegenv.envs.streams import checked_seed
+from pegenv.envs.task.observations.own import mapped
 from pegenv.game import Game
-from pegenv.kernel.rules.records import Array
-from pegenv.shots import ShotResult, as_integers
-from pegenv.tables import as_array
+from pegenv.game.shots import ShotResult, as_integers
+from pegenv.kernel.state.records import Array
+from pegenv.support.tables import as_array
 
 
 class PegEnv(SavingAdapter, gym.Env[Any, Any]):

@@ -9,8 +9,8 @@ from typing import Any
 from gymnasium.envs.registration import EnvSpec, registry
 
 from pegenv.boards import Board
-from pegenv.envs.levels import refuse_unused
-from pegenv.tables import plain
+from pegenv.envs.task.levels import refuse_unused
+from pegenv.support.tables import plain
 
 
 class PlainSpec:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pegenv.envs.observations import WRITERS
-from pegenv.envs.observations.buffer import Views
 from pegenv.envs.streams import LEVEL_STREAM, NOISE_STREAM, add_noise, stream_key
-from pegenv.envs.vary import STRETCH, VARIATION, drawn, vary_rules
+from pegenv.envs.task.observations import WRITERS
+from pegenv.envs.task.observations.buffer import Views
+from pegenv.envs.task.vary import STRETCH, VARIATION, drawn, vary_rules
 from pegenv.kernel.compiler import NO_HANDLE, Entry, compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import members
 from pegenv.kernel.entries import aim_all
@@ -13,10 +13,10 @@ from pegenv.kernel.results import report_no_shot, report_shot
 from pegenv.kernel.rules.building import deal_orange, start_game
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.random import below, draw
-from pegenv.kernel.rules.records import Array, Record, record
-from pegenv.kernel.rules.state import CANNON, MAX_PLAYERS, World
-from pegenv.kernel.simd.shots import clear_slots, finished_slots, fire, fire_by_rules, has_room, take_slot
+from pegenv.kernel.simd.slots import clear_slots, finished_slots, fire, fire_by_rules, has_room, take_slot
 from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.state.records import Array, Record, record
+from pegenv.kernel.state.world import CANNON, MAX_PLAYERS, World
 from pegenv.kernel.storage import fetch_ahead, load_board, save_board, save_progress
 from pegenv.kernel.threads import NO_JOB, next_job
 from pegenv.levels.build import UNSTRETCHED, build_level

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from pegenv.errors import UserError, quote
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.arithmetic import clamp
 from pegenv.kernel.rules.constants import MUZZLE_INSET, ONE, PIXEL
 from pegenv.kernel.rules.random import bell, below, between, draw
-from pegenv.kernel.rules.records import Array, Record, record
 from pegenv.kernel.rules.sides import half_length
-from pegenv.kernel.rules.state import Rules
-from pegenv.tables import plain
+from pegenv.kernel.state.records import Array, Record, record
+from pegenv.kernel.state.world import Rules
+from pegenv.support.errors import UserError, quote
+from pegenv.support.tables import plain
 
 COUNTERS = record(("deal seed games turns level", np.int64))  # `deal` is the seed of the game in play.
 

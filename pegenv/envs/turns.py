@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.shot import SITS_OUT
+from pegenv.kernel.state.records import Array
 from pegenv.kernel.storage import heads
 
 

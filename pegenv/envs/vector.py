@@ -12,14 +12,14 @@ from pegenv.envs.batch import Batch
 from pegenv.envs.display import METADATA, Display
 from pegenv.envs.infos import object_array, vector_info
 from pegenv.envs.keywords import Keywords
-from pegenv.envs.observations import one_by_one
 from pegenv.envs.options import RENDER_MODES, read_keywords, read_reset_mask, read_reset_options
 from pegenv.envs.planning import observe, shown
 from pegenv.envs.specs import PlainSpec
-from pegenv.errors import UserError, quote
-from pegenv.kernel.rules.records import Array
-from pegenv.shots import as_arrays
-from pegenv.tables import plain
+from pegenv.envs.task.observations import one_by_one
+from pegenv.game.shots import as_arrays
+from pegenv.kernel.state.records import Array
+from pegenv.support.errors import UserError, quote
+from pegenv.support.tables import plain
 
 _OWN_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "max_episode_steps")
 

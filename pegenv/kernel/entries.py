@@ -6,14 +6,14 @@ from .results import report_preview, report_shot
 from .rules.building import deal_orange, start_game
 from .rules.constants import MAX_AGE, MAX_WAIT, ONE
 from .rules.preview import NO_LIMIT
-from .rules.records import Array
 from .rules.scoring import end_shot
 from .rules.shapes import pose
 from .rules.shot import begin_shot, play_ticks, take_aim
-from .rules.state import Shot, World
 from .rules.tick import tick
-from .simd.shots import clear_slots, finished_slots, fire, has_room, take_slot
+from .simd.slots import clear_slots, finished_slots, fire, has_room, take_slot
 from .simd.workspace import balls_of
+from .state.records import Array
+from .state.world import Shot, World
 from .storage import load_board, load_progress, save_board, save_progress
 from .threads import NO_JOB, next_job
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from .compiler import compiled, inlined
-from .rules.records import Record, record
-from .rules.state import NO_BODY, Ball, Shot, World
+from .state.records import Record, record
+from .state.world import NO_BODY, Ball, Shot, World
 
 RESULT = record(
     ("reward ticks pegs_cleared caught balls_left streak coins orange_cleared pickups score", np.int64),

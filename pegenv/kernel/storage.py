@@ -9,9 +9,9 @@ import numpy as np
 from .compiler import compiled, inlined
 from .compiler.scalars import copy_bytes, prefetch, wide
 from .rules.broad_phase import page_count
-from .rules.records import CACHE_LINE, Array, record
-from .rules.state import BODY, BODY_STATE, BOXES, FIXTURE, MOTION, PAGE, PROGRESS, RULES, WORLD
 from .simd.workspace import Slot
+from .state.records import CACHE_LINE, Array, record
+from .state.world import BODY, BODY_STATE, BOXES, FIXTURE, MOTION, PAGE, PROGRESS, RULES, WORLD
 
 # A row is a head, then the states, the boxes, the still circles, the bodies, the fixtures and what moves.
 _HEAD = record(("rules", RULES), ("progress", PROGRESS))

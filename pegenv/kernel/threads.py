@@ -14,8 +14,8 @@ import numpy as np
 from .compiler import inlined
 from .compiler.scalars import fetch_and_add
 from .cores import usable_cores
-from .rules.records import Array
 from .simd.workspace import own_workspace
+from .state.records import Array
 
 NO_JOB = -1
 _JOBS_A_CLAIM = 16

@@ -8,18 +8,18 @@ import numpy as np
 
 from pegenv.boards import Board
 from pegenv.boards.packing import unpack
-from pegenv.errors import UserError, member_named, quote
 from pegenv.kernel.compiler import FunctionTable, compiled, entry
 from pegenv.kernel.rules.building import start_game
-from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import Slot, own_workspace
+from pegenv.kernel.state.records import Array
 from pegenv.levels import campaign, classic
 from pegenv.levels.arcade import layout as arcade
 from pegenv.levels.generator import Generator
 from pegenv.levels.presets import apply_preset, preset_named
 from pegenv.levels.siege import layout as siege
 from pegenv.levels.stretch import UNSTRETCHED
-from pegenv.tables import plain
+from pegenv.support.errors import UserError, member_named, quote
+from pegenv.support.tables import plain
 
 
 class Family(StrEnum):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pegenv.kernel.compiler import inlined
-from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.state.records import Array
 from pegenv.levels.classic import PICTURES
 from pegenv.levels.generator import Generator
 from pegenv.levels.siege.biomes import BIOMES

@@ -7,9 +7,9 @@ from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.building import add_body, begin_board
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
-from pegenv.kernel.rules.records import Array
-from pegenv.kernel.rules.state import Shape
 from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import Shape
 from pegenv.kernel.storage import row_size
 from pegenv.levels.generator import SPLIT_SIZE, Generator
 from pegenv.levels.pictures import SHARED, TEST_ONLY

@@ -7,8 +7,8 @@ import numpy as np
 
 from pegenv.boards.settings import Settings
 from pegenv.kernel.compiler import inlined
-from pegenv.kernel.rules.records import Array
 from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.state.records import Array
 
 SPLIT_SIZE = 2**30
 _WHOLE_SPLITS = ("train", "test", "validation")

@@ -6,7 +6,7 @@ Lengths are sub-units, and a point is the complex number x + iy.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pegenv.kernel.rules.state import Shape
+from pegenv.kernel.state.world import Shape
 
 Shapes = NDArray[np.void]
 Points = NDArray[np.complex128]

@@ -7,14 +7,14 @@ import numpy as np
 
 from pegenv.boards import Board, Body, sub_units
 from pegenv.kernel.rules.constants import PIXEL
-from pegenv.kernel.rules.records import Array
+from pegenv.kernel.state.records import Array
 from pegenv.levels import geometry
 from pegenv.levels.geometry import Shapes
 from pegenv.levels.scanlines import Room, depth_of
-from pegenv.levels.sweeps import muzzle_sweep, steps, sweeps_of
+from pegenv.levels.tracks import muzzle_track, steps, tracks_of
 
 TOUCHING = 3 * PIXEL  # Bricks that are laid by hand, or along a curve, leave hairline gaps.
-_ZOOM = 8  # from one level of the search through two sweeps to the next
+_ZOOM = 8  # from one level of the search through two tracks to the next
 _MAX_CANDIDATES = 256  # to a level; there are more only where the gap is the same along a stretch
 
 
@@ -28,15 +28,15 @@ class Obstacles:
     """Every body but the pickups, which stop no ball."""
 
     def __init__(self, board: Board) -> None:
-        self.board, self.bodies, self.sweeps = board, board.bodies, sweeps_of(board)
+        self.board, self.bodies, self.tracks = board, board.bodies, tracks_of(board)
         self.indices = np.flatnonzero([body.kind != "pickup" for body in self.bodies])
-        self.at_start = np.array([sweep[0] for sweep in self.sweeps], geometry.SHAPE)
-        # What stands still as it is, and a box around each mover's sweep.
+        self.at_start = np.array([track[0] for track in self.tracks], geometry.SHAPE)
+        # What stands still as it is, and a box around each mover's track.
         self._outlines, self._paces = self.at_start.copy(), np.zeros(len(self.bodies))
-        for index, sweep in enumerate(self.sweeps):
-            if len(sweep) > 1:
-                self._outlines[index], self._paces[index] = geometry.bounding_box(sweep), steps(sweep).max()
-        self._moves = np.array([len(sweep) > 1 for sweep in self.sweeps], bool)
+        for index, track in enumerate(self.tracks):
+            if len(track) > 1:
+                self._outlines[index], self._paces[index] = geometry.bounding_box(track), steps(track).max()
+        self._moves = np.array([len(track) > 1 for track in self.tracks], bool)
         self._convoys = _numbered([_convoy(body, index) for index, body in enumerate(self.bodies)])
         self._periods = [getattr(body.motion or body, "period", None) for body in self.bodies]
 
@@ -50,11 +50,11 @@ class Obstacles:
         for side, widths in to_wall.items():
             yield from map(Gap, kept, [side] * len(kept), widths[kept].round(6).tolist())
 
-    def gaps_under(self, limit: float, *, whole_sweeps: bool = False) -> Iterator[Gap]:
-        """Between two obstacles. Movers of one period count tick by tick, unless `whole_sweeps`."""
+    def gaps_under(self, limit: float, *, whole_tracks: bool = False) -> Iterator[Gap]:
+        """Between two obstacles. Movers of one period count tick by tick, unless `whole_tracks`."""
         first, second = self._pairs_near(limit)
         together = self._convoys[first] == self._convoys[second]
-        rigid = together & ~(self._moves[first] & whole_sweeps)
+        rigid = together & ~(self._moves[first] & whole_tracks)
         widths = np.where(
             rigid,
             geometry.gaps(self.at_start[first], self.at_start[second]),
@@ -62,10 +62,10 @@ class Obstacles:
         )
         for pair in np.flatnonzero(widths < limit):
             i, j, width = int(first[pair]), int(second[pair]), widths[pair]
-            ours, theirs = self.sweeps[i], self.sweeps[j]
+            ours, theirs = self.tracks[i], self.tracks[j]
             if rigid[pair]:
                 pass
-            elif self._periods[i] == self._periods[j] and len(ours) == len(theirs) and not whole_sweeps:
+            elif self._periods[i] == self._periods[j] and len(ours) == len(theirs) and not whole_tracks:
                 width = geometry.gaps(ours, theirs).min()
             else:
                 width = _closest_approach(ours, theirs, self._paces[i] + self._paces[j], limit)
@@ -91,15 +91,15 @@ class Obstacles:
 
     def at_muzzle(self) -> list[int]:
         """The obstacles that a ball can start in."""
-        muzzle = muzzle_sweep(self.board)
+        muzzle = muzzle_track(self.board)
         near = self.indices[geometry.gaps(self._outlines[self.indices], muzzle) < 0]
-        return [index for index in near.tolist() if geometry.gaps(self.sweeps[index], muzzle).min() < 0]
+        return [index for index in near.tolist() if geometry.gaps(self.tracks[index], muzzle).min() < 0]
 
     def blocked_lines(self, indices: list[int], radius: int, spacing: int) -> list[int]:
         """The lines across gravity on which these leave a ball no place, by y (x, for sideways gravity)."""
         if not indices:
             return []
-        board, sweeps, deepest = self.board, [self.sweeps[index] for index in indices], depth_of(self.board)
+        board, tracks, deepest = self.board, [self.tracks[index] for index in indices], depth_of(self.board)
 
         def blocked_by(shapes: Shapes, depths: Array) -> Array:
             return np.delete(depths, Room(board, geometry.grown(shapes, radius), depths, radius).lines)
@@ -112,7 +112,7 @@ class Obstacles:
         in_doubt = flipped(np.arange(0, deepest + 1, spacing))
         blocked = in_doubt[:0]
         for stride in (_ZOOM**3, _ZOOM**2, _ZOOM, 1):
-            some = [sweep[::stride] for sweep in sweeps]
+            some = [track[::stride] for track in tracks]
             shapes, paces = np.concatenate(some), np.repeat(self._paces[indices], list(map(len, some)))
             in_doubt = blocked_by(geometry.grown(shapes, paces * (stride - 1)), in_doubt)
             if not in_doubt.size:

@@ -4,12 +4,12 @@ from enum import StrEnum
 from typing import Self
 
 from pegenv.boards import Board
-from pegenv.errors import UserError, quote, suggest
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.kinds import Kind
-from pegenv.kernel.rules.state import MAX_QUOTA, NO_MOTION, NO_QUOTA, World
-from pegenv.tables import as_word
+from pegenv.kernel.state.world import MAX_QUOTA, NO_MOTION, NO_QUOTA, World
+from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.tables import as_word
 
 
 class Preset(StrEnum):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from pegenv.boards import Board, sub_units
-from pegenv.kernel.rules.records import Array
+from pegenv.kernel.state.records import Array
 from pegenv.levels import geometry
 from pegenv.levels.geometry import Lengths, Shapes
 

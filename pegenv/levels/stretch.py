@@ -5,7 +5,7 @@ from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path, is_mover, motion_of
-from pegenv.kernel.rules.state import Shape, World
+from pegenv.kernel.state.world import Shape, World
 
 UNSTRETCHED = 1000  # A stretch is in thousandths.
 

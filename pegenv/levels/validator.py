@@ -9,10 +9,10 @@ import numpy as np
 
 from pegenv.boards import Board, Body, Peg, sub_units
 from pegenv.boards.settings import FINDINGS
-from pegenv.errors import UserError, quote
 from pegenv.kernel.rules.constants import ORANGE_VALUE, PIXEL
 from pegenv.levels.obstacles import Gap, Obstacles
 from pegenv.levels.reach import pockets, walled_off
+from pegenv.support.errors import UserError, quote
 
 MIN_PEGS = 30
 MIN_ORANGE_PEGS = 5
@@ -75,7 +75,7 @@ def tightest_gap(board: Board) -> float:
     """
     obstacles = Obstacles(board)
     to_wall = min((gap.width for gap in obstacles.wall_gaps()), default=float("inf"))
-    gaps, rails = list(obstacles.gaps_under(to_wall, whole_sweeps=True)), np.arange(len(board.bodies))
+    gaps, rails = list(obstacles.gaps_under(to_wall, whole_tracks=True)), np.arange(len(board.bodies))
     for first, second, _ in gaps:
         ours, theirs = obstacles.bodies[first], obstacles.bodies[int(second)]
         if ours.shape == theirs.shape == "capsule" and set(ours.ends) & set(theirs.ends):
@@ -130,10 +130,10 @@ def _at_muzzle(obstacles: Obstacles) -> Iterator[Finding]:
 
 def _pockets(obstacles: Obstacles) -> Iterator[Finding]:
     board = obstacles.board
-    solid = pockets(board, obstacles.sweeps, with_pegs=False)
+    solid = pockets(board, obstacles.tracks, with_pegs=False)
     found = {pocket: "" for pocket in solid if pocket.depth > sub_units(SHALLOWEST_POCKET)}
     if board.stuck == "end":  # The dip between two pegs is left to the rule on narrow gaps.
-        for pocket in pockets(board, obstacles.sweeps, with_pegs=True):
+        for pocket in pockets(board, obstacles.tracks, with_pegs=True):
             is_new = all(abs(pocket.bottom - other.bottom) > PIXEL for other in solid)
             if is_new and pocket.depth > 3 * sub_units(board.ball_spec().radius):
                 found[pocket] = 'with stuck = "clear", pegs let it go'

@@ -2,7 +2,7 @@
 
 import os
 
-from pegenv.errors import require_extra
+from pegenv.support.errors import require_extra
 
 
 def require_pygame() -> None:

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pegenv.game import Game
+from pegenv.game.replay import Replay
+from pegenv.game.shots import as_integers
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.events import Event
 from pegenv.render.scene import RESTING_SHOT, Ball, Scene, Shot, Spark, scene_of
-from pegenv.replay import Replay
-from pegenv.shots import as_integers
 
 SPARK_TICKS = 24
 TAIL_TICKS = 22

@@ -11,15 +11,15 @@ import numpy as np
 from PIL import Image
 
 from pegenv.boards.board import Board
-from pegenv.errors import UserError, require_extra
-from pegenv.files import StrPath, atomic_path
 from pegenv.game import Game
 from pegenv.render.animation import game_scenes
 from pegenv.render.banner import Banner
 from pegenv.render.gif import GifWriter
 from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, Camera, frame_size
 from pegenv.render.scene import TICKS_A_SECOND, Ball, Scene, Shot
-from pegenv.tables import checked_integer, plain
+from pegenv.support.errors import UserError, require_extra
+from pegenv.support.files import StrPath, atomic_path
+from pegenv.support.tables import checked_integer, plain
 
 MAX_FPS = {".gif": 50, ".mp4": TICKS_A_SECOND}  # Browsers slow a GIF down if it asks for more.
 

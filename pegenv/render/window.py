@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import pygame
 from PIL import Image
 
-from pegenv.errors import UserError
+from pegenv.support.errors import UserError
 
 Size = tuple[int, int]
 

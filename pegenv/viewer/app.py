@@ -7,11 +7,11 @@ from functools import partial
 import pygame
 
 from pegenv.boards import Board
-from pegenv.errors import UserError
 from pegenv.render.art.background import MARGIN
 from pegenv.render.scene import TICKS_A_SECOND, Scene
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.window import DESKTOP_SHARE, fit, is_headless, start_video
+from pegenv.support.errors import UserError
 from pegenv.viewer import hud, legend, menus
 from pegenv.viewer.board_view import BoardView
 from pegenv.viewer.hud import Command

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pygame
 
-from pegenv.errors import UserError
+from pegenv.game.replay import Replay, save_numbered
 from pegenv.kernel.rules.constants import ONE
 from pegenv.render.scene import Scene
-from pegenv.replay import Replay, save_numbered
+from pegenv.support.errors import UserError
 from pegenv.viewer import menus
 from pegenv.viewer.app import Mode, Viewer
 from pegenv.viewer.file_watcher import FileWatcher

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from pegenv.game.replay import Replay
 from pegenv.render.animation import replay_scenes
 from pegenv.render.scene import Scene
-from pegenv.replay import Replay
 from pegenv.viewer.app import Mode, Viewer
 from pegenv.viewer.hud import Command
 

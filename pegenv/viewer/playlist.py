@@ -6,10 +6,10 @@ from functools import partial, reduce
 from pathlib import Path
 
 from pegenv.boards import Board, load_board
-from pegenv.errors import UserError
 from pegenv.game import Game
 from pegenv.levels.build import make_level
 from pegenv.levels.presets import Preset
+from pegenv.support.errors import UserError
 from pegenv.viewer.progress import LEVELS, Progress, load_progress
 
 WIDEST_STRETCH = 1.5

@@ -7,12 +7,12 @@ from typing import Annotated, Literal, Self
 import platformdirs
 from pydantic import Field, ValidationInfo, field_validator
 
-from pegenv.errors import UserError, quote, suggest
-from pegenv.files import read_table, refuse_newer_format, write_atomically
 from pegenv.levels.campaign import CAMPAIGN
 from pegenv.levels.presets import Preset
 from pegenv.render.banner import COLOURS, DEVICES, Banner
-from pegenv.tables import Table, validate, within
+from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.files import read_table, refuse_newer_format, write_atomically
+from pegenv.support.tables import Table, validate, within
 
 LEVELS = len(CAMPAIGN)
 

@@ -8,10 +8,10 @@ import numpy as np
 from pegenv.boards import Board
 from pegenv.boards.settings import BallKinds
 from pegenv.game import Game
+from pegenv.game.sandbox import MAX_BALLS, Sandbox
 from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.render.animation import Sparks
 from pegenv.render.scene import Ball, Points, Scene, no_points, scene_of
-from pegenv.sandbox import MAX_BALLS, Sandbox
 
 STIFFNESS = 0.06  # a tick squared; a normal ball follows the pointer within a quarter of a second
 DAMPING = 0.7  # of critical: it settles with a hint of overshoot

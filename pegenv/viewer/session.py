@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from pegenv.boards import Board
 from pegenv.game import Game
+from pegenv.game.replay import Replay, Shot
 from pegenv.kernel.rules.constants import MAX_WAIT, ONE, PIXEL
 from pegenv.render.animation import shot_scenes
 from pegenv.render.scene import INWARD, RESTING_SHOT, Scene, scene_of
-from pegenv.replay import Replay, Shot
 
 
 class Cannon(NamedTuple):

@@ -17,8 +17,8 @@ from unittest import mock
 import gymnasium as gym
 import numpy as np
 
+from pegenv.envs.registry import CLASSIC
 from pegenv.kernel.threads import ThreadPool
-from pegenv.registry import CLASSIC
 from speed.workloads import Workload
 
 FIRST_STEP = (

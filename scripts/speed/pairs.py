@@ -5,12 +5,12 @@ import time
 import numpy as np
 
 import pegenv
+from pegenv.game.sandbox import Sandbox
 from pegenv.kernel.compiler import entry
 from pegenv.kernel.rules.pairs import collide_all_pairs, collide_through_grid
-from pegenv.kernel.rules.records import Array
-from pegenv.kernel.rules.state import SHOT
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import SHOT
 from pegenv.kernel.storage import heads
-from pegenv.sandbox import Sandbox
 
 
 @entry

@@ -2,9 +2,9 @@
 
 from pegenv.kernel.compiler import entry
 from pegenv.kernel.rules.preview import NO_LIMIT
-from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.shot import take_aim
-from pegenv.kernel.simd.shots import fire_by_rules
+from pegenv.kernel.simd.slots import fire_by_rules
+from pegenv.kernel.state.records import Array
 from pegenv.kernel.storage import load_board, load_progress
 
 

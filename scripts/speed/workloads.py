@@ -12,10 +12,10 @@ import numpy as np
 from yardstick import yardstick
 
 import pegenv
-from pegenv import shots as kernel_shots
+from pegenv.envs.registry import CLASSIC
+from pegenv.game import shots as kernel_shots
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.threads import ThreadPool
-from pegenv.registry import CLASSIC
 from speed.rules import play_by_rules
 
 BENCH_BOARDS = json.loads((yardstick.HERE / "bench_boards.json").read_text())

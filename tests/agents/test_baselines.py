@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
-from pegenv_agents.planner import Planner
-from pegenv_agents.search import Search, shot_values
-from pegenv_agents.simple import Aimer, RandomAgent
+from pegenv_agents.scripted.planner import Planner
+from pegenv_agents.scripted.search import Search, shot_values
+from pegenv_agents.scripted.simple import Aimer, RandomAgent
 
 import pegenv
-from pegenv.agent import load_agent
-from pegenv.difficulty.play import make_envs
-from pegenv.difficulty.scales import RUNGS
+from pegenv.evaluation.agent import load_agent
+from pegenv.evaluation.games import make_envs
+from pegenv.evaluation.lineup import RUNGS
 from tests.difficulty.specimens import SMALL
 
 

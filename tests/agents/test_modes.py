@@ -7,7 +7,7 @@ import gymnasium as gym
 import pytest
 from pegenv_agents.modes import check_actions
 
-from pegenv.agent import built_in_agents, load_agent
+from pegenv.evaluation.agent import built_in_agents, load_agent
 
 ACTIONS = [
     {"action_mode": "continuous"},

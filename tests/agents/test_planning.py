@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pegenv import load_agent
-from pegenv.difficulty.play import game_seeds, make_envs, play_games
 from pegenv.envs.vector import PegVectorEnv
+from pegenv.evaluation.games import game_seeds, make_envs, play_games
 
 
 def play(spec, games=64, **options):
@@ -19,7 +19,7 @@ def test_the_planner_scores_a_fifth_more_than_search_with_any_number_of_shots():
     assert planner.won.mean() > 0.95
 
 
-def test_the_planner_fills_its_streak_before_the_last_sweep():
+def test_the_planner_fills_its_streak_before_the_finale():
     agent = load_agent("planner")
     envs = make_envs(agent, 32, num_threads=1)
     obs, _ = envs.reset(seed=0)

@@ -1,7 +1,7 @@
 import pytest
 
 from pegenv.boards import load_board
-from pegenv.errors import BoardError
+from pegenv.support.errors import BoardError
 
 LEGEND = "\n[legend]\n'\\' = 'sturdy'\n"
 BASIC, LITERAL = '"' * 3, "'" * 3

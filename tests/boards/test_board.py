@@ -5,7 +5,7 @@ import pytest
 from pydantic import ValidationError
 
 from pegenv.boards import Board, Peg, sub_units
-from pegenv.errors import BoardError
+from pegenv.support.errors import BoardError
 
 ORANGE = {"x": 450, "y": 300, "orange": True}
 BAR = {"x": 300, "y": 600, "width": 80, "height": 10}

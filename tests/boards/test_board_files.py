@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pegenv.boards import Board, load_board
-from pegenv.errors import BoardError
+from pegenv.support.errors import BoardError
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/data/formats/v1"

@@ -9,7 +9,7 @@ import pytest
 
 import pegenv
 from pegenv.boards import Board, load_board
-from pegenv.errors import BoardError
+from pegenv.support.errors import BoardError
 
 STORED = Path(__file__).parents[1] / "data/formats/v1"
 SAMPLE = tomllib.loads((STORED / "board.toml").read_text(encoding="utf-8"))

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pegenv
-from pegenv.difficulty import tuning
-from pegenv.difficulty.intervals import Estimate
+from pegenv.difficulty.tuning import tune as tuning
+from pegenv.evaluation.intervals import Estimate
 from tests.cli.conftest import cli  # noqa: F401
 from tests.test_files import ENCODINGS
 

@@ -3,7 +3,7 @@ from itertools import pairwise
 import pytest
 
 from pegenv.boards import Board
-from pegenv.errors import BoardError
+from pegenv.support.errors import BoardError
 
 PICTURE = "..o..\n#...#\n"
 

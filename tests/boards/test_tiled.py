@@ -13,7 +13,7 @@ import pytest
 import pegenv
 from pegenv.boards import Board, load_board
 from pegenv.boards.tiled import edited
-from pegenv.errors import BoardError, BoardWarning, UserError
+from pegenv.support.errors import BoardError, BoardWarning, UserError
 from tests import nasty
 
 ROOT = Path(__file__).parents[2]
@@ -24,7 +24,7 @@ ORANGE = '<object id="99" type="orange" x="800" y="800"><point/></object>'
 BOX = 'x="100" y="200" width="80" height="20"'
 DISC = 'x="100" y="200" width="80" height="80"'
 
-pytestmark = pytest.mark.filterwarnings("ignore::pegenv.errors.BoardWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::pegenv.support.errors.BoardWarning")
 
 
 def properties(**keys):

@@ -14,7 +14,7 @@ from pegenv.boards.tiled import edited
 from pegenv.boards.tiled.editing import single_pegs
 from tests.boards.test_tiled import SAMPLES, SUFFIXES
 
-pytestmark = pytest.mark.filterwarnings("ignore::pegenv.errors.BoardWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::pegenv.support.errors.BoardWarning")
 
 SIZE = {"width": 45, "height": 60, "tilewidth": 20, "tileheight": 20}
 GAPS = ["", " ", "\n", "\n\t", "\n\n   ", '<!-- <object id="1" type="peg"/> é -->', "<?note <a> ?>"]

@@ -10,11 +10,11 @@ from pegenv.boards import Board, load_board
 from pegenv.boards.tiled import edited, linked_files
 from pegenv.boards.tiled.classes import members_of
 from pegenv.boards.tiled.properties import as_properties
-from pegenv.errors import BoardError, BoardWarning, UserError
+from pegenv.support.errors import BoardError, BoardWarning, UserError
 from tests.boards.test_tiled import PROJECT, SUFFIXES, drawn, properties, thing  # noqa: F401
 
 # ruff: noqa: F811
-pytestmark = pytest.mark.filterwarnings("ignore::pegenv.errors.BoardWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::pegenv.support.errors.BoardWarning")
 
 AT = 'x="300" y="300"'
 DISC = '<object x="0" y="0" width="20" height="20"><ellipse/></object>'

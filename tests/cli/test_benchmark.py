@@ -1,6 +1,6 @@
 import json
 
-from pegenv.difficulty.tasks import TASKS
+from pegenv.evaluation.tasks import TASKS
 
 
 def test_json_has_an_object_for_each_agent_and_task(cli):

@@ -6,7 +6,7 @@ import pytest
 import pegenv
 from pegenv.boards import board_files
 from pegenv.cli.sources import board_labels
-from pegenv.errors import UserError
+from pegenv.support.errors import UserError
 
 EXAMPLES = Path(__file__).parents[2] / "configs/boards"
 

@@ -11,7 +11,7 @@ import typer
 import pegenv
 from pegenv.cli import COMMANDS
 from pegenv.cli.app import PLUGIN_GROUP, build
-from pegenv.errors import suggest
+from pegenv.support.errors import suggest
 
 EVERY_COMMAND = [*COMMANDS, *entry_points(group=PLUGIN_GROUP).names]
 

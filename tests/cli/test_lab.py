@@ -15,10 +15,10 @@ from PIL import Image
 
 import pegenv
 from pegenv.cli import main
-from pegenv.difficulty import report
-from pegenv.difficulty.curriculum import GradedBoard
-from pegenv.difficulty.intervals import Estimate
-from pegenv.replay import load_replay
+from pegenv.difficulty.report import page as report
+from pegenv.difficulty.tuning.curriculum import GradedBoard
+from pegenv.evaluation.intervals import Estimate
+from pegenv.game.replay import load_replay
 from tests.difficulty.specimens import CHANCY, QUOTA, SEALED
 
 QUICK = ("--games", 20)
@@ -136,7 +136,8 @@ def test_what_an_agent_prints_stays_out_of_the_json(capfd, monkeypatch, tmp_path
 
 def test_what_an_agent_prints_at_exit_stays_out_of_the_json():
     Path("leaver.py").write_text(
-        "import atexit\nfrom pegenv_agents.simple import RandomAgent\natexit.register(print, 'goodbye')"
+        "import atexit\nfrom pegenv_agents.scripted.simple import RandomAgent\n"
+        "atexit.register(print, 'goodbye')"
     )
     command = [sys.executable, "-m", "pegenv", "eval", "leaver:RandomAgent", "--games", "1", "--json"]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -153,7 +154,7 @@ def test_what_an_agent_prints_at_exit_stays_out_of_the_json():
 )
 def test_ctrl_c_waits_for_all_of_a_commands_files(cli, monkeypatch, ctrl_c, args):
     graded = GradedBoard(CHANCY, 0, Estimate(45, 44, 46))
-    monkeypatch.setattr("pegenv.cli.generate.grade", lambda *_: [graded, graded])
+    monkeypatch.setattr("pegenv.cli.commands.generate.grade", lambda *_: [graded, graded])
     presses = [ctrl_c]
     monkeypatch.setattr("os.fsync", lambda _: Path("out").exists() and presses and presses.pop()())
     assert (cli(*args.split()).status, len(list(Path("out").iterdir()))) == (130, 2)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pegenv
-from pegenv.replay import Replay
+from pegenv.game.replay import Replay
 from tests.difficulty.specimens import CERTAIN, CHANCY
 
 QUICK = ("--games", 20)

@@ -9,7 +9,7 @@ import pytest
 
 import pegenv
 from pegenv.boards.editing import recolourable, save_edited
-from pegenv.errors import UserError
+from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CHANCY, DATA, SEALED
 
 QUICK = ("--games", 300, "--agent", "novice")

@@ -6,9 +6,9 @@ import pytest
 from PIL import Image
 
 import pegenv
-from pegenv.agent import load_agent
-from pegenv.cli.play import advise
-from pegenv.replay import Replay, load_replay
+from pegenv.cli.commands.play import advise
+from pegenv.evaluation.agent import load_agent
+from pegenv.game.replay import Replay, load_replay
 from pegenv.viewer.app import Viewer
 from pegenv.viewer.progress import Progress, load_progress
 
@@ -17,7 +17,7 @@ from pegenv.viewer.progress import Progress, load_progress
 def offscreen(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr("pegenv.cli.play.default_path", lambda: tmp_path / "campaign.json")
+    monkeypatch.setattr("pegenv.cli.commands.play.default_path", lambda: tmp_path / "campaign.json")
     monkeypatch.chdir(tmp_path)
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 import pytest
-from pegenv_agents.archive import Archive, load_archive
-from pegenv_agents.run_folder import recipe_text
-from pegenv_agents.trained import SHIPPED
+from pegenv_agents.policies.archive import Archive, load_archive
+from pegenv_agents.policies.trained import SHIPPED
+from pegenv_agents.training.run_folder import recipe_text
 
 import pegenv
-from pegenv.difficulty import benchmarking
-from pegenv.difficulty.standings import Played, Standing, interquartile_mean
-from pegenv.difficulty.tasks import TASKS
-from pegenv.errors import UserError
+from pegenv.evaluation import benchmark as benchmarking
+from pegenv.evaluation.standings import Played, Standing, interquartile_mean
+from pegenv.evaluation.tasks import TASKS
+from pegenv.support.errors import UserError
 
 ROOT = Path(__file__).parents[2]
 

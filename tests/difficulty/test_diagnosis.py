@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.agent import load_agent
 from pegenv.boards import Board
-from pegenv.difficulty.diagnosis import Diagnosis
-from pegenv.difficulty.reasons import reasons, skill_or_luck
+from pegenv.difficulty.report.diagnosis import Diagnosis
+from pegenv.difficulty.report.reasons import reasons, skill_or_luck
 from pegenv.difficulty.tally import NOTED_GAMES
+from pegenv.evaluation.agent import load_agent
 from tests.difficulty.specimens import CERTAIN, CHANCY, PLAIN, QUOTA, SEALED, SMALL
 
 FIXED_CANNON = {"rail_range": [0.5, 0.5], "power_range": [1, 1]}

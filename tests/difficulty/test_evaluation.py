@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.difficulty.intervals import wilson
-from pegenv.envs import levels
-from pegenv.errors import UserError
+from pegenv.envs.task import levels
+from pegenv.evaluation.intervals import wilson
+from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CERTAIN, CHANCY, SEALED, Centred, Plumb
 
 BOARDS = [CHANCY.replace(balls=balls) for balls in range(1, 8)]

@@ -3,7 +3,9 @@ import pytest
 from scipy import stats
 
 import pegenv
-from pegenv.difficulty.intervals import (
+from pegenv.difficulty.players import mean_over_players
+from pegenv.difficulty.scales import SCALES, skill_share
+from pegenv.evaluation.intervals import (
     average,
     games_for_precision,
     mean_margin,
@@ -13,8 +15,6 @@ from pegenv.difficulty.intervals import (
     student,
     wilson,
 )
-from pegenv.difficulty.players import mean_over_players
-from pegenv.difficulty.scales import SCALES, skill_share
 from tests.difficulty.specimens import CHANCY, QUOTA, Plumb
 
 TRIALS = 2000

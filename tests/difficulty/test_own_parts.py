@@ -6,8 +6,8 @@ import pytest
 
 import pegenv
 from pegenv.cli import main
-from pegenv.difficulty.evaluation import replays_of
-from pegenv.difficulty.play import make_envs, next_shots
+from pegenv.evaluation.evaluate import replays_of
+from pegenv.evaluation.games import make_envs, next_shots
 from tests.envs.test_plug_ins import Counts, rows
 
 
@@ -106,7 +106,7 @@ def test_timed_and_dealt_games_are_evaluated_and_replayed(env_id, keywords, tmp_
     assert len(boards) > 1
 
 
-@pytest.mark.parametrize("name", pegenv.agent.built_in_agents())
+@pytest.mark.parametrize("name", pegenv.evaluation.agent.built_in_agents())
 def test_every_built_in_agent_plays_arcade_with_timing(name):
     result = pegenv.evaluate(name, "arcade", 2, timing=True, noise=1, max_episode_steps=2)
     assert result.games.shots.shape == (4, 4)

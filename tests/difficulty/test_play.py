@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.agent import load_agent
-from pegenv.difficulty.play import game_seeds, play_games, shot_noise_of
-from pegenv.errors import UserError
+from pegenv.evaluation.agent import load_agent
+from pegenv.evaluation.games import game_seeds, play_games, shot_noise_of
+from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CHANCY, QUOTA, Centred, Crashing, Misshapen, Plumb
 
 

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.difficulty.scales import RUNGS, SCALE
+from pegenv.difficulty.scales import SCALE
 from pegenv.difficulty.tally import Tally
-from pegenv.errors import UserError
+from pegenv.evaluation.lineup import RUNGS
+from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CERTAIN, CHANCY, QUOTA, SEALED, Plumb
 
 
@@ -23,7 +24,7 @@ def test_a_board_that_cannot_be_won_names_the_peg():
     assert (rating.total.best_shots, rating.winning_replay) == (None, None)
 
 
-def test_the_last_sweep_is_not_a_hit():
+def test_the_finale_is_not_a_hit():
     hidden = CERTAIN.replace(pegs=[*CERTAIN.pegs, {"x": 250, "y": 460}])
     total = pegenv.rate(hidden, "random", games=20).total
     assert total.wins == 20

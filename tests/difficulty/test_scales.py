@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.difficulty.intervals import Estimate
 from pegenv.difficulty.journal import Journal
-from pegenv.difficulty.scales import RUNGS, SCALES, ladder_players
-from pegenv.errors import UserError
+from pegenv.difficulty.scales import SCALES
+from pegenv.evaluation.intervals import Estimate
+from pegenv.evaluation.lineup import RUNGS, ladder_players
+from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CERTAIN, CHANCY, DATA, PLAIN, QUOTA
 
 ARCADE = pegenv.make_level("arcade", 1)

@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pegenv_agents.search import Search
+from pegenv_agents.scripted.search import Search
 
 import pegenv
-from pegenv.agent import built_in_agents
 from pegenv.difficulty import sweeps
 from pegenv.difficulty.identity import identity_of
 from pegenv.difficulty.journal import Journal
-from pegenv.difficulty.players import gather_players
 from pegenv.difficulty.reuse import fingerprint
 from pegenv.difficulty.sampling import Sampling
-from pegenv.errors import UserError
+from pegenv.evaluation.agent import built_in_agents
+from pegenv.evaluation.lineup import gather_players
+from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CHANCY, QUOTA, Plumb
 
 BOARDS = {f"{balls} balls": CHANCY.replace(balls=balls) for balls in range(1, 7)}
@@ -206,7 +206,7 @@ def test_agents_under_one_name_are_not_mistaken_for_each_other(tmp_path, played,
 
 def test_every_built_in_agent_is_known_again_by_another_process():
     code = (
-        "from pegenv.agent import built_in_agents\n"
+        "from pegenv.evaluation.agent import built_in_agents\n"
         "from pegenv.difficulty.reuse import fingerprint\n"
         "from pegenv.difficulty.players import gather_players\n"
         "from pegenv.difficulty.sampling import Sampling\n"

@@ -2,8 +2,8 @@ import gymnasium as gym
 import pytest
 
 import pegenv
-from pegenv.difficulty.adjustments import balls_adjustments, orange_adjustments, quota_adjustments
-from pegenv.errors import UserError
+from pegenv.difficulty.tuning.adjustments import balls_adjustments, orange_adjustments, quota_adjustments
+from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CHANCY, QUOTA, SEALED
 
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.envs.actions import ACTIONS
-from pegenv.envs.observations import OBSERVATIONS
-from pegenv.envs.observations.own import mapped
+from pegenv.envs.task.actions import ACTIONS
+from pegenv.envs.task.observations import OBSERVATIONS
+from pegenv.envs.task.observations.own import mapped
 from tests.envs.helpers import Player, actions_for, assert_same, play
 from tests.envs.test_plug_ins import Mixed, oranges
 

@@ -4,8 +4,8 @@ import pytest
 
 import pegenv
 from pegenv.boards.bodies import FIXTURE_DEFAULTS
-from pegenv.envs.observations.features import CHANNELS
-from pegenv.envs.observations.pegs import COLUMNS, SETTINGS
+from pegenv.envs.task.observations.features import CHANNELS
+from pegenv.envs.task.observations.pegs import COLUMNS, SETTINGS
 from tests.envs.helpers import OBS_MODES, actions_for, arrays_in, play
 
 ORANGE = {"x": 30, "y": 614, "orange": True}

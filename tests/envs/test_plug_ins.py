@@ -9,7 +9,7 @@ import pytest
 from gymnasium import spaces
 
 import pegenv
-from pegenv.envs.observations import OBSERVATIONS
+from pegenv.envs.task.observations import OBSERVATIONS
 from tests.envs.helpers import KINDS, Player, actions_for, assert_same, play
 
 CLASSIC = "pegenv/Classic-v0"

@@ -10,7 +10,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import pegenv
-from pegenv.envs.observations.preview import CHANNELS, KNOBS, SCALARS
+from pegenv.envs.task.observations.preview import CHANNELS, KNOBS, SCALARS
 from tests.envs.helpers import Player, actions_for, assert_same, play
 
 CLASSIC, SIEGE, ARCADE = "pegenv/Classic-v0", "pegenv/Siege-v0", "pegenv/Arcade-v0"

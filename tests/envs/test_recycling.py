@@ -4,7 +4,7 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from pegenv.envs.observations.recycling import Recycler
+from pegenv.envs.task.observations.recycling import Recycler
 
 HOLDS = {
     "the array": lambda array: array,

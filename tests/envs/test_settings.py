@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.registry import keywords_of
+from pegenv.envs.registry import keywords_of
 from tests.envs.helpers import KINDS, Player, assert_same
 
 CLASSIC = "pegenv/Classic-v0"

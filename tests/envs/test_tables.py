@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.envs.actions import ACTIONS
-from pegenv.envs.actions.grids import Discrete
 from pegenv.envs.keywords import Keywords
 from pegenv.envs.options import Options
-from pegenv.envs.rewards import REWARDS
+from pegenv.envs.task.actions import ACTIONS
+from pegenv.envs.task.actions.grids import Discrete
+from pegenv.envs.task.rewards import REWARDS
 from pegenv.levels.build import Family
 
 

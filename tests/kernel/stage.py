@@ -3,8 +3,8 @@
 import numpy as np
 
 from pegenv import Board
+from pegenv.game.sandbox import Sandbox
 from pegenv.kernel.rules.events import Event
-from pegenv.sandbox import Sandbox
 
 DEATHS = (Event.DRAIN, Event.CATCH, Event.CRUSH, Event.SPIKE, Event.SWALLOW, Event.BLOW_UP, Event.EXPIRE)
 OUT_OF_THE_WAY = {"x": 890, "y": 10, "radius": 1, "orange": True}

@@ -7,10 +7,10 @@ from pegenv import Board
 from pegenv.boards.packing import pack
 from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.shapes import pose, resting_pose
+from pegenv.kernel.simd.cast import Touch, capsule_inverse, from_capsule, sample_count, sample_step
 from pegenv.kernel.simd.contact import unit_normal
 from pegenv.kernel.simd.free_path import clamp_speed
 from pegenv.kernel.simd.movers import pose_pairs
-from pegenv.kernel.simd.sweep import Touch, capsule_inverse, from_capsule, sample_count, sample_step
 from pegenv.kernel.simd.workspace import new_workspace
 from pegenv.kernel.storage import load_board
 from tests.nasty import drawn_board

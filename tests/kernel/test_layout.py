@@ -11,7 +11,7 @@ from pegenv.boards.packing import pack, world_of
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.shot import begin_shot, play_shot, take_aim
-from pegenv.kernel.rules.state import BALL, SHOT
+from pegenv.kernel.state.world import BALL, SHOT
 
 ROOT = Path(__file__).parents[2]
 KERNEL = ROOT / "pegenv" / "kernel"

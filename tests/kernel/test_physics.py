@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pegenv import Board, Game
+from pegenv.game.sandbox import Sandbox
 from pegenv.kernel.rules.events import Event
-from pegenv.sandbox import Sandbox
 from tests.agreement import of_kind, path_of
 from tests.kernel.stage import DEATHS, LET_FALL, board_with, drop, life_of_a_ball, story
 from tests.nasty import Dice, full_board

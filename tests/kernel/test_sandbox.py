@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pegenv import Board
+from pegenv.game.sandbox import Sandbox
 from pegenv.kernel.rules.pairs import GRID_FROM
-from pegenv.sandbox import Sandbox
 from tests.agreement import assert_same_events
 from tests.kernel.stage import board_with, drop, story
 from tests.nasty import Dice, full_board

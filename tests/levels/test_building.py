@@ -7,16 +7,16 @@ import pytest
 
 from pegenv import Game, check_board, make_level
 from pegenv.boards.packing import unpack
-from pegenv.errors import UserError
 from pegenv.kernel.rules.building import add_body, start_game
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import draw
-from pegenv.kernel.rules.state import Shape
 from pegenv.kernel.simd.workspace import new_workspace
+from pegenv.kernel.state.world import Shape
 from pegenv.levels.generator import SPLIT_SIZE
 from pegenv.levels.siege import layout as siege
 from pegenv.levels.siege.pickups import prove_pickups
 from pegenv.levels.stretch import UNSTRETCHED
+from pegenv.support.errors import UserError
 
 SAMPLE = [split * SPLIT_SIZE + number for split in range(3) for number in range(30)]
 # If one of these changes, published results no longer hold: the environment needs a new version.

@@ -5,7 +5,7 @@ import pytest
 
 import pegenv
 from pegenv.boards import Board, load_board
-from pegenv.kernel.rules.state import Shape
+from pegenv.kernel.state.world import Shape
 from pegenv.levels import geometry
 from pegenv.levels.validator import check_board, findings_of, payable_coins, tightest_gap
 
@@ -246,7 +246,7 @@ def test_two_movers_count_at_any_two_of_their_poses():
     assert tightest_gap(board(*carts)) == 10
 
 
-def test_the_search_through_sweeps_finds_what_trying_every_pair_of_the_games_poses_does():
+def test_the_search_through_tracks_finds_what_trying_every_pair_of_the_games_poses_does():
     chance = np.random.default_rng(0)
     for _ in range(10):
         x, y, swing, phase = chance.integers([380, 640, -180, 0], [520, 760, 180, 150]).tolist()

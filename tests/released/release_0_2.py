@@ -82,7 +82,7 @@ def scores(agent, env_id=None):
 
 def store():
     from pegenv_agents import PPO_SETTINGS, LanePolicy
-    from pegenv_agents.recipe_files import recipe_path
+    from pegenv_agents.training.recipe_files import recipe_path
     from stable_baselines3 import PPO
 
     from pegenv.cli import main

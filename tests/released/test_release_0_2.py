@@ -4,16 +4,17 @@ import json
 import pickle
 import shutil
 
+import numpy as np
 import pytest
 from pegenv_agents import LanePolicy
-from pegenv_agents.archive import load_archive
-from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.policies.archive import load_archive
+from pegenv_agents.training.recipe_files import load_recipe
 from stable_baselines3 import PPO
 
 import pegenv
 from tests.cli.conftest import cli  # noqa: F401
 from tests.released import pins
-from tests.released.release_0_2 import ARCADE, ENVIRONMENTS, OBSERVED, STORED, play_on, scores
+from tests.released.release_0_2 import ARCADE, BOARD, ENVIRONMENTS, OBSERVED, STORED, play_on, scores
 
 EXPECTED = json.loads((STORED / "expected.json").read_text())
 
@@ -37,8 +38,28 @@ def test_a_pickled_board():
     assert (stored, stored.to_dict()) == (read, read.to_dict())
 
 
-def test_a_pickled_rating_keeps_its_figures():
-    for row, then in zip(unpickled("rating").rows(), EXPECTED["rating"], strict=True):
+def test_a_pickled_replay_verifies():
+    assert unpickled("replay").verify().won
+    assert unpickled("read_rating").winning_replay.verify().hash() == unpickled("replay").verify().hash()
+
+
+def test_a_pickled_environment_keeps_its_queue_and_its_rendering():
+    envs = unpickled("rendered_env")
+    assert envs.ascii_settings == pegenv.AsciiSettings()
+    assert envs.reset()[1]["level"].tolist() == [-1, -1]
+    assert envs.game(0).board.name == BOARD.name
+    assert [type(frame) for frame in envs.render()] == [str, str]
+
+
+def test_a_pickled_vec_env_steps():
+    venv, actions = unpickled("sb3_env"), np.zeros((2, 3))
+    foreseen = venv.simulate(venv.envs.decode(actions[:, None])).reward[:, 0]
+    assert venv.step(actions)[1].tolist() == foreseen.tolist()
+
+
+@pytest.mark.parametrize("name", ["rating", "read_rating"])  # The second had worked all its figures out.
+def test_a_pickled_rating_keeps_its_figures(name):
+    for row, then in zip(unpickled(name).rows(), EXPECTED["rating"], strict=True):
         for key in ("agent", "games", "wins", "win_rate", "mean_score", "hard_pegs", "difficulty", "scale"):
             assert row[key] == pytest.approx(then[key])
 

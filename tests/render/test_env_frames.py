@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import pegenv
-from pegenv.errors import UserError
 from pegenv.render.frames import WIDE_WINDOW_SIZE
 from pegenv.render.window import FrameWindow
+from pegenv.support.errors import UserError
 from tests.envs.helpers import assert_same
 from tests.render.gallery import gallery
 

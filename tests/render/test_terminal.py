@@ -10,7 +10,6 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from pegenv.errors import UserError
 from pegenv.game import Game
 from pegenv.render.animation import game_scenes
 from pegenv.render.art.fixtures import LOOKS
@@ -22,6 +21,7 @@ from pegenv.render.terminal.grid import Grid
 from pegenv.render.terminal.ink import GLYPHS, measure_ink, shipped_ink
 from pegenv.render.terminal.settings import RAMPS, AsciiSettings
 from pegenv.render.terminal.solids import Solids
+from pegenv.support.errors import UserError
 from tests.render.gallery import gallery
 
 ESCAPE = re.compile(r"\x1b\[[\d;]*m")

@@ -6,10 +6,10 @@ import pytest
 from PIL import Image, ImageSequence
 
 import pegenv
-from pegenv.errors import UserError
 from pegenv.render.animation import shot_scenes
 from pegenv.render.pictures import Camera
 from pegenv.render.video import write_video
+from pegenv.support.errors import UserError
 from tests.render.gallery import gallery
 
 SHOT = (5000, -10, 65536)

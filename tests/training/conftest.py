@@ -1,5 +1,5 @@
 import pytest
-from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.training.recipe_files import load_recipe
 
 from tests.cli.conftest import cli  # noqa: F401
 

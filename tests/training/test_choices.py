@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 import torch
-from pegenv_agents.lanes import LANES
+from pegenv_agents.policies.lanes import LANES
 from pegenv_agents.training.choices import BinnedChoice, MixtureChoice
 from torch import distributions
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pegenv_agents.archive import load_archive
-from pegenv_agents.recipe_files import built_in_recipes, load_recipe, playing
-from pegenv_agents.trained import archive_of
+from pegenv_agents.policies.archive import load_archive
+from pegenv_agents.policies.trained import archive_of
 from pegenv_agents.training.models import training_env
+from pegenv_agents.training.recipe_files import built_in_recipes, load_recipe, playing
 from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 

@@ -6,9 +6,9 @@ import sys
 import gymnasium as gym
 import numpy as np
 import pytest
-from pegenv_agents.previews import PreviewAgent
-from pegenv_agents.recipe_files import load_recipe, overridden
-from pegenv_agents.trained import archive_of
+from pegenv_agents.policies.previews import PreviewAgent
+from pegenv_agents.policies.trained import archive_of
+from pegenv_agents.training.recipe_files import load_recipe, overridden
 
 import pegenv
 

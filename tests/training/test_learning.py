@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from pegenv_agents.archive import load_archive
+from pegenv_agents.policies.archive import load_archive
 from pegenv_agents.training.run import train
 
-from pegenv.difficulty.evaluation import evaluate
-from pegenv.envs.observations.features import CHANNELS
-from pegenv.errors import UserError
+from pegenv.envs.task.observations.features import CHANNELS
+from pegenv.evaluation.evaluate import evaluate
+from pegenv.support.errors import UserError
 from tests.difficulty.specimens import Plumb
 
 MORE_IDS = 'env.more=[{id="pegenv/Siege-v0"}]'

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 import sb3_contrib
 import stable_baselines3 as sb3
-from pegenv_agents.archive import Archive
-from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.policies.archive import Archive
 from pegenv_agents.training.models import build_model, captured, training_env
+from pegenv_agents.training.recipe_files import load_recipe
 from sb3_contrib.common.wrappers import ActionMasker
 from stable_baselines3.common import vec_env
 from stable_baselines3.common.callbacks import CheckpointCallback
@@ -21,7 +21,7 @@ from stable_baselines3.common.env_util import make_vec_env as make_stock_env
 from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
 import pegenv
-from pegenv.difficulty.play import game_seeds
+from pegenv.evaluation.games import game_seeds
 from pegenv.sb3 import make_vec_env
 
 CLASSIC, ARCADE = "pegenv/Classic-v0", "pegenv/Arcade-v0"

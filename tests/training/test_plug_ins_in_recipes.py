@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.training.recipe_files import load_recipe
 
 pytest.importorskip("stable_baselines3")
 

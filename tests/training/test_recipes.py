@@ -2,9 +2,9 @@ import codecs
 from pathlib import Path
 
 import pytest
-from pegenv_agents.recipe_files import built_in_recipes, load_recipe
+from pegenv_agents.training.recipe_files import built_in_recipes, load_recipe
 
-from pegenv.errors import UserError
+from pegenv.support.errors import UserError
 
 
 def test_every_built_in_recipe_loads_by_name_and_by_path():

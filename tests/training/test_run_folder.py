@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from pegenv_agents.archive import load_archive
-from pegenv_agents.recipe_files import load_recipe
-from pegenv_agents.run_folder import locked, recipe_text
+from pegenv_agents.policies.archive import load_archive
+from pegenv_agents.training.recipe_files import load_recipe
 from pegenv_agents.training.run import train
+from pegenv_agents.training.run_folder import locked, recipe_text
 from pegenv_agents.training.stages import Trainer
 
-from pegenv import files
+from pegenv.support import files
 
 
 @pytest.fixture

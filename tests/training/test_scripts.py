@@ -3,10 +3,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from pegenv_agents.recipe_files import built_in_recipes
+from pegenv_agents.training.recipe_files import built_in_recipes
 
-from pegenv.difficulty.evaluation import evaluate
-from pegenv.difficulty.play import BATCH_SIZE
+from pegenv.evaluation.evaluate import evaluate
+from pegenv.evaluation.games import BATCH_SIZE
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 

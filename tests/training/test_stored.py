@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
-from pegenv_agents.archive import load_archive
-from pegenv_agents.recipe_files import load_recipe
+from pegenv_agents.policies.archive import load_archive
+from pegenv_agents.training.recipe_files import load_recipe
 
-from pegenv.difficulty.evaluation import evaluate
+from pegenv.evaluation.evaluate import evaluate
 
 STORED = Path(__file__).parents[1] / "data" / "formats" / "v1"
 

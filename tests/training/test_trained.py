@@ -10,20 +10,20 @@ import numpy as np
 import pytest
 import stable_baselines3 as sb3
 import torch
-from pegenv_agents.archive import Archive, load_archive
-from pegenv_agents.mirror import mirror_aims
-from pegenv_agents.recipe_files import load_recipe
-from pegenv_agents.trained import TorchAgent, shipped
+from pegenv_agents.policies.archive import Archive, load_archive
+from pegenv_agents.policies.mirror import mirror_aims
+from pegenv_agents.policies.trained import TorchAgent, shipped
 from pegenv_agents.training import network
 from pegenv_agents.training.models import build_model, captured, training_env
+from pegenv_agents.training.recipe_files import load_recipe
 
 from pegenv import make_level
-from pegenv.agent import load_agent
-from pegenv.difficulty.evaluation import evaluate
-from pegenv.difficulty.play import make_envs
-from pegenv.errors import UserError
+from pegenv.evaluation.agent import load_agent
+from pegenv.evaluation.evaluate import evaluate
+from pegenv.evaluation.games import make_envs
+from pegenv.support.errors import UserError
 
-SHIPPED = Path(__file__).parents[2] / "agents" / "ppo.npz"
+SHIPPED = Path(__file__).parents[2] / "agents" / "policies" / "ppo.npz"
 SIDES = ("north", "east", "south", "west")
 
 

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import pytest
 
 import pegenv
-from pegenv.errors import UserError
 from pegenv.levels.presets import Preset
 from pegenv.render.banner import Banner
+from pegenv.support.errors import UserError
 from pegenv.viewer.campaign_mode import CampaignMode
 from pegenv.viewer.playlist import Campaign, GeneratedLevel
 from pegenv.viewer.progress import Progress, load_progress

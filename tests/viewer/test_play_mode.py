@@ -7,10 +7,10 @@ import pytest
 
 import pegenv
 from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP
-from pegenv.cli.play import advise
-from pegenv.errors import UserError
+from pegenv.cli.commands.play import advise
+from pegenv.game.replay import load_replay
 from pegenv.render.terminal.settings import AsciiSettings
-from pegenv.replay import load_replay
+from pegenv.support.errors import UserError
 from pegenv.viewer import hud
 from pegenv.viewer.app import Viewer
 from pegenv.viewer.play_mode import PlayMode
@@ -162,7 +162,7 @@ def test_a_saved_file_is_reloaded_and_a_broken_one_reported(viewer, playing, han
     assert playing.session.board.balls == 7 and viewer.notice == "Reloaded pair.toml"
 
 
-@pytest.mark.filterwarnings("ignore::pegenv.errors.BoardWarning")
+@pytest.mark.filterwarnings("ignore::pegenv.support.errors.BoardWarning")
 def test_a_map_is_reloaded_when_it_or_its_template_is_saved(viewer, hands, tmp_path):
     maps = shutil.copytree(Path(__file__).parents[1] / "data/tiled", tmp_path / "maps")
     playing = start(viewer, maps / "shapes.tmx")

@@ -7,8 +7,8 @@ from pegenv.boards.settings import Settings
 from pegenv.boards.tiled.elements import Property
 from pegenv.boards.tiled.project import Project
 from pegenv.boards.tiled.properties import Keys, as_properties, keys_of
-from pegenv.errors import UserError, quote, suggest
-from pegenv.tables import as_word
+from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.tables import as_word
 
 MAP_CLASS = "board"
 CLASSES: dict[str, Keys] = {"peg": {}, "orange": {"orange": True}} | {

@@ -18,9 +18,9 @@ from pegenv.boards.tiled.reading import Drawing, Place
 from pegenv.boards.tiled.tmx import LAYER_TYPES, as_element, as_table, parse_xml
 from pegenv.boards.tiled.xml_text import XmlText
 from pegenv.boards.units import tidy
-from pegenv.errors import UserError
-from pegenv.files import StrPath, read_text
-from pegenv.tables import as_word, validate
+from pegenv.support.errors import UserError
+from pegenv.support.files import StrPath, read_text
+from pegenv.support.tables import as_word, validate
 
 _PEG_KEYS = ("orange", "hp", "money", "never_orange")
 _LINKS = ("source", "template", "image", "target")

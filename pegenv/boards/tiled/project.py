@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from pegenv.boards.tiled.elements import XML_SUFFIXES, CustomType, ProjectFile, Property, read_file
-from pegenv.errors import UserError, quote
-from pegenv.files import read_text
-from pegenv.tables import validate
+from pegenv.support.errors import UserError, quote
+from pegenv.support.files import read_text
+from pegenv.support.tables import validate
 
 
 class Project:

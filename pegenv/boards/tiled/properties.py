@@ -8,9 +8,9 @@ from typing import Any
 
 from pegenv.boards.tiled.elements import MAX_PROPERTIES, Property
 from pegenv.boards.tiled.project import Project
-from pegenv.errors import UserError, quote
-from pegenv.files import MAX_NESTING, parse_toml
-from pegenv.tables import as_word
+from pegenv.support.errors import UserError, quote
+from pegenv.support.files import MAX_NESTING, parse_toml
+from pegenv.support.tables import as_word
 
 Keys = dict[str, Any]
 

@@ -20,9 +20,9 @@ from pegenv.boards.tiled.links import Links, Resolved
 from pegenv.boards.tiled.project import Project
 from pegenv.boards.tiled.properties import Keys, keys_of, nested
 from pegenv.boards.tiled.shapes import geometry
-from pegenv.errors import UserError, quote, suggest
-from pegenv.files import StrPath, refuse_newer_format
-from pegenv.tables import as_word, validate, within
+from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.files import StrPath, refuse_newer_format
+from pegenv.support.tables import as_word, validate, within
 
 MAP_SUFFIXES = (".tmx", ".tmj")
 MAX_NAMED = 3  # of the things that one note is about

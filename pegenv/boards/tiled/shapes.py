@@ -12,9 +12,9 @@ from pegenv.boards.bodies import FIXTURE_DEFAULTS, Body
 from pegenv.boards.tiled.elements import MapObject
 from pegenv.boards.tiled.properties import Keys
 from pegenv.boards.units import MAX_LENGTH, tidy
-from pegenv.errors import UserError
 from pegenv.kernel.rules.constants import PIXEL
-from pegenv.tables import as_word
+from pegenv.support.errors import UserError
+from pegenv.support.tables import as_word
 
 NEARLY_ROUND = 0.9  # An ellipse this round was meant for a circle, and drawn by hand.
 CLICK_SIZE = 20  # px

@@ -2,7 +2,7 @@
 
 from pegenv.boards.tiled.elements import MapObject, Point, Tile, Tileset
 from pegenv.boards.tiled.shapes import as_shown, turned
-from pegenv.errors import UserError
+from pegenv.support.errors import UserError
 
 TILE_NUMBER = 2**28 - 1  # A gid's higher bits flip the picture.
 _LEFT_TO_RIGHT, _UPSIDE_DOWN, _DIAGONALLY = 2**31, 2**30, 2**29

@@ -6,8 +6,8 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from pegenv.errors import UserError
-from pegenv.files import MAX_NESTING, StrPath
+from pegenv.support.errors import UserError
+from pegenv.support.files import MAX_NESTING, StrPath
 
 LAYER_TYPES = {
     "layer": "tilelayer",

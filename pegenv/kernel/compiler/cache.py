@@ -22,7 +22,7 @@ from llvmlite import binding as llvm
 from llvmlite import ir
 from numba.core import compiler, serialize
 
-from pegenv.files import write_atomically
+from pegenv.support.files import write_atomically
 
 from .notices import say_once
 

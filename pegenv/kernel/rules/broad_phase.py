@@ -10,11 +10,11 @@ import numpy as np
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import members, wide
+from ..state.records import Record
+from ..state.world import MAX_NEARBY, PAGE, Ball, Box, Points, Rules, World
 from .arithmetic import clamp
 from .movers import furthest_move, is_mover, motion_of, ticks_to_restart
-from .records import Record
 from .shapes import outer_radius, pose, resting_pose
-from .state import MAX_NEARBY, PAGE, Ball, Box, Points, Rules, World
 
 LAST_CELL = 255
 _TICKS_AHEAD = 12  # How far a ball's list of nearby bodies looks along its velocity,
@@ -67,15 +67,15 @@ def forget_nearby(ball: Ball) -> None:
 
 
 @inlined
-def nearby_in(world: World, ball: Ball, swept: Box) -> int:
+def nearby_in(world: World, ball: Ball, cast: Box) -> int:
     """Which of a ball's `nearby` its centre might touch within a box, as a bit set."""
     left, top, right, bottom = _box(ball.region)
     ticks_left = ball.nearby_until - 1 - world.progress.clock
-    if swept[0] - left | swept[1] - top | right - swept[2] | bottom - swept[3] | ticks_left < 0:
+    if cast[0] - left | cast[1] - top | right - cast[2] | bottom - cast[3] | ticks_left < 0:
         _list_nearby(world, ball)
     found = 0
     for place in members((1 << wide(ball.nearby_count)) - 1):  # LLVM would unroll a `range`, for a loss.
-        found |= wide(_meet(_box(ball.nearby[place]), swept)) << place
+        found |= wide(_meet(_box(ball.nearby[place]), cast)) << place
     return found
 
 

@@ -2,16 +2,16 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import bit_count, wide
+from ..state.records import Record
+from ..state.world import NO_MOTION, NO_QUOTA, PAGE, PAGES, Box, Motion, Points, Rules, Shape, Side, World
 from .arithmetic import fine_heading, heading, isqrt, mul
 from .broad_phase import LAST_CELL, cells_of, extent
 from .constants import COOLDOWN, ONE
 from .kinds import TRAITS
 from .movers import DEGREE, Path, furthest_move, is_mover, motion_of, placed
 from .random import below
-from .records import Record
 from .shapes import outer_radius, resting_pose
 from .sides import base_angle
-from .state import NO_MOTION, NO_QUOTA, PAGE, PAGES, Box, Motion, Points, Rules, Shape, Side, World
 
 _ARC_STEP = 10  # Degrees between the drawbridge poses that bound its swing.
 
@@ -129,13 +129,13 @@ def _start_body(world: World, page: int, bit: int) -> None:
         world.progress.pickups_left += TRAITS[body.kind].needed_to_win
     box = extent(resting_pose(body), outer_radius(body))
     if is_mover(world, index):
-        box = _swept_extent(resting_pose(body), outer_radius(body), motion_of(world, index))
+        box = _extent_in_motion(resting_pose(body), outer_radius(body), motion_of(world, index))
         world.rules.has_conveyors |= motion_of(world, index).path == Path.CONVEYOR
     boxes.left[bit], boxes.top[bit], boxes.right[bit], boxes.bottom[bit] = cells_of(world.rules, box)
 
 
 @compiled
-def _swept_extent(at: Points, radius: int, motion: Motion) -> Box:
+def _extent_in_motion(at: Points, radius: int, motion: Motion) -> Box:
     """A box that holds a mover in every pose."""
     x, y, margin = wide(motion.x), wide(motion.y), radius + wide(motion.orbit) + furthest_move(0)
     arm = isqrt(max((at[0] - x) ** 2 + (at[1] - y) ** 2, (at[2] - x) ** 2 + (at[3] - y) ** 2))

@@ -8,7 +8,7 @@ MUZZLE_INSET = 3000  # From the launch side, and from both ends of the rail.
 VOLLEY_INTERVAL = 8
 VOLLEY_SPREAD = 3  # Degrees.
 
-SAMPLE_SPACING = 150  # Along a sweep. Well under CRUSH_DEPTH, or free flight could crush a ball.
+SAMPLE_SPACING = 150  # Along a cast. Well under CRUSH_DEPTH, or free flight could crush a ball.
 CRUSH_DEPTH = 400  # Without it, balls squeeze through sharp wedges.
 PUSH_OUT = 2  # Beyond the surface, so that truncation cannot leave the ball touching.
 COOLDOWN = 5  # A ball that rattles against a peg would otherwise wear it down at once.

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from ..compiler import inlined
 from ..compiler.scalars import div, wide
+from ..state.world import Ball, Rules, Shape, Shot, World
 from .arithmetic import along, clamp, divide, mul
 from .constants import COEFFICIENT_ONE, CRUSH_DEPTH, FLAT_COSINE, ONE, PUSH_OUT
 from .events import Event, end_ball, note
@@ -12,7 +13,6 @@ from .movers import is_mover
 from .preview import count_contact, note_impact
 from .shapes import rounding, surface_velocity
 from .stalls import perch_on
-from .state import Ball, Rules, Shape, Shot, World
 
 Overlap: TypeAlias = tuple[int, int, int]  # The depth, and the offset from the body's nearest point.
 
@@ -21,7 +21,7 @@ Overlap: TypeAlias = tuple[int, int, int]  # The depth, and the offset from the 
 def contact(
     world: World, shot: Shot, ball: Ball, index: int, overlap: Overlap, sample: int, samples: int
 ) -> None:
-    """For a ball that stands at that one of its sweep's samples."""
+    """For a ball that stands at that one of its cast's samples."""
     body, rules = world.bodies[index], world.rules
     kind, traits = wide(body.kind), TRAITS[body.kind]
     count_contact(shot, ball, index, traits.predictable)

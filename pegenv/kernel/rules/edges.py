@@ -2,10 +2,10 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import div
+from ..state.world import NO_BODY, Ball, Rules, Shot, Side, World
 from .constants import COEFFICIENT_ONE
 from .events import Event, end_ball, note
 from .sides import bucket_centre, runs_along_x
-from .state import NO_BODY, Ball, Rules, Shot, Side, World
 
 
 @inlined

@@ -5,10 +5,10 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import div, wide
+from ..state.world import Ball, Shot, World
 from .broad_phase import remove_body
 from .constants import COOLDOWN, SPEED_PER_DAMAGE
 from .events import Event, end_ball, note
-from .state import Ball, Shot, World
 
 
 @inlined

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from ..compiler import inlined
-from .state import Ball, Shot
+from ..state.world import Ball, Shot
 
 
 class Event(IntEnum):

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..compiler import by_number
+from ..state.records import record
 from .effects import collect_pickup, crack_barrel, damage_peg, kick_ball, no_effect, spike_ball, swallow_ball
 from .movers import Path
-from .records import record
 
 
 class Traits(NamedTuple):
@@ -19,7 +19,7 @@ class Traits(NamedTuple):
     path: Path | None = None  # A mover's own. Any other body can be given one.
     is_peg: bool = False
     solid: bool = True  # A ball bounces off it.
-    stops_sweep: bool = True  # If not, a ball passes through, and may touch something else in that tick.
+    stops_cast: bool = True  # If not, a ball passes through, and may touch something else in that tick.
     predictable: bool = True  # If not, the aim preview ends at it.
     needed_to_win: bool = False  # It counts among the board's `pickups_left`.
     hp: int = 0  # A peg's default.
@@ -52,7 +52,7 @@ class Kind(IntEnum):
     CART = 12, Traits(path=Path.SLIDE, predictable=False)
     CALTROP = 13, Traits(spike_ball, solid=False)
     HOLE = 14, Traits(swallow_ball, solid=False)
-    PICKUP = 15, Traits(collect_pickup, solid=False, stops_sweep=False, needed_to_win=True)
+    PICKUP = 15, Traits(collect_pickup, solid=False, stops_cast=False, needed_to_win=True)
 
     traits: Traits
 
@@ -64,7 +64,7 @@ class Kind(IntEnum):
 
 # The same table for compiled code, by number.
 _TRAITS = record(
-    ("is_peg solid stops_sweep predictable needed_to_win moves", np.bool_), ("hp value", np.int32)
+    ("is_peg solid stops_cast predictable needed_to_win moves", np.bool_), ("hp value", np.int32)
 )
 TRAITS = np.zeros(max(Kind) + 1, _TRAITS)
 TRAITS[list(Kind)] = [tuple(getattr(kind.traits, name) for name in _TRAITS.names or ()) for kind in Kind]

@@ -2,9 +2,9 @@
 
 from ..compiler import inlined
 from ..compiler.scalars import div
+from ..state.world import Ball, Rules
 from .arithmetic import divide, isqrt
 from .constants import DRAG_AGE, DRAG_SCALE
-from .state import Ball, Rules
 
 
 @inlined

@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 from ..compiler import by_number, compiled, inlined
 from ..compiler.scalars import div, wide
+from ..state.world import NO_MOTION, Motion, Points, World
 from .arithmetic import fine_heading, mul, turned
 from .constants import MAX_MOVER_SPEED, ONE
-from .state import NO_MOTION, Motion, Points, World
 
 DEGREE = 256  # Movers turn in steps this much finer than the sine table.
 # A placement is off its true path by under 115 sub-units. On the longest arm that the speed limit allows,

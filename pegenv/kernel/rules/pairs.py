@@ -2,12 +2,12 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import div, wide
+from ..state.records import Array
+from ..state.world import BUCKETS_A_BALL, NO_BALL, NO_BODY, Ball, Rules, Shot
 from .arithmetic import along, isqrt
 from .constants import COEFFICIENT_ONE
 from .contact import push, shift, unit_normal
 from .events import Event, note
-from .records import Array
-from .state import BUCKETS_A_BALL, NO_BALL, NO_BODY, Ball, Rules, Shot
 
 GRID_FROM = 80  # Live balls. `scripts/benchmark.py --only pairs` shows where the grid starts to pay.
 

@@ -1,8 +1,8 @@
 """The aim preview: a shot that stops after so many of its first ball's contacts."""
 
 from ..compiler import inlined
-from .records import Array
-from .state import Ball, Shot
+from ..state.records import Array
+from ..state.world import Ball, Shot
 
 NO_LIMIT = 0  # The contact limit of a shot that is played to its end.
 

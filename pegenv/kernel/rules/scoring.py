@@ -2,12 +2,12 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import wide
+from ..state.records import Record
+from ..state.world import NO_BALL, NO_QUOTA, Body, Shot, World
 from .broad_phase import is_present, remove_body
 from .constants import CATCH_BONUS, CLEAN_BONUS, MAX_COMBO, MAX_STREAK, MONEY_VALUE, ORANGE_VALUE
 from .events import Event, note_at
 from .kinds import TRAITS
-from .records import Record
-from .state import NO_BALL, NO_QUOTA, Body, Shot, World
 
 
 @inlined

@@ -2,10 +2,10 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import div, wide
+from ..state.world import Ball, Body, Points, Shape, World
 from .arithmetic import along, clamp, isqrt, mul, turned
 from .constants import ONE
 from .movers import cycle_tick, is_mover, motion_of, placed, placement_at, tick_before
-from .state import Ball, Body, Points, Shape, World
 
 FINE = 64  # A tilted bar's length is found in so many parts of a sub-unit, which keeps its axis a unit long.
 # How far rounding can put a tilted bar's surface from the true one: under 5 sub-units from its axis's

@@ -5,14 +5,14 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import div, wide
+from ..state.records import Array, Record
+from ..state.world import NO_BODY, Ball, Rules, Shot, World
 from .arithmetic import fine_heading, heading, mul, turned
 from .broad_phase import forget_nearby
 from .constants import ONE, VOLLEY_INTERVAL, VOLLEY_SPREAD
 from .preview import preview_is_over
-from .records import Array, Record
 from .scoring import end_shot, score_player
 from .sides import base_angle, muzzle
-from .state import NO_BODY, Ball, Rules, Shot, World
 from .tick import tick
 
 _NEVER = 2**62  # Ticks.

@@ -2,9 +2,9 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import div, wide
+from ..state.world import Rules, Side
 from .arithmetic import mul
 from .constants import MUZZLE_INSET, ONE
-from .state import Rules, Side
 
 
 @inlined

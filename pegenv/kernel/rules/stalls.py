@@ -1,6 +1,7 @@
 """Step f: no ball stays in play for ever."""
 
 from ..compiler import compiled, inlined
+from ..state.world import NO_BODY, Ball, Rules, Shot, World
 from .constants import (
     BLOW_UP_AFTER,
     EXPIRE_AFTER,
@@ -13,7 +14,6 @@ from .constants import (
 from .events import Event, end_ball, note
 from .shapes import pose
 from .sides import half_length, runs_along_x
-from .state import NO_BODY, Ball, Rules, Shot, World
 from .stuck import free_if_stuck
 
 

@@ -2,12 +2,12 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import wide
+from ..state.world import Ball, Rules, Shot, World
 from .arithmetic import along
 from .broad_phase import is_present, remove_body
 from .constants import CHECK_INTERVAL, FIRST_CHECK, HOLDING_GAP, NUDGE_AFTER, ROCKING_AFTER, STILL_RADIUS
 from .events import Event, note
 from .shapes import gap_to
-from .state import Ball, Rules, Shot, World
 
 
 @inlined

@@ -1,14 +1,14 @@
 """A tick: steps 1 to 3 for the balls that are in play."""
 
 from ..compiler import inlined
+from ..state.records import Array
+from ..state.world import NO_BODY, Shot, World
+from .cast import cast
 from .edges import meet_edges
 from .events import Event, note
 from .motion import accelerate, clamp_speed
 from .pairs import collide_balls
-from .records import Array
 from .stalls import check_stalls
-from .state import NO_BODY, Shot, World
-from .sweep import sweep
 
 
 @inlined
@@ -21,7 +21,7 @@ def tick(world: World, shot: Shot, balls: Array) -> bool:
         if ball.live:
             accelerate(world.rules, ball)  # a
             clamp_speed(world.rules, ball)  # b
-            sweep(world, shot, ball)  # c, and d if it touches something
+            cast(world, shot, ball)  # c, and d if it touches something
             if ball.live:
                 meet_edges(world, shot, ball)  # e
             if ball.live:

@@ -6,7 +6,7 @@ from ..compiler import compiled, inlined
 from ..compiler.vectors import Vector, bits, store, where
 from ..rules.constants import STILL_RADIUS
 from ..rules.stalls import watch_perch
-from ..rules.state import NO_BODY
+from ..state.world import NO_BODY
 from .batch import among, each, update
 from .workspace import STRIDE, BallBatch, Slot
 
@@ -25,7 +25,7 @@ def advance_perch(batch: BallBatch, lane: int, slot: Slot) -> None:
 
 @inlined
 def advance(batch: BallBatch) -> None:
-    """Goes through the quiet ticks, and into the next as far as its sweep."""
+    """Goes through the quiet ticks, and into the next as far as its cast."""
     x, y, age = each(batch.x), each(batch.y), each(batch.age)
     next_x, next_y, last_quiet = each(batch.path[1].x), each(batch.path[1].y), age + each(batch.quiet)
     anchor = _anchor(batch)

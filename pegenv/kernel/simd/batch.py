@@ -14,9 +14,9 @@ from ..compiler.vectors import Vector, load, store, where
 from ..rules.broad_phase import page_count
 from ..rules.constants import BLOW_UP_AFTER, EXPIRE_AFTER, MAX_AGE, NUDGE_AFTER
 from ..rules.preview import NO_LIMIT
-from ..rules.records import Array
-from ..rules.state import NO_BODY, Ball, Side
 from ..rules.stuck import next_look
+from ..state.records import Array
+from ..state.world import NO_BODY, Ball, Side
 from .workspace import LANES, BallBatch, Slot
 
 Boxes: TypeAlias = tuple[Vector, Vector, Vector, Vector]  # Left, top, right, bottom.

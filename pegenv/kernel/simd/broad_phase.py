@@ -10,8 +10,8 @@ from ..compiler import inlined
 from ..compiler.scalars import bit_count, lowest_bit, members, wide
 from ..compiler.vectors import Vector, bits, converted, least, load, most, store
 from ..rules.broad_phase import LAST_CELL
-from ..rules.records import Array, Record
-from ..rules.state import PAGE, PAGES, Box, World
+from ..state.records import Array, Record
+from ..state.world import PAGE, PAGES, Box, World
 from .batch import Boxes, each
 from .workspace import BallBatch, Workspace
 

@@ -5,13 +5,13 @@ Each function returns the ball's slot, as a bit set, if steps 3 and 4 may concer
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import wide
+from ..rules.cast import cast
 from ..rules.edges import meet_edges
 from ..rules.effects import damage_peg
 from ..rules.kinds import TRAITS
 from ..rules.preview import count_contact, note_impact
 from ..rules.stalls import check_stalls
-from ..rules.state import Ball, Shot, World
-from ..rules.sweep import sweep
+from ..state.world import Ball, Shot, World
 from .batch import put_back, set_clock, take_out
 from .workspace import Workspace
 
@@ -31,15 +31,15 @@ def finish_contact(space: Workspace, lane: int) -> int:
 
 
 @inlined
-def finish_tick(space: Workspace, lane: int, from_the_sweep: int) -> int:
+def finish_tick(space: Workspace, lane: int, from_the_cast: int) -> int:
     """Steps e and f, or c to f."""
     batch, number = space.batch, wide(space.batch.slot[lane])
     slot = space.slots[number]
     world, shot, ball = slot.world, slot.shot, slot.balls[batch.ball[lane]]
     take_out(batch, lane, slot)
     ball.still -= 1  # The ball has aged by this tick, but step f has yet to count it.
-    if from_the_sweep:
-        _sweep_apart(world, shot, ball)
+    if from_the_cast:
+        _cast_apart(world, shot, ball)
     if ball.live:
         meet_edges(world, shot, ball)
     if ball.live:
@@ -51,6 +51,6 @@ def finish_tick(space: Workspace, lane: int, from_the_sweep: int) -> int:
 
 
 @compiled
-def _sweep_apart(world: World, shot: Shot, ball: Ball) -> None:
+def _cast_apart(world: World, shot: Shot, ball: Ball) -> None:
     """It is long and seldom needed, so it is kept out of the round's own code."""
-    sweep(world, shot, ball)
+    cast(world, shot, ball)

@@ -4,7 +4,7 @@ from ..compiler import inlined
 from ..compiler.vectors import Vector, bits, double, least, most, store, truncated, where
 from ..rules.constants import COEFFICIENT_ONE, CRUSH_DEPTH, FLAT_COSINE, ONE, PUSH_OUT
 from .batch import among, each, update
-from .sweep import Touch, truncated_single
+from .cast import Touch, truncated_single
 from .workspace import BallBatch
 
 
@@ -32,8 +32,8 @@ def needs_the_rules(batch: BallBatch, touch: Touch, nx: Vector, ny: Vector) -> i
 
 
 @inlined
-def end_sweeps(batch: BallBatch, lanes: int, touch: Touch) -> None:
-    """Moves those balls to the ends of their sweeps. What they have `touched` is taken to stand still."""
+def end_casts(batch: BallBatch, lanes: int, touch: Touch) -> None:
+    """Moves those balls to the ends of their casts. What they have `touched` is taken to stand still."""
     update(batch.x, among(lanes), each(batch.x) + touch.way_x)
     update(batch.y, among(lanes), each(batch.y) + touch.way_y)
     store(batch.touched, 0, touch.body)

@@ -13,9 +13,9 @@ from ..rules.constants import MAX_MOVER_SPEED
 from ..rules.effects import damage_peg, no_effect
 from ..rules.kinds import Kind
 from ..rules.movers import furthest_move, is_mover
-from ..rules.records import Record
 from ..rules.shapes import TILT_ERROR
-from ..rules.state import Shape
+from ..state.records import Record
+from ..state.world import Shape
 from .batch import among, each
 from .broad_phase import index_of, lane_of, world_of
 from .movers import POSE_ERROR, pose_pairs

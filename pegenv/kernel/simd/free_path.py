@@ -3,9 +3,9 @@
 from ..compiler import inlined
 from ..compiler.vectors import Vector, bits, double, least, most, root, single, store, truncated, where
 from ..rules.constants import DRAG_AGE, DRAG_SCALE
-from ..rules.records import Record
+from ..state.records import Record
 from .batch import Boxes, among, each, free_area, is_within
-from .sweep import sample_count
+from .cast import sample_count
 from .workspace import STRIDE, BallBatch
 
 # A ball that another has sent off faster than this along an axis is played by the rules until it has slowed.

@@ -7,9 +7,9 @@ from ..compiler.scalars import members, wide
 from ..compiler.vectors import Vector, converted, single, store, where
 from ..rules.constants import ONE
 from ..rules.movers import Path, cycle_tick, is_mover, motion_of, placement_at, ticks_to_restart
-from ..rules.records import Array, Record
 from ..rules.shapes import pose, surface_velocity
-from ..rules.state import Points, World
+from ..state.records import Array, Record
+from ..state.world import Points, World
 from .batch import among, each, set_clock
 from .broad_phase import index_of, lane_of, world_of
 from .workspace import MAX_CANDIDATES, STRIDE, BallBatch, Workspace
@@ -72,7 +72,7 @@ def pose_candidates(space: Workspace) -> int:
 
 @compiled
 def find_surface_velocities(space: Workspace, lanes: int) -> None:
-    """For those balls, which stand at the ends of their sweeps and have `touched` something."""
+    """For those balls, which stand at the ends of their casts and have `touched` something."""
     batch = space.batch
     for lane in members(lanes):
         slot, index = space.slots[batch.slot[lane]], int(batch.touched[lane])

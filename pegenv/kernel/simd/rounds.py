@@ -10,13 +10,13 @@ from .advance import advance, advance_perch, check_stalls, due_for_the_rules
 from .batch import each, free_area, is_within
 from .broad_phase import find_pairs
 from .by_rules import finish_contact, finish_tick
-from .contact import contact, end_sweeps, needs_the_rules, unit_normal
+from .cast import cast
+from .contact import contact, end_casts, needs_the_rules, unit_normal
 from .first_contact import find_first_contacts
 from .free_path import plot_free_paths
 from .movers import find_surface_velocities, pose_candidates
 from .pairs import keep_in_step, overlapping, sharing
 from .rolling import keeping_candidates, note_rolling
-from .sweep import sweep
 from .workspace import Workspace
 
 
@@ -40,14 +40,14 @@ def play_round(space: Workspace) -> int:
     by_rules = batch.passing | (pose_candidates(space) if batch.near_movers else 0)
     if batch.clearing & sharing(batch):  # Freeing one ball takes pegs away from the next.
         by_rules |= batch.clearing & sharing(batch) & due_for_the_rules(batch, each(batch.anchor_age))
-    touch, too_hard = sweep(batch)
+    touch, too_hard = cast(batch)
     nx, ny = unit_normal(touch)
     by_rules = _with_mates(
         space, batch.flying & (by_rules | too_hard | needs_the_rules(batch, touch, nx, ny))
     )
     played = batch.flying & ~by_rules
     touching = played & bits(touch.depth > 0)
-    end_sweeps(batch, played, touch)
+    end_casts(batch, played, touch)
     if touching & batch.near_movers:
         find_surface_velocities(space, touching & batch.near_movers)
     contact(batch, played, touch, nx, ny)

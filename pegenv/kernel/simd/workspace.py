@@ -6,9 +6,9 @@ from typing import TypeAlias
 import numpy as np
 
 from ..compiler import inlined
-from ..rules.records import CACHE_LINE, Array, Record, padded_record, record, with_bytes
 from ..rules.shot import ball_count
-from ..rules.state import BALL, MAX_BODIES, MAX_PLAYERS, MAX_VOLLEY, SHOT, WORLD
+from ..state.records import CACHE_LINE, Array, Record, padded_record, record, with_bytes
+from ..state.world import BALL, MAX_BODIES, MAX_PLAYERS, MAX_VOLLEY, SHOT, WORLD
 
 LANES = 16  # The floats in the widest vector.
 ALL_LANES = (1 << LANES) - 1  # As a bit set.

@@ -13,9 +13,9 @@ from pegenv.kernel.rules.building import deal_orange
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.random import below, between, draw
-from pegenv.kernel.rules.records import Array
-from pegenv.kernel.rules.state import World
 from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import World
 from pegenv.kernel.storage import load_board, row_size
 from pegenv.levels.arcade.designs import SHARED, TEST_ONLY
 from pegenv.levels.arcade.figures import SETTINGS, drawn

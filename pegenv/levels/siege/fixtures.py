@@ -9,8 +9,8 @@ from pegenv.kernel.rules.building import add_fixture, add_motion
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
-from pegenv.kernel.rules.records import Array, Record, record
-from pegenv.kernel.rules.state import Shape, World
+from pegenv.kernel.state.records import Array, Record, record
+from pegenv.kernel.state.world import Shape, World
 from pegenv.levels.siege.grid import CELLAR, COLUMNS, FIELD, FLOOR, PITCH, SKY, Grid, centre_of
 
 _TRIES = 48  # Random places tried for a template before its level is given up.

@@ -7,9 +7,9 @@ from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.building import begin_board, start_game
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
-from pegenv.kernel.rules.records import Array
-from pegenv.kernel.rules.state import World
 from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import World
 from pegenv.kernel.storage import row_size
 from pegenv.levels import classic
 from pegenv.levels.classic import MOST_PEGS, PICTURES, picture_of

@@ -7,10 +7,10 @@ from pegenv.kernel.compiler.scalars import lowest_bit, wide
 from pegenv.kernel.rules.building import add_body
 from pegenv.kernel.rules.kinds import TRAITS, Kind
 from pegenv.kernel.rules.random import below, draw
-from pegenv.kernel.rules.records import Array
 from pegenv.kernel.rules.scoring import peg_value
-from pegenv.kernel.rules.state import Points, Shape, World
 from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import Points, Shape, World
 from pegenv.levels.classic import PEG_RADIUS, PICTURES, jittered
 from pegenv.levels.siege.biomes import PEG_MIX_SIZE, PEG_MIXES
 from pegenv.levels.siege.grid import FIELD, PITCH, REACH, Grid, centre_of

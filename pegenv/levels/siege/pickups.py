@@ -9,8 +9,8 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.motion import accelerate, clamp_speed
 from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.rules.shot import begin_shot, launch, play_ticks, take_aim
-from pegenv.kernel.rules.state import Ball, Shape, World
 from pegenv.kernel.simd.workspace import Slot
+from pegenv.kernel.state.world import Ball, Shape, World
 from pegenv.levels.siege.grid import COLUMNS, FIELD, Grid, cell_at, centre_of
 from pegenv.levels.stretch import UNSTRETCHED
 

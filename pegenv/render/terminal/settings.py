@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from numbers import Real
 
-from pegenv.errors import UserError, quote
 from pegenv.render.terminal.ink import GLYPHS
-from pegenv.tables import plain
+from pegenv.support.errors import UserError, quote
+from pegenv.support.tables import plain
 
 RAMPS = {
     "classic": " .:-=+*#%@",

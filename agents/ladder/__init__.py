@@ -1,0 +1,1 @@
+"""The simulated players by which boards are rated."""

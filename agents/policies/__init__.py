@@ -1,0 +1,1 @@
+"""Trained agents, their files, and the recipes that those hold."""

@@ -1,0 +1,1 @@
+"""One file a command, which parses, calls and prints."""

@@ -1,0 +1,1 @@
+"""Why a board is as hard as it is, in words and pictures."""

@@ -1,0 +1,152 @@
+"""A rating in words, for the terminal and the report alike."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from pegenv.boards import Board, Body
+from pegenv.difficulty.rating import Rating
+from pegenv.difficulty.reach import Unreachable
+from pegenv.difficulty.report.diagnosis import PLAYER, Diagnosis
+from pegenv.difficulty.report.shot_map import shot_in_words
+from pegenv.difficulty.scales import Scale
+from pegenv.difficulty.tally import WHOLE_WAY
+from pegenv.evaluation.intervals import Estimate
+from pegenv.evaluation.lineup import RUNGS
+
+CAVEAT = "This is agent difficulty: the players are simulated, and it has not been checked against people."
+PEGS_NAMED = 8
+TRAPS_NAMED = 3
+OFTEN_STUCK = 0.02  # of all balls, in one place
+FEW_LOST = 0.01  # of all games: too few to explain
+
+
+def percent(rate: Estimate) -> str:
+    return f"{rate.value:.1%} ({rate.low * 100:.1f} to {rate.high * 100:.1f})"
+
+
+def points(difficulty: Estimate) -> str:
+    return f"{difficulty.value:.1f} ({difficulty.low:.1f} to {difficulty.high:.1f})"
+
+
+def standing(difficulty: float, scale: Scale) -> str:
+    """Where a board lies among the players who win it less often than not, and the rest."""
+    weaker = [name for name, skill in scale.skills.items() if skill < difficulty]
+    able = list(scale.skills)[len(weaker) :]
+    if weaker and able:
+        return f"between {weaker[-1]} and {able[0]}"
+    return f"below {able[0]}" if able else f"beyond {weaker[-1]}"
+
+
+def skill_or_luck(rating: Rating) -> str:
+    """For a rating that has a difficulty."""
+    ladder = [rating.players[name] for name in RUNGS]
+    if not any(tally.wins for tally in ladder):
+        return "The ladder lost every game."
+    if not any(tally.losses for tally in ladder):
+        return "The ladder won every game."
+    return f"Skill decides {rating.skill_share:.0%} of winning, luck the rest."
+
+
+def reasons(diagnosis: Diagnosis) -> list[str]:
+    """Why games are lost, over all the players' games, and what a designer can do about it."""
+    rating = diagnosis.rating
+    found = out_of_reach(rating.board, rating.unreachable)
+    if rating.total.losses > FEW_LOST * rating.total.games:
+        found += _losses(rating)
+    return [*found, *_balls(diagnosis), *_never_hit(rating), _traps(diagnosis), *_opening(diagnosis)]
+
+
+def out_of_reach(board: Board, unreachable: Unreachable) -> list[str]:
+    found = []
+    if pegs := unreachable.pegs:
+        always = any(board.pegs[index].orange for index in pegs)
+        effect = "the board cannot be won" if always else "a game in which one is dealt orange cannot be won"
+        mend = "make it plain" if always else "set never_orange"
+        found.append(
+            f"Unreachable: no ball can touch {_named('peg', board.pegs, pegs)}, so {effect}. "
+            f"Open a way to {'each' if len(pegs) > 1 else 'it'}, move it, or {mend}."
+        )
+    if pickups := unreachable.pickups:
+        found.append(
+            f"Unreachable: no ball can touch {_named('fixture', board.fixtures, pickups)}, "
+            "and the quota wins only with every pickup. Open a way there, or remove the pickup."
+        )
+    return found
+
+
+def _losses(rating: Rating) -> Iterator[str]:
+    board, total = rating.board, rating.total
+    if short := total.short_of_quota / total.losses:
+        yield f"{short:.0%} of lost games fall short of the quota; lower it to ease them."
+    if missed := total.pickup_missed / total.losses:
+        yield f"{missed:.0%} of lost games leave a pickup; clear the way to it to ease them."
+    if board.objective == "quota":
+        mend = "Their coins go unearned: bring them into the balls' way."
+    else:
+        recolour = "set never_orange" if board.random_orange else "make them plain"
+        mend = f"To ease the board, uncover these or {recolour}."
+        if way := total.progress / total.losses / WHOLE_WAY:
+            yield f"On average a lost game gets {way:.0%} of the way through the orange pegs."
+    hard = [
+        f"{_named('peg', board.pegs, [index])} in {share:.0%}"
+        for index, share in total.hard_pegs(board).items()
+        if index not in rating.unreachable.pegs
+    ]
+    if hard:
+        yield f"Left standing in lost games: {', '.join(hard)}. {mend}"
+
+
+def _balls(diagnosis: Diagnosis) -> Iterator[str]:
+    curves, given = diagnosis.win_rates_by_balls, diagnosis.rating.board.balls
+    enough = {
+        name: next((n for n, rate in curve.items() if rate >= 0.5), 0) for name, curve in curves.items()
+    }
+    most = max(map(max, curves.values()), default=0)
+    if any(enough.values()):
+        needs = ", ".join(f"{name} {balls or f'over {most}'}" for name, balls in enough.items())
+        yield f"Balls needed to win half the time: {needs}. The board gives {given}."
+    elif curves:
+        yield f"No player wins half the time even with {most} balls."
+
+
+def _never_hit(rating: Rating) -> Iterator[str]:
+    board, total = rating.board, rating.total
+    if unhit := total.never_hit:
+        yield f"Never hit in {total.games:,} games: {_named('peg', board.pegs, unhit)}."
+    elif board.pegs:
+        yield "Every peg was hit in some game."
+
+
+def _traps(diagnosis: Diagnosis) -> str:
+    stuck = sum(trap.share for trap in diagnosis.traps)
+    if not stuck:
+        return "No ball got stuck in the games that were followed."
+    if not (worst := [trap for trap in diagnosis.traps[:TRAPS_NAMED] if trap.share >= OFTEN_STUCK]):
+        return f"{stuck:.0%} of balls get stuck, but under {OFTEN_STUCK:.0%} in any one place."
+    places = ", ".join(f"{trap.share:.0%} near ({trap.x:.0f}, {trap.y:.0f})" for trap in worst)
+    setting = ', or set stuck = "clear" if pegs hold them' if diagnosis.rating.board.stuck != "clear" else ""
+    return f"{stuck:.0%} of balls get stuck: {places}. Open a gap or tilt the surface there{setting}."
+
+
+def _opening(diagnosis: Diagnosis) -> Iterator[str]:
+    if not diagnosis.openings:
+        return
+    board, best, (own, told) = diagnosis.rating.board, diagnosis.openings[0], diagnosis.opening_trial
+    goal = "earns {:.0%} of the quota" if board.objective == "quota" else "clears {:.0%} of the orange pegs"
+    effect = f"wins by itself {best.wins:.0%} of the time" if best.wins >= 0.5 else goal.format(best.progress)
+    trial = (
+        f"{shot_in_words(board, *best.shot)}, {effect}. With it {PLAYER} wins {told.value:.0%} "
+        f"({told.low * 100:.0f} to {told.high * 100:.0f}), and otherwise {own.value:.0%}."
+    )
+    if diagnosis.opening_decides:
+        yield f"One opening decides the game. That shot, {trial} If that is not meant, block its path."
+    else:
+        yield f"No one opening decides the game. The best shot found, {trial}"
+
+
+def _named(what: str, bodies: Sequence[Body], indices: Sequence[int]) -> str:
+    names = [
+        "{} {} at ({:.0f}, {:.0f})".format(what, index, *map(fmean, zip(*bodies[index].ends, strict=True)))
+        for index in indices[:PEGS_NAMED]
+    ]
+    return ", ".join(names) + (f" and {len(indices) - PEGS_NAMED} more" if len(indices) > PEGS_NAMED else "")

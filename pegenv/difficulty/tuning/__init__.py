@@ -1,0 +1,1 @@
+"""Changing a board until it is as hard as is wanted."""

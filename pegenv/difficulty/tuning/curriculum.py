@@ -1,0 +1,113 @@
+"""Graded sets of boards: generated levels, each tuned to its step of difficulty."""
+
+from collections.abc import Iterator
+from itertools import count as count_from
+from itertools import islice
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from pegenv.boards import Board
+from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.scales import HIGHEST, LOWEST, SCALE
+from pegenv.difficulty.tuning.tuner import Tuner
+from pegenv.evaluation.games import Progress, check_range, game_seeds
+from pegenv.evaluation.intervals import Estimate
+from pegenv.levels.build import Family, make_level
+from pegenv.levels.classic import SPLIT_SIZE
+from pegenv.support.errors import UserError, quote, suggest
+
+FAMILIES = [family.name.lower() for family in Family if family != Family.CAMPAIGN]
+MAX_COUNT = 10_000
+NARROWEST_RANGE = 2.0  # difficulty is measured to about a point
+TOLERANCE = 2.0  # points from a board's step
+ATTEMPTS = 12  # levels tried for one step
+SEARCH_GAMES = 100  # for each of the ladder's players
+CONFIRMING_GAMES = 300
+
+
+class GradedBoard(NamedTuple):
+    board: Board
+    level: int
+    difficulty: Estimate
+
+
+def generate(
+    low: float,
+    high: float,
+    count: int,
+    *,
+    family: str = "classic",
+    seed: int = 0,
+    num_threads: int | None = None,
+) -> list[Board]:
+    """Make `count` boards whose difficulty rises evenly, ready for an environment's `board=`.
+
+    Args:
+        low, high: The range of difficulty, within 0 to 100.
+        family: "classic", "siege" or "arcade", whose train-split levels are tuned.
+        seed, num_threads: As for `rate`.
+
+    Returns:
+        The boards, easiest first.
+
+    Raises:
+        ValueError: An argument is out of range, or some step of difficulty is out of reach.
+    """
+    return [graded.board for graded in grade(low, high, count, family, seed, num_threads)]
+
+
+def grade(
+    low: float,
+    high: float,
+    count: int,
+    family: str,
+    seed: int,
+    num_threads: int | None = None,
+    progress: Progress | None = None,
+) -> list[GradedBoard]:
+    """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
+    _check_request(low, high, count, family)
+    sampling = Sampling(seed=seed, num_threads=num_threads)
+    levels = count_from(int(game_seeds(seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS))
+    steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()
+    graded = []
+    # The steps most likely to be out of reach come first, so that a hopeless request fails soon.
+    for step in sorted(steps, key=lambda step: -abs(step - median(SCALE.rung_skills))):
+        allowed = max(low, step - TOLERANCE), min(high, step + TOLERANCE)
+        graded.append(_board_within(allowed, family, levels, sampling))
+        if progress:
+            progress(1)
+    return sorted(graded, key=lambda each: each.difficulty.value)
+
+
+def _board_within(
+    allowed: tuple[float, float], family: str, levels: Iterator[int], sampling: Sampling
+) -> GradedBoard:
+    low, high = allowed
+    aim = (low + high) / 2
+    found = []
+    for level in islice(levels, ATTEMPTS):
+        tuner = Tuner.for_difficulty(aim, (high - low) / 4, sampling, SEARCH_GAMES)
+        board = tuner.nearest(make_level(family, level))
+        difficulty = SCALE.difficulty_from(tuner.measure(board, tuner.play(board, range(CONFIRMING_GAMES))))
+        if low <= difficulty.value <= high:
+            return GradedBoard(board, level, difficulty)
+        found.append(difficulty.value)
+    nearest = min(found, key=lambda value: abs(value - aim))
+    raise UserError(
+        f"difficulty {aim:.0f} is out of reach: of {ATTEMPTS} {family} levels, "
+        f"the nearest was tuned to {nearest:.0f}; ask for a range that is nearer the middle of the scale"
+    )
+
+
+def _check_request(low: float, high: float, count: int, family: str) -> None:
+    if not LOWEST <= low <= high - NARROWEST_RANGE <= HIGHEST - NARROWEST_RANGE:
+        raise UserError(
+            f"the difficulty must rise by at least {NARROWEST_RANGE:g} within {LOWEST:g} to "
+            f"{HIGHEST:g}, such as 30:60, not {low:g}:{high:g}"
+        )
+    check_range("the count", count, 1, MAX_COUNT)
+    if family not in FAMILIES:
+        raise UserError(f"cannot generate from the family {quote(family)}; {suggest(family, FAMILIES)}")

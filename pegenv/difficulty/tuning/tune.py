@@ -1,0 +1,235 @@
+"""Adjusting a board until it is as hard as its designer wants."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pegenv.boards import Board
+from pegenv.boards.editing import can_keep, recolourable, save_edited
+from pegenv.difficulty.players import mean_over_players
+from pegenv.difficulty.reach import unreachable
+from pegenv.difficulty.report.reasons import out_of_reach
+from pegenv.difficulty.sampling import Sampling, as_board
+from pegenv.difficulty.scales import HIGHEST, LOWEST
+from pegenv.difficulty.tally import Tally
+from pegenv.difficulty.tuning.tuner import ADJUSTABLE, MAX_BALLS, Tuner
+from pegenv.evaluation.games import Progress, check_range
+from pegenv.evaluation.intervals import Estimate, mean_share
+from pegenv.evaluation.lineup import LADDER, RUNGS, AgentSpecs, gather_players
+from pegenv.levels.validator import MIN_ORANGE_PEGS
+from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.files import StrPath
+
+AGENT = "regular"
+GAMES = 2000
+TOLERANCE = 0.05
+DIFFICULTY_TOLERANCE = 2.0
+SETTINGS = ("balls", "quota", "random_orange")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`board` is the nearest to the target that was found.
+
+    `before` and `after` are win rates, or difficulties if the target was one, from fresh games.
+    """
+
+    original: Board
+    board: Board
+    target: float
+    before: Estimate
+    after: Estimate
+    all_alike: tuple[str, ...] = ()
+    """The players who played one game over and over on `board`, which the interval counts once."""
+    by_difficulty: bool = False
+    obstacles: tuple[str, ...] = ()
+    """What stood in the way, if the target was not reached."""
+    source: StrPath | None = None
+    """The file that `original` was read from."""
+
+    @property
+    def reached(self) -> bool:
+        """Whether `after` is within 5 points of a win rate, or 2 of a difficulty."""
+        tolerance = DIFFICULTY_TOLERANCE if self.by_difficulty else TOLERANCE
+        return abs(self.after.value - self.target) <= tolerance
+
+    @property
+    def changes(self) -> dict[str, list[int]]:
+        """`balls`, `quota` and `random_orange` as [old, new]; `made_orange` and `made_plain` as indices."""
+        settings = {key: [getattr(self.original, key), getattr(self.board, key)] for key in SETTINGS}
+        pairs = list(enumerate(zip(self.original.pegs, self.board.pegs, strict=True)))
+        colours = {
+            "made_orange": [index for index, (old, new) in pairs if new.orange > old.orange],
+            "made_plain": [index for index, (old, new) in pairs if new.orange < old.orange],
+        }
+        changed = {key: [old, new] for key, (old, new) in settings.items() if old != new}
+        return changed | {key: pegs for key, pegs in colours.items() if pegs}
+
+    def save(self, path: StrPath) -> None:
+        """Write `board`. If it came from a file of that kind, this is that file with only the changes made.
+
+        Raises:
+            ValueError: `path` is no kind of board file, or the source's board has changed since it was read.
+        """
+        if self.source is None or not can_keep(self.source, path):
+            self.board.save(path)
+        elif as_board(self.source) in (self.original, self.board):
+            save_edited(self.source, self.board, path)
+        else:  # The figures are not about the board that is there now.
+            raise UserError(
+                f"{self.source} has changed since it was read; nothing was written. Tune it again"
+            )
+
+    def to_dict(self) -> dict[str, Any]:
+        what, interval = ("difficulty", "difficulty") if self.by_difficulty else ("win_rate", "ci")
+        return {
+            "target": self.target,
+            "reached": self.reached,
+            **self.after.named(what, interval),
+            **self.before.named(f"{what}_before", "before"),
+            "changes": self.changes,
+            "obstacles": list(self.obstacles),
+        }
+
+
+def tune(
+    board: Board | StrPath,
+    win_rate: float | None = None,
+    agent: AgentSpecs = AGENT,
+    *,
+    difficulty: float | None = None,
+    adjust: Collection[str] = ADJUSTABLE,
+    max_balls: int = MAX_BALLS,
+    games: int = GAMES,
+    noise: float | None = None,
+    seed: int = 0,
+    num_threads: int | None = None,
+    progress: Progress | None = None,
+) -> Tuning:
+    """Change the balls, the quota or the orange pegs until a board is won as often as asked.
+
+    For instance `tune("mine.toml", difficulty=45).save("mine.toml")`.
+
+    Args:
+        board: A board, or its file. Of a file's pegs, only those that it states singly change colour.
+        win_rate: The target for `agent`, from 0 to 1. For several agents it is their mean.
+        difficulty: The target instead, from 0 to 100. The whole ladder plays.
+        agent, noise, seed, num_threads: As for `rate`, whose errors it shares.
+        adjust: Which of "balls", "quota", "orange" and "random_orange" may change.
+        max_balls: The most balls that it may give.
+        games: For each close candidate, and to confirm the result. For a difficulty the ladder shares them.
+        progress: Called with the number of games just finished.
+
+    Returns:
+        The nearest board found. A target out of reach is no error, so look at `reached` and `obstacles`.
+    """
+    source, board = None if isinstance(board, Board) else board, as_board(board)
+    adjust = [adjust] if isinstance(adjust, str) else adjust
+    _check_request(board, adjust, max_balls)
+    sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
+    if win_rate is not None and difficulty is None:
+        if not 0 <= win_rate <= 1:
+            raise UserError(f"the win rate must be from 0 to 1, not {win_rate}: 40% is 0.4")
+        target, tuner = win_rate, Tuner(gather_players(agent), win_rate, sampling, games)
+    elif difficulty is not None and win_rate is None:
+        if agent not in (AGENT, LADDER):
+            raise UserError("a difficulty is measured by the whole ladder; give no agent, or a win rate")
+        check_range("the difficulty", difficulty, int(LOWEST), int(HIGHEST))
+        each = -(-games // len(RUNGS))
+        target, tuner = difficulty, Tuner.for_difficulty(difficulty, 0.7, sampling, each)
+    else:
+        raise UserError("give one target: a win rate or a difficulty")
+    tuner.progress, tuner.recolourable = progress, None if source is None else recolourable(source)
+    tuned = tuner.nearest(board, adjust, max_balls)
+    fresh = {each: _confirm(tuner, each) for each in {board, tuned}}
+    (before, _), (after, all_alike) = fresh[board], fresh[tuned]
+    result = Tuning(board, tuned, target, before, after, all_alike, difficulty is not None, source=source)
+    return result if result.reached else replace(result, obstacles=tuple(_obstacles(tuner, tuned, adjust)))
+
+
+def _confirm(tuner: Tuner, board: Board) -> tuple[Estimate, tuple[str, ...]]:
+    """What fresh games say, and the players whose games were all alike."""
+    won, tallies = {}, {}
+    for name, player in tuner.players.items():
+        games = range(tuner.games)
+        won[name], tallies[name] = tuner.sampling.games_won(board, name, player, games, tuner.progress)
+    found = tuner.scale.difficulty(board, tallies) if tuner.scale else mean_over_players(won, mean_share)
+    return found, tuple(name for name in won if len(won[name]) < tuner.games)
+
+
+def _obstacles(tuner: Tuner, nearest: Board, adjust: Collection[str]) -> Iterator[str]:
+    too_hard = tuner.is_too_hard(nearest)
+    if too_hard and (
+        sealed := out_of_reach(nearest, unreachable(nearest, sum(tuner.tried[nearest], Tally())))
+    ):
+        yield from sealed
+        return
+    if beyond := [board for board in tuner.tried if tuner.is_too_hard(board) != too_hard]:
+        other = min(beyond, key=tuner.miss)
+        yield (
+            f"The target lies between two boards: {_summary(tuner, nearest)}, and {_summary(tuner, other)}. "
+            "Allow more to change, move some pegs, or if the two are close, give it more games."
+        )
+    elif "balls" not in adjust:
+        yield "The number of balls was not allowed to change."
+    elif too_hard:
+        most = max(board.balls for board in tuner.tried)
+        yield f"It is still too hard with {_balls(most)}, the most allowed."
+    else:
+        fewest = min(board.balls for board in tuner.tried)
+        limit = "" if fewest == 1 else ", the fewest that can pay for the quota"
+        yield f"It is still too easy with {_balls(fewest)}{limit}."
+    yield from _other_limits(tuner, nearest, adjust, too_hard, at_limit=not beyond)
+
+
+def _other_limits(
+    tuner: Tuner, board: Board, adjust: Collection[str], too_hard: bool, at_limit: bool
+) -> Iterator[str]:
+    if board.objective == "quota" and "quota" in adjust:
+        if at_limit and too_hard:
+            yield "Even the lowest quota does not help: look at the pickups."
+        elif at_limit:
+            yield "The quota cannot go higher, or the board could not pay it."
+    elif board.objective == "quota":
+        yield "The quota was not allowed to change."
+    elif "orange" not in adjust and not (board.random_orange and "random_orange" in adjust):
+        yield "The orange pegs were not allowed to change."
+    elif (
+        not board.random_orange
+        and tuner.recolourable is not None
+        and (fixed := len(board.pegs) - len(tuner.recolourable))
+    ):
+        yield (
+            f"{fixed} of the {len(board.pegs)} pegs cannot change colour singly in this file, as they are "
+            "in a layout, a rail or a mirrored entry, or have no symbol in the other colour. "
+            "Set random_orange instead."
+        )
+    elif at_limit and too_hard:
+        yield f"No orange peg is made plain once there are {MIN_ORANGE_PEGS} or fewer."
+    elif at_limit:
+        yield "No more pegs can be made orange."
+
+
+def _summary(tuner: Tuner, board: Board) -> str:
+    found = tuner.measure(board, tuner.tried[board])
+    figure = f"{tuner.scale.difficulty_from(found).value:.1f}" if tuner.scale else f"{found.value:.0%}"
+    orange = board.random_orange + sum(peg.orange for peg in board.pegs)
+    goal = f"a quota of {board.quota:,}" if board.objective == "quota" else f"{orange} orange"
+    return f"{figure} with {_balls(board.balls)} and {goal}"
+
+
+def _balls(count: int) -> str:
+    return "1 ball" if count == 1 else f"{count} balls"
+
+
+def _check_request(board: Board, adjust: Collection[str], max_balls: int) -> None:
+    check_range("the most balls", max_balls, 1, 1000)
+    for name in adjust:
+        if name not in ADJUSTABLE:
+            raise UserError(f"cannot adjust {quote(name)}; {suggest(name, ADJUSTABLE)}")
+    missing = {"quota"} if board.objective != "quota" else set()
+    missing |= set() if board.random_orange else {"random_orange"}
+    if set(adjust) <= missing:
+        raise UserError(
+            f"this board has no {' or '.join(adjust or ['key'])} to adjust; allow balls or orange"
+        )

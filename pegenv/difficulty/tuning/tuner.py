@@ -1,0 +1,139 @@
+"""The search for a board that meets a target."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from pegenv.boards import Board
+from pegenv.difficulty.players import seed_stream
+from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.scales import SCALE, Scale
+from pegenv.difficulty.tally import Tally
+from pegenv.difficulty.tuning.adjustments import (
+    Adjustments,
+    balls_adjustments,
+    orange_adjustments,
+    quota_adjustments,
+    random_orange_adjustments,
+)
+from pegenv.evaluation.games import MAX_GAMES, Progress
+from pegenv.evaluation.intervals import Estimate, average
+from pegenv.evaluation.lineup import Players, ladder_players
+
+ADJUSTABLE = ("balls", "quota", "orange", "random_orange")
+MAX_BALLS = 30
+CLOSE_ENOUGH = 0.015  # the search stops here, which leaves the rest of the tolerance to chance
+SCREENING = 10  # a candidate first plays one game in so many, and the rest only if it may be near the target
+FIRST_SEARCH_GAME = MAX_GAMES  # past every game that confirms or rates a board
+
+
+@dataclass
+class Tuner:
+    """Bisects lists of adjustments for a board whose win rate, averaged over the players, is `target`.
+
+    With a `scale`, the players are its ladder and the target is their `success`.
+    Every candidate plays from the same seeds, so that neighbours differ by little but the adjustment.
+    """
+
+    players: Players
+    target: float
+    sampling: Sampling
+    games: int
+    close_enough: float = CLOSE_ENOUGH
+    progress: Progress | None = None
+    scale: Scale | None = None
+    recolourable: Collection[int] | None = None
+    tried: dict[Board, list[Tally]] = field(default_factory=dict)
+
+    @classmethod
+    def for_difficulty(cls, difficulty: float, within: float, sampling: Sampling, games: int) -> "Tuner":
+        """One that stops so many points from a difficulty. `games` is for each player."""
+        target = SCALE.success_at(difficulty)
+        close_enough = abs(SCALE.success_at(difficulty + within) - target)
+        return cls(ladder_players(), target, sampling, games, close_enough, scale=SCALE)
+
+    def nearest(
+        self, board: Board, adjust: Collection[str] = ADJUSTABLE, max_balls: int = MAX_BALLS
+    ) -> Board:
+        for candidate in self._candidates(board, adjust, max_balls):
+            if self.miss(candidate) <= self.close_enough:
+                return candidate
+        return min(self.tried, key=self.miss)
+
+    def _candidates(self, board: Board, adjust: Collection[str], max_balls: int) -> Iterator[Board]:
+        """The least intrusive edits come first: the quota alone, the balls alone, then balls and more."""
+        yield board
+        has_quota = "quota" in adjust and board.objective == "quota"
+        if has_quota:
+            yield from self._bisect(board, quota_adjustments(board))
+        starts = [board]
+        if "balls" in adjust:
+            starts = self._bisect(board, balls_adjustments(board, max_balls))
+            yield from starts
+        if has_quota:
+            for start in starts:
+                yield from self._bisect(start, quota_adjustments(start))
+        elif board.random_orange:
+            for start in starts if {"orange", "random_orange"} & set(adjust) else ():
+                yield from self._bisect(start, random_orange_adjustments(start))
+        elif "orange" in adjust:
+            for start in starts:
+                yield from self._recolour(start)
+            yield from self._recolour(min(self.tried, key=self.miss))
+
+    def _recolour(self, board: Board) -> Iterator[Board]:
+        """Change few pegs: the one that matters most while the target lies beyond it, then one that fits."""
+        too_hard = self.is_too_hard(board)
+        while changes := orange_adjustments(
+            board, sum(self.tried[board], Tally()), too_hard, self.recolourable
+        ):
+            furthest = board.replace(**changes[-1 if too_hard else 0])
+            if self.is_too_hard(furthest) != too_hard:
+                yield from self._bisect(board, changes)
+                return
+            yield (board := furthest)
+
+    def _bisect(self, board: Board, changes: Adjustments) -> list[Board]:
+        """The boards on either side of the target, the nearer first; one, if it lies beyond them all."""
+        sides: dict[bool, Board] = {}
+        low, high = 0, len(changes)
+        while low < high:
+            middle = (low + high) // 2
+            candidate = board.replace(**changes[middle])
+            too_hard = self.is_too_hard(candidate)
+            sides[too_hard] = candidate
+            if self.miss(candidate) <= self.close_enough / 2:
+                break
+            low, high = (middle + 1, high) if too_hard else (low, middle)
+        return sorted(sides.values(), key=self.miss)
+
+    def is_too_hard(self, board: Board) -> bool:
+        return self._win_rate(board) < self.target
+
+    def miss(self, board: Board) -> float:
+        return abs(self._win_rate(board) - self.target)
+
+    def _win_rate(self, board: Board) -> float:
+        if board not in self.tried:
+            numbers = range(FIRST_SEARCH_GAME, FIRST_SEARCH_GAME + self.games)
+            first = self.games // SCREENING + 1
+            tallies = self.play(board, numbers[:first])
+            if numbers[first:] and self._may_be_near(board, tallies):
+                tallies = list(map(Tally.__add__, tallies, self.play(board, numbers[first:])))
+            self.tried[board] = tallies
+        return self.measure(board, self.tried[board]).value
+
+    def measure(self, board: Board, tallies: list[Tally]) -> Estimate:
+        if self.scale:
+            return self.scale.success(board, dict(zip(self.players, tallies, strict=True)))
+        return average([tally.win_rate for tally in tallies])
+
+    def _may_be_near(self, board: Board, tallies: list[Tally]) -> bool:
+        rough = self.measure(board, tallies)
+        # At worst, players who share seeds tell no more than one of them.
+        sharing = max(Counter(map(seed_stream, self.players)).values())
+        return abs(rough.value - self.target) < 1.5 * rough.margin * math.sqrt(sharing) + self.close_enough
+
+    def play(self, board: Board, games: range) -> list[Tally]:
+        return [self.sampling.tally(board, *player, games, self.progress) for player in self.players.items()]

@@ -1,0 +1,1 @@
+"""What is played: levels, actions, observations and rewards."""

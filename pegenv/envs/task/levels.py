@@ -1,0 +1,319 @@
+"""Where an environment's levels come from: a generated family, or the user's boards or generator."""
+
+import copy
+import functools
+import hashlib
+import os
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pegenv.boards import Board, board_files, load_board
+from pegenv.boards.packing import dealt, pack, put_settings
+from pegenv.boards.settings import Settings
+from pegenv.envs.options import Options
+from pegenv.envs.step import AS_PLACED, RESET, SETUP
+from pegenv.envs.task.actions.base import Knobs
+from pegenv.envs.task.plug_ins import BoardGenerator, is_import_path
+from pegenv.envs.task.vary import drawn_settings, refuse_wide_bucket, variation_of, varied
+from pegenv.game import ball_kinds
+from pegenv.game.saving import hash_game
+from pegenv.kernel.compiler import NO_HANDLE
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import RULES
+from pegenv.levels.build import BUILDERS, Family, make_level
+from pegenv.levels.generator import ALL_NUMBERS, Pool, whole_split
+from pegenv.levels.presets import Preset, with_preset
+from pegenv.support.errors import UserError, quote
+from pegenv.support.tables import as_word, checked_integer, plain
+
+FROM_LIBRARY = -1  # In place of a family's number.
+MAX_BOARDS = 100_000
+USUAL_WAIT = 520  # Ticks.
+
+
+class Levels(ABC):
+    """The levels that an environment can play. They never change, so forks share them."""
+
+    numbers: range  # All that `reset` can ask for.
+    row_size: int  # The bytes that the largest takes.
+    most_bodies: int
+    library: Array  # The rows that the batch step copies levels from, or builds them on.
+    given: Sequence[Board] = ()  # The user's boards, before the preset.
+    samples: Sequence[Settings] = (Settings(),)  # Between them, every cannon that a level has.
+    longest_cycle = 0  # Of what moves, in ticks.
+    generator: BoardGenerator | None = None  # The user's, which makes each game's board.
+    turns = False  # Whether several players fire one at a time, from one rail.
+    borrowed = False  # Whether its boards are players' views of games on other levels.
+    deals = False  # Whether a level differs from game to game.
+
+    def __init__(self, options: Options, players: Any, split: Pool, family: int) -> None:
+        self.given_players, self._family_number = plain(players), family
+        self.players = len(self.ball_kinds(0))
+        self._preset, self._peg_rows = options.preset, options.peg_rows
+        self._refuse_too_many(self.most_bodies)
+        if options.start_level + max(1, options.num_levels) > (count := len(split.places)):
+            raise UserError(f"start_level and num_levels reach past the {count:,} levels that there are")
+        places = split.places[options.start_level :][: options.num_levels or None]
+        self.pool = pool = split._replace(places=places)  # Drawn from at random.
+        self.pool_name = f"{'unseen ' if pool.skipped else ''}levels {pool.level(0)} to {pool.level(-1)}"
+        self.ranges = options.vary or {}
+        self._variation, self.deals = variation_of(self.ranges), self.deals or bool(self.ranges)
+        if "stretch" in self.ranges and family == FROM_LIBRARY:
+            raise UserError("vary: stretch: only generated levels can be stretched, not your own boards")
+        for sample in self.samples:
+            refuse_wide_bucket(self.ranges, sample)
+        rules = np.zeros(1, RULES)[0]
+        put_settings(rules, Settings(), self.ball_kinds(0))
+        preset = Preset(options.preset).number
+        drawing = places.start, len(places), pool.period, pool.skipped
+        self.setup = np.array(
+            [(preset, self.players, *drawing, 0, self._variation[0], 0, 0, rules.cannons)], SETUP
+        )
+
+    @property
+    def identity(self) -> str:
+        """Equal for two sets of levels if their numbers, and a game's seed, mean the same."""
+        ranges = "".join(f", {key} {low:g} to {high:g}" for key, (low, high) in sorted(self.ranges.items()))
+        return self.source + ranges + (", in turns" if self.turns else "")
+
+    @property
+    @abstractmethod
+    def source(self) -> str:
+        """The part of `identity` that says what the numbers mean."""
+
+    @abstractmethod
+    def board(self, level: int, stretch: float) -> Board: ...
+
+    def take_turns(self) -> None:
+        """Before any game. Who begins is drawn for each."""
+        self.turns = self.deals = self.setup["one_rail"] = True
+
+    @property
+    def for_one(self) -> "Levels":
+        """For boards that show one player's part of a game on these. No game can start on them."""
+        levels = copy.copy(self)
+        levels.players, levels.given_players, levels.turns, levels.borrowed = 1, 1, False, True
+        return levels
+
+    def refuse_if_borrowed(self) -> None:
+        if self.borrowed:
+            raise UserError("these boards only show games for several players; reset, save or copy those")
+
+    def drawn(self, counters: Array) -> dict[str, Array]:
+        """What `vary` drew for the games with these counters."""
+        return drawn_settings(self.ranges, self._variation, counters) if self.ranges else {}
+
+    def as_played(self, counters: Array, placed: Board | None) -> Board:
+        """The board of a game, from an array of its one COUNTERS, and the `Board` placed for it if any."""
+        settings = {key: values.item() for key, values in self.drawn(counters).items()}
+        if placed is None:
+            board = self.board(counters["level"].item(), settings.get("stretch", 1.0))
+        else:
+            board = with_preset(placed, self._preset)
+        return dealt(varied(board, settings), counters["deal"].item())
+
+    def packed(self, board: Board, most_bytes: int) -> Array:
+        """A row for the order AS_PLACED, from a board that is not in the library."""
+        self._refuse_too_many(len(board.pegs) + len(board.fixtures))
+        refuse_wide_bucket(self.ranges, board)
+        row = pack(board, ball_kinds(self.given_players, board.ball))
+        if len(row) > most_bytes:
+            raise UserError(f"with room for {board} on every board, the batch would pass 8 GB")
+        return row
+
+    def _refuse_too_many(self, bodies: int) -> None:
+        if bodies > self._peg_rows:
+            raise UserError(
+                f"peg_rows: a board has up to {bodies} bodies, so {self._peg_rows} rows are too few"
+            )
+
+    def knobs(self, timing: bool) -> Knobs:
+        """The longest wait covers the bucket's round trip on a default board, and any mover's cycle."""
+        return Knobs(
+            arc=min(each.aim_limit for each in self.samples),
+            longest_wait=max(USUAL_WAIT, self.longest_cycle) if timing else 0,
+            fixed_cannon=all(each.rail_range[0] == each.rail_range[1] for each in self.samples),
+            fixed_power=all(each.power_range[0] == each.power_range[1] for each in self.samples),
+        )
+
+    def ball_kinds(self, level: int) -> tuple[str, ...]:
+        return ball_kinds(self.given_players, Settings().ball)
+
+    def builder(self) -> int:
+        """The handle through which the batch step builds a level."""
+        return NO_HANDLE if self._family_number == FROM_LIBRARY else BUILDERS.handle(self._family_number)
+
+    def order(self, level: Any) -> int:
+        """The order for the batch step that starts a game on a level, or on a random one for None."""
+        return RESET if level is None else checked_integer("level", level, self.numbers[0], self.numbers[-1])
+
+    def has_all(self, levels: Any) -> bool:
+        """Whether these are all plainly levels' numbers, which is quick to tell."""
+        if isinstance(levels, list | tuple | range):
+            return all(type(level) is int and level in self.numbers for level in levels)
+        if isinstance(levels, np.ndarray) and levels.dtype.kind in "iu" and levels.ndim == 1 and len(levels):
+            return int(levels.min()) in self.numbers and int(levels.max()) in self.numbers
+        return False
+
+    def orders(self, levels: Any, boards: int) -> Array:
+        """The same for a batch, from one level or one a board."""
+        levels = plain(levels)
+        if not isinstance(levels, Sequence) or isinstance(levels, str):
+            return np.full(boards, self.order(levels), np.int64)
+        if len(levels) != boards:
+            raise UserError(
+                f"level must be one number, or one for each of the {boards} boards, not {len(levels)}"
+            )
+        return np.array([self.order(level) for level in levels], np.int64)
+
+    def refuse_strays(self, levels: Array, their_pool: str | None) -> None:
+        """Checks a saved state's levels. With this same pool any will do, since `reset` can pick any."""
+        stray = levels[~self.pool.holds(levels) & (levels != AS_PLACED)]
+        if not len(stray) or str(their_pool) == self.pool_name:
+            return
+        message = (
+            f"this state is on level {stray[0]}, and the environment plays {self.pool_name}; "
+            "give it the split, start_level and num_levels that the state was saved with"
+        )
+        if their_pool is not None:
+            raise UserError(message)
+        warnings.warn(message, stacklevel=4)  # Release 0.1 stored no pool, so the state may be right.
+
+
+class GeneratedLevels(Levels):
+    """One of the families, which the batch step builds as it goes."""
+
+    def __init__(self, options: Options, players: Any) -> None:
+        self._family = Family(options.family)
+        generator = self._family.generator
+        self.numbers, self.row_size = generator.numbers, generator.row_size
+        self.library, self.samples = generator.library(None), [generator.settings()]
+        self.longest_cycle, self.most_bodies = generator.longest_cycle, generator.most_bodies
+        super().__init__(options, players, generator.split(options.split), self._family.number)
+
+    @property
+    def source(self) -> str:
+        return f"{self._family} levels on {self._preset}"
+
+    def board(self, level: int, stretch: float) -> Board:
+        return make_level(self._family, level, self._preset, stretch)
+
+
+class GivenLevels(Levels):
+    """The user's boards, numbered from 0 and packed once."""
+
+    def __init__(self, options: Options, players: Any) -> None:
+        self.given = read_boards(options.board)
+        self._boards = [with_preset(board, options.preset) for board in self.given]
+        self.numbers, self.samples = range(len(self._boards)), self._boards
+        self.deals = any(board.random_orange for board in self._boards)
+        self.most_bodies = max(len(board.pegs) + len(board.fixtures) for board in self._boards)
+        super().__init__(options, players, Pool(self.numbers), FROM_LIBRARY)
+        packed = [pack(board, self.ball_kinds(level)) for level, board in enumerate(self._boards)]
+        self.row_size = max(map(len, packed))
+        self.library = np.zeros((len(packed), self.row_size), np.uint8)
+        for padded, row in zip(self.library, packed, strict=True):
+            padded[: len(row)] = row
+
+    @functools.cached_property
+    def longest_cycle(self) -> int:  # type: ignore[override]
+        return _longest_cycle(self._boards)
+
+    @functools.cached_property
+    def source(self) -> str:
+        hashes = np.array([hash_game(row) for row in self.library], "<u8")
+        return f"boards {hashlib.blake2b(hashes.tobytes(), digest_size=8).hexdigest()}"
+
+    def board(self, level: int, stretch: float) -> Board:
+        return self._boards[level]
+
+    def ball_kinds(self, level: int) -> tuple[str, ...]:
+        return ball_kinds(self.given_players, self._boards[level].ball)
+
+
+class OwnLevels(Levels):
+    """Those of the user's generator, with the splits of a family. Its first stands for all in the spaces."""
+
+    generator: BoardGenerator
+    numbers, deals = ALL_NUMBERS, True
+
+    def __init__(self, options: Options, players: Any) -> None:
+        if options.split == "unseen":
+            raise UserError("split: only pegenv's own families say which designs are unseen; use 'test'")
+        self.generator, split = BoardGenerator(options.board), whole_split(options.split)
+        first = self.board(split[min(options.start_level, len(split) - 1)])
+        self.samples, self.longest_cycle, self.most_bodies = (
+            [first],
+            _longest_cycle([first]),
+            len(first.bodies),
+        )
+        self.row_size, self.library = len(pack(first)), np.zeros((0, 0), np.uint8)
+        super().__init__(options, players, Pool(split), FROM_LIBRARY)
+
+    @property
+    def source(self) -> str:
+        return f"boards of {self.generator.name} on {self._preset}"
+
+    def board(self, level: int, stretch: float = 1.0) -> Board:
+        """Before the preset."""
+        return self.generator(level)
+
+
+def _longest_cycle(boards: Sequence[Board]) -> int:
+    movers = (body.motion or body for board in boards for body in board.bodies if body.moves)
+    return max((getattr(mover, "period", 0) for mover in movers), default=0)
+
+
+def is_generator(board: Any) -> bool:
+    """Whether the keyword `board` is a function from a level's number to a `Board`, or names one."""
+    # Path.exists raises for a name that is too long.
+    return callable(board) or (is_import_path(board) and not os.path.exists(board))  # noqa: PTH110
+
+
+def refuse_unused(keywords: Mapping[str, Any], defaults: Mapping[str, Any]) -> None:
+    """Refuses a `family` or a `split` that picks no levels, unless it is one of the id's `defaults`."""
+    said = {key: as_word(keywords[key]) for key in ("family", "split") if key in keywords}
+    chosen, board = {key for key in said if said[key] != as_word(defaults.get(key))}, keywords.get("board")
+    if "family" in chosen and board is not None:
+        raise UserError("family has no effect beside board, which is played in its place; give one of them")
+    fixed = said.get("family") == Family.CAMPAIGN if board is None else not is_generator(board)
+    if "split" in chosen and fixed:
+        raise UserError("split has no effect on the campaign or on your own boards; leave it out")
+
+
+def levels_for(options: Options, players: int | Sequence[str] = 1, turns: bool = False) -> Levels:
+    own = OwnLevels if is_generator(options.board) else GivenLevels
+    levels = (GeneratedLevels if options.board is None else own)(options, players)
+    if turns:
+        levels.take_turns()
+    return levels
+
+
+def read_boards(given: Any) -> list[Board]:
+    """The boards that the keyword `board` stands for. A generator has no list of them."""
+    if given is None or is_generator(given):
+        return []
+    one = isinstance(given, Board | str | bytes | os.PathLike | Mapping) or not isinstance(given, Iterable)
+    boards: list[Board] = []
+    for entry in [given] if one else given:
+        boards += _read_entry(entry)
+        if len(boards) > MAX_BOARDS:
+            raise UserError(f"board: an environment takes at most {MAX_BOARDS:,} boards")
+    if not boards:
+        raise UserError("board: there is no board in it; leave it out to play generated levels")
+    return boards
+
+
+def _read_entry(entry: Any) -> list[Board]:
+    if isinstance(entry, Board):
+        return [entry]
+    if isinstance(entry, Mapping):
+        return [Board.from_dict(entry)]
+    if not isinstance(entry, str | os.PathLike):
+        raise UserError(f"board must be a Board, a path, or a list of them, not {quote(entry)}")
+    return [load_board(file) for file in (board_files(entry) if Path(entry).is_dir() else [entry])]

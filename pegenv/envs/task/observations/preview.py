@@ -1,0 +1,262 @@
+"""The `preview` observation: for a lattice of shots, what each aim preview meets, and what lies around.
+
+Nothing in a column refers to the board's own axes. Lengths are pixels, `down` is along gravity, and `forward`
+is the way across gravity that the ball is going. So it means the same for any width, gravity, side or cannon.
+"""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from pegenv.envs.task.actions.previewed import all_shots, lattice
+from pegenv.envs.task.observations import view
+from pegenv.envs.task.observations.view import saturated, scalars_of
+from pegenv.game.shots import preview_records
+from pegenv.kernel.compiler import compiled, entry, inlined
+from pegenv.kernel.compiler.scalars import div, scratch, wide
+from pegenv.kernel.compiler.vectors import load, most, store
+from pegenv.kernel.rules.arithmetic import along, isqrt
+from pegenv.kernel.rules.broad_phase import is_present
+from pegenv.kernel.rules.constants import PIXEL
+from pegenv.kernel.rules.kinds import TRAITS
+from pegenv.kernel.rules.scoring import peg_value
+from pegenv.kernel.rules.shapes import pose
+from pegenv.kernel.rules.sides import bucket_centre, half_length, runs_along_x
+from pegenv.kernel.state.records import Array, Record
+from pegenv.kernel.state.world import MAX_BODIES, NO_BODY, Rules, World
+from pegenv.kernel.storage import load_board
+from pegenv.kernel.threads import next_single_job
+from pegenv.support.errors import UserError
+
+CONTACTS = 2  # As in the preview that a person sees.
+
+KNOBS = ("rail_t", "aim", "power", "wait")
+_CONTACT = ("peg", "orange", "breaks", "toughness", "value", "fixture", "unpredictable")
+_PATH = ("first_ticks", "first_impact", "ticks", "pickups", "lost", "caught")
+_END = ("speed_down", "speed_forward", "height", "room_forward", "bucket_forward", "bucket_speed")
+_THINGS = ("orange", "pegs", "pickups", "perils")
+# Each disc's radius, and its centre: so far from the preview's end along the ball's way, forward and down.
+# The first lies on the first body that the ball meets.
+_DISCS = {
+    "first": (96, 0, 0, 0), "end": (80, 0, 0, 0), "ahead": (64, 64, 0, 0), "far_ahead": (96, 144, 0, 32),
+    "below": (96, 0, 0, 112), "below_forward": (128, 0, 144, 144), "far_below": (192, 0, 96, 320),
+}  # fmt: skip
+CHANNELS = (
+    *KNOBS,
+    *(f"{which}_{name}" for which in ("first", "second") for name in _CONTACT),
+    *_PATH,
+    *_END,
+    *(f"{thing}_{disc}" for thing in _THINGS for disc in _DISCS),
+)
+SCALARS = (*view.SCALARS[:-2], "has_quota", "gravity", "shot_noise")
+COLUMN_BYTES = 4 * len(CHANNELS)
+
+_FIRST_AT, _SECOND_AT, _PATH_AT, _END_AT, _AROUND_AT = (
+    CHANNELS.index(name) for name in ("first_peg", "second_peg", "first_ticks", "speed_down", "orange_first")
+)
+_ORANGE, _PEGS, _PICKUPS, _PERILS = range(len(_THINGS))
+_DISC_TABLE = np.array(list(_DISCS.values()))
+_DISC_COUNT, _THING_COUNT, _SHARED_SCALARS = len(_DISCS), len(_THINGS), len(view.SCALARS) - 2
+_FAR_OFF = -4096  # Pixels. A disc that has no place lies here, where nothing is.
+_WIDTH = 64  # Shots that are held against a body at once.
+_BLOCK = len(CHANNELS) * _WIDTH
+_CENTRES = 2 * _DISC_COUNT * _WIDTH  # Their discs' x and y.
+_PLACES = 2 * _THING_COUNT * MAX_BODIES
+
+
+def space_of(shots: int) -> spaces.Dict:
+    return spaces.Dict(
+        scalars=spaces.Box(0, 1, (len(SCALARS),), np.float32),
+        shots=spaces.Box(-1, 1, (len(CHANNELS), shots), np.float32),
+    )
+
+
+def refuse_several(players: int) -> None:
+    if players > 1:
+        raise UserError('obs_mode="preview" is for one player; choose "features", "pegs" or "image"')
+
+
+def look(batch: Any) -> dict[str, Array]:
+    """The observation of each board, for its only player. A finished game has no previews."""
+    refuse_several(batch.levels.players)
+    count, actions = batch.options.preview_shots, batch.actions
+    shots = all_shots(count, batch.arcs, actions.longest_wait)
+    return describe(batch, shots, lattice(count)[None, :, : actions.knobs])
+
+
+def describe(batch: Any, shots: Array, positions: Array) -> dict[str, Array]:
+    """The same for (boards, k, knobs) legal shots, whose knobs are shown as these positions."""
+    threads, rows = batch.thread_pool, batch.rows
+    previews = preview_records(threads, rows, shots, CONTACTS)
+    columns = np.empty((len(rows), len(CHANNELS), shots.shape[1]), np.float32)
+    scalars = np.empty((len(rows), len(SCALARS)), np.float32)
+    threads.run(_describe, previews.size, rows, previews, batch.options.shot_noise, columns, scalars)
+    columns[:, : positions.shape[2]] = positions.transpose(0, 2, 1)
+    return {"scalars": scalars, "shots": columns}
+
+
+@entry
+def _describe(
+    workspace: Array,
+    cursor: Array,
+    rows: Array,
+    previews: Array,
+    noise: float,
+    columns: Array,
+    scalars: Array,
+) -> None:
+    slot, board = workspace[0].slots[0], next_single_job(cursor)
+    while board < len(rows):
+        load_board(slot, rows[board])
+        _write_columns(slot.world, previews[board], columns[board])
+        _write_scalars(slot.world, noise, scalars[board])
+        board = next_single_job(cursor)
+
+
+@compiled
+def _write_columns(world: World, previews: Array, columns: Array) -> None:
+    """_WIDTH at a time, each first in a block that stays in the nearest cache."""
+    block, centres, places = scratch(_BLOCK), scratch(_CENTRES), scratch(_PLACES)
+    counts = _find_things(world, places, scratch(_THING_COUNT))
+    for start in range(0, len(previews), _WIDTH):
+        width = min(_WIDTH, len(previews) - start)
+        for at in range(_BLOCK):
+            block[at] = 0
+        if not world.progress.over:
+            for shot in range(_WIDTH):  # A short block is filled up with its last shot.
+                _write_preview(world, previews[start + min(shot, width - 1)], block[shot:], centres[shot:])
+            _write_surroundings(places, counts, centres, block)
+        for channel in range(len(columns)):
+            for shot in range(width):
+                columns[channel, start + shot] = block[channel * _WIDTH + shot]
+
+
+@inlined
+def _put(out: Array, channel: int, values: tuple[float, ...]) -> None:
+    """Into the channels from this one on, of the shot that `out` starts at."""
+    for index, value in enumerate(values):
+        out[(channel + index) * _WIDTH] = value
+
+
+@inlined
+def _signed(value: int, typical: int) -> float:
+    return wide(value) / (abs(wide(value)) + typical)
+
+
+@inlined
+def _upright(rules: Rules, x: int, y: int) -> tuple[int, int]:
+    """A vector as (along the drain, down)."""
+    return wide(x) if runs_along_x(rules.drain) else wide(y), -along(wide(x), wide(y), rules.up_x, rules.up_y)
+
+
+@compiled
+def _middle(world: World, index: int) -> tuple[int, int]:
+    """Of a body, upright and in pixels."""
+    x, y, x2, y2 = pose(world, index, world.progress.clock)
+    across, down = _upright(world.rules, x + x2, y + y2)
+    return div(across, 2 * PIXEL), div(down, 2 * PIXEL)
+
+
+@compiled
+def _write_contact(world: World, index: int, hp_left: int, out: Array, channel: int) -> None:
+    body = world.bodies[index]
+    traits, peg = TRAITS[body.kind], index >= world.rules.fixtures
+    value = peg_value(body) if peg else wide(world.fixtures[index].coins)
+    breaks = hp_left <= 0 if traits.hp > 0 else not traits.solid
+    flags = 1.0 * peg, 1.0 * wide(body.orange), 1.0 * breaks
+    _put(out, channel, flags)
+    amounts = saturated(max(hp_left, 0), 3), saturated(value, 50), 1 - flags[0], 1.0 - traits.predictable
+    _put(out, channel + 3, amounts)
+
+
+@inlined
+def _write_preview(world: World, preview: Record, out: Array, centres: Array) -> None:
+    """All but the surroundings, for which it leaves the centres of the discs."""
+    rules, first, second = world.rules, wide(preview.body), wide(preview.last_body)
+    centres[0] = centres[_WIDTH] = _FAR_OFF
+    if first != NO_BODY:
+        _write_contact(world, first, wide(preview.first_hp), out, _FIRST_AT)
+        centres[0], centres[_WIDTH] = _middle(world, first)
+    if second != NO_BODY and second != first:
+        _write_contact(world, second, wide(preview.last_hp), out, _SECOND_AT)
+    times = (
+        saturated(preview.first_age, 50),
+        saturated(preview.first_impact, 700),
+        saturated(preview.ticks, 80),
+    )
+    _put(out, _PATH_AT, times)
+    _put(out, _PATH_AT + 3, (saturated(preview.pickups, 1), 1.0 * preview.lost, 1.0 * preview.caught))
+
+    across, down = _upright(rules, preview.x, preview.y)
+    speed_across, speed_down = _upright(rules, preview.vx, preview.vy)
+    half = half_length(rules, rules.drain)
+    forward = 1 if speed_across > 0 or (speed_across == 0 and across < half) else -1
+    if not preview.lost:
+        floor = max(_upright(rules, rules.width, rules.height)[1], 0)
+        _put(out, _END_AT, (_signed(speed_down, 700), saturated(abs(speed_across), 500)))
+        room = max(half + (half - across) * forward, 0)
+        _put(out, _END_AT + 2, (saturated(max(floor - down, 0), 500 * PIXEL), saturated(room, 300 * PIXEL)))
+    if not preview.lost and rules.bucket_width > 0:
+        clock = world.progress.clock + preview.wait + preview.ticks
+        centre = bucket_centre(rules, clock)
+        ahead, speed = (centre - across) * forward, (bucket_centre(rules, clock + 1) - centre) * forward
+        _put(out, _END_AT + 4, (_signed(ahead, 300 * PIXEL), _signed(speed, 300)))
+    speed = isqrt(speed_across * speed_across + speed_down * speed_down) + 1
+    way_across, way_down = div(speed_across * 256, speed), div(speed_down * 256, speed)
+    for disc in range(1, _DISC_COUNT):
+        on, aside, lower = _DISC_TABLE[disc, 1], _DISC_TABLE[disc, 2], _DISC_TABLE[disc, 3]
+        x = div(across, PIXEL) + div(on * way_across, 256) + aside * forward
+        y = div(down, PIXEL) + div(on * way_down, 256) + lower
+        centres[2 * disc * _WIDTH], centres[(2 * disc + 1) * _WIDTH] = _FAR_OFF if preview.lost else x, y
+
+
+@inlined
+def _thing(world: World, index: int) -> int:
+    """Which of _THINGS a body counts as, or -1."""
+    body = world.bodies[index]
+    traits = TRAITS[body.kind]
+    thing = _PICKUPS if traits.needed_to_win else (-1 if traits.solid else _PERILS)
+    return wide((_ORANGE if body.orange else _PEGS) if traits.is_peg else thing)
+
+
+@inlined
+def _find_things(world: World, places: Array, counts: Array) -> Array:
+    """Lists the x and y of each of _THINGS that is present, and returns how many there are of each."""
+    for thing in range(_THING_COUNT):
+        counts[thing] = 0
+    for index in range(world.rules.bodies):
+        thing = _thing(world, index)
+        if thing >= 0 and is_present(world, index):
+            at = 2 * (thing * MAX_BODIES + int(counts[thing]))
+            places[at], places[at + 1] = _middle(world, index)
+            counts[thing] += 1
+    return counts
+
+
+@inlined
+def _write_surroundings(places: Array, counts: Array, centres: Array, out: Array) -> None:
+    """A body at a distance d from a disc's centre adds `radius² - d²` to it, if that is positive.
+
+    Those are whole numbers below 2^16, which float32 holds exactly. So every CPU gets the same sums.
+    """
+    for disc in range(_DISC_COUNT):
+        x, y = load(centres, 2 * disc * _WIDTH, _WIDTH), load(centres, (2 * disc + 1) * _WIDTH, _WIDTH)
+        square = _DISC_TABLE[disc, 0] ** 2
+        for thing in range(_THING_COUNT):
+            at, first = (_AROUND_AT + thing * _DISC_COUNT + disc) * _WIDTH, thing * MAX_BODIES
+            total = load(out, at, _WIDTH)
+            for body in range(first, first + int(counts[thing])):
+                dx, dy = x - places[2 * body], y - places[2 * body + 1]
+                total = total + most(square - dx * dx - dy * dy, 0)
+            store(out, at, total / (total + square * (3 if thing == _PEGS else 1)))
+
+
+@inlined
+def _write_scalars(world: World, noise: float, out: Array) -> None:
+    rules, shared = world.rules, scalars_of(world, 0)
+    for index in range(_SHARED_SCALARS):
+        out[index] = shared[index]
+    own = 1.0 * (rules.quota >= 0), saturated(abs(rules.gravity_x + rules.gravity_y), 22), noise / (noise + 1)
+    for index, value in enumerate(own):
+        out[_SHARED_SCALARS + index] = value

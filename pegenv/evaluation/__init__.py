@@ -1,0 +1,1 @@
+"""How good an agent is: playing many games, and what they show."""

@@ -1,0 +1,150 @@
+"""Playing the benchmark: the same games for every agent, with a count of how far it looks ahead."""
+
+import math
+import os
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from pegenv.evaluation.agent import Agent, env_kwargs_of
+from pegenv.evaluation.cluster import map_on_cluster
+from pegenv.evaluation.games import Progress, check_range, game_seeds, make_envs, play_batch, shot_noise_of
+from pegenv.evaluation.lineup import AgentSpecs, gather_players
+from pegenv.evaluation.standings import Benchmark, Played, Standing
+from pegenv.evaluation.tasks import TASKS
+from pegenv.game.effort import counting
+from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.files import read_table
+from pegenv.support.tables import as_word
+
+GAMES = 1000
+MAX_GAMES = 100_000
+JOB_GAMES = 256
+# The keywords that leave the games as they are.
+AGENTS_OWN = (
+    "obs_mode", "image_size", "peg_rows", "preview_shots", "action_mode", "action_bins", "timing",
+    "reward_mode", "reward_scale", "render_mode", "ascii_settings",
+)  # fmt: skip
+
+
+class _Job(NamedTuple):
+    name: str
+    agent: Agent
+    task: str
+    variant: int
+    games: np.ndarray  # their numbers
+    num_threads: int | None
+
+
+def benchmark(
+    agents: AgentSpecs,
+    games: int = GAMES,
+    *,
+    tasks: str | Iterable[str] | None = None,
+    scheduler: str | None = None,
+    num_threads: int | None = None,
+    progress: Progress | None = None,
+) -> Benchmark:
+    """Play the benchmark's fixed tasks: `benchmark(["aimer", "ppo"], games=100).standings["ppo"].overall`.
+
+    Args:
+        agents: One or several agents, or what `load_agent` takes, or a dict of them by name. Run folders
+            of one recipe with different seeds count as one agent.
+        games: How many of each task's games are played, from its first.
+        tasks: The names of some tasks, by default all.
+        scheduler: The address of a Dask cluster to play on. The results are the same.
+        num_threads: By default every core, or on a cluster one for each job.
+        progress: Called with the number of games just finished.
+
+    Returns:
+        Each agent's results, and the differences between them.
+
+    Raises:
+        ValueError: An agent cannot be loaded or fails, a task is unknown, or the cluster fails.
+    """
+    check_range("games", games, 1, MAX_GAMES)
+    chosen, players = chosen_tasks(tasks), gather_players(agents)
+    groups = _seeds_together(players)
+    for name, agent in players.items():
+        if fixed := ", ".join(key for key in env_kwargs_of(agent) if key not in AGENTS_OWN):
+            warnings.warn(f"{name}: the benchmark sets {fixed}, in place of the agent's own", stacklevel=2)
+    threads = num_threads or (None if scheduler is None else 1)  # Dask gives a job one of a worker's cores.
+    jobs = {
+        f"{name} {task} {numbers[0]}": _Job(name, agent, task, variant, numbers, threads)
+        for name, agent in players.items()
+        for task in chosen
+        for variant, numbers in _parts(task, games)
+    }
+    finished: Iterable[tuple[str, Played]] = ((key, _play(job)) for key, job in jobs.items())
+    if scheduler is not None:
+        finished = map_on_cluster(scheduler, _play, jobs)
+    played = {name: {task: Played(*np.zeros((5, games))) for task in chosen} for name in players}
+    for key, part in finished:
+        job = jobs[key]
+        for column, values in zip(played[job.name][job.task], part, strict=True):
+            column[job.games] = values
+        if progress:
+            progress(len(job.games))
+    return Benchmark(
+        {name: Standing(name, {run: played[run] for run in runs}) for name, runs in groups.items()}
+    )
+
+
+def chosen_tasks(names: str | Iterable[str] | None) -> list[str]:
+    """In the benchmark's own order."""
+    words = [as_word(name) for name in ([names] if isinstance(names, str) else names or TASKS)]
+    for word in words:
+        if word not in TASKS:
+            raise UserError(f"there is no task {quote(word)}; {suggest(word, TASKS)}")
+    return [task for task in TASKS if task in words]
+
+
+def _parts(task: str, games: int) -> Iterator[tuple[int, np.ndarray]]:
+    variants = len(TASKS[task].vary)
+    for variant in range(min(variants, games)):
+        numbers = np.arange(variant, games, variants)
+        yield from ((variant, part) for part in np.array_split(numbers, math.ceil(len(numbers) / JOB_GAMES)))
+
+
+def _play(job: _Job) -> Played:
+    task = TASKS[job.task]
+    own = {key: value for key, value in env_kwargs_of(job.agent).items() if key in AGENTS_OWN}
+    modes = cast(Agent, SimpleNamespace(env_kwargs=own))
+    seeds = game_seeds(0, int(job.games[-1]) + 1, stream=task.stream)[job.games]
+    settings = {"split": task.split, "vary": task.vary[job.variant], "num_threads": job.num_threads}
+    try:
+        tremor = 0.0 if getattr(job.agent, "tremor", None) is None else shot_noise_of(job.agent, 1.0)
+        envs = make_envs(modes, len(seeds), task.env_id, max(task.noise, tremor), **settings)
+        with closing(envs), counting() as effort:  # Not round `act` alone: an observation can look ahead too.
+            games = play_batch(job.agent, envs, seeds)
+    except UserError as error:
+        raise UserError(f"{job.name}, on {job.task}: {error}") from error
+    efforts = np.zeros((2, len(seeds)))
+    efforts[:, 0] = effort.previews, effort.simulations - games.turns.sum()  # less the real shots
+    return Played(games.won, games.score, games.turns, *efforts)
+
+
+def _seeds_together(names: Iterable[str]) -> dict[str, list[str]]:
+    """The run folders of one recipe under one name, such as `runs/best-{0,1,2}`, and the rest alone."""
+    groups: dict[object, list[str]] = defaultdict(list)
+    seen: list[tuple[object, object]] = []
+    for name in names:
+        if not os.path.isfile(file := Path(name, "recipe.toml")):  # noqa: PTH113 (a name may be too long)
+            groups[name].append(name)
+            continue
+        recipe = read_table(file)
+        seen.append((recipe.pop("seed", 0), recipe))
+        first = next(index for index, (_, other) in enumerate(seen) if other == recipe)
+        groups[first, seen.count(seen[-1])].append(name)  # A seed that comes again is no new sample.
+    return {_joint_name(runs): runs for runs in groups.values()}
+
+
+def _joint_name(names: list[str]) -> str:
+    start = os.path.commonprefix(names)  # noqa: RUF071 (letter by letter is meant)
+    return start if len(names) == 1 else f"{start}{{{','.join(name.removeprefix(start) for name in names)}}}"

@@ -1,0 +1,321 @@
+"""One game, without reinforcement learning."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pegenv.boards import Board
+from pegenv.boards.packing import dealt, pack
+from pegenv.game import effort
+from pegenv.game import shots as kernel_shots
+from pegenv.game.saving import export_progress, hash_game, import_progress, refuse_other_format
+from pegenv.game.shots import ShotResult, as_arrays, as_integers, checked_contacts, refuse_illegal
+from pegenv.kernel import entries
+from pegenv.kernel.results import RESULT
+from pegenv.kernel.rules import sides
+from pegenv.kernel.rules.constants import MAX_AGE
+from pegenv.kernel.rules.preview import NO_LIMIT
+from pegenv.kernel.simd.workspace import own_workspace
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import EVENT, MAX_BODIES, MAX_PLAYERS, RECORDED_SHOT
+from pegenv.kernel.storage import bodies_present, body_states, heads
+from pegenv.kernel.threads import ThreadPool
+from pegenv.support import hooks
+from pegenv.support.errors import UserError, quote
+from pegenv.support.tables import checked_integer, plain
+
+_THIS_THREAD = ThreadPool(1)
+_NO_TRAIL = np.zeros((0, 2), np.int64)
+
+
+def ball_kinds(players: int | Sequence[str], default: str) -> tuple[str, ...]:
+    """Each player's kind of ball, from a number of players or a list of kinds."""
+    players = plain(players)
+    if isinstance(players, int) and 1 <= players <= MAX_PLAYERS:
+        return (default,) * players
+    if isinstance(players, list | tuple) and 1 <= len(players) <= MAX_PLAYERS:
+        return tuple(players)
+    raise UserError(
+        f"players must be 1 to {MAX_PLAYERS}, or a list of so many ball kinds, not {quote(players)}"
+    )
+
+
+class Game:
+    """A game on a board, from its first shot: `Game(make_level("classic", 7)).shoot(32768, 0, 40000)`.
+
+    A shot is three integers: `rail_t` and `power` in `0..65536`, and `aim` within `±arc`, in
+    degrees or the board's `aim_steps` to one. A fourth, `wait`, first lets up to 30,000 ticks go by.
+    A method that takes shots raises `ValueError`, and changes nothing, for any other or after the end.
+
+    Args:
+        board: From `load_board` or `make_level`.
+        players: 1 to 3, or each player's kind of ball. Several fire with `shoot_together` only, and the
+            counters, such as `score`, are the first player's.
+        seed: Deals the board's `random_orange`; from 0 to 2^64 - 1.
+
+    Raises:
+        ValueError: `board` is not a `Board`, or another argument is out of range.
+    """
+
+    def __init__(self, board: Board, players: int | Sequence[str] = 1, seed: int = 0) -> None:
+        if not isinstance(board, Board):
+            raise UserError(f"a Game needs a Board, not {quote(board)}; see load_board and make_level")
+        board = dealt(board, checked_integer("seed", seed, 0, 2**64 - 1))
+        self._board: Board | Callable[[], Board] = board
+        self._kinds = ball_kinds(players, board.ball)
+        self._rows = pack(board, self._kinds)[None]
+
+    @classmethod
+    def _playing_on(cls, row: Array, board: Board | Callable[[], Board], kinds: tuple[str, ...]) -> Self:
+        """A game that shares `row`. A board that is costly to make can be given as a function."""
+        game = cls.__new__(cls)
+        game._rows, game._board, game._kinds = row[None], board, kinds
+        return game
+
+    def shoot(self, rail_t: int, aim: int, power: int, wait: int = 0) -> ShotResult[int, bool]:
+        """Plays a shot, and returns what it did.
+
+        Args:
+            rail_t: Where the cannon stands, from 0 to 65536 along its rail.
+            aim: Where it points, within `±arc`.
+            power: How hard it fires, from 0 to 65536.
+            wait: The ticks that pass first, up to 30,000.
+
+        Raises:
+            ValueError: The shot is illegal, the game is over, or it has several players.
+        """
+        self._refuse_if_shared("shoot")
+        return self.shoot_together([(rail_t, aim, power, wait)])[0]
+
+    def shoot_together(self, shots: ArrayLike) -> list[ShotResult[int, bool]]:
+        """Plays one shot for each player, all at once, and returns each one's result.
+
+        Args:
+            shots: (players, 3), or 4 with a wait.
+
+        Raises:
+            ValueError: A shot is illegal or missing, or the game is over.
+        """
+        results = np.empty(len(self._kinds), RESULT)
+        effort.count(self._rows)
+        entries.play_alone(
+            own_workspace(), self._rows[0], self._legal(shots), NO_LIMIT, True, results, _NO_TRAIL
+        )
+        return [ShotResult(*result[: len(ShotResult._fields)]) for result in results.tolist()]
+
+    def simulate(self, shots: ArrayLike) -> ShotResult[Array, Array]:
+        """What each of (n, 3) or (n, 4) shots would do now, as arrays. The game is unchanged.
+
+        It takes shots, and raises, as `shoot` does.
+        """
+        self._refuse_if_shared("simulate")
+        self._refuse_if_over()
+        tries = as_integers(shots, ("n",))[None, :, None]
+        return as_arrays(kernel_shots.play(_THIS_THREAD, self._rows, tries)[0, :, 0])
+
+    def trace(self, rail_t: int, aim: int, power: int, wait: int = 0) -> Array:
+        """The first ball's (x, y) after each tick of its life, in sub-units. The game is unchanged.
+
+        It takes a shot, and raises, as `shoot` does.
+        """
+        self._refuse_if_shared("trace")
+        return self._trail((rail_t, aim, power, wait), NO_LIMIT)
+
+    def preview(self, rail_t: int, aim: int, power: int, contacts: int = 2, *, wait: int = 0) -> Array:
+        """The start of `trace`, up to so many contacts or the first with an unpredictable fixture.
+
+        It takes a shot, and raises, as `shoot` does.
+        """
+        self._refuse_if_shared("preview")
+        return self._trail((rail_t, aim, power, wait), checked_contacts(contacts))
+
+    def record(self, rail_t: int, aim: int, power: int, wait: int = 0) -> Array:
+        """Every ball's position after every tick, and every event, in time order. The game is unchanged.
+
+        It takes a shot, and raises, as `shoot` does.
+        """
+        self._refuse_if_shared("record")
+        shots, recorded = self._legal([(rail_t, aim, power, wait)]), np.zeros(1, RECORDED_SHOT)
+        effort.count(self._rows)
+        log = np.zeros(2 * MAX_AGE * self._rules("volley"), EVENT)
+        workspace, row = own_workspace(), self._rows[0]
+        while (events := entries.record_shot(workspace, recorded, row, shots, log)) > len(log):
+            log = np.zeros(events, EVENT)
+        return log[:events]
+
+    def observe(
+        self,
+        obs_mode: Any = "features",
+        *,
+        image_size: tuple[int, int] = (64, 48),
+        peg_rows: int = MAX_BODIES,
+        preview_shots: int = 256,
+        timing: bool = False,
+        shot_noise: float = 0.0,
+    ) -> Any:
+        """What an environment with these keywords would show the first player now.
+
+        Raises:
+            ValueError: A keyword's value is wrong, or an observation of your own fails.
+        """
+        sizes = {"image_size": image_size, "peg_rows": peg_rows, "preview_shots": preview_shots}
+        return hooks.observe_game(self, obs_mode=obs_mode, timing=timing, shot_noise=shot_noise, **sizes)
+
+    def copy(self) -> Self:
+        """A game in the same state, which plays on by itself."""
+        return self._playing_on(self._rows[0].copy(), self._board, self._kinds)
+
+    def hash(self) -> int:
+        """64 bits over the board and the state of play. `docs/game.md` lists the fields."""
+        return hash_game(self._rows[0])
+
+    def poses(self, clock: int | None = None) -> Array:
+        """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time.
+
+        An upright bar gives two corners. One that `is_tilted` gives the middles of its short sides, and
+        half its thickness.
+        """
+        poses = np.zeros((self._rules("bodies"), 5), np.int64)
+        entries.find_poses(own_workspace(), self._rows[0], self._time(clock), poses)
+        return poses
+
+    def bucket_centre(self, clock: int | None = None) -> int:
+        """Where the bucket is along the drain, in sub-units, now or at another time."""
+        return int(sides.bucket_centre(heads(self._rows)[0].rules, self._time(clock)))
+
+    def muzzle(self, rail_t: int) -> tuple[int, int]:
+        """Where a ball starts, in sub-units."""
+        rules = heads(self._rows)[0].rules
+        x, y = sides.muzzle(rules, rules.cannons[0].side, int(plain(rail_t)))
+        return int(x), int(y)
+
+    @property
+    def board(self) -> Board:
+        """The board as it was dealt, before the first shot."""
+        if not isinstance(self._board, Board):
+            self._board = self._board()
+        return self._board
+
+    @property
+    def arc(self) -> int:
+        """How far the cannon turns either way, in degrees times the board's `aim_steps`."""
+        return self._rules("arc")
+
+    @property
+    def clock(self) -> int:
+        """The ticks since the game began, waits included."""
+        return self._progress("clock")
+
+    @property
+    def orange_left(self) -> int:
+        """The orange pegs still to clear."""
+        return self._progress("orange_left")
+
+    @property
+    def pickups_left(self) -> int:
+        """The pickups still to collect."""
+        return self._progress("pickups_left")
+
+    @property
+    def terminated(self) -> bool:
+        """Whether the game is over."""
+        return bool(self._progress("over"))
+
+    @property
+    def won(self) -> bool:
+        """Whether the game has been won."""
+        return bool(self._player("won"))
+
+    @property
+    def score(self) -> int:
+        """The sum of the shots' rewards."""
+        return self._player("score")
+
+    @property
+    def coins(self) -> int:
+        """What has been earned, which counts toward a quota."""
+        return self._player("coins")
+
+    @property
+    def balls_left(self) -> int:
+        """The shots still to fire."""
+        return self._player("balls_left")
+
+    @property
+    def free_balls(self) -> int:
+        """How many more times the bucket gives a ball back."""
+        return self._player("free_balls")
+
+    @property
+    def streak(self) -> int:
+        """The shots in a row that cleared an orange peg. It multiplies scores."""
+        return self._player("streak")
+
+    @property
+    def hp(self) -> Array:
+        """The hp left to each of `board.bodies`."""
+        return body_states(self._rows)["hp"][0].astype(np.int64)
+
+    @property
+    def present(self) -> Array:
+        """Whether each of `board.bodies` is still on the board."""
+        return bodies_present(self._rows)[0]
+
+    def _time(self, clock: int | None) -> int:
+        return self.clock if clock is None else int(plain(clock))
+
+    def _rules(self, field: str) -> int:
+        return int(heads(self._rows)["rules"][field][0])
+
+    def _progress(self, field: str) -> int:
+        return int(heads(self._rows)["progress"][field][0])
+
+    def _player(self, field: str) -> int:
+        return int(heads(self._rows)["progress"]["players"][field][0, 0])
+
+    def _legal(self, shots: ArrayLike) -> Array:
+        """One shot for each player, as the kernel takes them."""
+        self._refuse_if_over()
+        checked = as_integers(shots, (len(self._kinds),))
+        refuse_illegal(self._rows, checked[None])
+        return checked
+
+    def _trail(self, shot: tuple[int, ...], contacts: int) -> Array:
+        trail, results = np.empty((MAX_AGE, 2), np.int64), np.empty(1, RESULT)
+        effort.count(self._rows, 1, contacts)
+        ticks = entries.play_alone(
+            own_workspace(), self._rows[0], self._legal([shot]), contacts, False, results, trail
+        )
+        return trail[:ticks].copy()
+
+    def _refuse_if_over(self) -> None:
+        if self.terminated:
+            raise UserError("the game is over; start a new one")
+
+    def _refuse_if_shared(self, method: str) -> None:
+        if len(self._kinds) > 1:
+            raise UserError(f"{method} is for one player; several fire with shoot_together")
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {**export_progress(self._rows), "board": self.board.to_dict(), "players": self._kinds}
+        rails = heads(self._rows)["rules"]["cannons"]["side"][0, : len(self._kinds)]
+        return state | ({"format": 2, "one_rail": True} if len(set(rails)) < len(rails) else {})
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        refuse_other_format(state)
+        Game.__init__(self, Board.from_dict(state["board"]), state["players"])
+        import_progress(self._rows, state)
+        if state.get("one_rail"):  # It is from an environment whose players take turns.
+            rails = heads(self._rows)["rules"]["cannons"]["side"]
+            rails[:] = rails[0, 0]
+
+    def __repr__(self) -> str:
+        return f"<Game on {self.board.name!r}: score {self.score}, {self.balls_left} balls left>"

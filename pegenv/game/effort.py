@@ -1,0 +1,42 @@
+"""Counting how far an agent looks ahead: the previews that it asks for, and the shots that it plays out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+from pegenv.kernel.rules.preview import NO_LIMIT
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.storage import heads
+
+AIM_CONTACTS = 2  # A preview that is longer than a person's counts as a simulated shot.
+
+
+@dataclass
+class Effort:
+    previews: int = 0
+    simulations: int = 0
+
+
+_counted: ContextVar[Effort | None] = ContextVar("effort", default=None)
+
+
+@contextmanager
+def counting() -> Iterator[Effort]:
+    """Count every shot that this thread plays or tries meanwhile, on any game."""
+    token = _counted.set(effort := Effort())
+    try:
+        yield effort
+    finally:
+        _counted.reset(token)
+
+
+def count(rows: Array, tries: int = 1, contacts: int = NO_LIMIT, among: Array | slice = slice(None)) -> None:
+    """Note so many shots on each unfinished board, followed to their end or for some `contacts`."""
+    if (effort := _counted.get()) is None:
+        return
+    shots = tries * int((heads(rows)["progress"]["over"][among] == 0).sum())
+    if contacts != NO_LIMIT and contacts <= AIM_CONTACTS:
+        effort.previews += shots
+    else:
+        effort.simulations += shots

@@ -1,0 +1,111 @@
+"""A game's progress as named arrays, and its hash. Neither depends on how the kernel lays out memory."""
+
+import hashlib
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from pegenv.boards.packing import world_of
+from pegenv.kernel.rules.constants import COOLDOWN, ONE
+from pegenv.kernel.rules.kinds import TRAITS
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import MOTION, NO_MOTION
+from pegenv.kernel.storage import bodies_present, body_states, heads, set_bodies
+from pegenv.support.errors import UserError
+
+FORMAT = 2  # The newest that is read. A state has the oldest that can hold it.
+
+_BOARD_FIELDS = ("clock", "orange_left", "pickups_left", "clean", "over")
+_PLAYER_FIELDS = ("score", "coins", "balls_left", "free_balls", "streak", "won")
+_BODY_FIELDS = ("hp", "damaged_at", "marked_by")
+
+_HASHED_RULES = (
+    "width", "height", "drain", "gravity_x", "gravity_y", "max_speed", "wall_restitution", "grip",
+    "bucket_width", "bucket_speed", "volley", "arc", "quota", "players", "fixtures", "bodies",
+)  # fmt: skip
+_HASHED_CANNON = ("side", "radius", "launch_speed", "restitution", "punch", "mass")
+_HASHED_BODY = ("kind", "form", "x", "y", "x2", "y2", "radius", "orange", "money")
+_HASHED_FIXTURE = ("coins", "kick_x", "kick_y")
+_HASHED_MOTION = ("dx", "dy", "orbit", "turn", "period", "phase")
+# These count only where one is not at its default, so that a board of format 1 keeps its hash.
+_HASHED_EXTRAS = {
+    "rail_low": 0, "rail_span": ONE, "power_low": 0, "power_span": ONE, "aim_steps": 1, "clears_stuck": 0,
+    "random_orange": 0,
+}  # fmt: skip
+
+
+def export_progress(rows: Array) -> dict[str, Any]:
+    """All that play has changed, an array element for each row."""
+    head, states = heads(rows), body_states(rows)
+    players = head["progress"]["players"][:, : head["rules"]["players"].max()]
+    return {
+        "format": 1,
+        **{field: head["progress"][field].copy() for field in _BOARD_FIELDS},
+        **{field: players[field].copy() for field in _PLAYER_FIELDS},
+        **{field: states[field].copy() for field in _BODY_FIELDS},
+        "gone": (~bodies_present(rows)).astype(np.int8),
+    }
+
+
+def refuse_other_format(state: Any) -> None:
+    found = state.get("format") if isinstance(state, Mapping) else None
+    if isinstance(found, np.ndarray) and found.ndim == 0:  # As numpy.load gives a number back.
+        found = found.item()
+    if not isinstance(found, Integral) or int(found) < 1:
+        raise UserError("this is not a saved state; pass what get_state returned")
+    if int(found) > FORMAT:
+        raise UserError(f"this state has format {found}; upgrade pegenv, which reads up to {FORMAT}")
+
+
+def import_progress(rows: Array, state: Mapping[str, Any]) -> None:
+    """Puts exported progress on rows that hold new games of the same boards."""
+    progress = heads(rows)["progress"]
+    for field in _BOARD_FIELDS:
+        progress[field] = state[field]
+    for field in _PLAYER_FIELDS:
+        progress["players"][field][:, : np.shape(state[field])[1]] = state[field]
+    players = progress["players"]
+    out_of_balls = ~(players["balls_left"] > 0).any(axis=1)
+    counters = [progress[field] for field in _BOARD_FIELDS] + [players[field] for field in _PLAYER_FIELDS]
+    if any((counter < 0).any() for counter in counters) or (out_of_balls > progress["over"]).any():
+        raise UserError("its counters are impossible")
+    states = body_states(rows)
+    for field in _BODY_FIELDS:
+        states[field] = state[field]
+    set_bodies(rows, states, np.broadcast_to(np.equal(state["gone"], 0), states.shape))
+
+
+def hash_game(row: Array) -> int:
+    world = world_of(row)
+    rules, progress = world.rules, world.progress
+    states = world.states[: rules.bodies]
+    present = bodies_present(row[None])[0]
+    cooldown = np.maximum(0, states["damaged_at"] + COOLDOWN - progress.clock)
+    movers = np.flatnonzero(world.motion_of[: rules.movers_end] != NO_MOTION)
+    has_own_path = TRAITS["moves"][world.bodies["kind"][movers]]
+    own_paths, with_motion = np.zeros(rules.fixtures, MOTION), movers[~has_own_path]
+    own_paths[movers[has_own_path]] = world.motions[world.motion_of[movers[has_own_path]]]
+    columns = [
+        [rules[field] for field in _HASHED_RULES],
+        *(rules.cannons[field][: rules.players] for field in _HASHED_CANNON),
+        *(world.bodies[field][: rules.bodies] for field in _HASHED_BODY),
+        *(world.fixtures[field][: rules.fixtures] for field in _HASHED_FIXTURE),
+        *(own_paths[field] for field in _HASHED_MOTION),
+        [progress.clock],
+        *(progress.players[field][: rules.players] for field in _PLAYER_FIELDS),
+        present,
+        states["hp"] * present,
+        cooldown * present,
+    ]
+    if len(with_motion) or any(rules[field] != default for field, default in _HASHED_EXTRAS.items()):
+        motions = world.motions[world.motion_of[with_motion]]
+        columns += [
+            [rules[field] for field in _HASHED_EXTRAS],
+            np.flatnonzero(states["never_orange"]),
+            with_motion,
+        ]
+        columns += [motions[field] for field in ("path", "x", "y", *_HASHED_MOTION)]
+    numbers = np.concatenate(columns).astype("<i8")
+    return int.from_bytes(hashlib.blake2b(numbers.tobytes(), digest_size=8).digest(), "little")

@@ -1,0 +1,135 @@
+"""Shots as users give them, and their results as users get them."""
+
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pegenv.game import effort
+from pegenv.kernel.entries import find_illegal_shot, knob_range, try_shots
+from pegenv.kernel.results import PREVIEW, RESULT
+from pegenv.kernel.rules.constants import ONE
+from pegenv.kernel.rules.preview import NO_LIMIT
+from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.world import NO_BODY
+from pegenv.kernel.storage import heads
+from pegenv.kernel.threads import ThreadPool
+from pegenv.support.errors import UserError
+from pegenv.support.tables import as_array, checked_integer, refuse_too_many
+
+KNOBS = ("rail_t", "aim", "power", "wait")
+SHOT_BYTES = 8 * len(KNOBS)
+MAX_PREVIEW_CONTACTS = 1000
+_NO_RESULTS, _NO_PREVIEWS = np.zeros((0, 0, 0), RESULT), np.zeros((0, 0), PREVIEW)
+_NOTHING_SEEN = np.zeros((), PREVIEW)
+_NOTHING_SEEN["body"] = NO_BODY
+
+Count = TypeVar("Count")
+Flag = TypeVar("Flag")
+
+
+class ShotResult(NamedTuple, Generic[Count, Flag]):
+    """What a shot did: `ShotResult[int, bool]` from `shoot`, and arrays of those from `simulate`."""
+
+    reward: Count
+    ticks: Count
+    pegs_cleared: Count
+    caught: Count
+    """How many of its balls the bucket caught."""
+    balls_left: Count
+    streak: Count
+    coins: Count
+    """The game's total."""
+    orange_cleared: Count
+    pickups: Count
+    """How many it collected."""
+    score: Count
+    """The game's total."""
+    terminated: Flag
+    won: Flag
+
+
+class Previews(NamedTuple):
+    """Where aim previews lead, an array element for each shot."""
+
+    ticks: Array
+    """The preview's length."""
+    body: Array
+    """The first body that the ball touches, as an index into `board.bodies`, or -1."""
+    pickups: Array
+    """How many it collects on the way."""
+    orange: Array
+    """Whether that first body is an orange peg."""
+
+
+def as_integers(shots: ArrayLike, shape: tuple[int | str, ...], result_bytes: int = RESULT.itemsize) -> Array:
+    """`shots` as an array that the kernel can take. `shape` lacks the knobs' axis; a name is any size."""
+    try:
+        array = as_array(shots)
+    except ValueError:
+        raise UserError(
+            "shots must all be (rail_t, aim, power), or all have a wait; these differ in length"
+        ) from None
+    sizes_differ = any(
+        isinstance(want, int) and want != got for want, got in zip(shape, array.shape, strict=False)
+    )
+    if array.ndim != len(shape) + 1 or sizes_differ or array.shape[-1] not in (3, 4):
+        wanted = ", ".join(map(str, shape))
+        raise UserError(
+            f"shots must have the shape ({wanted}, 3), not {array.shape}; a fourth column is the wait"
+        )
+    refuse_too_many(array.size // array.shape[-1], "shots with their results", SHOT_BYTES + result_bytes)
+    if array.dtype.kind == "u" and array.size and array.max() > ONE:
+        raise UserError(f"no knob of a shot goes above {ONE}, and one is {array.max()}")
+    if array.dtype.kind not in "iu" and array.size:
+        raise UserError(
+            f"a shot is three integers (rail_t, aim, power), and perhaps a wait, not {array.dtype} values"
+        )
+    return np.require(array, np.int64, ("C", "A", "W"))
+
+
+def refuse_illegal(rows: Array, shots: Array) -> None:
+    """`shots` is (boards, k, knobs)."""
+    arcs = np.ascontiguousarray(heads(rows)["rules"]["arc"])
+    if (at := find_illegal_shot(shots, arcs)) >= 0:
+        board, _, knob = np.unravel_index(at, shots.shape)
+        low, high = knob_range(int(knob), arcs[board])
+        raise UserError(f"{KNOBS[knob]} must be from {low} to {high}, not {shots.flat[at]}")
+
+
+def play(threads: ThreadPool, rows: Array, shots: Array) -> Array:
+    """RESULT records for (boards, k, players, knobs) shots. The rows are unchanged."""
+    boards, tries, players, knobs = shots.shape
+    refuse_illegal(rows, shots.reshape(boards, tries * players, knobs))
+    effort.count(rows, tries)
+    results = np.zeros((boards, tries, players), RESULT)
+    threads.run(try_shots, boards * tries, rows, np.arange(boards), shots, NO_LIMIT, results, _NO_PREVIEWS)
+    return results
+
+
+def checked_contacts(contacts: int) -> int:
+    return checked_integer("contacts", contacts, 1, MAX_PREVIEW_CONTACTS)
+
+
+def preview_records(
+    threads: ThreadPool, rows: Array, shots: Array, contacts: int, among: Array | None = None
+) -> Array:
+    """PREVIEW records for (boards, k, knobs) legal shots, on all the rows or on those numbered in `among`."""
+    boards = np.arange(len(rows)) if among is None else among
+    effort.count(rows, shots.shape[1], contacts, boards)
+    previews = np.empty(shots.shape[:2], PREVIEW)
+    previews[heads(rows)["progress"]["over"][boards] != 0] = _NOTHING_SEEN
+    threads.run(try_shots, previews.size, rows, boards, shots[:, :, None], contacts, _NO_RESULTS, previews)
+    return previews
+
+
+def preview(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Previews:
+    """Previews of (boards, k, knobs) shots."""
+    contacts = checked_contacts(contacts)
+    refuse_illegal(rows, shots)
+    previews = preview_records(threads, rows, shots, contacts)
+    return Previews(*(previews[field] for field in Previews._fields))
+
+
+def as_arrays(results: Array) -> ShotResult[Array, Array]:
+    return ShotResult._make([results[field] for field in ShotResult._fields])

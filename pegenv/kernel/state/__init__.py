@@ -1,0 +1,1 @@
+"""The records that hold a board and its game."""

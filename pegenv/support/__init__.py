@@ -1,0 +1,1 @@
+"""What any part may use: errors, files, tables of keys and Ctrl-C."""

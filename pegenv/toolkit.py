@@ -1,0 +1,54 @@
+"""What a package that adds agents or commands to pegenv may use."""
+
+from pegenv.cli.common import JsonFlag, err, print_json, say, tell
+from pegenv.cli.endings import stop_if_interrupted
+from pegenv.cli.sources import resolve_boards
+from pegenv.envs.planning import BatchView
+from pegenv.envs.task.plug_ins import is_import_path
+from pegenv.envs.task.vary import read_ranges
+from pegenv.envs.vector import PegVectorEnv
+from pegenv.evaluation.evaluate import env_id_for, has_splits
+from pegenv.evaluation.games import game_seeds, quota_met
+from pegenv.game.shots import ShotResult
+from pegenv.levels.presets import preset_name
+from pegenv.sb3_agent import ModelAgent
+from pegenv.support.errors import UserError, quote, require_extra, suggest
+from pegenv.support.files import atomic_path, command_line, read_table, refuse_newer_format, write_atomically
+from pegenv.support.interrupts import saving
+from pegenv.support.tables import NotTruthValue, Table, Word, validate, within
+
+__all__ = [
+    "BatchView",
+    "JsonFlag",
+    "ModelAgent",
+    "NotTruthValue",
+    "PegVectorEnv",
+    "ShotResult",
+    "Table",
+    "UserError",
+    "Word",
+    "atomic_path",
+    "command_line",
+    "env_id_for",
+    "err",
+    "game_seeds",
+    "has_splits",
+    "is_import_path",
+    "preset_name",
+    "print_json",
+    "quota_met",
+    "quote",
+    "read_ranges",
+    "read_table",
+    "refuse_newer_format",
+    "require_extra",
+    "resolve_boards",
+    "saving",
+    "say",
+    "stop_if_interrupted",
+    "suggest",
+    "tell",
+    "validate",
+    "within",
+    "write_atomically",
+]
