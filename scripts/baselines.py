@@ -1,27 +1,28 @@
-"""Train every recipe, measure every agent, and write docs/baselines.md.
+"""Train recipes, measure them and other agents, and write their rows in docs/baselines.md.
 
-Runs and measurements are kept in a folder and used again, so the script can be stopped and restarted.
-Delete the folder after a change to the rules, the levels or the agents.
+python scripts/baselines.py [NAME...]       recipes or agents, by default all; the other rows are kept
+
+Runs are kept in a folder and used again, so the script can be stopped and restarted. Delete the folder after
+a change to the rules, the levels or the recipes.
 """
 
 import argparse
 import itertools
-import json
 import re
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pegenv_agents.policies.archive import Archive, load_archive
+from pegenv_agents.policies.recipe import Recipe
 from pegenv_agents.scripted.search import shot_values
 from pegenv_agents.scripted.simple import ShotAgent
 from pegenv_agents.training.command import train_in_view
-from pegenv_agents.training.recipe_files import load_recipe
+from pegenv_agents.training.recipe_files import built_in_recipes, load_recipe, playing
 from pegenv_agents.training.run_folder import CHECKPOINT_FILE, locked
-from speed.measuring import processor
+from standings import with_rows
 
-from pegenv.cli.common import err
 from pegenv.cli.endings import clean_endings
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation.evaluate import evaluate
@@ -31,54 +32,30 @@ from pegenv.support.files import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
 GAMES = 2000
-ENVS = {"Classic": "pegenv/Classic-v0", "Siege": "pegenv/Siege-v0"}
+TASKS: dict[str, dict[str, Any]] = {
+    "classic": {"env_id": "pegenv/Classic-v0"},
+    "siege": {"env_id": "pegenv/Siege-v0"},
+    "arcade": {"env_id": "pegenv/Arcade-v1"},
+    "scarce": {"env_id": "pegenv/Classic-v0", "vary": {"balls": 5}},
+    "shaky": {"env_id": "pegenv/Classic-v0", "noise": 1},
+    "windmill": {"board": ROOT / "configs" / "boards" / "windmill.toml"},
+}
+FAMILIES = list(TASKS)[:2]
 AGENTS = [
+    "board-blind",
     *(f"search:shots={shots}" for shots in (8, 64, 128, 256)),
     *("search:objective=win", "planner:objective=win"),
 ]
-RECIPES = [
-    "general",
-    "siege",
-    "continuous",
-    "ppo-lanes",
-    "ppo-pegs",
-    "ppo-image",
-    "ppo-bins",
-    "dqn",
-    "distil",
-]
-RUNS = [*itertools.product(("generalist", "best"), range(3)), *((recipe, 0) for recipe in RECIPES)]
-
-PAGE = """\
-# Baselines
-
-`python scripts/baselines.py` trains the recipes, measures them and writes this page.
-
-Each cell is {games:,} games on levels of the test split, the same levels for every agent, as played by
-`pegenv eval AGENT --env ID --games {games}`. Brackets hold 95% intervals: Wilson's for wins, and the normal
-one for scores. They cover the choice of levels, not the luck of a training run; the seeds of `generalist`
-and `best` show that.
-
-## Search budgets, and a floor
-
-[The benchmark](benchmark.md) has the built-in agents as they come. These rows show what their
-[options](agents.md) change, and what a list of shots does without looking at the board.
-
-{agents}
-
-The board-blind policy is the best fixed list of shots that a greedy search found, for each family apart:
-at each turn, the one of {candidates} random shots that does most toward winning {boards:,} training levels.
-
-## Recipes
-
-Each is `pegenv train RECIPE --seed SEED --out DIR`; [training.md](training.md) describes them. `generalist`
-and `general`, which is the built-in `ppo`, train on both families, `siege` on Siege, and the rest on Classic.
-For those, the other family's columns show how far an agent carries over. None simulates a shot as it plays.
-
-Training time is process CPU time, validation included, with torch on one thread ({processor}).
-
-{recipes}
-"""
+# Each run's recipe, what it plays in place of the recipe's own, its seeds, and the tasks that it is judged on.
+RUNS = {
+    "previews": ("previews", {}, 3, list(TASKS)),
+    "previews --env arcade": ("previews", {"env_id": "pegenv/Arcade-v1"}, 3, ["arcade"]),
+    "previews --board windmill": ("previews", {"boards": [str(TASKS["windmill"]["board"])]}, 3, ["windmill"]),
+    "best": ("best", {}, 1, list(TASKS)),
+    "best --env arcade": ("best", {"env_id": "pegenv/Arcade-v1"}, 1, ["arcade"]),
+    "generalist": ("generalist", {}, 3, list(TASKS)),
+}
+RUNS |= {name: (name, {}, 1, FAMILIES) for name in built_in_recipes() if name not in RUNS}
 
 
 class BoardBlind(ShotAgent):
@@ -107,73 +84,49 @@ class BoardBlind(ShotAgent):
         return np.tile(next(self.shots), (envs.num_envs, 1))
 
 
-def finished_run(name: str, seed: int, folder: Path, may_train: bool) -> Archive | None:
+def finished_run(recipe: Recipe, folder: Path) -> Archive:
     """The run's final state, after whatever training it still needs."""
-    recipe, path = load_recipe(name, [f"seed={seed}"]), folder / CHECKPOINT_FILE
-    state = load_archive(path) if path.exists() else None
+    state = load_archive(folder / CHECKPOINT_FILE) if (folder / CHECKPOINT_FILE).exists() else None
     if state and state.recipe != recipe:
-        raise UserError(f"{folder} was trained from an older form of the recipe {name}; delete it")
+        raise UserError(f"{folder} was trained from an older form of its recipe; delete it")
     if state and state.steps >= recipe.steps:
         return state
-    err.print(f"{'Training' if may_train else 'Leaving out'} {name}, seed {seed}")
-    if not may_train:
-        return None
     with locked(folder):
         return train_in_view(recipe, folder, state)
 
 
-def cells(agent: str | None, record: Path) -> Iterator[str]:
-    """An agent's wins and score on each family, measured unless `record` has them. None is board-blind."""
-    results = json.loads(record.read_text()) if record.exists() else {}
-    for env_id in ENVS.values():
-        if env_id not in results:
-            err.print(f"Measuring {record} on {env_id}")
-            results[env_id] = evaluate(agent or BoardBlind(env_id), env_id, GAMES, batch_size=GAMES).to_dict()
-            write_atomically(record, json.dumps(results, indent=2))
-        result = results[env_id]
-        yield f"{result['win_rate']:.1%} ({100 * result['ci_low']:.1f}-{100 * result['ci_high']:.1f})"
-        yield f"{result['mean_score']:,.0f} (±{result['score_high'] - result['mean_score']:,.0f})"
+def agent_row(name: str) -> list[str]:
+    row = [f"`{name}`"]
+    for env_id in (TASKS[family]["env_id"] for family in FAMILIES):
+        agent = BoardBlind(env_id) if name == "board-blind" else name
+        result = evaluate(agent, env_id, GAMES, batch_size=GAMES)
+        row += [f"{100 * result.win_rate.value:.1f}", f"{result.mean_score.value:,.0f}"]
+    return row
 
 
-def agent_rows(folder: Path) -> Iterator[list[str]]:
-    yield ["board-blind", *cells(None, folder / "agents" / "board-blind.json")]
-    for spec in AGENTS:
-        record = folder / "agents" / f"{re.sub(r'[:=,]', '-', spec)}.json"
-        yield [f"`{spec}`", *cells(spec, record)]
-
-
-def recipe_rows(folder: Path, may_train: bool) -> Iterator[list[str]]:
-    for name, seed in RUNS:
-        run = folder / f"{name}-{seed}"
-        if state := finished_run(name, seed, run, may_train):
-            effort = [str(seed), f"{state.steps / 1e6:.1f}M", f"{state.cpu_seconds / 60:.1f} min"]
-            yield [f"`{name}`", *effort, *cells(str(run), run / "test.json")]
-
-
-def table(headings: list[str], rows: Iterator[list[str]]) -> str:
-    headings = [*headings, *(f"{family} {measure}" for family in ENVS for measure in ("wins", "score"))]
-    lines = [headings, ["---", *["--:"] * (len(headings) - 1)], *rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def recipe_row(name: str, runs: Path) -> list[str]:
+    """Each cell lists the seeds, in their order."""
+    config, played, seeds, tasks = RUNS[name]
+    columns: list[list[str]] = []
+    for seed in range(seeds):
+        recipe = playing(load_recipe(config, [f"seed={seed}"]), played.get("env_id"), played.get("boards"))
+        state = finished_run(recipe, folder := runs / f"{re.sub('[ -]+', '-', name)}-{seed}")
+        wins = {task: evaluate(folder, games=GAMES, **TASKS[task]).win_rate.value for task in tasks}
+        columns.append([f"{state.cpu_seconds:.0f}", *(f"{100 * wins[task]:.1f}" for task in tasks)])
+    cells = dict(zip(["seconds", *tasks], map(", ".join, zip(*columns, strict=True)), strict=True))
+    return [f"`{name}`", f"{recipe.steps:,}", *(cells.get(key, "-") for key in ["seconds", *TASKS])]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", default=[*RUNS, *AGENTS])
     parser.add_argument("--runs", type=Path, default=ROOT / "runs" / "baselines", help="the folder of runs")
     parser.add_argument("--page", type=Path, default=ROOT / "docs" / "baselines.md")
-    parser.add_argument("--no-training", action="store_true", help="leave out the unfinished runs")
     options = parser.parse_args()
-    recipes = table(
-        ["Recipe", "Seed", "Steps", "Training"], recipe_rows(options.runs, not options.no_training)
-    )
-    page = PAGE.format(
-        games=GAMES,
-        agents=table(["Agent"], agent_rows(options.runs)),
-        recipes=recipes,
-        boards=BoardBlind.BOARDS,
-        candidates=BoardBlind.CANDIDATES,
-        processor=processor(),
-    )
-    write_atomically(options.page, page)
+    for name in options.names:
+        row = {"Recipes": recipe_row(name, options.runs)} if name in RUNS else {"Search": agent_row(name)}
+        write_atomically(options.page, with_rows(options.page.read_text(encoding="utf-8"), row))
+        print(*row.values())
 
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ from pegenv.cli.endings import clean_endings
 from pegenv.evaluation.evaluate import evaluate
 from pegenv.support.files import command_line
 
-STEPS = 450_000
 ROOT = Path(__file__).resolve().parents[1]
 BOARD, DIFFICULTY = ROOT / "configs" / "boards" / "windmill.toml", 45
 CURRICULUM = ROOT / "examples" / "mutating_boards.py"
@@ -38,13 +37,13 @@ def command(*arguments: object) -> None:
 
 
 def compare(run: Path, games: int) -> None:
-    agents = {**BASELINES, str(run): "has just been trained, and simulates nothing"}
+    agents = {**BASELINES, str(run): "has just been trained; sees aim previews, and simulates nothing"}
     table = Table("Agent", "What it does", box=box.SIMPLE_HEAD)
     for heading in ("Wins", "95% interval", "Score"):
         table.add_column(heading, justify="right", no_wrap=True)
     with progress_bar("Playing", games * len(agents)) as advance:
         for agent, description in agents.items():
-            result = evaluate(agent, games=games, progress=advance)
+            result = evaluate(agent, games=games, board=BOARD, progress=advance)
             wins, score = result.win_rate, result.mean_score.value
             interval = f"{wins.low:.1%} to {wins.high:.1%}"
             table.add_row(plain(agent), description, f"{wins.value:.1%}", interval, f"{score:,.0f}")
@@ -58,17 +57,17 @@ def unused_folder() -> Path:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=STEPS, help="shots to train for")
+    parser.add_argument("--steps", type=int, help="shots to train for, instead of the recipe's")
     parser.add_argument("--games", type=int, default=2000, help="games for each measurement")
     options = parser.parse_args()
     run = unused_folder()
 
-    out.rule("1. Train an agent, and judge it on levels that it has never seen")
-    command("train", "ppo-lanes", "--out", run, "--steps", options.steps)
-    compare(run, options.games)
+    out.rule("1. Train an agent on a drawn board, and judge it")
+    board, tuned = os.path.relpath(BOARD), run / "tuned.toml"
+    command("train", "--board", board, "--out", run, *(("--steps", options.steps) if options.steps else ()))
+    compare(run, options.games // 4)
 
     out.rule("2. Rate a board, and tune it")
-    board, tuned = os.path.relpath(BOARD), run / "tuned.toml"
     command("rate", board, "--games", options.games // 4, "--report", run / "report.html")
     command("tune", board, "--difficulty", DIFFICULTY, "--games", options.games, "--out", tuned)
 

@@ -15,10 +15,6 @@ from pegenv.evaluation.tasks import TASKS
 from pegenv.support.files import write_atomically
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmark.md"
-HEADINGS = {
-    "Wins": ["agent", "previews", "simulated", "overall", *TASKS],
-    "Scores": ["agent", *TASKS],
-}
 
 
 def cells(standing: Standing) -> dict[str, list[str]]:
@@ -32,13 +28,12 @@ def cells(standing: Standing) -> dict[str, list[str]]:
 
 
 def with_rows(page: str, rows: dict[str, list[str]]) -> str:
-    """Each row in place of its agent's in the table under its heading, or else last."""
+    """Each row in the table under its heading: in place of one with the same first cell, or else last."""
     for title, row in rows.items():
-        table = re.search(rf"(?ms)^### {title}$.*?^((?:\|[^\n]*\n)+)", page)
-        assert table, f"{PAGE} has no table under {title}"
-        old = [line.strip("| ").split(" | ") for line in table[1].splitlines()[2:]]
-        by_agent = {each[0]: each for each in (*old, row)}
-        lines = [HEADINGS[title], ["---", *["--:"] * (len(row) - 1)], *by_agent.values()]
+        table = re.search(rf"(?ms)^#+ {title}$.*?^((?:\|[^\n]*\n)+)", page)
+        assert table, f"the page has no table under {title}"
+        old = [line.strip("| ").split(" | ") for line in table[1].splitlines()]
+        lines = {each[0]: each for each in (*old, row)}.values()
         text = "".join(f"| {' | '.join(line)} |\n" for line in lines)
         page = page[: table.start(1)] + text + page[table.end(1) :]
     return page
