@@ -46,7 +46,7 @@ AGENTS = [
     *(f"search:shots={shots}" for shots in (8, 64, 128, 256)),
     *("search:objective=win", "planner:objective=win"),
 ]
-# Each run's recipe, what it plays in place of the recipe's own, its seeds, and the tasks that it is judged on.
+# Each run's recipe, what it plays instead of the recipe's own, its seeds, and the tasks that judge it.
 RUNS = {
     "previews": ("previews", {}, 3, list(TASKS)),
     "previews --env arcade": ("previews", {"env_id": "pegenv/Arcade-v1"}, 3, ["arcade"]),
