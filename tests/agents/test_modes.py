@@ -32,7 +32,8 @@ def test_a_built_in_agent_plays_only_in_its_own_action_mode(name):
     agent = load_agent(name)
     for modes in ACTIONS[:5]:
         if modes.items() <= agent.env_kwargs.items():
-            assert act(agent, **modes).shape == (2, 3)
+            seen = agent.env_kwargs.get("obs_mode", "features")
+            assert act(agent, **modes, obs_mode=seen).shape == (2, 3)
         else:
             with pytest.raises(ValueError, match=r"needs .*action_mode=.*\*\*agent.env_kwargs"):
                 act(agent, **modes)

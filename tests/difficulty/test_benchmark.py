@@ -7,8 +7,8 @@ from pathlib import Path
 import gymnasium as gym
 import numpy as np
 import pytest
-from pegenv_agents.policies.archive import Archive, load_archive
-from pegenv_agents.policies.trained import SHIPPED
+from pegenv_agents.policies.archive import Archive
+from pegenv_agents.policies.trained import archive_of
 from pegenv_agents.training.run_folder import recipe_text
 
 import pegenv
@@ -142,7 +142,7 @@ def test_an_observations_previews_are_counted():
 
 def test_run_folders_of_one_recipe_are_seeds(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shipped = load_archive(SHIPPED)
+    shipped = archive_of("ppo")
     changes = {
         "run-0": {"seed": 0},
         "run-1": {"seed": 1},

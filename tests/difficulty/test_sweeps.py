@@ -208,7 +208,7 @@ def test_every_built_in_agent_is_known_again_by_another_process():
     code = (
         "from pegenv.evaluation.agent import built_in_agents\n"
         "from pegenv.difficulty.reuse import fingerprint\n"
-        "from pegenv.difficulty.players import gather_players\n"
+        "from pegenv.evaluation.lineup import gather_players\n"
         "from pegenv.difficulty.sampling import Sampling\n"
         "print(fingerprint(gather_players(built_in_agents()), Sampling()))"
     )
