@@ -9,6 +9,7 @@ from pegenv.envs.task.vary import read_ranges
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation.evaluate import env_id_for, has_splits
 from pegenv.evaluation.games import game_seeds, quota_met
+from pegenv.evaluation.halving import keep_best, successive_halving
 from pegenv.game.shots import ShotResult
 from pegenv.levels.presets import preset_name
 from pegenv.sb3_agent import ModelAgent
@@ -34,6 +35,7 @@ __all__ = [
     "game_seeds",
     "has_splits",
     "is_import_path",
+    "keep_best",
     "preset_name",
     "print_json",
     "quota_met",
@@ -46,6 +48,7 @@ __all__ = [
     "saving",
     "say",
     "stop_if_interrupted",
+    "successive_halving",
     "suggest",
     "tell",
     "validate",

@@ -5,9 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from pegenv.toolkit import PegVectorEnv, quota_met
+from pegenv.toolkit import PegVectorEnv, quota_met, successive_halving
 
-from ..scripted.halving import successive_halving
 from ..scripted.search import ANY_PEG, BALL, ORANGE_PEG, ORANGE_PEG_UNDER_QUOTA, PICKUP, WHOLE_QUOTA, WIN
 from ..scripted.simple import ShotAgent, best_shots
 from .foresight import Foresight

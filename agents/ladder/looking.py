@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from pegenv.toolkit import BatchView
+from pegenv.toolkit import BatchView, keep_best
 
-from ..scripted.halving import keep_best
 from .foresight import Foresight
 
 USUAL_SIDE = 900  # pixels

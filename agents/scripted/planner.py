@@ -9,9 +9,8 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from pegenv.toolkit import PegVectorEnv
+from pegenv.toolkit import PegVectorEnv, keep_best, successive_halving
 
-from .halving import keep_best, successive_halving
 from .heuristic import ScoreHeuristic
 from .search import Objective, shot_values
 from .simple import ShotAgent, best_shots

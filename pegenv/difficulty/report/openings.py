@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ from pegenv.difficulty.sampling import Sampling
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation.agent import Agent, env_kwargs_of, load_agent
 from pegenv.evaluation.games import game_seeds, make_envs, quota_met, shot_noise_of
+from pegenv.evaluation.halving import successive_halving
 
 COPIES = 16  # of the board, each with its own deal of orange pegs and its own noise
 SHOTS_A_COPY = 128
-ROUNDS = ((96, 1), (16, 8))  # the shots kept, and how often each is then played on each copy
+KEPT, REPEATS = (96, 16), (1, 8)  # the shots of later rounds, and how often each is played on each copy
 OPENINGS = 3
 STREAM = 100  # of seeds that no rated game has
 
@@ -35,18 +37,21 @@ def best_openings(board: Board, player: Agent, sampling: Sampling) -> list[Openi
     envs = make_envs(load_agent("random"), COPIES, board=board, noise=noise, num_threads=sampling.num_threads)
     with closing(envs):
         envs.reset(seed=game_seeds(sampling.seed, COPIES, stream=STREAM).tolist())
-        tried = envs.random_shots(SHOTS_A_COPY)
-        shots, worth = tried.reshape(-1, 3), np.add(*_outcomes(envs, tried, 0)).ravel()
-        for stream, (kept, repeats) in enumerate(ROUNDS, 1):
-            shots = shots[np.argsort(-worth, kind="stable")[:kept]]
-            worth = np.add(*_means(envs, shots, repeats, stream))
-        shots = shots[np.argsort(-worth, kind="stable")]
+        tried = envs.random_shots(SHOTS_A_COPY).reshape(1, -1, 3)
+        shots = successive_halving(tried, (tried.shape[1], *KEPT), partial(_worth, envs), winners=KEPT[-1])[0]
         # The best of many was also lucky, so the figures come from fresh tries.
-        progress, wins = _means(envs, shots, ROUNDS[-1][1], len(ROUNDS) + 1)
+        progress, wins = _means(envs, shots, REPEATS[-1], len(KEPT) + 1)
         touched = envs.preview(np.tile(shots, (COPIES, 1, 1)), 1).body[0]
     firsts = np.sort(np.unique(touched, return_index=True)[1])[:OPENINGS]
     found = [Opening(tuple(shots[at].tolist()), float(progress[at]), float(wins[at])) for at in firsts]
     return sorted((each for each in found if each.progress), key=lambda each: -each.progress - each.wins)
+
+
+def _worth(envs: PegVectorEnv, shots: np.ndarray, number: int) -> np.ndarray:
+    """Summed over a round's tries. In the first, each shot has one, on its own copy."""
+    if not number:
+        return np.add(*_outcomes(envs, shots.reshape(COPIES, -1, 3), 0)).reshape(1, -1)
+    return COPIES * REPEATS[number - 1] * np.add(*_means(envs, shots[0], REPEATS[number - 1], number))[None]
 
 
 def _means(envs: PegVectorEnv, shots: np.ndarray, repeats: int, stream: int) -> tuple[np.ndarray, np.ndarray]:

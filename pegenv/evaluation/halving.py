@@ -18,12 +18,13 @@ def successive_halving(
     rounds: Sequence[int],
     value_of: Callable[[np.ndarray, int], np.ndarray],
     totals: np.ndarray | float = 0.0,
+    winners: int = 1,
 ) -> np.ndarray:
-    """Each board's winner among `rounds[0]` shots, as (boards, 1, knobs), after `sum(rounds)` tries.
+    """Each board's `winners` among `rounds[0]` shots, best first, after `sum(rounds)` tries.
 
     In each round `value_of(shots, round)` tries the remaining shots with fresh noise, and those with the best
     `totals` go on to the next. A shot that only works when it is played perfectly does not last.
     """
-    for number, kept in enumerate((*rounds[1:], 1)):
+    for number, kept in enumerate((*rounds[1:], winners)):
         shots, totals = keep_best(shots, totals + value_of(shots, number), kept)
     return shots
