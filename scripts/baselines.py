@@ -47,7 +47,7 @@ AGENTS = [
     *("search:objective=win", "planner:objective=win"),
 ]
 # Each run's recipe, what it plays instead of the recipe's own, its seeds, and the tasks that judge it.
-RUNS = {
+RUNS: dict[str, tuple[str, dict[str, Any], int, list[str]]] = {
     "previews": ("previews", {}, 3, list(TASKS)),
     "previews --env arcade": ("previews", {"env_id": "pegenv/Arcade-v1"}, 3, ["arcade"]),
     "previews --board windmill": ("previews", {"boards": [str(TASKS["windmill"]["board"])]}, 3, ["windmill"]),
