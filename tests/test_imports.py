@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[1]
 # From the bottom up. A module may import from its own floor and from those below.
 FLOORS = [
     {"support", "_version"},
+    {"kernel.compiler"},
     {"kernel.state"},
     {"kernel"},
     {"boards"},

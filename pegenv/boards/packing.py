@@ -13,42 +13,40 @@ from pegenv.boards.motion import MOTION_KEYS
 from pegenv.boards.records import PACKED, records_of
 from pegenv.boards.settings import Settings
 from pegenv.boards.units import sub_units
-from pegenv.kernel.entries import deal_in_first_slot, start_and_save
+from pegenv.kernel.entries import deal_in_first_slot, load_in_first_slot, start_and_save
 from pegenv.kernel.rules.building import set_gravity
 from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array, Record
+from pegenv.kernel.state.storage import Counts, Rows, row_sizes
 from pegenv.kernel.state.world import (
     BODY,
-    MAX_BODIES,
+    HEAD,
     NO_MOTION,
     NO_QUOTA,
     RULES,
-    WORLD,
     Rules,
     Shape,
     Side,
     World,
 )
-from pegenv.kernel.storage import load_board, row_size
 
 _LENGTHS = ("width", "height", "max_speed", "bucket_width", "bucket_speed")
 _COUNTS = ("wall_restitution", "grip", "balls", "free_balls", "volley", "aim_steps", "random_orange")
 _PLAYED = [key for key in Settings.model_fields if key not in ("format", "name", "biome", "waive")]
 _SETTINGS_OF = operator.attrgetter(*_PLAYED)
-# A world with its rules and bodies as plain bytes, which numpy copies whole and not field by field.
-_AS_BYTES = {"rules": (np.void, RULES.itemsize), "bodies": (f"V{BODY.itemsize}", MAX_BODIES)}
-_FIELDS = np.dtype([(name, _AS_BYTES.get(name, WORLD[name])) for name in WORLD.names or ()])
+# Numpy copies plain bytes whole, and records field by field.
+_BODY_BYTES, _RULES_END = np.dtype((np.void, BODY.itemsize)), HEAD["level"].itemsize + RULES.itemsize
 
 
-def pack(board: Board, balls: Sequence[str] = ()) -> Array:
-    """The row of a new game. `balls` gives each player's kind; by default one player has the board's."""
+def pack(board: Board, balls: Sequence[str] = ()) -> Rows:
+    """A new game. `balls` gives each player's kind; by default one player has the board's."""
     workspace = own_workspace()
-    row = np.zeros(row_size(*put_board(workspace["slots"]["world"][0, 0], board, balls)), np.uint8)
-    start_and_save(workspace, row)
-    return row
+    rows = Rows.blank(1, row_sizes(*put_board(workspace["slots"]["world"][0, 0], board, balls)))
+    start_and_save(workspace, rows.games)
+    return rows
 
 
 def dealt(board: Board, seed: int) -> Board:
@@ -59,41 +57,44 @@ def dealt(board: Board, seed: int) -> Board:
     world = workspace[0].slots[0].world
     put_board(world, board)
     deal_in_first_slot(workspace, (seed + 2**63) % 2**64 - 2**63)
-    colours = world.bodies["orange"][len(board.fixtures) :].astype(bool).tolist()
+    colours = world.states["orange"][len(board.fixtures) :].astype(bool).tolist()
     pegs = [
         peg.model_copy(update={"orange": orange}) for peg, orange in zip(board.pegs, colours, strict=False)
     ]
     return board.replace(pegs=pegs, random_orange=0)
 
 
-def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> tuple[int, int, int, int]:
-    """Returns the counts that `row_size` takes."""
+def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> Counts:
+    """Into a world's state and its draft."""
     settings = _SETTINGS_OF(board)
     known = all(isinstance(kind, str) for kind in balls)  # Anything else is refused, and may not hash.
     rules = (_rules_of if known else _rules_of.__wrapped__)(settings, tuple(balls))
     packed, motion_records = zip(*records_of(board.bodies), strict=True) if board.bodies else ((), ())
     bodies, count, fixtures = np.frombuffer(b"".join(packed), PACKED), len(packed), len(board.fixtures)
-    fields, movers_end = world.view(_FIELDS), 0
+    draft, movers_end = world.draft, 0
     motions: dict[tuple[int, ...], int] = {}
-    fields["bodies"][:count] = bodies["body"]
-    states = fields["states"][:count]
-    states["hp"], states["never_orange"] = bodies["hp"], bodies["never_orange"] if board.random_orange else 0
+    draft.bodies.view(_BODY_BYTES)[:count] = bodies["body"]
+    states = world.states[:count]
+    states["hp"], states["orange"] = bodies["hp"], bodies["orange"]
     if fixtures:
-        world.fixtures[:fixtures] = [_fixture_record(fixture) for fixture in board.fixtures]
-    fields["motion_of"][:count] = NO_MOTION
+        draft.fixtures[:fixtures] = [_fixture_record(fixture) for fixture in board.fixtures]
+    draft.motion_of[:count] = NO_MOTION
     if any(motion_records):
         numbers = [motions.setdefault(each, len(motions)) if each else NO_MOTION for each in motion_records]
-        world.motion_of[:count], world.motions[: len(motions)] = numbers, list(motions)
+        draft.motion_of[:count], draft.motions[: len(motions)] = numbers, list(motions)
         movers_end = count - next(back for back, each in enumerate(reversed(motion_records)) if each)
-    fields["rules"] = _with_counts(rules, counts := (count, fixtures, movers_end, len(motions)))
+    counts = count, fixtures, movers_end, len(motions)
+    world.state_bytes[:_RULES_END] = _with_counts(rules, counts)
     return counts
 
 
 @functools.lru_cache(256)
-def _with_counts(settings: bytes, counts: tuple[int, int, int, int]) -> np.void:
-    rules = np.frombuffer(bytearray(settings), RULES)
+def _with_counts(settings: bytes, counts: Counts) -> Array:
+    """The bytes of a state, as far as the end of its rules."""
+    start = np.frombuffer(bytearray(settings.rjust(_RULES_END, b"\0")), np.uint8)
+    rules = start[-RULES.itemsize :].view(RULES)
     rules["bodies"], rules["fixtures"], rules["movers_end"], rules["motions"] = counts
-    return np.void(rules.tobytes())
+    return start
 
 
 @functools.lru_cache(256)
@@ -133,11 +134,10 @@ def _fixture_record(fixture: Fixture) -> tuple[int, ...]:
     return fixture.coins or 0, sub_units(fixture.kick_x or 0), sub_units(fixture.kick_y or 0)
 
 
-def world_of(row: Array) -> World:
-    """A row, spread out in this thread's workspace."""
-    slot = own_workspace()[0].slots[0]
-    load_board(slot, row)
-    return slot.world
+def world_of(rows: Rows, number: int = 0) -> World:
+    """A game in this thread's workspace, until the next kernel call and while the caller holds `rows`."""
+    load_in_first_slot(own_workspace(), rows.games, number)
+    return own_workspace()[0].slots[0].world
 
 
 def unpack(world: World, **labels: Any) -> Board:
@@ -154,8 +154,10 @@ def unpack(world: World, **labels: Any) -> Board:
     for entry, record in zip(fixtures, world.fixtures, strict=False):
         keys = {"coins": int(record.coins), "kick_x": record.kick_x / PIXEL, "kick_y": record.kick_y / PIXEL}
         entry |= _among(keys, FIXTURE_DEFAULTS[entry["kind"]])
-    for entry, hp in zip(pegs, world.states["hp"][rules.fixtures :].tolist(), strict=False):
-        entry["hp"] = hp
+    for entry, (_, hp, _, orange) in zip(
+        pegs, world.states[rules.fixtures : rules.bodies].tolist(), strict=True
+    ):
+        entry["hp"], entry["orange"] = hp, bool(orange)
     for entry, number in zip(bodies, world.motion_of[: rules.movers_end].tolist(), strict=False):
         entry |= {} if number == NO_MOTION else _motion_keys(entry["kind"], world.motions[number])
     objective = {} if rules.quota == NO_QUOTA else {"objective": "quota", "quota": int(rules.quota)}
@@ -165,7 +167,7 @@ def unpack(world: World, **labels: Any) -> Board:
 
 
 def _body_entry(
-    x: int, y: int, x2: int, y2: int, radius: int, kind: int, shape: int, *worth: int
+    x: int, y: int, x2: int, y2: int, radius: int, kind: int, shape: int, _: int, money: int
 ) -> dict[str, Any]:
     if shape == Shape.BAR:
         lengths = {"x": (x + x2) // 2, "y": (y + y2) // 2, "width": x2 - x, "height": y2 - y}
@@ -174,7 +176,7 @@ def _body_entry(
             {"x2": x2, "y2": y2} if shape == Shape.CAPSULE else {}
         )
     entry = {"kind": Kind(kind).name.lower(), "shape": Shape(shape).name.lower()}
-    peg_keys = {"orange": bool(worth[0]), "money": worth[1]} if Kind(kind).traits.is_peg else {}
+    peg_keys = {"money": money} if Kind(kind).traits.is_peg else {}
     return {**entry, **peg_keys, **{key: length / PIXEL for key, length in lengths.items()}}
 
 

@@ -13,7 +13,7 @@ from pegenv.kernel.rules.movers import Path
 from pegenv.kernel.state.records import record
 from pegenv.kernel.state.world import BODY, Shape
 
-PACKED = record(("body", (np.void, BODY.itemsize)), ("hp never_orange", np.int16))
+PACKED = record(("body", (np.void, BODY.itemsize)), ("hp orange", np.int16))
 _LAYOUT = struct.Struct("5i4b2h")
 
 Records: TypeAlias = tuple[bytes, tuple[int, ...] | None]  # A PACKED, and the fields of its MOTION.
@@ -27,7 +27,7 @@ def records_of(bodies: tuple[Any, ...]) -> list[Records]:
 
 
 def remember(body: Body) -> Records:
-    peg = (body.orange, body.money, body.hp, body.never_orange) if isinstance(body, Peg) else (0, 0, 0, 0)
+    peg = (body.never_orange, body.money, body.hp, body.orange) if isinstance(body, Peg) else (0, 0, 0, 0)
     shape = Shape.TILTED_BAR if body.is_tilted else Shape[body.shape.upper()]
     packed = _LAYOUT.pack(*_geometry(body), Kind[body.kind.upper()], shape, *peg)
     object.__setattr__(body, "_records", records := (packed, _motion_record(body) if body.moves else None))

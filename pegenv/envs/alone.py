@@ -13,5 +13,5 @@ def observe_game(game: Game, **keywords: Any) -> Any:
     """The first player's observation."""
     options = read_options({"board": game.board, **keywords})
     batch = Batch(options, 1, levels=levels_for(options, game._kinds))
-    batch.rows, batch.started, batch.arcs[0] = game._rows.copy(), True, game.arc
+    batch.rows, batch.started, batch.arcs[0] = game._rows[[0]], True, game.arc
     return batch.observation.one_by_one(observe(batch, batch.observation), [0])[0]

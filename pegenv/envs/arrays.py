@@ -18,8 +18,11 @@ from pegenv.kernel.rules.shot import begin_shot, play_ticks
 from pegenv.kernel.rules.sides import bucket_centre
 from pegenv.kernel.simd.workspace import balls_of, own_workspace
 from pegenv.kernel.state.records import Array, Record, record
+from pegenv.kernel.state.storage import (
+    Games,
+    load_game,
+)
 from pegenv.kernel.state.world import World
-from pegenv.kernel.storage import heads, load_board
 from pegenv.kernel.threads import NO_JOB, next_job
 
 
@@ -93,16 +96,16 @@ def read_only(array: Array) -> Array:
 
 
 def bodies_of(batch: Batch) -> Bodies:
-    table = np.zeros((batch.size, heads(batch.rows)["rules"]["bodies"].max()), _BODY)
-    batch.thread_pool.run(_fill_bodies, batch.size, batch.rows, table)
+    table = np.zeros((batch.size, batch.rows.heads["rules"]["bodies"].max()), _BODY)
+    batch.thread_pool.run(_fill_bodies, batch.size, batch.rows.games, table)
     return Bodies._make(read_only(table[field]) for field in _BODY.names or ())
 
 
 @entry
-def _fill_bodies(workspace: Array, cursor: Array, rows: Array, table: Array) -> None:
+def _fill_bodies(workspace: Array, cursor: Array, games: Games, table: Array) -> None:
     slot, board = workspace[0].slots[0], next_job(cursor, NO_JOB)
-    while board < len(rows):
-        load_board(slot, rows[board])
+    while board < len(games[0]):
+        load_game(slot.world, games, board)
         for index in range(slot.world.rules.bodies):
             _describe(slot.world, index, table[board, index])
         board = next_job(cursor, board)
@@ -115,19 +118,19 @@ def _describe(world: World, index: int, out: Record) -> None:
     out.dx, out.dy = (x2 - x) / (2 * PIXEL), (y2 - y) / (2 * PIXEL)
     out.shape_, out.kind, out.hp = body.form, body.kind, world.states[index].hp
     out.present, out.peg = is_present(world, index), index >= world.rules.fixtures
-    out.orange, out.moves = body.orange != 0, is_mover(world, index)
-    out.value = peg_value(body) if out.peg else wide(world.fixtures[index].coins)
+    out.orange, out.moves = world.states[index].orange != 0, is_mover(world, index)
+    out.value = peg_value(world, index) if out.peg else wide(world.fixtures[index].coins)
 
 
 def conditions_of(batch: Batch, player: int) -> Conditions:
-    head, buckets = heads(batch.rows), np.empty((2, batch.size), np.int64)
-    _find_buckets(own_workspace(), batch.rows, buckets)
+    head, buckets = batch.rows.heads, np.empty((2, batch.size), np.int64)
+    _find_buckets(own_workspace(), batch.rows.games, buckets)
     rules, lengths = head["rules"], ("width", "height", "gravity_x", "gravity_y", "bucket_width")
     arrays = {
         "level": batch.counters["level"].copy(),
         "turns": batch.counters["turns"].copy(),
         "clock": head["progress"]["clock"].copy(),
-        "launch_side": rules["cannons"]["side"][:, player].copy(),
+        "launch_side": rules["cannons"]["side"][:, player].astype(np.int64),
         "aim_steps": rules["aim_steps"].astype(np.int64),
         "bucket_centre": buckets[0] / PIXEL,
         "bucket_speed": (buckets[1] - buckets[0]) / PIXEL,
@@ -137,10 +140,10 @@ def conditions_of(batch: Batch, player: int) -> Conditions:
 
 
 @entry
-def _find_buckets(workspace: Array, rows: Array, centres: Array) -> None:
+def _find_buckets(workspace: Array, games: Games, centres: Array) -> None:
     slot = workspace[0].slots[0]
-    for board in range(len(rows)):
-        load_board(slot, rows[board])
+    for board in range(len(games[0])):
+        load_game(slot.world, games, board)
         for later in range(2):
             centres[later, board] = bucket_centre(slot.world.rules, slot.world.progress.clock + later)
 
@@ -149,7 +152,7 @@ def traces_of(batch: Batch, shots: Array, limit: int) -> Traces:
     """Of (boards, k, knobs) legal shots, up to a `limit` of contacts."""
     points, ticks = np.zeros((*shots.shape[:2], MAX_AGE, 2), np.int32), np.zeros(shots.shape[:2], np.int64)
     effort.count(batch.rows, shots.shape[1], limit)
-    batch.thread_pool.run(_trace, ticks.size, batch.rows, shots[:, :, None], limit, points, ticks)
+    batch.thread_pool.run(_trace, ticks.size, batch.rows.games, shots[:, :, None], limit, points, ticks)
     steps = np.minimum(np.arange(ticks.max(initial=0)), np.maximum(ticks, 1)[..., None] - 1)
     pairs = points.view(np.int64)[..., 0]  # A point as one number is gathered in one go.
     return Traces(np.take_along_axis(pairs, steps, 2)[..., None].view(np.int32), ticks)
@@ -157,12 +160,12 @@ def traces_of(batch: Batch, shots: Array, limit: int) -> Traces:
 
 @entry
 def _trace(
-    workspace: Array, cursor: Array, rows: Array, shots: Array, limit: int, points: Array, ticks: Array
+    workspace: Array, cursor: Array, games: Games, shots: Array, limit: int, points: Array, ticks: Array
 ) -> None:
     slot, job = workspace[0].slots[0], next_job(cursor, NO_JOB)
     while job < ticks.size:
         board, k = divmod(job, ticks.shape[1])
-        load_board(slot, rows[board])
+        load_game(slot.world, games, board)
         world, shot, balls = slot.world, slot.shot, balls_of(workspace[0], slot)
         goes_on, count = not world.progress.over, 0
         if goes_on:

@@ -39,7 +39,9 @@ from pegenv.kernel.compiler import NO_HANDLE
 from pegenv.kernel.results import RESULT
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.storage import heads
+from pegenv.kernel.state.storage import (
+    Rows,
+)
 from pegenv.kernel.threads import ThreadPool
 from pegenv.support.errors import UserError
 from pegenv.support.tables import MAX_BATCH_BYTES, checked_integer, refuse_too_many
@@ -63,7 +65,7 @@ class Batch:
         self.levels = levels or levels_for(options)
         self.adopt(options)
         self.observation = observation_for(options.obs_mode, options)
-        most = MAX_BATCH_BYTES // (self.levels.row_size + self.levels.players * self.observation.size)
+        most = MAX_BATCH_BYTES // (sum(self.levels.row_sizes) + self.levels.players * self.observation.size)
         self.size = checked_integer("num_envs", size, 1, most)
         self.thread_pool = ThreadPool(
             None if threads is None else checked_integer("num_threads", threads, 1, MAX_THREADS)
@@ -72,7 +74,7 @@ class Batch:
         self.actions = ACTIONS[options.action_mode](knobs, options.action_bins, options.preview_shots)
         self.note = TaskNote(options, self.actions.bins.tolist(), self.levels.given)
         vars(self.actions.space)["task"] = self.note
-        self.rows = np.zeros((self.size, self.levels.row_size), np.uint8)
+        self.rows = self.levels.blank_rows(self.size)
         self.counters = np.zeros(self.size, COUNTERS)
         self.arcs = np.full(self.size, knobs.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.levels.players, self.actions.knobs), np.int64)
@@ -82,9 +84,6 @@ class Batch:
         self._views = self.size * self.levels.players  # Each player sees each board.
         self._buffers = self._new_buffers(self.observation)
         self._one_result = np.empty(1, RESULT)
-        self._shoot, self._shoot_or_reset = (
-            np.full(self.size, order, np.int64) for order in (SHOOT, SHOOT_OR_RESET)
-        )
 
     def adopt(self, options: Options) -> None:
         """Takes on options that differ from the present ones in reward, noise or rendering."""
@@ -140,9 +139,10 @@ class Batch:
         return outcome
 
     def reset_alone(self, seed: int | None, level: int | None) -> Outcome:
-        """`reset` for a batch of one, from a checked seed. A `Game` on the old row keeps it."""
+        """`reset` for a batch of one, from a checked seed. A `Game` on the old rows keeps them."""
         order = self.levels.order(level)
-        self.rows = self.rows.copy()
+        rows = self.rows
+        self.rows = Rows(rows.states.copy(), rows.levels.copy() if rows.own else rows.levels, rows.own)
         return self._play(np.array([order])) if seed is None and self.started else self.reset(seed, level)
 
     def queue_levels(self, levels: Any, indices: Any) -> None:
@@ -160,7 +160,7 @@ class Batch:
         The boards in the mask `cut_short` count as finished.
         """
         effort.count(self.rows)
-        orders = self._shoot_or_reset if reset_finished else self._shoot
+        orders = np.full(self.size, SHOOT_OR_RESET if reset_finished else SHOOT, np.int64)
         if cut_short is not None:
             orders = np.where(cut_short, RESET if reset_finished else OBSERVE, orders)
         self.last_shots, play = shots, self._play if reset_finished else self.carry_out
@@ -177,8 +177,9 @@ class Batch:
         effort.count(self.rows)
         self.last_shots, buffer = shots, np.empty(self.observation.layout.size, np.uint8)
         advance_alone.unchecked(
-            own_workspace(), self._setup, NO_HANDLE, self.levels.library, self.rows, self.counters, self.arcs,
-            SHOOT, shots, self._one_result, self.observation.writer, (buffer, buffer.view(np.float32)),
+            own_workspace(), self._setup, NO_HANDLE, self.levels.library.games, self.rows.games, False,
+            self.counters, self.arcs, SHOOT, shots, self._one_result, self.observation.writer,
+            (buffer, buffer.view(np.float32)),
         )  # fmt: skip
         return buffer, _unpack_result(self._one_result)
 
@@ -195,9 +196,11 @@ class Batch:
     def _play(self, orders: Array, onto: Outcome | None = None) -> Outcome:
         """`carry_out`, for orders that may start games: on what is queued, or the user's generator makes."""
         self.levels.refuse_if_borrowed()
+        if not self.rows.own and not self.levels.shared_by(self.rows):
+            self.rows = self.rows.with_own_levels(self.levels.row_sizes)
         if not self.queue.in_use and self.levels.generator is None:
             return self.carry_out(orders, onto)
-        over = heads(self.rows)["progress"]["over"] != 0
+        over = self.rows.heads["progress"]["over"] != 0
         starting = (orders == RESET) | ((orders == SHOOT_OR_RESET) & over)
         levels = np.where(starting, self.queue.orders, orders)
         queued = np.flatnonzero(levels == AS_PLACED).tolist()
@@ -212,14 +215,15 @@ class Batch:
 
     def _play_placed(
         self,
-        boards: Mapping[int, tuple[Board, Array]],
+        boards: Mapping[int, tuple[Board, Rows]],
         levels: Array,
         from_queue: Array,
         onto: Outcome | None,
     ) -> Outcome:
         """Puts packed boards in their rows, and plays. Wherever Ctrl-C strikes, that is done or undone."""
-        if (missing := max((len(row) for _, row in boards.values()), default=0) - self.rows.shape[1]) > 0:
-            self.rows = np.pad(self.rows, ((0, 0), (0, missing)))
+        sizes = tuple(map(max, zip(self.rows.sizes, *(new.sizes for _, new in boards.values()), strict=True)))
+        if boards and (sizes != self.rows.sizes or not self.rows.own):
+            self.rows = self.rows.with_own_levels(sizes)
         where, orders, games = np.array(list(boards), np.int64), levels.copy(), self.counters["games"].copy()
         rows, placed = self.rows[where], self.placed[where]
 
@@ -228,11 +232,13 @@ class Batch:
             np.copyto(self.counters["level"], levels, where=begun & (levels >= 0))
             self.queue.remove(begun & from_queue)
             if (undone := ~begun[where]).any():
-                self.rows[where[undone]], self.placed[where[undone]] = rows[undone], placed[undone]
+                self.rows.put(where[undone], rows[np.flatnonzero(undone)])
+                self.placed[where[undone]] = placed[undone]
 
         try:
-            for index, (board, row) in boards.items():
-                self.rows[index, : len(row)], self.placed[index], orders[index] = row, board, AS_PLACED
+            for index, (board, packed) in boards.items():
+                self.rows.put(index, packed)
+                self.placed[index], orders[index] = board, AS_PLACED
             outcome = self.carry_out(orders, onto)
             settle()
         except BaseException:  # A `finally` could itself be cut short.
@@ -260,7 +266,8 @@ class Batch:
     ) -> Outcome:
         """Runs the compiled step, with an order for each board."""
         buffer, results = onto or (self._buffers.fresh(), np.empty(self._views, RESULT))
-        boards = self._setup, self.levels.builder(), self.levels.library, self.rows, self.counters, self.arcs
+        source, rows = (self._setup, self.levels.builder(), self.levels.library.games), self.rows
+        boards = *source, rows.games, rows.own, self.counters, self.arcs
         observation = observation or self.observation
         rest = self.last_shots, results, observation.writer, views_of(buffer)
         if self.size == 1:
@@ -294,11 +301,12 @@ class Batch:
         else:
             kinds = ball_kinds(self.levels.given_players, placed.ball)
         make_board = functools.partial(self.levels.as_played, counters, placed)
-        return Game._playing_on(self.rows[board], make_board, kinds)
+        rows = Rows(self.rows.states[board][None], self.rows.levels, self.rows.own)
+        return Game._playing_on(rows, make_board, kinds)
 
     def fork(self, boards: Array, options: Options, levels: Levels | None = None) -> "Batch":
         """Copies of some boards, each with a random stream of its own."""
-        refuse_too_many(len(boards), "copies of boards", self.rows.shape[1] + self.observation.size)
+        refuse_too_many(len(boards), "copies of boards", self.rows.sizes[0] + self.observation.size)
         twin = Batch(options, len(boards), self.thread_pool.threads, levels or self.levels)
         twin.rows, twin.counters, twin.arcs = self.rows[boards], self.counters[boards], self.arcs[boards]
         twin.counters["seed"], twin.last_shots = self._branched(boards), self.last_shots[boards]
@@ -322,7 +330,7 @@ class Batch:
     def after(self, shots: Array, observation: Observation) -> tuple["Batch", Outcome]:
         """A board for each of (boards, k, knobs) legal shots, on which it has been played without noise."""
         boards, tries, knobs = shots.shape
-        refuse_too_many(boards * tries, "afterstates", self.rows.shape[1] + observation.size)
+        refuse_too_many(boards * tries, "afterstates", self.rows.sizes[0] + observation.size)
         effort.count(self.rows, tries)
         twin = self.some(np.arange(boards).repeat(tries))
         twin.last_shots, twin._setup = shots.reshape(-1, 1, knobs), self.levels.setup

@@ -27,7 +27,6 @@ from pegenv.kernel.results import PREVIEW, RESULT
 from pegenv.kernel.rules.constants import MAX_AGE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.storage import bodies_present, body_states, heads
 from pegenv.support.errors import UserError
 from pegenv.support.tables import as_array, plain, refuse_too_many
 
@@ -165,7 +164,7 @@ class Planning(TruncatingAdapter):
         batch, noisy = self._batch.in_play(), self._per_board(shots, SHOT_BYTES).copy()
         refuse_illegal(batch.rows, noisy)
         noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
-        rules = heads(batch.rows)["rules"]
+        rules = batch.rows.heads["rules"]
         packed = rules.view(f"V{rules.itemsize}").copy().view(rules.dtype)  # Numpy would go field by field.
         fill_noisy(batch.counters, _stream(stream), noise, packed, noisy)
         return noisy
@@ -194,7 +193,7 @@ class Planning(TruncatingAdapter):
 
     def status(self) -> Status:
         """Every board's counters, as (num_envs,) arrays."""
-        head = heads(self._batch.in_play().rows)
+        head = self._batch.in_play().rows.heads
         progress, player = head["progress"], head["progress"]["players"][:, self._player]
         counters = {
             field: player[field] for field in ("score", "coins", "balls_left", "free_balls", "streak")
@@ -202,17 +201,17 @@ class Planning(TruncatingAdapter):
         counters |= {field: progress[field] for field in ("orange_left", "pickups_left")}
         return Status(
             **{field: values.astype(np.int64) for field, values in counters.items()},
-            quota=np.maximum(head["rules"]["quota"], 0),
+            quota=np.maximum(head["rules"]["quota"], 0, dtype=np.int64),
             won=player["won"] != 0,
         )
 
     def hp(self) -> Array:
         """(num_envs, bodies): the hp left. A peg that only the finale cleared keeps its own."""
-        return body_states(self._batch.in_play().rows)["hp"].astype(np.int64)
+        return self._batch.in_play().rows.body_states()["hp"].astype(np.int64)
 
     def present(self) -> Array:
         """(num_envs, bodies): which bodies are still there."""
-        return bodies_present(self._batch.in_play().rows)
+        return self._batch.in_play().rows.bodies_present()
 
     def game(self, index: int) -> Game:
         """A copy of one board's game."""
@@ -226,7 +225,7 @@ class Planning(TruncatingAdapter):
         """
         batch = self._batch.in_play().some(np.arange(self._batch.size)[indices].ravel())
         if fine_aim:
-            rules = heads(batch.rows)["rules"]
+            rules = batch.rows.heads["rules"]
             factors = FINEST_AIM // rules["aim_steps"]
             for steps in (rules["aim_steps"], rules["arc"], batch.arcs):
                 steps *= factors
@@ -247,7 +246,7 @@ class Planning(TruncatingAdapter):
     @property
     def finished(self) -> Array:
         """Which boards' games have terminated, or have been truncated."""
-        return (heads(self._batch.in_play().rows)["progress"]["over"] != 0) | self._truncated()
+        return (self._batch.in_play().rows.heads["progress"]["over"] != 0) | self._truncated()
 
     @property
     def last_shots(self) -> Array:

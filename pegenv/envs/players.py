@@ -16,7 +16,6 @@ from pegenv.envs.task.observations import observation_for
 from pegenv.envs.turns import against_rivals
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.storage import heads
 from pegenv.support.errors import CannotSet, UserError, quote
 from pegenv.support.tables import plain
 
@@ -56,7 +55,7 @@ class SeveralPlayers(TruncatingAdapter):
         batch, count = self._batch.in_play(), self._batch.levels.players
         games, players = np.divmod(every := np.arange(batch.size * count), count)
         twin = batch.fork(games, batch.options.model_copy(update={"render_mode": None}), batch.levels.for_one)
-        twin.last_shots, head = batch.last_shots[games, players, None], heads(twin.rows)
+        twin.last_shots, head = batch.last_shots[games, players, None], twin.rows.heads
         for each in (head["rules"]["cannons"], head["progress"]["players"]):
             each[:, 0] = each[every, players]
         head["rules"]["players"], head["progress"]["over"] = 1, ~batch.to_play().ravel()
@@ -104,7 +103,7 @@ class SeveralPlayers(TruncatingAdapter):
     def _states(self) -> Array:
         batch, players = self._batch.in_play(), self._batch.levels.players
         seen = observe(batch, observation_for("pegs", self._batch.options))
-        scores = heads(batch.rows)["progress"]["players"]["score"][:, :players].ravel()
+        scores = batch.rows.heads["progress"]["players"]["score"][:, :players].ravel()
         each = np.column_stack([seen["scalars"], scores / (scores + TYPICAL_SCORE), batch.to_play().ravel()])
         parts = [each, *(seen[key][::players] for key in ("settings", "mask", "table"))]
         return np.concatenate([part.reshape(batch.size, -1) for part in parts], axis=1, dtype=np.float32)

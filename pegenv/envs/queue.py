@@ -10,11 +10,12 @@ from pegenv.boards import Board
 from pegenv.envs.step import AS_PLACED, RESET
 from pegenv.envs.task.levels import Levels
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Rows
 from pegenv.support.errors import UserError, quote
 from pegenv.support.tables import as_array, plain
 
 NO_BOARD = -1
-_Entry: TypeAlias = tuple[int, Board | None, Array | None]  # An order, and any board with its row.
+_Entry: TypeAlias = tuple[int, Board | None, Rows | None]  # An order, and any board, also packed.
 
 
 class Queue:

@@ -16,8 +16,15 @@ from pegenv.kernel.rules.random import below, draw
 from pegenv.kernel.simd.slots import clear_slots, finished_slots, fire, fire_by_rules, has_room, take_slot
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.records import Array, Record, record
+from pegenv.kernel.state.storage import (
+    Games,
+    fetch_ahead,
+    load_game,
+    open_draft,
+    save_game,
+    save_progress,
+)
 from pegenv.kernel.state.world import CANNON, MAX_PLAYERS, World
-from pegenv.kernel.storage import fetch_ahead, load_board, save_board, save_progress
 from pegenv.kernel.threads import NO_JOB, next_job
 from pegenv.levels.build import UNSTRETCHED, build_level
 from pegenv.levels.generator import level_at
@@ -52,8 +59,9 @@ def advance(
     cursor: Array,
     setup: Array,
     builder: int,
-    library: Array,
-    rows: Array,
+    library: Games,
+    games: Games,
+    own_levels: bool,
     counters: Array,
     arcs: Array,
     orders: Array,
@@ -66,34 +74,28 @@ def advance(
     """Carries out each board's order, then reports on it and observes it, once for each player.
 
     `builder` and `writer` are handles of BUILDERS and WRITERS, or NO_HANDLE. `worth_fetching` is the part of
-    `buffer` that a writer would wait longest for.
+    `buffer` that a writer would wait longest for. Without `own_levels`, a game can start only on one of the
+    `library`'s, which the others must be on too.
     """
     space, board = workspace[0], next_job(cursor, NO_JOB)
     clear_slots(space)
-    while space.busy or board < len(rows):
-        while has_room(space) and board < len(rows):
+    while space.busy or board < len(orders):
+        while has_room(space) and board < len(orders):
             if orders[board] != SKIP:
                 number = take_slot(space)
                 slot = space.slots[number]
                 slot.board = board
-                _start(
-                    slot,
-                    setup[0],
-                    builder,
-                    library,
-                    rows[board],
-                    counters[board],
-                    orders[board],
-                    shots[board],
-                )
+                _start(slot, setup[0], builder, library, games, own_levels, counters, orders[board], shots)
                 if slot.job == SHOOT:
                     fire(space, number, NO_LIMIT)
-                fetch_ahead(worth_fetching, board, len(rows))
+                fetch_ahead(worth_fetching, board, len(orders))
             board = next_job(cursor, board)
-            if board + 1 < len(rows) and orders[board + 1] != SKIP:
-                fetch_ahead(rows[board + 1], 0, 1)
+            if board + 1 < len(orders) and orders[board + 1] != SKIP:
+                fetch_ahead(games[0][board + 1], 0, 1)
+                if own_levels:
+                    fetch_ahead(games[1][board + 1], 0, 1)
         for number in members(finished_slots(space)):
-            _finish(space.slots[number], rows, arcs, results, writer, buffer)
+            _finish(space.slots[number], games, arcs, results, writer, buffer)
 
 
 @Entry
@@ -101,8 +103,9 @@ def advance_alone(
     workspace: Array,
     setup: Array,
     builder: int,
-    library: Array,
-    rows: Array,
+    library: Games,
+    games: Games,
+    own_levels: bool,
     counters: Array,
     arcs: Array,
     order: int,
@@ -115,10 +118,10 @@ def advance_alone(
     slot = workspace[0].slots[0]
     if order != SKIP:
         slot.board = 0
-        _start(slot, setup[0], builder, library, rows[0], counters[0], order, shots[0])
+        _start(slot, setup[0], builder, library, games, own_levels, counters, order, shots)
         if slot.job == SHOOT:
             fire_by_rules(workspace[0], 0, NO_LIMIT)
-        _finish(slot, rows, arcs, results, writer, buffer)
+        _finish(slot, games, arcs, results, writer, buffer)
 
 
 @inlined
@@ -126,29 +129,30 @@ def _start(
     slot: Slot,
     setup: Record,
     builder: int,
-    library: Array,
-    row: Array,
-    counters: Record,
+    library: Games,
+    games: Games,
+    own_levels: bool,
+    counters: Array,
     order: int,
     shots: Array,
 ) -> None:
     """Leaves the slot's `job` as SHOOT if it has taken aim, and otherwise as OBSERVE."""
-    slot.job = OBSERVE
-    if order < RESET:
-        load_board(slot, row)
+    slot.job, board = OBSERVE, slot.board
+    if order < RESET or order == AS_PLACED:
+        load_game(slot.world, games, board)
     if order >= RESET or (order == SHOOT_OR_RESET and slot.world.progress.over):
-        _reset(slot, setup, builder, library, row, counters, order)
-        save_board(slot, row)
+        _reset(slot, setup, builder, library, counters[board], order)
+        save_game(slot.world, games, board, own_levels)
     elif order != OBSERVE and not slot.world.progress.over:
         slot.job = SHOOT
-        _aim(slot, counters, setup.noise, shots)
+        _aim(slot, counters[board], setup.noise, shots[board])
 
 
 @inlined
-def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, writer: int, buffer: Views) -> None:
+def _finish(slot: Slot, games: Games, arcs: Array, results: Array, writer: int, buffer: Views) -> None:
     world = slot.world
     if slot.job == SHOOT:
-        save_progress(slot, rows[slot.board])
+        save_progress(world, games, slot.board)
     arcs[slot.board] = world.rules.arc
     for player in range(world.rules.players):
         at = slot.board * world.rules.players + player
@@ -161,19 +165,17 @@ def _finish(slot: Slot, rows: Array, arcs: Array, results: Array, writer: int, b
 
 
 @inlined
-def _reset(
-    slot: Slot, setup: Record, builder: int, library: Array, row: Array, counters: Record, order: int
-) -> None:
+def _reset(slot: Slot, setup: Record, builder: int, library: Games, counters: Record, order: int) -> None:
     counters.games, counters.turns = counters.games + 1, 0
     counters.level = order if order > RESET else _drawn_level(setup, counters)
     if not setup.restoring:
         counters.deal = draw(stream_key(counters, LEVEL_STREAM), 1)
     world = slot.world
     if order == AS_PLACED:
-        load_board(slot, row)
+        open_draft(world, True)
         apply_preset(world, setup.preset)
     elif builder == NO_HANDLE:
-        load_board(slot, library[counters.level])
+        load_game(world, library, counters.level)
     else:
         stretch = drawn(setup.variation, counters.deal, STRETCH, UNSTRETCHED)
         build_level(slot, builder, counters.level, setup.preset, stretch, library)

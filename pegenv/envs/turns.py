@@ -4,18 +4,20 @@ import numpy as np
 
 from pegenv.kernel.rules.shot import SITS_OUT
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.storage import heads
+from pegenv.kernel.state.storage import (
+    Rows,
+)
 
 
-def able_to_fire(rows: Array, count: int) -> Array:
+def able_to_fire(rows: Rows, count: int) -> Array:
     """A (boards, players) mask."""
-    progress = heads(rows)["progress"]
+    progress = rows.heads["progress"]
     return (progress["players"]["balls_left"][:, :count] > 0) & (progress["over"] == 0)[:, None]
 
 
-def whose_turn(rows: Array, count: int, deals: Array) -> Array:
+def whose_turn(rows: Rows, count: int, deals: Array) -> Array:
     """The same mask, in turns: whoever has fired least, counting round from one that a game's seed picks."""
-    head, able = heads(rows), able_to_fire(rows, count)
+    head, able = rows.heads, able_to_fire(rows, count)
     rules, players = head["rules"], head["progress"]["players"][:, :count]
     # A ball that the bucket gave back has gone from the one count to the other.
     fired = (rules["balls"] + rules["free_balls"])[:, None] - players["balls_left"] - players["free_balls"]
@@ -23,9 +25,9 @@ def whose_turn(rows: Array, count: int, deals: Array) -> Array:
     return able & (place == place.min(axis=1, keepdims=True))
 
 
-def against_rivals(rows: Array, count: int) -> tuple[Array, Array]:
+def against_rivals(rows: Rows, count: int) -> tuple[Array, Array]:
     """(boards, players): how far each one's score is above the best other, and the others' most balls."""
-    players = heads(rows)["progress"]["players"][:, :count]
+    players = rows.heads["progress"]["players"][:, :count]
     rivals = (np.arange(count)[:, None] + np.arange(1, count)) % count
     scores = players["score"]
     return scores - scores[:, rivals].max(axis=2), players["balls_left"][:, rivals].max(axis=2)

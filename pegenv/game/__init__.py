@@ -19,8 +19,8 @@ from pegenv.kernel.rules.constants import MAX_AGE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Rows
 from pegenv.kernel.state.world import EVENT, MAX_BODIES, MAX_PLAYERS, RECORDED_SHOT
-from pegenv.kernel.storage import bodies_present, body_states, heads
 from pegenv.kernel.threads import ThreadPool
 from pegenv.support import hooks
 from pegenv.support.errors import UserError, quote
@@ -65,13 +65,13 @@ class Game:
         board = dealt(board, checked_integer("seed", seed, 0, 2**64 - 1))
         self._board: Board | Callable[[], Board] = board
         self._kinds = ball_kinds(players, board.ball)
-        self._rows = pack(board, self._kinds)[None]
+        self._rows = pack(board, self._kinds)
 
     @classmethod
-    def _playing_on(cls, row: Array, board: Board | Callable[[], Board], kinds: tuple[str, ...]) -> Self:
-        """A game that shares `row`. A board that is costly to make can be given as a function."""
+    def _playing_on(cls, rows: Rows, board: Board | Callable[[], Board], kinds: tuple[str, ...]) -> Self:
+        """A game that plays on `rows`. A board that is costly to make can be given as a function."""
         game = cls.__new__(cls)
-        game._rows, game._board, game._kinds = row[None], board, kinds
+        game._rows, game._board, game._kinds = rows, board, kinds
         return game
 
     def shoot(self, rail_t: int, aim: int, power: int, wait: int = 0) -> ShotResult[int, bool]:
@@ -101,7 +101,7 @@ class Game:
         results = np.empty(len(self._kinds), RESULT)
         effort.count(self._rows)
         entries.play_alone(
-            own_workspace(), self._rows[0], self._legal(shots), NO_LIMIT, True, results, _NO_TRAIL
+            own_workspace(), self._rows.games, self._legal(shots), NO_LIMIT, True, results, _NO_TRAIL
         )
         return [ShotResult(*result[: len(ShotResult._fields)]) for result in results.tolist()]
 
@@ -140,8 +140,8 @@ class Game:
         shots, recorded = self._legal([(rail_t, aim, power, wait)]), np.zeros(1, RECORDED_SHOT)
         effort.count(self._rows)
         log = np.zeros(2 * MAX_AGE * self._rules("volley"), EVENT)
-        workspace, row = own_workspace(), self._rows[0]
-        while (events := entries.record_shot(workspace, recorded, row, shots, log)) > len(log):
+        workspace, games = own_workspace(), self._rows.games
+        while (events := entries.record_shot(workspace, recorded, games, shots, log)) > len(log):
             log = np.zeros(events, EVENT)
         return log[:events]
 
@@ -165,11 +165,11 @@ class Game:
 
     def copy(self) -> Self:
         """A game in the same state, which plays on by itself."""
-        return self._playing_on(self._rows[0].copy(), self._board, self._kinds)
+        return self._playing_on(self._rows[[0]], self._board, self._kinds)
 
     def hash(self) -> int:
         """64 bits over the board and the state of play. `docs/game.md` lists the fields."""
-        return hash_game(self._rows[0])
+        return hash_game(self._rows)
 
     def poses(self, clock: int | None = None) -> Array:
         """Each body's (x, y, x2, y2, radius) in sub-units, now or at another time.
@@ -178,16 +178,16 @@ class Game:
         half its thickness.
         """
         poses = np.zeros((self._rules("bodies"), 5), np.int64)
-        entries.find_poses(own_workspace(), self._rows[0], self._time(clock), poses)
+        entries.find_poses(own_workspace(), self._rows.games, self._time(clock), poses)
         return poses
 
     def bucket_centre(self, clock: int | None = None) -> int:
         """Where the bucket is along the drain, in sub-units, now or at another time."""
-        return int(sides.bucket_centre(heads(self._rows)[0].rules, self._time(clock)))
+        return int(sides.bucket_centre(self._rows.heads[0].rules, self._time(clock)))
 
     def muzzle(self, rail_t: int) -> tuple[int, int]:
         """Where a ball starts, in sub-units."""
-        rules = heads(self._rows)[0].rules
+        rules = self._rows.heads[0].rules
         x, y = sides.muzzle(rules, rules.cannons[0].side, int(plain(rail_t)))
         return int(x), int(y)
 
@@ -256,24 +256,24 @@ class Game:
     @property
     def hp(self) -> Array:
         """The hp left to each of `board.bodies`."""
-        return body_states(self._rows)["hp"][0].astype(np.int64)
+        return self._rows.body_states()["hp"][0].astype(np.int64)
 
     @property
     def present(self) -> Array:
         """Whether each of `board.bodies` is still on the board."""
-        return bodies_present(self._rows)[0]
+        return self._rows.bodies_present()[0]
 
     def _time(self, clock: int | None) -> int:
         return self.clock if clock is None else int(plain(clock))
 
     def _rules(self, field: str) -> int:
-        return int(heads(self._rows)["rules"][field][0])
+        return int(self._rows.heads["rules"][field][0])
 
     def _progress(self, field: str) -> int:
-        return int(heads(self._rows)["progress"][field][0])
+        return int(self._rows.heads["progress"][field][0])
 
     def _player(self, field: str) -> int:
-        return int(heads(self._rows)["progress"]["players"][field][0, 0])
+        return int(self._rows.heads["progress"]["players"][field][0, 0])
 
     def _legal(self, shots: ArrayLike) -> Array:
         """One shot for each player, as the kernel takes them."""
@@ -286,7 +286,7 @@ class Game:
         trail, results = np.empty((MAX_AGE, 2), np.int64), np.empty(1, RESULT)
         effort.count(self._rows, 1, contacts)
         ticks = entries.play_alone(
-            own_workspace(), self._rows[0], self._legal([shot]), contacts, False, results, trail
+            own_workspace(), self._rows.games, self._legal([shot]), contacts, False, results, trail
         )
         return trail[:ticks].copy()
 
@@ -306,7 +306,7 @@ class Game:
 
     def __getstate__(self) -> dict[str, Any]:
         state = {**export_progress(self._rows), "board": self.board.to_dict(), "players": self._kinds}
-        rails = heads(self._rows)["rules"]["cannons"]["side"][0, : len(self._kinds)]
+        rails = self._rows.heads["rules"]["cannons"]["side"][0, : len(self._kinds)]
         return state | ({"format": 2, "one_rail": True} if len(set(rails)) < len(rails) else {})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -314,7 +314,7 @@ class Game:
         Game.__init__(self, Board.from_dict(state["board"]), state["players"])
         import_progress(self._rows, state)
         if state.get("one_rail"):  # It is from an environment whose players take turns.
-            rails = heads(self._rows)["rules"]["cannons"]["side"]
+            rails = self._rows.heads["rules"]["cannons"]["side"]
             rails[:] = rails[0, 0]
 
     def __repr__(self) -> str:

@@ -11,7 +11,6 @@ from pegenv.kernel.rules.shot import place_ball
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array
 from pegenv.kernel.state.world import BALL, CANNON, EVENT, MAX_TICK_EVENTS, RECORDED_SHOT
-from pegenv.kernel.storage import heads
 from pegenv.support.errors import UserError
 
 MAX_BALLS = 512  # In play at once.
@@ -55,8 +54,8 @@ class Sandbox:
 
     def tick(self) -> Array:
         """Plays one tick, and returns its events as `Game.record` does."""
-        events = record_tick(own_workspace(), self._shot, self.balls, self.game._rows[0], self._log)
-        log, players = self._log[:events].copy(), heads(self.game._rows)["progress"]["players"]
+        events = record_tick(own_workspace(), self._shot, self.balls, self.game._rows.games, self._log)
+        log, players = self._log[:events].copy(), self.game._rows.heads["progress"]["players"]
         log["value"][np.isin(log["kind"], (Event.SHATTER, Event.SWALLOW))] = 0  # The kernel has paid them.
         players["coins"] = players["score"] = 0
         return log

@@ -10,9 +10,10 @@ import numpy as np
 from pegenv.boards.packing import world_of
 from pegenv.kernel.rules.constants import COOLDOWN, ONE
 from pegenv.kernel.rules.kinds import TRAITS
-from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import (
+    Rows,
+)
 from pegenv.kernel.state.world import MOTION, NO_MOTION
-from pegenv.kernel.storage import bodies_present, body_states, heads, set_bodies
 from pegenv.support.errors import UserError
 
 FORMAT = 2  # The newest that is read. A state has the oldest that can hold it.
@@ -36,16 +37,16 @@ _HASHED_EXTRAS = {
 }  # fmt: skip
 
 
-def export_progress(rows: Array) -> dict[str, Any]:
+def export_progress(rows: Rows) -> dict[str, Any]:
     """All that play has changed, an array element for each row."""
-    head, states = heads(rows), body_states(rows)
+    head, states = rows.heads, rows.body_states()
     players = head["progress"]["players"][:, : head["rules"]["players"].max()]
     return {
         "format": 1,
-        **{field: head["progress"][field].copy() for field in _BOARD_FIELDS},
+        **{field: head["progress"][field].astype(np.int64) for field in _BOARD_FIELDS},
         **{field: players[field].copy() for field in _PLAYER_FIELDS},
         **{field: states[field].copy() for field in _BODY_FIELDS},
-        "gone": (~bodies_present(rows)).astype(np.int8),
+        "gone": (~rows.bodies_present()).astype(np.int8),
     }
 
 
@@ -59,9 +60,9 @@ def refuse_other_format(state: Any) -> None:
         raise UserError(f"this state has format {found}; upgrade pegenv, which reads up to {FORMAT}")
 
 
-def import_progress(rows: Array, state: Mapping[str, Any]) -> None:
+def import_progress(rows: Rows, state: Mapping[str, Any]) -> None:
     """Puts exported progress on rows that hold new games of the same boards."""
-    progress = heads(rows)["progress"]
+    progress = rows.heads["progress"]
     for field in _BOARD_FIELDS:
         progress[field] = state[field]
     for field in _PLAYER_FIELDS:
@@ -71,27 +72,27 @@ def import_progress(rows: Array, state: Mapping[str, Any]) -> None:
     counters = [progress[field] for field in _BOARD_FIELDS] + [players[field] for field in _PLAYER_FIELDS]
     if any((counter < 0).any() for counter in counters) or (out_of_balls > progress["over"]).any():
         raise UserError("its counters are impossible")
-    states = body_states(rows)
+    states = rows.body_states()
     for field in _BODY_FIELDS:
         states[field] = state[field]
-    set_bodies(rows, states, np.broadcast_to(np.equal(state["gone"], 0), states.shape))
+    rows.set_bodies(states, np.broadcast_to(np.equal(state["gone"], 0), states.shape))
 
 
-def hash_game(row: Array) -> int:
-    world = world_of(row)
-    rules, progress = world.rules, world.progress
+def hash_game(rows: Rows) -> int:
+    """Of the only game in `rows`."""
+    world, present = world_of(rows), rows.bodies_present()[0]
+    rules, progress, bodies, fixtures = world.rules, world.progress, world.bodies, world.fixtures
     states = world.states[: rules.bodies]
-    present = bodies_present(row[None])[0]
     cooldown = np.maximum(0, states["damaged_at"] + COOLDOWN - progress.clock)
-    movers = np.flatnonzero(world.motion_of[: rules.movers_end] != NO_MOTION)
-    has_own_path = TRAITS["moves"][world.bodies["kind"][movers]]
+    movers = np.flatnonzero(world.motion_of != NO_MOTION)
+    has_own_path = TRAITS["moves"][bodies["kind"][movers]]
     own_paths, with_motion = np.zeros(rules.fixtures, MOTION), movers[~has_own_path]
     own_paths[movers[has_own_path]] = world.motions[world.motion_of[movers[has_own_path]]]
     columns = [
         [rules[field] for field in _HASHED_RULES],
         *(rules.cannons[field][: rules.players] for field in _HASHED_CANNON),
-        *(world.bodies[field][: rules.bodies] for field in _HASHED_BODY),
-        *(world.fixtures[field][: rules.fixtures] for field in _HASHED_FIXTURE),
+        *((states if field == "orange" else bodies)[field] for field in _HASHED_BODY),
+        *(fixtures[field] for field in _HASHED_FIXTURE),
         *(own_paths[field] for field in _HASHED_MOTION),
         [progress.clock],
         *(progress.players[field][: rules.players] for field in _PLAYER_FIELDS),
@@ -103,7 +104,7 @@ def hash_game(row: Array) -> int:
         motions = world.motions[world.motion_of[with_motion]]
         columns += [
             [rules[field] for field in _HASHED_EXTRAS],
-            np.flatnonzero(states["never_orange"]),
+            np.flatnonzero(bodies["never_orange"] * rules.random_orange),
             with_motion,
         ]
         columns += [motions[field] for field in ("path", "x", "y", *_HASHED_MOTION)]

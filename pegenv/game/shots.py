@@ -11,8 +11,10 @@ from pegenv.kernel.results import PREVIEW, RESULT
 from pegenv.kernel.rules.constants import ONE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import (
+    Rows,
+)
 from pegenv.kernel.state.world import NO_BODY
-from pegenv.kernel.storage import heads
 from pegenv.kernel.threads import ThreadPool
 from pegenv.support.errors import UserError
 from pegenv.support.tables import as_array, checked_integer, refuse_too_many
@@ -88,22 +90,24 @@ def as_integers(shots: ArrayLike, shape: tuple[int | str, ...], result_bytes: in
     return np.require(array, np.int64, ("C", "A", "W"))
 
 
-def refuse_illegal(rows: Array, shots: Array) -> None:
+def refuse_illegal(rows: Rows, shots: Array) -> None:
     """`shots` is (boards, k, knobs)."""
-    arcs = np.ascontiguousarray(heads(rows)["rules"]["arc"])
+    arcs = rows.heads["rules"]["arc"].astype(np.int64)
     if (at := find_illegal_shot(shots, arcs)) >= 0:
         board, _, knob = np.unravel_index(at, shots.shape)
         low, high = knob_range(int(knob), arcs[board])
         raise UserError(f"{KNOBS[knob]} must be from {low} to {high}, not {shots.flat[at]}")
 
 
-def play(threads: ThreadPool, rows: Array, shots: Array) -> Array:
+def play(threads: ThreadPool, rows: Rows, shots: Array) -> Array:
     """RESULT records for (boards, k, players, knobs) shots. The rows are unchanged."""
     boards, tries, players, knobs = shots.shape
     refuse_illegal(rows, shots.reshape(boards, tries * players, knobs))
     effort.count(rows, tries)
     results = np.zeros((boards, tries, players), RESULT)
-    threads.run(try_shots, boards * tries, rows, np.arange(boards), shots, NO_LIMIT, results, _NO_PREVIEWS)
+    threads.run(
+        try_shots, boards * tries, rows.games, np.arange(boards), shots, NO_LIMIT, results, _NO_PREVIEWS
+    )
     return results
 
 
@@ -112,18 +116,20 @@ def checked_contacts(contacts: int) -> int:
 
 
 def preview_records(
-    threads: ThreadPool, rows: Array, shots: Array, contacts: int, among: Array | None = None
+    threads: ThreadPool, rows: Rows, shots: Array, contacts: int, among: Array | None = None
 ) -> Array:
     """PREVIEW records for (boards, k, knobs) legal shots, on all the rows or on those numbered in `among`."""
     boards = np.arange(len(rows)) if among is None else among
     effort.count(rows, shots.shape[1], contacts, boards)
     previews = np.empty(shots.shape[:2], PREVIEW)
-    previews[heads(rows)["progress"]["over"][boards] != 0] = _NOTHING_SEEN
-    threads.run(try_shots, previews.size, rows, boards, shots[:, :, None], contacts, _NO_RESULTS, previews)
+    previews[rows.heads["progress"]["over"][boards] != 0] = _NOTHING_SEEN
+    threads.run(
+        try_shots, previews.size, rows.games, boards, shots[:, :, None], contacts, _NO_RESULTS, previews
+    )
     return previews
 
 
-def preview(threads: ThreadPool, rows: Array, shots: Array, contacts: int) -> Previews:
+def preview(threads: ThreadPool, rows: Rows, shots: Array, contacts: int) -> Previews:
     """Previews of (boards, k, knobs) shots."""
     contacts = checked_contacts(contacts)
     refuse_illegal(rows, shots)

@@ -1,9 +1,9 @@
-"""The ways into the kernel from Python. Each works in a thread's workspace, and on rows that hold boards."""
+"""The ways into the kernel from Python. Each works in a thread's workspace, and on games at rest."""
 
 from .compiler import entry, inlined
 from .compiler.scalars import members
 from .results import report_preview, report_shot
-from .rules.building import deal_orange, start_game
+from .rules.building import deal_orange, finish_level, start_game
 from .rules.constants import MAX_AGE, MAX_WAIT, ONE
 from .rules.preview import NO_LIMIT
 from .rules.scoring import end_shot
@@ -13,8 +13,8 @@ from .rules.tick import tick
 from .simd.slots import clear_slots, finished_slots, fire, has_room, take_slot
 from .simd.workspace import balls_of
 from .state.records import Array
+from .state.storage import Games, load_game, load_progress, open_draft, save_game, save_progress
 from .state.world import Shot, World
-from .storage import load_board, load_progress, save_board, save_progress
 from .threads import NO_JOB, next_job
 
 
@@ -33,29 +33,37 @@ def knob_range(knob: int, arc: int) -> tuple[int, int]:
 
 @entry
 def deal_in_first_slot(workspace: Array, seed: int) -> None:
+    open_draft(workspace[0].slots[0].world, False)
     deal_orange(workspace[0].slots[0].world, seed)
 
 
 @entry
-def start_and_save(workspace: Array, row: Array) -> None:
+def start_and_save(workspace: Array, games: Games) -> None:
     """Starts a game on the board that was put in the first slot."""
-    slot = workspace[0].slots[0]
-    start_game(slot.world)
-    save_board(slot, row)
+    world = workspace[0].slots[0].world
+    open_draft(world, False)
+    finish_level(world)
+    start_game(world)
+    save_game(world, games, 0, True)
+
+
+@entry
+def load_in_first_slot(workspace: Array, games: Games, number: int) -> None:
+    load_game(workspace[0].slots[0].world, games, number)
 
 
 @entry
 def try_shots(
     workspace: Array,
     cursor: Array,
-    rows: Array,
+    games: Games,
     boards: Array,
     shots: Array,
     limit: int,
     results: Array,
     previews: Array,
 ) -> None:
-    """Plays each of `shots[board, k, player]` from the state in `rows[boards[board]]`, and leaves it alone.
+    """Plays each of `shots[board, k, player]` from the game `boards[board]`, and leaves it alone.
 
     Fills `previews[board, k]` if there is a contact `limit`, and otherwise `results[board, k, player]`.
     """
@@ -66,9 +74,9 @@ def try_shots(
             number, board = take_slot(space), job // tries
             slot = space.slots[number]
             if slot.board == board:
-                load_progress(slot, rows[boards[board]])
+                load_progress(slot.world, games, boards[board])
             else:
-                load_board(slot, rows[boards[board]])
+                load_game(slot.world, games, boards[board])
             slot.board, slot.job = board, NO_JOB if slot.world.progress.over else job - board * tries
             if slot.job != NO_JOB:
                 aim_all(slot.shot, shots[board, slot.job])
@@ -86,7 +94,7 @@ def try_shots(
 
 @entry
 def play_alone(
-    workspace: Array, row: Array, knobs: Array, limit: int, keep: bool, results: Array, trail: Array
+    workspace: Array, games: Games, knobs: Array, limit: int, keep: bool, results: Array, trail: Array
 ) -> int:
     """Plays one shot by the rules, and saves its outcome if `keep`. A contact `limit` makes it a preview.
 
@@ -94,7 +102,7 @@ def play_alone(
     are.
     """
     slot = workspace[0].slots[0]
-    load_board(slot, row)
+    load_game(slot.world, games, 0)
     world, shot, balls = slot.world, slot.shot, balls_of(workspace[0], slot)
     aim_all(shot, knobs)
     begin_shot(world, shot, balls, limit)
@@ -108,7 +116,7 @@ def play_alone(
     for player in range(len(results)):
         report_shot(world, shot, player, results[player])
     if keep:
-        save_progress(slot, row)
+        save_progress(slot.world, games, 0)
     return ticks
 
 
@@ -123,10 +131,10 @@ def _log_tick(world: World, shot: Shot, log: Array, used: int) -> int:
 
 
 @entry
-def record_shot(workspace: Array, recorded: Array, row: Array, knobs: Array, log: Array) -> int:
+def record_shot(workspace: Array, recorded: Array, games: Games, knobs: Array, log: Array) -> int:
     """Plays a shot in a RECORDED_SHOT. Returns its number of events, of which `log` gets all that fit."""
     slot, shot = workspace[0].slots[0], recorded[0]
-    load_board(slot, row)
+    load_game(slot.world, games, 0)
     world, balls = slot.world, balls_of(workspace[0], slot)
     aim_all(shot, knobs)
     begin_shot(world, shot, balls, NO_LIMIT)
@@ -138,19 +146,23 @@ def record_shot(workspace: Array, recorded: Array, row: Array, knobs: Array, log
 
 
 @entry
-def record_tick(workspace: Array, recorded: Array, balls: Array, row: Array, log: Array) -> int:
+def record_tick(workspace: Array, recorded: Array, balls: Array, games: Games, log: Array) -> int:
     """Plays one tick of any balls, and keeps its outcome."""
     slot = workspace[0].slots[0]
-    load_board(slot, row)
+    load_game(slot.world, games, 0)
     tick(slot.world, recorded[0], balls)
-    save_progress(slot, row)
+    save_progress(slot.world, games, 0)
     return _log_tick(slot.world, recorded[0], log, 0)
 
 
 @entry
-def find_poses(workspace: Array, row: Array, clock: int, poses: Array) -> None:
-    load_board(workspace[0].slots[0], row)
-    world = workspace[0].slots[0].world
+def find_poses(workspace: Array, games: Games, clock: int, poses: Array) -> None:
+    load_game(workspace[0].slots[0].world, games, 0)
+    _write_poses(workspace[0].slots[0].world, clock, poses)
+
+
+@inlined
+def _write_poses(world: World, clock: int, poses: Array) -> None:
     for index in range(world.rules.bodies):
         poses[index, 0], poses[index, 1], poses[index, 2], poses[index, 3] = pose(world, index, clock)
         poses[index, 4] = world.bodies[index].radius

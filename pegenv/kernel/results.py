@@ -53,7 +53,7 @@ def report_shot(world: World, shot: Shot, number: int, result: Record) -> None:
 def report_preview(world: World, shot: Shot, ball: Ball, preview: Record) -> None:
     preview.ticks, preview.pickups = world.progress.clock - shot.start, shot.turns[0].pickups
     preview.body, preview.last_body = shot.first_contact, shot.last_contact
-    preview.orange = preview.body != NO_BODY and world.bodies[preview.body].orange != 0
+    preview.orange = preview.body != NO_BODY and world.states[preview.body].orange != 0
     preview.lost, preview.caught = ball.live == 0, shot.turns[0].caught != 0
     preview.wait, preview.first_age, preview.first_impact = (
         shot.turns[0].wait,

@@ -4,17 +4,16 @@ from enum import StrEnum
 from numbers import Integral, Real
 from typing import Self
 
-import numpy as np
-
 from pegenv.boards import Board
 from pegenv.boards.packing import unpack
 from pegenv.kernel.compiler import FunctionTable, compiled, entry
 from pegenv.kernel.rules.building import start_game
 from pegenv.kernel.simd.workspace import Slot, own_workspace
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Games
 from pegenv.levels import campaign, classic
 from pegenv.levels.arcade import layout as arcade
-from pegenv.levels.generator import Generator
+from pegenv.levels.generator import NO_LIBRARY, Generator
 from pegenv.levels.presets import apply_preset, preset_named
 from pegenv.levels.siege import layout as siege
 from pegenv.levels.stretch import UNSTRETCHED
@@ -45,13 +44,13 @@ class Family(StrEnum):
 
 BUILDERS = FunctionTable(
     {family.number: family.generator.build for family in Family},
-    lambda: (own_workspace()[0].slots[0], 0, 0, np.zeros((0, 0), np.uint8)),
+    lambda: (own_workspace()[0].slots[0], 0, 0, NO_LIBRARY.games),
 )
 _build = BUILDERS.call
 
 
 @compiled
-def build_level(slot: Slot, builder: int, number: int, preset: int, stretch: int, library: Array) -> None:
+def build_level(slot: Slot, builder: int, number: int, preset: int, stretch: int, library: Games) -> None:
     """Builds a level and starts its game. `builder` is a handle of BUILDERS; `stretch` is in thousandths."""
     _build(builder, (slot, number, stretch, library))
     apply_preset(slot.world, preset)
@@ -60,7 +59,7 @@ def build_level(slot: Slot, builder: int, number: int, preset: int, stretch: int
 
 @entry
 def _build_in_first_slot(
-    workspace: Array, builder: int, number: int, preset: int, stretch: int, library: Array
+    workspace: Array, builder: int, number: int, preset: int, stretch: int, library: Games
 ) -> None:
     build_level(workspace[0].slots[0], builder, number, preset, stretch, library)
 
@@ -91,6 +90,6 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
         int(number),
         preset_named(preset).number,
         round(factor * UNSTRETCHED),
-        library,
+        library.games,
     )
     return unpack(workspace[0].slots[0].world, **chosen.generator.labels(int(number)))

@@ -9,11 +9,11 @@ import numpy as np
 
 from pegenv.kernel.compiler import inlined
 from pegenv.kernel.simd.workspace import Slot
-from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Games
 from pegenv.levels.classic import PICTURES
 from pegenv.levels.generator import Generator
 from pegenv.levels.siege.biomes import BIOMES
-from pegenv.levels.siege.layout import MOST_BODIES, ROW_SIZE, Design, build_siege
+from pegenv.levels.siege.layout import MOST_BODIES, ROW_SIZES, Design, build_siege
 
 LEVELS_A_BIOME = 8
 
@@ -93,7 +93,7 @@ _DESIGNS = np.array([level.design(number) for number, level in enumerate(CAMPAIG
 
 
 @inlined
-def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
+def _build(slot: Slot, number: int, stretch: int, library: Games) -> None:
     picture, biome, seed, balls, oranges, pickups, share = _DESIGNS[number - 1]
     build_siege(slot, Design(picture, biome, seed, balls, oranges, pickups, share), stretch)
 
@@ -103,4 +103,4 @@ def _labels(number: int) -> dict[str, str]:
     return {"name": level.name, "biome": list(BIOMES)[level.design(number).biome]}
 
 
-GENERATOR = Generator(_build, _labels, ROW_SIZE, MOST_BODIES, range(1, len(CAMPAIGN) + 1))
+GENERATOR = Generator(_build, _labels, ROW_SIZES, MOST_BODIES, range(1, len(CAMPAIGN) + 1))

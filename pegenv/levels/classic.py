@@ -4,13 +4,12 @@ import numpy as np
 
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import wide
-from pegenv.kernel.rules.building import add_body, begin_board
+from pegenv.kernel.rules.building import add_body, begin_board, finish_level
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.simd.workspace import Slot
-from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Games, row_sizes
 from pegenv.kernel.state.world import Shape
-from pegenv.kernel.storage import row_size
 from pegenv.levels.generator import SPLIT_SIZE, Generator
 from pegenv.levels.pictures import SHARED, TEST_ONLY
 from pegenv.levels.stretch import stretch_board
@@ -50,7 +49,7 @@ def picture_of(number: int) -> int:
 
 
 @compiled
-def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
+def _build(slot: Slot, number: int, stretch: int, library: Games) -> None:
     world = slot.world
     begin_board(world)
     key, picture = draw(_SALT, number), picture_of(number)
@@ -63,14 +62,15 @@ def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
         x, y = left + PITCH * (COLUMNS - 1 - column if mirrored else column), top + PITCH * row
         x, y = jittered(x, y, dice, JITTER)
         peg = add_body(world, _KINDS[dice >> 32 & 31], Shape.CIRCLE.value, (x, y, x, y), PEG_RADIUS)
-        peg.money = _MONEY[dice >> 40 & 63]
-        peg.orange = PEG_CELLS[picture, index, 2] & (dice >> 48 & 3 != 0)  # Three in four get their wish.
-        orange += wide(peg.orange)
+        peg.money, state = _MONEY[dice >> 40 & 63], world.states[index]
+        state.orange = PEG_CELLS[picture, index, 2] & (dice >> 48 & 3 != 0)  # Three in four get their wish.
+        orange += state.orange
     attempt = 0
     while orange < ORANGE_PEGS:
-        peg = world.bodies[below(oranges, attempt, world.rules.bodies)]
-        orange, attempt, peg.orange = orange + 1 - wide(peg.orange), attempt + 1, 1
+        state = world.states[below(oranges, attempt, world.rules.bodies)]
+        orange, attempt, state.orange = orange + 1 - state.orange, attempt + 1, 1
     stretch_board(world, stretch)
+    finish_level(world)
 
 
 @inlined
@@ -85,5 +85,5 @@ def _labels(number: int) -> dict[str, str]:
 
 
 GENERATOR = Generator(
-    _build, _labels, row_size(MOST_PEGS, 0), MOST_PEGS, designs=(_SHARED_COUNT, _PICTURE_COUNT)
+    _build, _labels, row_sizes(MOST_PEGS, 0), MOST_PEGS, designs=(_SHARED_COUNT, _PICTURE_COUNT)
 )

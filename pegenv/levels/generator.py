@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
-
 from pegenv.boards.settings import Settings
 from pegenv.kernel.compiler import inlined
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Games, Rows, row_sizes
 
 SPLIT_SIZE = 2**30
 _WHOLE_SPLITS = ("train", "test", "validation")
@@ -40,25 +39,24 @@ def whole_split(name: str) -> range:
     return ALL_NUMBERS[_WHOLE_SPLITS.index(name) * SPLIT_SIZE :][:SPLIT_SIZE]
 
 
-def _no_rows(number: int | None) -> Array:
-    return np.zeros((0, 0), np.uint8)
+NO_LIBRARY = Rows.blank(0, row_sizes(0, 0))
 
 
 class Generator(NamedTuple):
     """A way from a number to a level, which must be the same on every machine."""
 
-    build: Callable[[Slot, int, int, Array], None]
-    """Compiled: `build(slot, number, stretch, library)` lays it out in `slot.world`, on the normal preset."""
+    build: Callable[[Slot, int, int, Games], None]
+    """Compiled: `build(slot, number, stretch, library)` drafts and finishes it, on the normal preset."""
     labels: Callable[[int], dict[str, str]]
     """A level's `name`, and its `biome` if it has one."""
-    row_size: int
-    """The bytes that its largest level takes."""
+    row_sizes: tuple[int, int]
+    """Of its largest level."""
     most_bodies: int
     numbers: range = ALL_NUMBERS
     designs: tuple[int, int] = (0, 1)
     """How many every split has, and how many the test split has. A level's number takes each in turn."""
-    library: Callable[[int | None], Array] = _no_rows
-    """The rows of boards that `build` starts from: all, or with only what one level needs filled in."""
+    library: Callable[[int | None], Rows] = lambda number: NO_LIBRARY
+    """The boards that `build` starts from: all, or with only what one level needs filled in."""
     settings: Callable[[], Settings] = Settings
     """The cannon and the ball that all its levels have."""
     longest_cycle: int = 0

@@ -6,6 +6,7 @@ from typing import Self
 from pegenv.boards import Board
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import wide
+from pegenv.kernel.rules.building import finish_level
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.state.world import MAX_QUOTA, NO_MOTION, NO_QUOTA, World
 from pegenv.support.errors import UserError, quote, suggest
@@ -63,7 +64,7 @@ def scaled(preset: int, balls: int, quota: int) -> tuple[int, int]:
 
 @compiled
 def apply_preset(world: World, preset: int) -> None:
-    """For a generated board, before its game starts."""
+    """For a finished level in a world's draft, before its game starts."""
     rules = world.rules
     rules.balls, quota = scaled(preset, rules.balls, rules.quota)
     if rules.quota != NO_QUOTA:
@@ -79,6 +80,7 @@ def apply_preset(world: World, preset: int) -> None:
                 kept += 1
         rules.movers_end = min(wide(rules.movers_end), kept)
         rules.fixtures, rules.bodies = rules.fixtures - (rules.bodies - kept), kept
+        finish_level(world)
 
 
 def with_preset(board: Board, name: str) -> Board:

@@ -10,6 +10,7 @@ from pegenv.kernel.rules.shapes import pose
 from pegenv.kernel.rules.sides import muzzle
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import open_draft
 from pegenv.kernel.state.world import Shape
 from pegenv.levels import geometry
 from pegenv.levels.geometry import Shapes
@@ -22,12 +23,12 @@ def tracks_of(board: Board) -> list[Shapes]:
     workspace = own_workspace()
     world = workspace[0].slots[0].world
     put_board(world, board)
-    records = world.bodies[: len(board.bodies)]
+    records = world.draft.bodies[: len(board.bodies)]
     a, b = records["x"] + 1j * records["y"], records["x2"] + 1j * records["y2"]
     tracks = list(geometry.shapes_of(a, b, records["radius"], records["form"])[:, None])
     for index, body in enumerate(board.bodies):
         if body.moves:
-            period = int(world.motions[world.motion_of[index]].period)
+            period = int(world.draft.motions[world.draft.motion_of[index]].period)
             count = min(period, MAX_POSES) if body.motion else period
             poses = np.zeros((count, 4))
             _find_poses(workspace, index, np.arange(count, dtype=np.int64) * period // count, poses)
@@ -38,10 +39,10 @@ def tracks_of(board: Board) -> list[Shapes]:
 
 @entry
 def _find_poses(workspace: Array, index: int, clocks: Array, poses: Array) -> None:
+    world = workspace[0].slots[0].world
+    open_draft(world, False)
     for row in range(len(poses)):
-        poses[row, 0], poses[row, 1], poses[row, 2], poses[row, 3] = pose(
-            workspace[0].slots[0].world, index, clocks[row]
-        )
+        poses[row, 0], poses[row, 1], poses[row, 2], poses[row, 3] = pose(world, index, clocks[row])
 
 
 def steps(track: Shapes) -> Array:

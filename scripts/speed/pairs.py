@@ -10,7 +10,6 @@ from pegenv.kernel.compiler import entry
 from pegenv.kernel.rules.pairs import collide_all_pairs, collide_through_grid
 from pegenv.kernel.state.records import Array
 from pegenv.kernel.state.world import SHOT
-from pegenv.kernel.storage import heads
 
 
 @entry
@@ -27,7 +26,7 @@ def grid_speedup(balls: int) -> float:
     sandbox, rng = Sandbox(pegenv.make_level("classic", 0)), np.random.default_rng(balls)
     for x, y in rng.integers(1000, (89000, 80000), (balls, 2)).tolist():
         sandbox.drop(x, y)
-    rules, shot, ratios = heads(sandbox.game._rows)["rules"].copy(), np.zeros(1, SHOT), []
+    rules, shot, ratios = sandbox.game._rows.heads["rules"].copy(), np.zeros(1, SHOT), []
     for _ in range(30):
         sandbox.tick()
         seconds = []

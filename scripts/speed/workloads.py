@@ -103,7 +103,7 @@ def rules_alone(boards: Tables = BENCH_BOARDS) -> Workload:
     """One shot at a time, without the lanes."""
 
     def ticks_of(game: pegenv.Game, shots: np.ndarray) -> int:
-        return play_by_rules(own_workspace(), game._rows[0], shots[:, 0])
+        return play_by_rules(own_workspace(), game._rows.games, shots[:, 0])
 
     return _from_positions(ticks_of, boards, 1, True, 128)
 

@@ -12,7 +12,9 @@ from pegenv.kernel.simd.contact import unit_normal
 from pegenv.kernel.simd.free_path import clamp_speed
 from pegenv.kernel.simd.movers import pose_pairs
 from pegenv.kernel.simd.workspace import new_workspace
-from pegenv.kernel.storage import load_board
+from pegenv.kernel.state.storage import (
+    load_game,
+)
 from tests.nasty import drawn_board
 
 
@@ -75,7 +77,8 @@ def test_movers_are_posed_near_where_the_rules_put_them():
     space, errors = new_workspace()[0], []
     batch, slot = space.batch, space.slots[0]
     for seed in range(12):
-        load_board(slot, pack(Board.from_dict(drawn_board(seed))))
+        rows = pack(Board.from_dict(drawn_board(seed)))
+        load_game(slot.world, rows.games, 0)
         world, batch.born[0], batch.near_movers = slot.world, 7919 * seed, 0
         for index in (index for index in range(world.rules.bodies) if is_mover(world, index)):
             batch.others.pairs[0] = index << 8

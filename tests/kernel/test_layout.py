@@ -52,7 +52,8 @@ def test_the_rules_use_nothing_that_only_a_cpu_has():
 def test_a_shot_is_played_in_under_two_kilobytes_beside_its_board():
     board, shot, balls = make_level("siege", 3), np.zeros(1, SHOT)[0], np.zeros(1, BALL)
     expected = Game(board).shoot(30000, 3, 60000)
-    world = world_of(pack(board))
+    rows = pack(board)
+    world = world_of(rows)
     take_aim(shot, 0, 30000, 3, 60000, 0)
     begin_shot(world, shot, balls, NO_LIMIT)
     play_shot(world, shot, balls)

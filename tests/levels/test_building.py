@@ -7,7 +7,7 @@ import pytest
 
 from pegenv import Game, check_board, make_level
 from pegenv.boards.packing import unpack
-from pegenv.kernel.rules.building import add_body, start_game
+from pegenv.kernel.rules.building import add_body, finish_level, start_game
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import draw
 from pegenv.kernel.simd.workspace import new_workspace
@@ -89,6 +89,7 @@ def test_the_proof_fails_when_a_peg_stands_in_a_lane():
     assert prove_pickups(slot, *proof)
     x, y = int(world.bodies[0].x), int(world.bodies[0].y) - 6000
     add_body(world, Kind.NORMAL, Shape.CIRCLE, (x, y, x, y), 1400)
+    finish_level(world)
     start_game(world)
     assert not prove_pickups(slot, *proof)
 

@@ -24,9 +24,10 @@ from pegenv.game import ball_kinds
 from pegenv.game.saving import hash_game
 from pegenv.kernel.compiler import NO_HANDLE
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Rows
 from pegenv.kernel.state.world import RULES
 from pegenv.levels.build import BUILDERS, Family, make_level
-from pegenv.levels.generator import ALL_NUMBERS, Pool, whole_split
+from pegenv.levels.generator import ALL_NUMBERS, NO_LIBRARY, Pool, whole_split
 from pegenv.levels.presets import Preset, with_preset
 from pegenv.support.errors import UserError, quote
 from pegenv.support.tables import as_word, checked_integer, plain
@@ -40,9 +41,9 @@ class Levels(ABC):
     """The levels that an environment can play. They never change, so forks share them."""
 
     numbers: range  # All that `reset` can ask for.
-    row_size: int  # The bytes that the largest takes.
+    row_sizes: tuple[int, int]  # Of the largest.
     most_bodies: int
-    library: Array  # The rows that the batch step copies levels from, or builds them on.
+    library: Rows  # New games, which the batch step copies, or builds levels on.
     given: Sequence[Board] = ()  # The user's boards, before the preset.
     samples: Sequence[Settings] = (Settings(),)  # Between them, every cannon that a level has.
     longest_cycle = 0  # Of what moves, in ticks.
@@ -89,6 +90,14 @@ class Levels(ABC):
     @abstractmethod
     def board(self, level: int, stretch: float) -> Board: ...
 
+    def blank_rows(self, count: int) -> Rows:
+        """Room for games that have yet to start."""
+        return Rows(np.zeros((count, self.row_sizes[0]), np.uint8), self.library.levels)
+
+    def shared_by(self, rows: Rows) -> bool:
+        """Whether a game can start there with no room for a level of its own."""
+        return bool(self.given) and rows.levels is self.library.levels
+
     def take_turns(self) -> None:
         """Before any game. Who begins is drawn for each."""
         self.turns = self.deals = self.setup["one_rail"] = True
@@ -117,14 +126,14 @@ class Levels(ABC):
             board = with_preset(placed, self._preset)
         return dealt(varied(board, settings), counters["deal"].item())
 
-    def packed(self, board: Board, most_bytes: int) -> Array:
-        """A row for the order AS_PLACED, from a board that is not in the library."""
+    def packed(self, board: Board, most_bytes: int) -> Rows:
+        """A game for the order AS_PLACED, from a board that is not in the library."""
         self._refuse_too_many(len(board.pegs) + len(board.fixtures))
         refuse_wide_bucket(self.ranges, board)
-        row = pack(board, ball_kinds(self.given_players, board.ball))
-        if len(row) > most_bytes:
+        rows = pack(board, ball_kinds(self.given_players, board.ball))
+        if sum(rows.sizes) > most_bytes:
             raise UserError(f"with room for {board} on every board, the batch would pass 8 GB")
-        return row
+        return rows
 
     def _refuse_too_many(self, bodies: int) -> None:
         if bodies > self._peg_rows:
@@ -191,7 +200,7 @@ class GeneratedLevels(Levels):
     def __init__(self, options: Options, players: Any) -> None:
         self._family = Family(options.family)
         generator = self._family.generator
-        self.numbers, self.row_size = generator.numbers, generator.row_size
+        self.numbers, self.row_sizes = generator.numbers, generator.row_sizes
         self.library, self.samples = generator.library(None), [generator.settings()]
         self.longest_cycle, self.most_bodies = generator.longest_cycle, generator.most_bodies
         super().__init__(options, players, generator.split(options.split), self._family.number)
@@ -215,10 +224,8 @@ class GivenLevels(Levels):
         self.most_bodies = max(len(board.pegs) + len(board.fixtures) for board in self._boards)
         super().__init__(options, players, Pool(self.numbers), FROM_LIBRARY)
         packed = [pack(board, self.ball_kinds(level)) for level, board in enumerate(self._boards)]
-        self.row_size = max(map(len, packed))
-        self.library = np.zeros((len(packed), self.row_size), np.uint8)
-        for padded, row in zip(self.library, packed, strict=True):
-            padded[: len(row)] = row
+        self.library = Rows.joined(packed)
+        self.row_sizes = self.library.sizes
 
     @functools.cached_property
     def longest_cycle(self) -> int:  # type: ignore[override]
@@ -226,7 +233,7 @@ class GivenLevels(Levels):
 
     @functools.cached_property
     def source(self) -> str:
-        hashes = np.array([hash_game(row) for row in self.library], "<u8")
+        hashes = np.array([hash_game(self.library[[level]]) for level in self.numbers], "<u8")
         return f"boards {hashlib.blake2b(hashes.tobytes(), digest_size=8).hexdigest()}"
 
     def board(self, level: int, stretch: float) -> Board:
@@ -252,7 +259,7 @@ class OwnLevels(Levels):
             _longest_cycle([first]),
             len(first.bodies),
         )
-        self.row_size, self.library = len(pack(first)), np.zeros((0, 0), np.uint8)
+        self.row_sizes, self.library = pack(first).sizes, NO_LIBRARY
         super().__init__(options, players, Pool(split), FROM_LIBRARY)
 
     @property

@@ -1,4 +1,4 @@
-"""Short cuts in numba's lowering, for what parts do thousands of times. They only save compile time."""
+"""Lowering a record's spans, and short cuts that save compile time in what parts do thousands of times."""
 
 import functools
 import operator
@@ -25,10 +25,10 @@ class _PartLower(lowering.Lower):
         return self.context.cast(self.builder, found, array.dtype, resty)
 
     def lower_expr(self, resty: Any, expr: Any) -> Any:
-        if expr.op == "getattr" and isinstance(resty, types.NestedArray):
+        if expr.op == "getattr" and isinstance(resty, types.Array):
             owner = self.typeof(expr.value.name)
             if isinstance(owner, types.Record):
-                return self._nested_array(resty, self.loadvar(expr.value.name), owner.offset(expr.attr))
+                return self._array_field(resty, self.loadvar(expr.value.name), owner, expr.attr)
         return super().lower_expr(resty, expr)
 
     def _apply(self, op: Any, signature: Any, variables: tuple[Any, ...], wanted: Any) -> Any:
@@ -36,22 +36,28 @@ class _PartLower(lowering.Lower):
         result = self.context.get_function(*_resolved(op, signature.args))(self.builder, args)
         return self.context.cast(self.builder, result, signature.return_type, wanted)
 
-    def _nested_array(self, kind: Any, record: Any, offset: int) -> Any:
-        """A constant but for its address. Numba would fill it in field by field, through memory."""
-        model, element = self.context.data_model_manager[kind], self.context.get_data_type(kind.dtype)
-        known = {
-            "nitems": kind.nitems,
-            "itemsize": kind.size,
-            "shape": kind.shape,
-            "strides": kind.strides,
-        }
+    def _array_field(self, kind: Any, record: Any, owner: Any, name: str) -> Any:
+        """A nested array or a span. Numba would fill in the first field by field, through memory."""
+        builder, element = self.builder, self.context.get_data_type(kind.dtype)
+        size, known = self.context.get_abi_sizeof(element), {}
+        if name in owner.fields:
+            known = {"nitems": kind.nitems, "shape": kind.shape}
+            found = {"data": cgutils.get_record_member(builder, record, owner.offset(name), element)}
+        else:
+            at = owner.offset(f"{name}_span")
+            data, count = (
+                builder.load(cgutils.get_record_member(builder, record, at + offset, field))
+                for offset, field in ((0, element.as_pointer()), (8, cgutils.intp_t))
+            )
+            found = {"data": data, "nitems": count, "shape": cgutils.pack_array(builder, [count])}
+        model = self.context.data_model_manager[kind]
         fields: list[Any] = [None] * model.field_count
-        for name, value in known.items():
-            fields[model.get_field_position(name)] = value
-        data = cgutils.get_record_member(self.builder, record, offset, element)
-        return self.builder.insert_value(
-            ir.Constant(model.get_value_type(), fields), data, model.get_field_position("data")
-        )
+        for field, value in (known | {"itemsize": size, "strides": (size,)}).items():
+            fields[model.get_field_position(field)] = value
+        array = ir.Constant(model.get_value_type(), fields)
+        for field, value in found.items():
+            array = builder.insert_value(array, value, model.get_field_position(field))
+        return array
 
 
 @functools.cache

@@ -75,12 +75,14 @@ def address_of(context: Any, builder: Any, kind: Any, array: Any, start: Any, si
     return builder.gep(array.data, [start])
 
 
-@generates(
-    scalars.copy_bytes, lambda target, to, source, start, size: types.none(target, _INT, source, _INT, _INT)
-)
+@generates(scalars.address_of, lambda array, start, size: _INT(array, _INT, _INT))
+def _address_of(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.ptrtoint(address_of(context, builder, signature.args[0], *args), args[1].type)
+
+
+@generates(scalars.copy_bytes, lambda to, source, size: types.none(_INT, _INT, _INT))
 def _copy_bytes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    ends = (address_of(context, builder, signature.args[i], args[i], args[i + 1], args[4]) for i in (0, 2))
-    cgutils.raw_memcpy(builder, *ends, args[4], 1)
+    cgutils.raw_memcpy(builder, *(builder.inttoptr(end, cgutils.voidptr_t) for end in args[:2]), args[2], 1)
     return context.get_dummy_value()
 
 

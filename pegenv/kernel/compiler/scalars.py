@@ -1,5 +1,6 @@
 """Operations on integers and memory that Python has no word for. `scalar_code.py` has their instructions."""
 
+import ctypes
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 
 def wide(field: Any) -> int:
-    """A narrow or unsigned field as a 64-bit number. Uncompiled, sums of the field itself would wrap."""
+    """A narrow or unsigned number as a 64-bit one. Uncompiled, its own sums would wrap."""
     return int(field)
 
 
@@ -40,8 +41,16 @@ def members(bits: int) -> Iterator[int]:
         yield member
 
 
-def copy_bytes(target: np.ndarray, to: int, source: np.ndarray, start: int, size: int) -> None:
-    target[to : to + size] = source[start : start + size]
+def address_of(array: np.ndarray, start: int, size: int) -> int:
+    """Of so many elements, which must lie within the array."""
+    if start + size > len(array):
+        raise IndexError("index is out of bounds")
+    return array.ctypes.data + int(start) * array.itemsize
+
+
+def copy_bytes(to: int, source: int, size: int) -> None:
+    """From one address to another."""
+    ctypes.memmove(int(to), int(source), int(size))
 
 
 def fetch_and_add(counter: np.ndarray, amount: int) -> int:

@@ -159,5 +159,14 @@ def _typing_context() -> Any:
             answers[key] = usual.resolve_function_type(function, takes, keywords)
         return answers[key]
 
-    context.resolve_function_type, context.refresh = resolve, usual.refresh
+    def resolve_field(owner: Any, name: str) -> Any:
+        """As `records.py` has it."""
+        if not isinstance(owner, types.Record):
+            return usual.resolve_getattr(owner, name)
+        if name not in owner.fields:
+            return owner.typeof(f"{name}_span").typeof("none").copy()
+        return types.int64 if owner.typeof(name) in types.signed_domain else owner.typeof(name)
+
+    context.resolve_function_type, context.resolve_getattr = resolve, resolve_field
+    context.refresh = usual.refresh
     return context

@@ -1,11 +1,12 @@
-"""Setting up a world: `begin_board`, fixtures, then pegs, then `start_game`."""
+"""Setting up a world: `begin_board`, fixtures, then pegs, `finish_level`, and `start_game`."""
 
 from ..compiler import compiled, inlined
-from ..compiler.scalars import bit_count, wide
+from ..compiler.scalars import wide
 from ..state.records import Record
+from ..state.storage import open_draft
 from ..state.world import NO_MOTION, NO_QUOTA, PAGE, PAGES, Box, Motion, Points, Rules, Shape, Side, World
 from .arithmetic import fine_heading, heading, isqrt, mul
-from .broad_phase import LAST_CELL, cells_of, extent
+from .broad_phase import LAST_CELL, cells_of, extent, page_count
 from .constants import COOLDOWN, ONE
 from .kinds import TRAITS
 from .movers import DEGREE, Path, furthest_move, is_mover, motion_of, placed
@@ -19,6 +20,7 @@ _ARC_STEP = 10  # Degrees between the drawbridge poses that bound its swing.
 @compiled
 def begin_board(world: World) -> None:
     """An empty board with the default settings, for one player."""
+    open_draft(world, False)
     rules, cannon = world.rules, world.rules.cannons[0]
     rules.width, rules.height, rules.max_speed = 90_000, 120_000, 2200
     rules.wall_restitution, rules.grip, rules.bucket_width, rules.bucket_speed = 205, 0, 12_000, 300
@@ -44,8 +46,8 @@ def add_body(world: World, kind: int, shape: int, at: Points, radius: int) -> Re
     index = world.rules.bodies
     body = world.bodies[index]
     body.x, body.y, body.x2, body.y2 = at
-    body.radius, body.kind, body.form, body.orange, body.money = radius, kind, shape, 0, 0
-    world.states[index].hp, world.states[index].never_orange = TRAITS[kind].hp, 0
+    body.radius, body.kind, body.form, body.never_orange, body.money = radius, kind, shape, 0, 0
+    world.states[index].hp, world.states[index].orange = TRAITS[kind].hp, 0
     world.motion_of[index] = NO_MOTION
     world.rules.bodies = index + 1
     return body
@@ -82,56 +84,60 @@ def deal_orange(world: World, seed: int) -> None:
     for index in range(rules.fixtures, rules.bodies):
         if _may_turn_orange(world, index):
             if below(seed, index - rules.fixtures, left) < rules.random_orange:
-                world.bodies[index].orange = 1
+                world.states[index].orange = 1
                 rules.random_orange -= 1
             left -= 1
-        world.states[index].never_orange = 0
 
 
 @inlined
 def _may_turn_orange(world: World, index: int) -> bool:
-    return world.bodies[index].orange == 0 and world.states[index].never_orange == 0
+    return world.states[index].orange == 0 and world.bodies[index].never_orange == 0
+
+
+@compiled
+def finish_level(world: World) -> None:
+    """Works out, in the draft, what all games on a level have in common."""
+    rules = world.rules
+    rules.cell_shift, rules.has_conveyors = 0, False
+    while max(rules.width, rules.height) >> rules.cell_shift > LAST_CELL:
+        rules.cell_shift += 1
+    for page in range(page_count(rules)):
+        boxes, still_circles = world.boxes[page], 0
+        for bit in range(min(PAGE, rules.bodies - page * PAGE)):
+            index = page * PAGE + bit
+            body = world.bodies[index]
+            box = extent(resting_pose(body), outer_radius(body))
+            if is_mover(world, index):
+                box = _extent_in_motion(resting_pose(body), outer_radius(body), motion_of(world, index))
+                rules.has_conveyors |= motion_of(world, index).path == Path.CONVEYOR
+            else:
+                still_circles |= wide(body.form == Shape.CIRCLE) << bit
+            boxes.left[bit], boxes.top[bit], boxes.right[bit], boxes.bottom[bit] = cells_of(rules, box)
+        world.still_circles[page] = still_circles
 
 
 @compiled
 def start_game(world: World) -> None:
-    """Makes a finished board ready for its first shot. The pegs' hp is left as it was set."""
-    rules, progress = world.rules, world.progress
-    rules.cell_shift, rules.has_conveyors = 0, False
-    while max(rules.width, rules.height) >> wide(rules.cell_shift) > LAST_CELL:
-        rules.cell_shift += 1
-    progress.clock = progress.orange_left = progress.pickups_left = progress.clean = progress.over = 0
+    """Makes the state ready for a first shot. The pegs' hp and colours are left as they were set."""
+    rules, progress, orange = world.rules, world.progress, 0
+    progress.clock = progress.pickups_left = progress.clean = progress.over = 0
     for number in range(rules.players):
         player = progress.players[number]
         player.balls_left, player.free_balls = rules.balls, rules.free_balls
         player.score = player.coins = player.streak = player.won = 0
     for page in range(PAGES):
-        present = still_circles = orange = 0
+        progress.present[page] = 0
+    for index in range(rules.fixtures):
+        world.states[index].hp = TRAITS[world.bodies[index].kind].hp
+        progress.pickups_left += TRAITS[world.bodies[index].kind].needed_to_win
+    for page in range(page_count(rules)):
+        present = 0
         for bit in range(min(PAGE, rules.bodies - page * PAGE)):
-            body = world.bodies[page * PAGE + bit]
-            _start_body(world, page, bit)
-            present |= 1 << bit
-            still_circles |= (
-                wide((body.form == Shape.CIRCLE) & (not is_mover(world, page * PAGE + bit))) << bit
-            )
-            orange |= wide(body.orange) << bit
-        progress.present[page], world.still_circles[page], rules.orange[page] = present, still_circles, orange
-        progress.orange_left += bit_count(orange)
-
-
-@inlined
-def _start_body(world: World, page: int, bit: int) -> None:
-    index, boxes = page * PAGE + bit, world.boxes[page]
-    body, state = world.bodies[index], world.states[index]
-    state.damaged_at, state.marked_by = -COOLDOWN - 1, -1
-    if index < world.rules.fixtures:
-        state.hp = TRAITS[body.kind].hp
-        world.progress.pickups_left += TRAITS[body.kind].needed_to_win
-    box = extent(resting_pose(body), outer_radius(body))
-    if is_mover(world, index):
-        box = _extent_in_motion(resting_pose(body), outer_radius(body), motion_of(world, index))
-        world.rules.has_conveyors |= motion_of(world, index).path == Path.CONVEYOR
-    boxes.left[bit], boxes.top[bit], boxes.right[bit], boxes.bottom[bit] = cells_of(world.rules, box)
+            state = world.states[page * PAGE + bit]
+            state.damaged_at, state.marked_by = -COOLDOWN - 1, -1
+            present, orange = present | 1 << bit, orange + state.orange
+        progress.present[page] = present
+    progress.orange_left = orange
 
 
 @compiled

@@ -3,7 +3,7 @@
 from ..compiler import compiled, inlined
 from ..compiler.scalars import wide
 from ..state.records import Record
-from ..state.world import NO_BALL, NO_QUOTA, Body, Shot, World
+from ..state.world import NO_BALL, NO_QUOTA, Shot, World
 from .broad_phase import is_present, remove_body
 from .constants import CATCH_BONUS, CLEAN_BONUS, MAX_COMBO, MAX_STREAK, MONEY_VALUE, ORANGE_VALUE
 from .events import Event, note_at
@@ -11,8 +11,9 @@ from .kinds import TRAITS
 
 
 @inlined
-def peg_value(peg: Body) -> int:
-    return wide(TRAITS[peg.kind].value) + ORANGE_VALUE * wide(peg.orange) + MONEY_VALUE * wide(peg.money)
+def peg_value(world: World, index: int) -> int:
+    peg = world.bodies[index]
+    return TRAITS[peg.kind].value + ORANGE_VALUE * world.states[index].orange + MONEY_VALUE * peg.money
 
 
 @compiled
@@ -50,12 +51,12 @@ def _awaits_scoring(world: World, shot: Shot, index: int, number: int) -> bool:
 
 @inlined
 def _clear_peg(world: World, shot: Shot, turn: Record, index: int) -> int:
-    peg = world.bodies[index]
+    peg, value = world.bodies[index], peg_value(world, index)
     remove_body(world, index)
     turn.pegs_cleared += 1
-    turn.orange_cleared += peg.orange
-    note_at(shot, Event.CLEAR, NO_BALL, index, wide(peg.x), wide(peg.y), peg_value(peg))
-    return peg_value(peg)
+    turn.orange_cleared += world.states[index].orange
+    note_at(shot, Event.CLEAR, NO_BALL, index, wide(peg.x), wide(peg.y), value)
+    return value
 
 
 @compiled

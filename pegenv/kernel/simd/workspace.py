@@ -7,7 +7,7 @@ import numpy as np
 
 from ..compiler import inlined
 from ..rules.shot import ball_count
-from ..state.records import CACHE_LINE, Array, Record, padded_record, record, with_bytes
+from ..state.records import Array, Record, aligned_zeros, padded_record, record
 from ..state.world import BALL, MAX_BODIES, MAX_PLAYERS, MAX_VOLLEY, SHOT, WORLD
 
 LANES = 16  # The floats in the widest vector.
@@ -58,7 +58,7 @@ BALL_BATCH = padded_record(
     ("passing clearing", np.int64),  # Their balls pass through conveyors; their boards free stuck balls.
     ("among_others", np.int64),  # Their boards have more than circles that stand still.
 )
-_SLOT = padded_record(
+SLOT = padded_record(
     ("world", WORLD),
     ("shot", SHOT),
     ("balls", (BALL, LANES)),
@@ -66,7 +66,6 @@ _SLOT = padded_record(
     ("board job", np.int64),  # The row that was loaded, and the entry's own note of what for.
     ("taken sketch", (np.int64, 16)),  # For laying out a siege level: a bit a cell, by row.
 )
-SLOT = with_bytes(_SLOT, "world")
 WORKSPACE = padded_record(
     ("batch", BALL_BATCH),
     ("slots", (SLOT, LANES)),
@@ -83,8 +82,7 @@ _of_thread = threading.local()
 
 def new_workspace() -> Array:
     """An array of one, as entries take it."""
-    room = np.zeros(WORKSPACE.itemsize + CACHE_LINE, np.uint8)
-    return np.ndarray(1, WORKSPACE, room, -room.ctypes.data % CACHE_LINE)
+    return aligned_zeros(WORKSPACE.itemsize).view(WORKSPACE)
 
 
 def own_workspace() -> Array:

@@ -1,1 +1,1 @@
-"""The records that hold a board and its game."""
+"""A read-only level, and the small state of a game on it."""

@@ -1,11 +1,11 @@
-"""What a board is, how far its game has come, and a shot's scratch space."""
+"""What a level is, the state of a game on it, and a shot's scratch space."""
 
 from enum import IntEnum
 from typing import TypeAlias
 
 import numpy as np
 
-from .records import Record, padded_record, record
+from .records import Record, padded_record, record, span, with_bytes
 
 MAX_BODIES = 512
 MAX_FIXTURES = 64
@@ -42,52 +42,58 @@ class Shape(IntEnum):
 
 _BODY_SET = (np.uint64, PAGES)
 
-# Fixed for the length of a game.
-CANNON = record(("side", np.int64), ("radius launch_speed restitution punch mass", np.int32))
-RULES = record(
-    ("width height bucket_speed", np.int64),
-    ("drain gravity_x gravity_y up_x up_y", np.int64),
-    ("arc", np.int64),  # In steps of the aim.
-    ("quota", np.int64),  # NO_QUOTA for the objective `clear`.
-    ("bodies fixtures players", np.int64),
-    ("max_speed wall_restitution grip bucket_width balls free_balls volley", np.int32),
-    ("rail_low rail_span power_low power_span", np.int32),
-    ("aim_steps random_orange motions cell_shift", np.int16),
-    ("movers_end", np.int16),  # The bodies from this index on stand still.
-    ("clears_stuck has_conveyors", np.bool_),
-    ("cannons", (CANNON, MAX_PLAYERS)),
-    ("orange", _BODY_SET),
-)
+# The level. No game changes it, so any number can share it.
 # A circle has its centre in both points, a bar its low and high corner, a capsule its ends. A tilted bar has
 # the middles of its short sides, and half its thickness as its radius.
 # `form` is its Shape: numpy keeps the name `shape` for itself.
-BODY = record(("x y x2 y2 radius", np.int32), ("kind form orange money", np.int8))
+BODY = record(("x y x2 y2 radius", np.int32), ("kind form never_orange money", np.int8))
 # Fixtures are the first bodies, and each has one of these at the same index.
 FIXTURE = record(("coins kick_x kick_y", np.int32))
 # Bodies that move together share one. They turn about (x, y) by up to `turn` degrees.
 MOTION = record(("path x y dx dy orbit turn period phase", np.int32))
 BOXES = record(("left top right bottom", (np.uint8, PAGE)))  # See `broad_phase.py`.
+LEVEL = padded_record(
+    ("boxes", (BOXES, PAGES)),
+    ("still_circles", _BODY_SET),
+    ("bodies", (BODY, MAX_BODIES)),
+    ("fixtures", (FIXTURE, MAX_FIXTURES)),
+    ("motions", (MOTION, MAX_BODIES)),
+    ("motion_of", (np.int16, MAX_BODIES)),  # An index into `motions`, or NO_MOTION, up to `movers_end`.
+)
 
-# Changed by play.
+# The state: a HEAD, and a BODY_STATE for each body. Its rules are fixed for the length of a game.
+CANNON = record(("side radius launch_speed restitution punch mass", np.int32))
+RULES = record(
+    ("width height bucket_speed gravity_x gravity_y up_x up_y", np.int32),
+    ("arc", np.int32),  # In steps of the aim.
+    ("quota", np.int32),  # NO_QUOTA for the objective `clear`.
+    ("max_speed wall_restitution grip bucket_width balls free_balls volley", np.int32),
+    ("rail_low rail_span power_low power_span", np.int32),
+    ("drain bodies fixtures players aim_steps random_orange motions cell_shift", np.int16),
+    ("movers_end", np.int16),  # The bodies from this index on stand still.
+    ("clears_stuck has_conveyors", np.bool_),
+    ("cannons", (CANNON, MAX_PLAYERS)),
+)
 PLAYER = record(("score coins", np.int64), ("balls_left free_balls streak won", np.int32))
 PROGRESS = record(
-    ("clock orange_left pickups_left clean over", np.int64),
+    ("clock", np.int64),
+    ("orange_left pickups_left clean over", np.int32),
     ("players", (PLAYER, MAX_PLAYERS)),
     ("present", _BODY_SET),
 )
-BODY_STATE = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by never_orange", np.int8))
+_HEAD = ("level", np.int32), ("rules", RULES), ("progress", PROGRESS)  # For `level`, see `storage.py`.
+HEAD = record(*_HEAD)
+BODY_STATE = record(("damaged_at", np.int32), ("hp", np.int16), ("marked_by orange", np.int8))
 
-WORLD = padded_record(
-    ("boxes", (BOXES, PAGES)),
-    ("still_circles", _BODY_SET),
-    ("rules", RULES),
-    ("progress", PROGRESS),
+# A game in play: a copy of its state, and each array of its LEVEL where that lies. A new level is built in
+# the `draft`.
+_WORLD = padded_record(
+    ("draft", LEVEL),
+    *(span(name, LEVEL[name].base) for name in LEVEL.names or () if name != "padding"),
+    *_HEAD,
     ("states", (BODY_STATE, MAX_BODIES)),
-    ("bodies", (BODY, MAX_BODIES)),
-    ("fixtures", (FIXTURE, MAX_FIXTURES)),
-    ("motion_of", (np.int16, MAX_BODIES)),  # An index into `motions`, or NO_MOTION, up to `movers_end`.
-    ("motions", (MOTION, MAX_BODIES)),
 )
+WORLD = with_bytes(_WORLD, draft_bytes=("draft", "boxes_span"), state_bytes=("level", "padding"))
 
 # A shot's scratch space is a SHOT, and an array with a BALL for each ball that it fires.
 _AREA = record(("left top right bottom", np.int32), ("first last", np.int16))  # A box, and a range of bodies.
@@ -111,7 +117,8 @@ TURN = record(
     ("playing in_flight", np.int64),
     ("reward pegs_cleared orange_cleared caught pickups", np.int64),
 )
-EVENT = record(("tick", np.int64), ("kind ball body x y value", np.int32))
+_EVENT = record(("tick", np.int64), ("kind ball body x y value", np.int32))
+EVENT = np.dtype((np.record, _EVENT))  # Users get these, and may pickle them.
 
 
 def _shot(events: int) -> np.dtype:

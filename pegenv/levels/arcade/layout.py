@@ -3,20 +3,17 @@
 import functools
 from typing import get_args
 
-import numpy as np
-
 from pegenv.boards.packing import pack
 from pegenv.boards.settings import Biome, Settings
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import div, wide
-from pegenv.kernel.rules.building import deal_orange
+from pegenv.kernel.rules.building import deal_orange, finish_level
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.simd.workspace import Slot
-from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Games, Rows, load_game, open_draft, row_sizes
 from pegenv.kernel.state.world import World
-from pegenv.kernel.storage import load_board, row_size
 from pegenv.levels.arcade.designs import SHARED, TEST_ONLY
 from pegenv.levels.arcade.figures import SETTINGS, drawn
 from pegenv.levels.generator import SPLIT_SIZE, Generator
@@ -26,7 +23,7 @@ ORANGE_PEGS = 25
 MOST_PEGS, MOST_MOTIONS = 140, 3
 DESIGNS = SHARED | TEST_ONLY
 _SHARED_COUNT, _DESIGN_COUNT = len(SHARED), len(DESIGNS)
-_ROW_SIZE = row_size(MOST_PEGS, 0, MOST_PEGS, MOST_MOTIONS)
+_ROW_SIZES = row_sizes(MOST_PEGS, 0, MOST_PEGS, MOST_MOTIONS)
 _LONGEST_CYCLE = 2100  # The slowest wheel's period, and half as much again.
 _SALT = 0x61726361  # Keeps these draws apart from other families' with the same number.
 _MOST_GROWTH = 40, 50  # Thousandths, across and down. A design never shrinks, so its gaps hold.
@@ -39,22 +36,22 @@ def design_of(number: int) -> int:
     return number % (_DESIGN_COUNT if SPLIT_SIZE <= number < 2 * SPLIT_SIZE else _SHARED_COUNT)
 
 
-def _library(number: int | None) -> Array:
-    rows = np.zeros((len(DESIGNS), _ROW_SIZE), np.uint8)
-    for design in range(len(DESIGNS)) if number is None else [design_of(number)]:
-        rows[design, : len(_row_of(design))] = _row_of(design)
-    return rows
+def _library(number: int | None) -> Rows:
+    if number is None:
+        return Rows.joined([_packed(design) for design in range(len(DESIGNS))])
+    return _packed(design_of(number))[[0] * len(DESIGNS)]
 
 
 @functools.cache
-def _row_of(design: int) -> Array:
+def _packed(design: int) -> Rows:
     return pack(drawn(list(DESIGNS.values())[design]))
 
 
 @compiled
-def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
-    load_board(slot, library[design_of(number)])
+def _build(slot: Slot, number: int, stretch: int, library: Games) -> None:
     world, key = slot.world, draw(_SALT, number)
+    load_game(world, library, design_of(number))
+    open_draft(world, True)
     _vary(world, draw(key, 0))
     for index in range(world.rules.motions):
         motion = world.motions[index]
@@ -63,6 +60,7 @@ def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
     world.rules.random_orange = ORANGE_PEGS
     deal_orange(world, draw(key, 3))
     stretch_board(world, stretch)
+    finish_level(world)
 
 
 @inlined
@@ -106,7 +104,7 @@ def _labels(number: int) -> dict[str, str]:
 GENERATOR = Generator(
     _build,
     _labels,
-    _ROW_SIZE,
+    _ROW_SIZES,
     MOST_PEGS,
     designs=(_SHARED_COUNT, _DESIGN_COUNT),
     library=_library,

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import wide
-from pegenv.kernel.rules.building import begin_board, start_game
+from pegenv.kernel.rules.building import begin_board, finish_level, start_game
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.simd.workspace import Slot
-from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import Games, row_sizes
 from pegenv.kernel.state.world import World
-from pegenv.kernel.storage import row_size
 from pegenv.levels import classic
 from pegenv.levels.classic import MOST_PEGS, PICTURES, picture_of
 from pegenv.levels.generator import Generator
@@ -60,6 +59,7 @@ def build_siege(slot: Slot, design: Design, stretch: int) -> None:
         key = draw(design.seed, attempt)
         if _lay_out(slot, design, key):
             stretch_board(world, stretch)
+            finish_level(world)
             start_game(world)
             if prove_pickups(slot, design.pickups, draw(key, PICKUPS), stretch):
                 return
@@ -103,7 +103,7 @@ def _set_quota(world: World, peg_coins: int, share: int) -> bool:
 
 
 @inlined
-def _build(slot: Slot, number: int, stretch: int, library: Array) -> None:
+def _build(slot: Slot, number: int, stretch: int, library: Games) -> None:
     build_siege(slot, siege_design(number), stretch)
 
 
@@ -114,5 +114,5 @@ def _labels(number: int) -> dict[str, str]:
 
 _FIXTURES = MOST_FIXTURES + MOST_PICKUPS
 MOST_BODIES = MOST_PEGS + _FIXTURES
-ROW_SIZE = row_size(MOST_BODIES, _FIXTURES, _FIXTURES, MOST_MOVERS)
-GENERATOR = Generator(_build, _labels, ROW_SIZE, MOST_BODIES, designs=classic.GENERATOR.designs)
+ROW_SIZES = row_sizes(MOST_BODIES, _FIXTURES, _FIXTURES, MOST_MOVERS)
+GENERATOR = Generator(_build, _labels, ROW_SIZES, MOST_BODIES, designs=classic.GENERATOR.designs)

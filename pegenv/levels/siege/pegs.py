@@ -67,8 +67,8 @@ def add_pegs(world: World, sketch: Array, grid: Grid, picture: int, key: int) ->
             elif join == 1 and sketch[row + 1] & cell:
                 shape, radius, at = Shape.CAPSULE.value, _CAPSULE_RADIUS, (x, y, x, y + PITCH)
                 sketch[row + 1] ^= cell
-            peg = add_body(world, Kind.NORMAL.value, shape, at, radius)
-            peg.orange = (wishes & cell != 0) & (dice >> 48 & 3 != 0)
+            add_body(world, Kind.NORMAL.value, shape, at, radius)
+            world.states[world.rules.bodies - 1].orange = (wishes & cell != 0) & (dice >> 48 & 3 != 0)
             cells ^= cell
 
 
@@ -78,9 +78,9 @@ def settle_oranges(world: World, count: int, key: int) -> None:
     first, pegs = world.rules.fixtures, world.rules.bodies - world.rules.fixtures
     orange = attempt = 0
     for index in range(first, first + pegs):
-        orange += wide(world.bodies[index].orange)
+        orange += world.states[index].orange
     while orange != count:
-        peg, wanted = world.bodies[first + below(key, attempt, pegs)], wide(orange < count)
+        peg, wanted = world.states[first + below(key, attempt, pegs)], wide(orange < count)
         orange, attempt, peg.orange = orange + wanted - wide(peg.orange), attempt + 1, wanted
 
 
@@ -91,8 +91,8 @@ def draw_kinds(world: World, biome: int, key: int) -> int:
     for index in range(world.rules.fixtures, world.rules.bodies):
         peg, dice = world.bodies[index], draw(key, index)
         kind, money = PEG_MIXES[biome, dice % PEG_MIX_SIZE], _MONEY[(dice >> 16) % len(_MONEY)]
-        if peg.orange and TRAITS[kind].hp > _MOST_ORANGE_HP:  # One such peg would decide the whole level.
+        if world.states[index].orange and TRAITS[kind].hp > _MOST_ORANGE_HP:  # It would decide the level.
             kind = Kind.STURDY.value
         peg.kind, peg.money, world.states[index].hp = kind, money, TRAITS[kind].hp
-        worth += peg_value(peg)
+        worth += peg_value(world, index)
     return worth

@@ -64,12 +64,13 @@ def write(world: World, player: int, buffer: Views, number: int) -> None:
     length, far = view_size(world.rules, cannon.side)
     lanes = truncated(load(_POSITIONS, 0, LANES) * (length - 2 * MUZZLE_INSET)) + MUZZLE_INSET
     pegs = _Pegs(scratch(MAX_BODIES), scratch(MAX_BODIES), scratch(MAX_BODIES), scratch(MAX_BODIES))
-    _outline_pegs(world, cannon, pegs)
+    oranges = scratch(MAX_BODIES)
+    oranges = oranges[: _outline_pegs(world, cannon, pegs, oranges)]
     places = scratch(LANES)
     store(places, 0, lanes)
     for first in range(0, LANES, _AT_ONCE):
         _write_pegs(world, cannon.side, pegs, places[first:], far, out[first:])
-    _write_bands(world, pegs, lanes, far, out)
+    _write_bands(oranges, pegs, lanes, far, out)
     depth, pickup_depth = load(out, LANES, LANES), lanes * 0 + far
     if world.rules.fixtures:
         colour, fixture_depth, offset, toughness, pickup_depth = _nearest_fixtures(world, cannon, lanes, far)
@@ -83,14 +84,14 @@ def write(world: World, player: int, buffer: Views, number: int) -> None:
 
 
 @inlined
-def _outline_pegs(world: World, cannon: Record, pegs: _Pegs) -> None:
-    """Most pegs stand still, and are seen from the north side, just as they are stored."""
-    side, radius = cannon.side, wide(cannon.radius)
+def _outline_pegs(world: World, cannon: Record, pegs: _Pegs, oranges: Array) -> int:
+    """Also lists and counts the orange ones. Most pegs stand still, and are seen just as they are stored."""
+    side, radius, count = cannon.side, cannon.radius, 0
     as_stored_from = wide(world.rules.movers_end) if side == Side.NORTH else MAX_BODIES
     for page in range(page_count(world.rules)):
         for bit in members(_pegs_left(world, page)):
             index = page * PAGE + bit
-            body = world.bodies[index]
+            body, state = world.bodies[index], world.states[index]
             if index < as_stored_from:
                 along, half_width, top = _outline(world, side, index)
             elif body.form == Shape.CIRCLE:
@@ -98,7 +99,9 @@ def _outline_pegs(world: World, cannon: Record, pegs: _Pegs) -> None:
             else:
                 along, half_width, top = _around(resting_pose(body), wide(body.radius))
             pegs.along[index], pegs.reach[index], pegs.top[index] = along, half_width + radius, top
-            pegs.traits[index] = 2 * wide(world.states[index].hp) + wide(body.orange)
+            pegs.traits[index] = 2 * state.hp + state.orange
+            oranges[count], count = index, count + state.orange
+    return count
 
 
 @inlined
@@ -126,16 +129,14 @@ def _write_pegs(world: World, side: int, pegs: _Pegs, places: Array, far: int, o
 
 
 @inlined
-def _write_bands(world: World, pegs: _Pegs, lanes: Vector, far: int, out: Array) -> None:
+def _write_bands(oranges: Array, pegs: _Pegs, lanes: Vector, far: int, out: Array) -> None:
     """An orange peg is shared between the two bands that it lies between, so that hidden ones show too."""
     first = second = third = fourth = lanes * 0
-    for page in range(page_count(world.rules)):
-        for bit in members(_pegs_left(world, page) & wide(world.rules.orange[page])):
-            index = page * PAGE + bit
-            place = min(max((BANDS + 1) * (np.float64(pegs.top[index]) / far) - 1, 0.0), BANDS - 1.0)
-            glow = most(GLOW - abs(pegs.along[index] - lanes), 0) * np.float32(0.5 / GLOW)
-            first, second = _lit(first, glow, place), _lit(second, glow, place - 1)
-            third, fourth = _lit(third, glow, place - 2), _lit(fourth, glow, place - 3)
+    for index in oranges:
+        place = min(max((BANDS + 1) * (np.float64(pegs.top[int(index)]) / far) - 1, 0.0), BANDS - 1.0)
+        glow = most(GLOW - abs(pegs.along[int(index)] - lanes), 0) * np.float32(0.5 / GLOW)
+        first, second = _lit(first, glow, place), _lit(second, glow, place - 1)
+        third, fourth = _lit(third, glow, place - 2), _lit(fourth, glow, place - 3)
     store(out, _BANDS_AT, least(first, 1))
     store(out, _BANDS_AT + LANES, least(second, 1))
     store(out, _BANDS_AT + 2 * LANES, least(third, 1))

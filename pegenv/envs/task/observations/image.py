@@ -31,8 +31,11 @@ from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.shapes import offset_from, rounding
 from pegenv.kernel.rules.sides import bucket_centre, half_length
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import (
+    Games,
+    load_game,
+)
 from pegenv.kernel.state.world import PAGE, Box, Shape, World
-from pegenv.kernel.storage import load_board
 from pegenv.kernel.threads import NO_JOB, next_job
 
 ROWS, COLUMNS = SIZE = (64, 48)  # The usual size, which is compiled into the batch step.
@@ -84,17 +87,15 @@ def write(world: World, player: int, buffer: Views, number: int) -> None:
 def look(batch: Any, size: tuple[int, ...]) -> Array:
     """A batch's images, in another size."""
     images = np.empty((batch.size * batch.levels.players, *size, PLANES), np.uint8)
-    batch.thread_pool.run(_paint_all, batch.size, batch.rows, images.reshape(len(images), -1), *size)
+    batch.thread_pool.run(_paint_all, batch.size, batch.rows.games, images.reshape(len(images), -1), *size)
     return images
 
 
 @entry
-def _paint_all(
-    workspace: Array, cursor: Array, boards: Array, images: Array, rows: int, columns: int
-) -> None:
+def _paint_all(workspace: Array, cursor: Array, games: Games, images: Array, rows: int, columns: int) -> None:
     slot, board = workspace[0].slots[0], next_job(cursor, NO_JOB)
-    while board < len(boards):
-        load_board(slot, boards[board])
+    while board < len(games[0]):
+        load_game(slot.world, games, board)
         for player in range(slot.world.rules.players):
             _paint(slot.world, player, images[board * slot.world.rules.players + player], rows, columns)
         board = next_job(cursor, board)
@@ -122,9 +123,9 @@ def _paint(world: World, player: int, out: Array, rows: int, columns: int) -> No
 
 @inlined
 def _ink(world: World, index: int, plane: int) -> float:
-    body = world.bodies[index]
+    body, state = world.bodies[index], world.states[index]
     if index >= world.rules.fixtures and plane < 2:
-        return 111.0 + 12 * min(wide(world.states[index].hp), 12) if plane == 0 else 255.0 * body.orange
+        return 111.0 + 12 * min(state.hp, 12) if plane == 0 else 255.0 * state.orange
     if is_mover(world, index) and _INK[body.kind, plane] == 0 and plane > 0:
         # A fixture's phase is among the prizes, and a peg's is dimmer than any fixture.
         return (127 if plane == 1 else 31) * phase_of(world, index)

@@ -24,8 +24,11 @@ from pegenv.kernel.rules.constants import COEFFICIENT_ONE, COOLDOWN
 from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.state.records import Array
+from pegenv.kernel.state.storage import (
+    Games,
+    load_game,
+)
 from pegenv.kernel.state.world import MAX_BODIES, Shape, Side, World
-from pegenv.kernel.storage import load_board
 from pegenv.kernel.threads import NO_JOB, next_job
 
 LENGTH_UNIT = 100_000  # Sub-units: 1,000 px.
@@ -75,17 +78,25 @@ def look(batch: Any, rows: int) -> dict[str, Array]:
     count = batch.size * batch.levels.players
     shapes = (rows,), (len(SCALARS),), (len(SETTINGS),), (rows, _WIDTH)
     parts = [np.empty((count, *shape), np.float32) for shape in shapes]
-    batch.thread_pool.run(_write_all, batch.size, batch.rows, *(part.reshape(count, -1) for part in parts))
+    batch.thread_pool.run(
+        _write_all, batch.size, batch.rows.games, *(part.reshape(count, -1) for part in parts)
+    )
     return dict(zip(SPACE, parts, strict=True))
 
 
 @entry
 def _write_all(
-    workspace: Array, cursor: Array, rows: Array, masks: Array, scalars: Array, settings: Array, tables: Array
+    workspace: Array,
+    cursor: Array,
+    games: Games,
+    masks: Array,
+    scalars: Array,
+    settings: Array,
+    tables: Array,
 ) -> None:
     slot, board = workspace[0].slots[0], next_job(cursor, NO_JOB)
-    while board < len(rows):
-        load_board(slot, rows[board])
+    while board < len(games[0]):
+        load_game(slot.world, games, board)
         for player in range(slot.world.rules.players):
             at = board * slot.world.rules.players + player
             _write_parts(slot.world, player, masks[at], scalars[at], settings[at], tables[at])
@@ -118,12 +129,12 @@ def _write_body(world: World, side: int, index: int, out: Array, at: int) -> Non
         body.radius / LENGTH_UNIT,
         min(wide(body.form), Shape.CAPSULE.value),  # A tilted bar is most like one.
         _KINDS[body.kind],
-        body.orange,
+        state.orange,
     )
     out[at + 8] = max(0, wide(state.hp)) / 10
     out[at + 10] = max(0, state.damaged_at + COOLDOWN - world.progress.clock) / COOLDOWN
     if index >= world.rules.fixtures:
-        out[at + 9] = peg_value(body) / 100
+        out[at + 9] = peg_value(world, index) / 100
     else:
         fixture = world.fixtures[index]
         along, depth = turned_to_view(side, wide(fixture.kick_x), wide(fixture.kick_y))

@@ -24,8 +24,11 @@ from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.shapes import pose
 from pegenv.kernel.rules.sides import bucket_centre, half_length, runs_along_x
 from pegenv.kernel.state.records import Array, Record
+from pegenv.kernel.state.storage import (
+    Games,
+    load_game,
+)
 from pegenv.kernel.state.world import MAX_BODIES, NO_BODY, Rules, World
-from pegenv.kernel.storage import load_board
 from pegenv.kernel.threads import next_single_job
 from pegenv.support.errors import UserError
 
@@ -91,7 +94,7 @@ def describe(batch: Any, shots: Array, positions: Array) -> dict[str, Array]:
     previews = preview_records(threads, rows, shots, CONTACTS)
     columns = np.empty((len(rows), len(CHANNELS), shots.shape[1]), np.float32)
     scalars = np.empty((len(rows), len(SCALARS)), np.float32)
-    threads.run(_describe, previews.size, rows, previews, batch.options.shot_noise, columns, scalars)
+    threads.run(_describe, previews.size, rows.games, previews, batch.options.shot_noise, columns, scalars)
     columns[:, : positions.shape[2]] = positions.transpose(0, 2, 1)
     return {"scalars": scalars, "shots": columns}
 
@@ -100,15 +103,15 @@ def describe(batch: Any, shots: Array, positions: Array) -> dict[str, Array]:
 def _describe(
     workspace: Array,
     cursor: Array,
-    rows: Array,
+    games: Games,
     previews: Array,
     noise: float,
     columns: Array,
     scalars: Array,
 ) -> None:
     slot, board = workspace[0].slots[0], next_single_job(cursor)
-    while board < len(rows):
-        load_board(slot, rows[board])
+    while board < len(previews):
+        load_game(slot.world, games, board)
         _write_columns(slot.world, previews[board], columns[board])
         _write_scalars(slot.world, noise, scalars[board])
         board = next_single_job(cursor)
@@ -162,9 +165,9 @@ def _middle(world: World, index: int) -> tuple[int, int]:
 def _write_contact(world: World, index: int, hp_left: int, out: Array, channel: int) -> None:
     body = world.bodies[index]
     traits, peg = TRAITS[body.kind], index >= world.rules.fixtures
-    value = peg_value(body) if peg else wide(world.fixtures[index].coins)
+    value = peg_value(world, index) if peg else wide(world.fixtures[index].coins)
     breaks = hp_left <= 0 if traits.hp > 0 else not traits.solid
-    flags = 1.0 * peg, 1.0 * wide(body.orange), 1.0 * breaks
+    flags = 1.0 * peg, 1.0 * world.states[index].orange, 1.0 * breaks
     _put(out, channel, flags)
     amounts = saturated(max(hp_left, 0), 3), saturated(value, 50), 1 - flags[0], 1.0 - traits.predictable
     _put(out, channel + 3, amounts)
@@ -214,10 +217,9 @@ def _write_preview(world: World, preview: Record, out: Array, centres: Array) ->
 @inlined
 def _thing(world: World, index: int) -> int:
     """Which of _THINGS a body counts as, or -1."""
-    body = world.bodies[index]
-    traits = TRAITS[body.kind]
+    traits = TRAITS[world.bodies[index].kind]
     thing = _PICKUPS if traits.needed_to_win else (-1 if traits.solid else _PERILS)
-    return wide((_ORANGE if body.orange else _PEGS) if traits.is_peg else thing)
+    return wide((_ORANGE if world.states[index].orange else _PEGS) if traits.is_peg else thing)
 
 
 @inlined
