@@ -57,6 +57,7 @@ class Batch:
     """Boards with a task. Its four parts are levels, actions, an observation and a reward."""
 
     options: Options
+    kept: Any = None  # What an observation keeps from one look to the next. It never changes what is seen.
     _judged: tuple[Array, Array] | None = None  # The seeds and orders of games that an agent is judged on.
 
     def __init__(
@@ -324,7 +325,7 @@ class Batch:
             name: vars(self)[name][boards] for name in ("rows", "counters", "arcs", "last_shots", "placed")
         }
         vars(twin).update(vars(self), **own, size=len(boards), _views=len(boards) * self.levels.players)
-        twin._buffers = twin._new_buffers(self.observation)
+        twin._buffers, twin.kept = twin._new_buffers(self.observation), None
         return twin
 
     def after(self, shots: Array, observation: Observation) -> tuple["Batch", Outcome]:
@@ -388,7 +389,7 @@ class Batch:
     def close(self) -> None:
         """Lets go of threads and spare memory. The batch can still be played."""
         self.thread_pool.close()
-        self._buffers = self._new_buffers(self.observation)
+        self._buffers, self.kept = self._new_buffers(self.observation), None
 
     def _new_buffers(self, observation: Observation) -> Recycler:
         return Recycler(self._views * observation.layout.size)

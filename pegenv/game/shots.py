@@ -23,8 +23,6 @@ KNOBS = ("rail_t", "aim", "power", "wait")
 SHOT_BYTES = 8 * len(KNOBS)
 MAX_PREVIEW_CONTACTS = 1000
 _NO_RESULTS, _NO_PREVIEWS = np.zeros((0, 0, 0), RESULT), np.zeros((0, 0), PREVIEW)
-_NOTHING_SEEN = np.zeros((), PREVIEW)
-_NOTHING_SEEN["body"] = NO_BODY
 
 Count = TypeVar("Count")
 Flag = TypeVar("Flag")
@@ -121,12 +119,19 @@ def preview_records(
     """PREVIEW records for (boards, k, knobs) legal shots, on all the rows or on those numbered in `among`."""
     boards = np.arange(len(rows)) if among is None else among
     effort.count(rows, shots.shape[1], contacts, boards)
-    previews = np.empty(shots.shape[:2], PREVIEW)
-    previews[rows.heads["progress"]["over"][boards] != 0] = _NOTHING_SEEN
+    previews = np.zeros(shots.shape[:2], PREVIEW)
+    previews["body"][rows.heads["progress"]["over"][boards] != 0] = NO_BODY
+    fill_previews(threads, rows, boards, shots, contacts, previews)
+    return previews
+
+
+def fill_previews(
+    threads: ThreadPool, rows: Rows, boards: Array, shots: Array, contacts: int, previews: Array
+) -> None:
+    """Plays those that are not `known`. The caller counts the effort."""
     threads.run(
         try_shots, previews.size, rows.games, boards, shots[:, :, None], contacts, _NO_RESULTS, previews
     )
-    return previews
 
 
 def preview(threads: ThreadPool, rows: Rows, shots: Array, contacts: int) -> Previews:

@@ -65,13 +65,18 @@ def try_shots(
 ) -> None:
     """Plays each of `shots[board, k, player]` from the game `boards[board]`, and leaves it alone.
 
-    Fills `previews[board, k]` if there is a contact `limit`, and otherwise `results[board, k, player]`.
+    With a contact `limit` it fills each `previews[board, k]` that is not `known`, and otherwise
+    `results[board, k, player]`.
     """
     space, tries, job = workspace[0], shots.shape[1], next_job(cursor, NO_JOB)
     clear_slots(space)
     while space.busy or job < len(boards) * tries:
         while has_room(space) and job < len(boards) * tries:
-            number, board = take_slot(space), job // tries
+            board = job // tries
+            if limit != NO_LIMIT and previews[board, job - board * tries].known:
+                job = next_job(cursor, job)
+                continue
+            number = take_slot(space)
             slot = space.slots[number]
             if slot.board == board:
                 load_progress(slot.world, games, boards[board])

@@ -20,11 +20,15 @@ def meet_edges(world: World, shot: Shot, ball: Ball) -> None:
 
 @compiled
 def drain(world: World, shot: Shot, ball: Ball) -> None:
-    rules = world.rules
-    miss = (ball.x if runs_along_x(rules.drain) else ball.y) - bucket_centre(rules, world.progress.clock)
-    caught = rules.bucket_width > 0 and abs(miss) <= rules.bucket_width // 2
+    caught, shot.drained = is_caught(world.rules, ball.x, ball.y, world.progress.clock), True
     shot.turns[ball.player].caught += caught
     end_ball(shot, ball, Event.CATCH if caught else Event.DRAIN, NO_BODY, 0)
+
+
+@inlined
+def is_caught(rules: Rules, x: int, y: int, clock: int) -> bool:
+    miss = (x if runs_along_x(rules.drain) else y) - bucket_centre(rules, clock)
+    return rules.bucket_width > 0 and abs(miss) <= rules.bucket_width // 2
 
 
 @inlined

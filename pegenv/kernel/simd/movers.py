@@ -61,6 +61,7 @@ def pose_candidates(space: Workspace) -> int:
     batch, reappearing = space.batch, 0
     for lane in members(batch.near_movers):
         world, clock = space.slots[batch.slot[lane]].world, batch.born[lane] + int(batch.age[lane])
+        space.slots[batch.slot[lane]].shot.near_mover = True
         for number in range(min(wide(batch.candidate_count[lane]), MAX_CANDIDATES)):
             index = wide(batch.candidates[number].index[lane])
             if is_mover(world, index):

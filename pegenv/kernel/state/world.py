@@ -126,6 +126,7 @@ def _shot(events: int) -> np.dtype:
         ("start launches next_launch marks events_used", np.int64),
         ("contacts contact_limit", np.int64),  # Of the first ball, for the preview.
         ("first_contact last_contact first_age first_impact", np.int32),  # Two bodies, and its first hit.
+        ("near_mover drained", np.int32),  # The two ways in which the clock can matter to a preview.
         ("turns", (TURN, MAX_PLAYERS)),
         ("marked", (np.int16, MAX_BODIES)),  # In the order of their marking.
         ("events", (EVENT, events)),
