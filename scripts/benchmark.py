@@ -17,6 +17,7 @@ from speed import measuring, pairs, workloads
 from speed.measuring import Rates
 from yardstick import peer, yardstick
 
+import pegenv
 from pegenv.envs.registry import CLASSIC
 from pegenv.kernel.cores import usable_cores
 
@@ -31,6 +32,35 @@ def show(title: str, columns: Sequence[str], rows: Iterable[Sequence[str]]) -> N
     for row in rows:
         table.add_row(*row)
     Console().print(table)
+
+
+def targets(options: argparse.Namespace) -> None:
+    """What the project aims at, each beside what it measures."""
+    if not shutil.which("g++"):
+        print("The targets are held against C++, which needs g++.")
+        return
+    bricks, cpp_on_bricks = workloads.BRICK_BOARDS, f"{CPP}, bricks"
+    loads = {
+        "vector env, Classic": (workloads.vector(), CPP, "3"),
+        "... copy=False": (workloads.vector(copy=False), CPP, ""),
+        "... Siege": (workloads.vector(env_id=SIEGE), CPP, "2"),
+        "... bricks": (workloads.vector(board=bricks), cpp_on_bricks, "3"),
+        "... pegs observation": (workloads.vector(obs_mode="pegs"), CPP, "1.5"),
+        "... image observation": (workloads.vector(obs_mode="image"), CPP, "1.25"),
+        "single env": (workloads.single(), CPP, "0.5"),
+        "two threads against one": (workloads.vector(threads=2), "vector env, Classic", "1.8"),
+    }
+    peers = {CPP: workloads.peer(yardstick.rate), cpp_on_bricks: workloads.peer(yardstick.rate, bricks)}
+    rates = Rates(peers | {name: work for name, (work, _, _) in loads.items()}, options.rounds)
+    rows = [(name, rates.ratio(name, other), wanted) for name, (_, other, wanted) in loads.items()]
+    names = "simulate, round pegs", "simulate, bricks"
+    rows += zip(names, measuring.simulate_ratios(options.rounds), ("5.5", "4"), strict=True)
+    if binding.get_host_cpu_features().get("avx2"):
+        ratios = measuring.simulate_ratios_with_avx2(options.rounds)
+        rows += zip((f"{name}, with AVX2" for name in names), ratios, ("3", "2.5"), strict=True)
+    memory = measuring.bytes_per_board(CLASSIC, 4096, board=pegenv.make_level("classic", 0))
+    rows.append(("bytes a game, with 4,096 on one board", f"{memory:,.0f}", "1,024"))
+    show(f"Targets: one thread, times {CPP}", ["", "measured", "wanted"], rows)
 
 
 def throughput(options: argparse.Namespace) -> None:
@@ -164,6 +194,7 @@ def plot_scaling(path: Path, rounds: int) -> None:
 
 
 SECTIONS: dict[str, Callable[[argparse.Namespace], None]] = {
+    "targets": targets,
     "throughput": throughput,
     "boards": kinds_of_board,
     "previews": previews,

@@ -57,6 +57,7 @@ class Batch:
     """Boards with a task. Its four parts are levels, actions, an observation and a reward."""
 
     options: Options
+    copy = True  # If not, each step's observations are written over the last's.
     kept: Any = None  # What an observation keeps from one look to the next. It never changes what is seen.
     _judged: tuple[Array, Array] | None = None  # The seeds and orders of games that an agent is judged on.
 
@@ -75,7 +76,7 @@ class Batch:
         self.actions = ACTIONS[options.action_mode](knobs, options.action_bins, options.preview_shots)
         self.note = TaskNote(options, self.actions.bins.tolist(), self.levels.given)
         vars(self.actions.space)["task"] = self.note
-        self.rows = self.levels.blank_rows(self.size)
+        self.rows = Rows(np.zeros((self.size, self.levels.row_sizes[0]), np.uint8), self.levels.stock.levels)
         self.counters = np.zeros(self.size, COUNTERS)
         self.arcs = np.full(self.size, knobs.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.levels.players, self.actions.knobs), np.int64)
@@ -178,7 +179,7 @@ class Batch:
         effort.count(self.rows)
         self.last_shots, buffer = shots, np.empty(self.observation.layout.size, np.uint8)
         advance_alone.unchecked(
-            own_workspace(), self._setup, NO_HANDLE, self.levels.library.games, self.rows.games, False,
+            own_workspace(), self._setup, NO_HANDLE, self.levels.stock.games, self.rows.games, False,
             self.counters, self.arcs, SHOOT, shots, self._one_result, self.observation.writer,
             (buffer, buffer.view(np.float32)),
         )  # fmt: skip
@@ -197,7 +198,7 @@ class Batch:
     def _play(self, orders: Array, onto: Outcome | None = None) -> Outcome:
         """`carry_out`, for orders that may start games: on what is queued, or the user's generator makes."""
         self.levels.refuse_if_borrowed()
-        if not self.rows.own and not self.levels.shared_by(self.rows):
+        if not self.rows.own and not self._can_share(orders):
             self.rows = self.rows.with_own_levels(self.levels.row_sizes)
         if not self.queue.in_use and self.levels.generator is None:
             return self.carry_out(orders, onto)
@@ -213,6 +214,11 @@ class Batch:
                 made = self.levels.board(int(levels[board]), 1.0)
                 boards[board] = made, self.levels.packed(made, self._most_row_bytes())
         return self._play_placed(boards, levels, starting, onto)
+
+    def _can_share(self, orders: Array) -> bool:
+        """Whether games can start with no room for levels of their own."""
+        wanted = np.concatenate([orders, self.queue.orders]) if self.queue.in_use else orders
+        return self.rows.levels is self.levels.stock.levels and self.levels.stocks(wanted)
 
     def _play_placed(
         self,
@@ -266,9 +272,13 @@ class Batch:
         self, orders: Array, onto: Outcome | None = None, observation: Observation | None = None
     ) -> Outcome:
         """Runs the compiled step, with an order for each board."""
-        buffer, results = onto or (self._buffers.fresh(), np.empty(self._views, RESULT))
-        source, rows = (self._setup, self.levels.builder(), self.levels.library.games), self.rows
-        boards = *source, rows.games, rows.own, self.counters, self.arcs
+        memory = self._buffers
+        buffer, results = onto or (
+            memory.fresh() if self.copy else memory.same,
+            np.empty(self._views, RESULT),
+        )
+        rows = self.rows
+        boards = self._setup, *self.levels.source_for(rows), rows.games, rows.own, self.counters, self.arcs
         observation = observation or self.observation
         rest = self.last_shots, results, observation.writer, views_of(buffer)
         if self.size == 1:
@@ -401,7 +411,8 @@ class Batch:
         seeds = self.seeds().view(np.int64).tolist() if self._seeded and not self.started else None
         players, threads = self.levels.given_players, self.thread_pool.threads
         queued = self.queue.levels() if self.queue.in_use and not self.started else None
-        return _revive, (options, players, self.size, threads, state, seeds, queued, self.levels.turns)
+        arguments = options, players, self.size, threads, state, seeds, queued, self.levels.turns
+        return _revive, arguments, {"copy": self.copy}
 
 
 def _revive(

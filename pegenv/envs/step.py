@@ -13,12 +13,12 @@ from pegenv.kernel.results import report_no_shot, report_shot
 from pegenv.kernel.rules.building import deal_orange, start_game
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.rules.random import below, draw
+from pegenv.kernel.simd.fetching import want
 from pegenv.kernel.simd.slots import clear_slots, finished_slots, fire, fire_by_rules, has_room, take_slot
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.records import Array, Record, record
 from pegenv.kernel.state.storage import (
     Games,
-    fetch_ahead,
     load_game,
     open_draft,
     save_game,
@@ -42,6 +42,7 @@ SKIP = -6  # Not even that.
 SETUP = record(
     ("preset players", np.int64),
     ("first_place places period skipped", np.int64),  # The `Pool` that levels are drawn from.
+    ("first_stocked", np.int64),  # The level that the library starts with, where none is built.
     ("one_rail", np.int64),  # All players fire from the first one's side.
     ("variation", VARIATION),
     ("restoring", np.int64),  # A game that starts is dealt as its counters say.
@@ -77,7 +78,7 @@ def advance(
     `buffer` that a writer would wait longest for. Without `own_levels`, a game can start only on one of the
     `library`'s, which the others must be on too.
     """
-    space, board = workspace[0], next_job(cursor, NO_JOB)
+    space, streams, board = workspace[0], workspace[0].batch.streams, next_job(cursor, NO_JOB)
     clear_slots(space)
     while space.busy or board < len(orders):
         while has_room(space) and board < len(orders):
@@ -88,12 +89,12 @@ def advance(
                 _start(slot, setup[0], builder, library, games, own_levels, counters, orders[board], shots)
                 if slot.job == SHOOT:
                     fire(space, number, NO_LIMIT)
-                fetch_ahead(worth_fetching, board, len(orders))
+                want(streams[0], worth_fetching, board, len(orders))
             board = next_job(cursor, board)
             if board + 1 < len(orders) and orders[board + 1] != SKIP:
-                fetch_ahead(games[0][board + 1], 0, 1)
+                want(streams[1], games[0][board + 1], 0, 1)
                 if own_levels:
-                    fetch_ahead(games[1][board + 1], 0, 1)
+                    want(streams[2], games[1][board + 1], 0, 1)
         for number in members(finished_slots(space)):
             _finish(space.slots[number], games, arcs, results, writer, buffer)
 
@@ -175,7 +176,7 @@ def _reset(slot: Slot, setup: Record, builder: int, library: Games, counters: Re
         open_draft(world, True)
         apply_preset(world, setup.preset)
     elif builder == NO_HANDLE:
-        load_game(world, library, counters.level)
+        load_game(world, library, counters.level - setup.first_stocked)
     else:
         stretch = drawn(setup.variation, counters.deal, STRETCH, UNSTRETCHED)
         build_level(slot, builder, counters.level, setup.preset, stretch, library)

@@ -21,7 +21,7 @@ from pegenv.kernel.state.records import Array
 from pegenv.support.errors import UserError, quote
 from pegenv.support.tables import plain
 
-_OWN_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "max_episode_steps")
+_OWN_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "max_episode_steps", "copy")
 
 
 class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
@@ -33,6 +33,7 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         autoreset_mode: `"next_step"`, `"same_step"`, or `"disabled"`, under which a finished board stays
             finished, with no reward, until it is reset.
         max_episode_steps: Does what Gymnasium's `TimeLimit` would, since `make_vec` adds no wrapper.
+        copy: If false, a step or a reset may write over the observations that the last one gave.
         **keywords: As for `PegEnv`.
 
     Raises:
@@ -48,11 +49,12 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         num_threads: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
+        copy: bool = True,
         **keywords: Unpack[Keywords],
     ) -> None:
         mode = _autoreset_mode(autoreset_mode)
         self._attach(Batch(read_keywords(keywords, _OWN_KEYWORDS), num_envs, num_threads), mode)
-        self.max_episode_steps = max_episode_steps
+        self.max_episode_steps, self.copy = max_episode_steps, copy
 
     def _attach(self, batch: Batch, autoreset_mode: AutoresetMode) -> None:
         self._batch, self._display = batch, Display(batch.options)
@@ -121,6 +123,16 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
     @property
     def num_threads(self) -> int:
         return self._batch.thread_pool.threads
+
+    @property
+    def copy(self) -> bool:
+        return self._batch.copy
+
+    @copy.setter
+    def copy(self, copy: bool) -> None:
+        if not isinstance(plain(copy), bool):
+            raise UserError(f"copy must be True or False, not {quote(copy)}")
+        self._batch.copy = bool(copy)
 
     @property
     def autoreset_mode(self) -> AutoresetMode:

@@ -5,12 +5,12 @@ from numbers import Integral, Real
 from typing import Self
 
 from pegenv.boards import Board
-from pegenv.boards.packing import unpack
+from pegenv.boards.packing import unpack, world_of
 from pegenv.kernel.compiler import FunctionTable, compiled, entry
 from pegenv.kernel.rules.building import start_game
 from pegenv.kernel.simd.workspace import Slot, own_workspace
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import Games
+from pegenv.kernel.state.storage import Games, Rows, save_game
 from pegenv.levels import campaign, classic
 from pegenv.levels.arcade import layout as arcade
 from pegenv.levels.generator import NO_LIBRARY, Generator
@@ -58,10 +58,11 @@ def build_level(slot: Slot, builder: int, number: int, preset: int, stretch: int
 
 
 @entry
-def _build_in_first_slot(
-    workspace: Array, builder: int, number: int, preset: int, stretch: int, library: Games
+def _build_and_save(
+    workspace: Array, builder: int, number: int, preset: int, stretch: int, library: Games, games: Games
 ) -> None:
     build_level(workspace[0].slots[0], builder, number, preset, stretch, library)
+    save_game(workspace[0].slots[0].world, games, 0, True)
 
 
 def make_level(family: str, number: int, preset: str = "normal", stretch: float = 1.0) -> Board:
@@ -83,13 +84,13 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
         raise UserError(f"{family} levels are numbered {numbers[0]} to {numbers[-1]}, not {quote(number)}")
     if not isinstance(factor, Real) or not 1 <= factor <= 1.5:
         raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
-    library, workspace = chosen.generator.library(int(number)), own_workspace()
-    _build_in_first_slot(
-        workspace,
-        BUILDERS.handle(chosen.number),
-        int(number),
-        preset_named(preset).number,
-        round(factor * UNSTRETCHED),
-        library.games,
-    )
-    return unpack(workspace[0].slots[0].world, **chosen.generator.labels(int(number)))
+    rows = packed_level(chosen, int(number), preset, round(factor * UNSTRETCHED))
+    return unpack(world_of(rows), **chosen.generator.labels(int(number)))
+
+
+def packed_level(family: Family, number: int, preset: str, stretch: int = UNSTRETCHED) -> Rows:
+    """A new game on a level."""
+    rows, library = Rows.blank(1, family.generator.row_sizes), family.generator.library(number)
+    builder, preset_number = BUILDERS.handle(family.number), preset_named(preset).number
+    _build_and_save(own_workspace(), builder, number, preset_number, stretch, library.games, rows.games)
+    return rows

@@ -16,11 +16,13 @@ from unittest import mock
 
 import gymnasium as gym
 import numpy as np
+from yardstick import yardstick
 
 from pegenv.envs.registry import CLASSIC
 from pegenv.kernel.threads import ThreadPool
-from speed.workloads import Workload
+from speed.workloads import BENCH_BOARDS, BRICK_BOARDS, Workload, peer, simulate
 
+AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi,+bmi2"}
 FIRST_STEP = (
     "import gymnasium as g; e = g.{make}('pegenv:{id}', {more}); e.reset(); e.step(e.action_space.sample())"
 )
@@ -47,6 +49,21 @@ class Rates:
         rates = self.ticks if of == "ticks" else self.shots
         low, middle, high = np.percentile(rates[name] / rates[to], (25, 50, 75))
         return f"{middle:.2f} ({low:.2f} to {high:.2f})"
+
+
+def simulate_ratios(rounds: int) -> list[str]:
+    """Of `simulate` to the C++, on round pegs and on bricks."""
+    return [
+        Rates({"ours": simulate(boards), "C++": peer(yardstick.rate, boards)}, rounds).ratio("ours", "C++")
+        for boards in (BENCH_BOARDS, BRICK_BOARDS)
+    ]
+
+
+def simulate_ratios_with_avx2(rounds: int) -> list[str]:
+    """The same in a process whose kernel is compiled for no more than that."""
+    program = f"from speed.measuring import simulate_ratios as r; print(*r({rounds}), sep='\\n')"
+    command, scripts = [sys.executable, "-c", program], Path(__file__).parents[1]
+    return subprocess.check_output(command, env=os.environ | AVX2, cwd=scripts, text=True).splitlines()
 
 
 @contextlib.contextmanager
@@ -85,13 +102,13 @@ def start_up_seconds(boards: int) -> tuple[float, float]:
     return seconds[0], float(np.median(seconds[1:]))
 
 
-def bytes_per_board(env_id: str, boards: int = 16384) -> float:
+def bytes_per_board(env_id: str, boards: int = 16384, **keywords: Any) -> float:
     """What a vector environment holds on to after a step, apart from the memory for its observations."""
-    first = gym.make_vec(gym.spec(env_id), 2)  # Loading the kernel is no board's share.
+    first = gym.make_vec(gym.spec(env_id), 2, **keywords)  # Loading the kernel is no board's share.
     first.reset()
     first.step(np.zeros((2, 3)))
     tracemalloc.start()
-    envs = gym.make_vec(gym.spec(env_id), boards, num_threads=1)
+    envs = gym.make_vec(gym.spec(env_id), boards, num_threads=1, **keywords)
     envs.reset(seed=0)
     observed = envs.step(np.zeros((boards, 3)))[0].nbytes
     held, _ = tracemalloc.get_traced_memory()

@@ -24,16 +24,17 @@ from pegenv.game import ball_kinds
 from pegenv.game.saving import hash_game
 from pegenv.kernel.compiler import NO_HANDLE
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import Rows
+from pegenv.kernel.state.storage import Games, Rows
 from pegenv.kernel.state.world import RULES
-from pegenv.levels.build import BUILDERS, Family, make_level
+from pegenv.levels.build import BUILDERS, Family, make_level, packed_level
 from pegenv.levels.generator import ALL_NUMBERS, NO_LIBRARY, Pool, whole_split
 from pegenv.levels.presets import Preset, with_preset
 from pegenv.support.errors import UserError, quote
 from pegenv.support.tables import as_word, checked_integer, plain
 
-FROM_LIBRARY = -1  # In place of a family's number.
+NO_FAMILY = -1  # In place of a family's number.
 MAX_BOARDS = 100_000
+MOST_STOCKED = 64  # A pool of so few generated levels is built once, and shared.
 USUAL_WAIT = 520  # Ticks.
 
 
@@ -43,7 +44,8 @@ class Levels(ABC):
     numbers: range  # All that `reset` can ask for.
     row_sizes: tuple[int, int]  # Of the largest.
     most_bodies: int
-    library: Rows  # New games, which the batch step copies, or builds levels on.
+    library: Rows = NO_LIBRARY  # New games, which the batch step builds levels on.
+    stock: Rows = NO_LIBRARY  # New games on levels that follow each other, which all games on them share.
     given: Sequence[Board] = ()  # The user's boards, before the preset.
     samples: Sequence[Settings] = (Settings(),)  # Between them, every cannon that a level has.
     longest_cycle = 0  # Of what moves, in ticks.
@@ -64,7 +66,7 @@ class Levels(ABC):
         self.pool_name = f"{'unseen ' if pool.skipped else ''}levels {pool.level(0)} to {pool.level(-1)}"
         self.ranges = options.vary or {}
         self._variation, self.deals = variation_of(self.ranges), self.deals or bool(self.ranges)
-        if "stretch" in self.ranges and family == FROM_LIBRARY:
+        if "stretch" in self.ranges and family == NO_FAMILY:
             raise UserError("vary: stretch: only generated levels can be stretched, not your own boards")
         for sample in self.samples:
             refuse_wide_bucket(self.ranges, sample)
@@ -73,7 +75,7 @@ class Levels(ABC):
         preset = Preset(options.preset).number
         drawing = places.start, len(places), pool.period, pool.skipped
         self.setup = np.array(
-            [(preset, self.players, *drawing, 0, self._variation[0], 0, 0, rules.cannons)], SETUP
+            [(preset, self.players, *drawing, 0, 0, self._variation[0], 0, 0, rules.cannons)], SETUP
         )
 
     @property
@@ -90,13 +92,10 @@ class Levels(ABC):
     @abstractmethod
     def board(self, level: int, stretch: float) -> Board: ...
 
-    def blank_rows(self, count: int) -> Rows:
-        """Room for games that have yet to start."""
-        return Rows(np.zeros((count, self.row_sizes[0]), np.uint8), self.library.levels)
-
-    def shared_by(self, rows: Rows) -> bool:
-        """Whether a game can start there with no room for a level of its own."""
-        return bool(self.given) and rows.levels is self.library.levels
+    def stocks(self, orders: Array) -> bool:
+        """Whether every game that some orders may start is in the `stock`."""
+        places = orders[orders >= 0] - self.setup["first_stocked"]
+        return len(self.stock) > 0 and not ((places < 0) | (places >= len(self.stock))).any()
 
     def take_turns(self) -> None:
         """Before any game. Who begins is drawn for each."""
@@ -153,9 +152,11 @@ class Levels(ABC):
     def ball_kinds(self, level: int) -> tuple[str, ...]:
         return ball_kinds(self.given_players, Settings().ball)
 
-    def builder(self) -> int:
-        """The handle through which the batch step builds a level."""
-        return NO_HANDLE if self._family_number == FROM_LIBRARY else BUILDERS.handle(self._family_number)
+    def source_for(self, rows: Rows) -> tuple[int, Games]:
+        """The handle through which the batch step builds a level for these games, and its library."""
+        if rows.own and self._family_number != NO_FAMILY:
+            return BUILDERS.handle(self._family_number), self.library.games
+        return NO_HANDLE, self.stock.games
 
     def order(self, level: Any) -> int:
         """The order for the batch step that starts a game on a level, or on a random one for None."""
@@ -204,6 +205,11 @@ class GeneratedLevels(Levels):
         self.library, self.samples = generator.library(None), [generator.settings()]
         self.longest_cycle, self.most_bodies = generator.longest_cycle, generator.most_bodies
         super().__init__(options, players, generator.split(options.split), self._family.number)
+        if len(self.pool.places) <= MOST_STOCKED and not self.pool.skipped and "stretch" not in self.ranges:
+            self.stock = Rows.joined([packed_level(self._family, n, self._preset) for n in self.pool.places])
+            self.setup["first_stocked"], rules = self.pool.level(0), self.stock.heads["rules"]
+            if self.players > 1:
+                rules["players"], rules["cannons"] = self.players, self.setup["cannons"]
 
     @property
     def source(self) -> str:
@@ -222,10 +228,10 @@ class GivenLevels(Levels):
         self.numbers, self.samples = range(len(self._boards)), self._boards
         self.deals = any(board.random_orange for board in self._boards)
         self.most_bodies = max(len(board.pegs) + len(board.fixtures) for board in self._boards)
-        super().__init__(options, players, Pool(self.numbers), FROM_LIBRARY)
+        super().__init__(options, players, Pool(self.numbers), NO_FAMILY)
         packed = [pack(board, self.ball_kinds(level)) for level, board in enumerate(self._boards)]
-        self.library = Rows.joined(packed)
-        self.row_sizes = self.library.sizes
+        self.stock = Rows.joined(packed)
+        self.row_sizes = self.stock.sizes
 
     @functools.cached_property
     def longest_cycle(self) -> int:  # type: ignore[override]
@@ -233,7 +239,7 @@ class GivenLevels(Levels):
 
     @functools.cached_property
     def source(self) -> str:
-        hashes = np.array([hash_game(self.library[[level]]) for level in self.numbers], "<u8")
+        hashes = np.array([hash_game(self.stock[[level]]) for level in self.numbers], "<u8")
         return f"boards {hashlib.blake2b(hashes.tobytes(), digest_size=8).hexdigest()}"
 
     def board(self, level: int, stretch: float) -> Board:
@@ -259,8 +265,8 @@ class OwnLevels(Levels):
             _longest_cycle([first]),
             len(first.bodies),
         )
-        self.row_sizes, self.library = pack(first).sizes, NO_LIBRARY
-        super().__init__(options, players, Pool(split), FROM_LIBRARY)
+        self.row_sizes = pack(first).sizes
+        super().__init__(options, players, Pool(split), NO_FAMILY)
 
     @property
     def source(self) -> str:

@@ -105,9 +105,9 @@ def _scratch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return array._getvalue()
 
 
-@generates(scalars.prefetch, lambda array, index: types.none(array, _INT))
+@generates(scalars.prefetch, lambda address: types.none(_INT))
 def _prefetch(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    address = address_of(context, builder, signature.args[0], args[0], args[1], args[1].type(1))
+    address = builder.inttoptr(args[0], cgutils.voidptr_t)
     hints = [ir.IntType(32)(hint) for hint in (0, 2, 1)]  # To read, into the second-level cache, as data.
     takes = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
     builder.call(cgutils.get_or_insert_function(builder.module, takes, "llvm.prefetch.p0"), [address, *hints])

@@ -65,8 +65,8 @@ def scratch(size: int) -> np.ndarray:
     return np.empty(size, np.float32)
 
 
-def prefetch(array: np.ndarray, index: int) -> None:
-    """Has the CPU start to load an element that it will soon need."""
+def prefetch(address: int) -> None:
+    """Has the CPU start to load what it will soon need. Any address is harmless."""
 
 
 def clear_uncached(array: np.ndarray) -> None:

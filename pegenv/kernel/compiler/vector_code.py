@@ -12,7 +12,20 @@ from numba.extending import models, register_model
 
 from .scalar_code import address_of
 from .translation import generates
-from .vectors import bits, converted, fused, least, load, most, pick, root, store, truncated, where
+from .vectors import (
+    best_width,
+    bits,
+    converted,
+    fused,
+    least,
+    load,
+    most,
+    pick,
+    root,
+    store,
+    truncated,
+    where,
+)
 
 
 class _VectorType(types.Type):
@@ -148,7 +161,7 @@ def _pick(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _permuted(builder: Any, vector: Any, indices: Any) -> Any:
     """By each index's low bits. LLVM does not find x86's instructions for this by itself."""
-    if _cpu_has("avx512f"):
+    if vector.type.count == 16:
         return _call("llvm.x86.avx512.permvar.sf.512", builder, vector, indices)
     if _cpu_has("avx2"):
         return _call("llvm.x86.avx2.permps", builder, vector, indices)
@@ -171,7 +184,7 @@ def _addresses(context: Any, builder: Any, signature: Any, args: Any, kind: _Vec
 def _loaded(array: Any, start: Any, width: Any) -> Any:
     if not isinstance(width, types.IntegerLiteral):
         return None
-    register, element = 512 if _cpu_has("avx512f") else 256, array.dtype.bitwidth
+    register, element = 512 if _cpu_has("avx512f") and best_width() == 16 else 256, array.dtype.bitwidth
     lanes = register // (element if width.literal_value * element >= register else 32)  # Or as float32 has.
     return _VectorType(array.dtype, lanes, width.literal_value // lanes)
 

@@ -6,13 +6,22 @@ Either way floats have `+ - * /` and `abs`, integers and masks have `& |`, and a
 differently: where the last bit matters, keep to whole numbers or call `fused`.
 """
 
+import os
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy._core._multiarray_umath import __cpu_features__
 
 from .parts import inlined
 
 Vector: TypeAlias = Any
+
+
+def best_width() -> int:
+    """The lanes that play fastest: with AVX2, sixteen would not fit its registers. Any width is exact."""
+    if (named := os.environ.get("NUMBA_CPU_FEATURES")) is not None:
+        return 8 if "+avx2" in named and "+avx512f" not in named else 16
+    return 8 if __cpu_features__.get("AVX2") and not __cpu_features__.get("AVX512F") else 16
 
 
 def load(array: np.ndarray, start: int, width: int) -> Vector:

@@ -1,6 +1,6 @@
-"""The tuned path: sixteen balls at once, one in each lane of a vector, equal to `rules/` bit for bit.
+"""The tuned path: up to sixteen balls at once, one in each lane of a vector, equal to `rules/` bit for bit.
 
-Start at `shots.py`, which calls `rounds.py`. The floats here are whole numbers, quotients that are truncated
+Start at `slots.py`, which calls `rounds.py`. The floats here are whole numbers, quotients that are truncated
 at once, or tests that only rule contacts out. Each says why it is exact, from these facts:
 
 - A float32 holds every whole number up to 2^24, and a rounding changes a number by at most 2^-24 of itself.

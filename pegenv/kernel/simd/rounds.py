@@ -12,6 +12,7 @@ from .broad_phase import find_pairs
 from .by_rules import finish_contact, finish_tick
 from .cast import cast
 from .contact import contact, end_casts, needs_the_rules, unit_normal
+from .fetching import fetch_some
 from .first_contact import find_first_contacts
 from .free_path import plot_free_paths
 from .movers import find_surface_velocities, pose_candidates
@@ -26,15 +27,20 @@ def play_round(space: Workspace) -> int:
     batch, slots = space.batch, 0
 
     # Up to step b of the last tick.
+    fetch_some(batch)
     box = plot_free_paths(batch)
+    fetch_some(batch)
     keeping = keeping_candidates(batch)
     find_pairs(space, batch.flying & ~keeping, box)
+    fetch_some(batch)
     find_first_contacts(space, keeping)
+    fetch_some(batch)
     if sharing(batch):
         keep_in_step(batch)
     for lane in members(batch.flying & batch.perched):
         advance_perch(batch, lane, space.slots[batch.slot[lane]])
     advance(batch)
+    fetch_some(batch)
 
     # Steps c and d.
     by_rules = batch.passing | (pose_candidates(space) if batch.near_movers else 0)
@@ -51,6 +57,7 @@ def play_round(space: Workspace) -> int:
     if touching & batch.near_movers:
         find_surface_velocities(space, touching & batch.near_movers)
     contact(batch, played, touch, nx, ny)
+    fetch_some(batch)
     note_rolling(batch, touching)
     for lane in members(touching & (bits(touch.hp > 0) | batch.previewing)):
         slots |= finish_contact(space, lane)

@@ -6,11 +6,12 @@ from typing import TypeAlias
 import numpy as np
 
 from ..compiler import inlined
+from ..compiler.vectors import best_width
 from ..rules.shot import ball_count
 from ..state.records import Array, Record, aligned_zeros, padded_record, record
 from ..state.world import BALL, MAX_BODIES, MAX_PLAYERS, MAX_VOLLEY, SHOT, WORLD
 
-LANES = 16  # The floats in the widest vector.
+LANES = best_width()
 ALL_LANES = (1 << LANES) - 1  # As a bit set.
 STRIDE = 16  # The most ticks in a round.
 MAX_CANDIDATES = 4  # A ball that may touch more bodies in one tick is left to the rules.
@@ -51,6 +52,7 @@ BALL_BATCH = padded_record(
     ("candidates", (_SHAPES, MAX_CANDIDATES + 1)),  # Every ball's first, every ball's second, and so on.
     ("circles others", _PAIRS),
     ("circle_groups other_groups", (_GROUP, _MAX_PAIRS // 2)),
+    ("streams", (record(("at end", np.int64)), 3)),  # Addresses. See `fetching.py`.
     ("born", (np.int64, LANES)),  # The board's clock at age 0.
     # Bit sets of lanes. One that is neither flying nor free is kept for a ball that has yet to appear.
     ("flying free perched previewing rolling", np.int64),

@@ -5,12 +5,13 @@ To play one, a thread copies the state into a WORLD, and points that at the leve
 
 import itertools
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from ..compiler import compiled, inlined
-from ..compiler.scalars import address_of, copy_bytes, prefetch, wide
+from ..compiler.scalars import address_of, copy_bytes, wide
 from .records import CACHE_LINE, Array, Record, aligned_zeros
 from .world import (
     BODY_STATE,
@@ -28,7 +29,6 @@ Games: TypeAlias = tuple[Array, Array]  # `Rows` as compiled code takes them: th
 Counts: TypeAlias = tuple[int, int, int, int]  # A level's bodies, fixtures, `movers_end` and motions.
 
 _MOST: Counts = MAX_BODIES, MAX_FIXTURES, MAX_BODIES, MAX_BODIES
-_MOST_FETCHED = 6144  # Bytes. More would push out what is in use.
 _PROGRESS_AT, _STATES_AT, _STATE = HEAD.itemsize - PROGRESS.itemsize, HEAD.itemsize, BODY_STATE.itemsize
 
 
@@ -48,7 +48,11 @@ class Rows:
 
     def __init__(self, states: Array, levels: Array, own: bool = False) -> None:
         self.states, self.levels, self.own, self.games = states, levels, own, (states, levels)
-        self.heads = np.ndarray(len(states), HEAD, states, strides=states.strides[:1])
+
+    @cached_property
+    def heads(self) -> Array:
+        """A view of each game's HEAD."""
+        return np.ndarray(len(self), HEAD, self.states, strides=self.states.strides[:1])
 
     @staticmethod
     def blank(count: int, sizes: tuple[int, int]) -> "Rows":
@@ -72,7 +76,8 @@ class Rows:
         """Copies of the games in a list, repeats allowed. They share their levels."""
         if not self.own:
             return Rows(self.states.take(games, axis=0), self.levels)
-        used, numbers = np.unique(self.heads["level"][games], return_inverse=True)
+        levels = self.heads["level"][games]
+        used, numbers = (levels, 0) if len(levels) == 1 else np.unique(levels, return_inverse=True)
         rows = Rows(self.states.take(games, axis=0), self._levels_at(used, 0))
         rows.heads["level"] = numbers
         return rows
@@ -203,11 +208,3 @@ def load_progress(world: World, games: Games, number: int) -> None:
 @inlined
 def save_progress(world: World, games: Games, number: int) -> None:
     _copy_state(world, games[0][number], _PROGRESS_AT, _state_size(world), True)
-
-
-@inlined
-def fetch_ahead(memory: Array, share: int, shares: int) -> None:
-    """Has the CPU start on one of equal shares of some bytes."""
-    size = len(memory) // shares
-    for at in range(share * size, share * size + min(size, _MOST_FETCHED), CACHE_LINE):
-        prefetch(memory, at)

@@ -131,21 +131,15 @@ def _write_pegs(world: World, side: int, pegs: _Pegs, places: Array, far: int, o
 @inlined
 def _write_bands(oranges: Array, pegs: _Pegs, lanes: Vector, far: int, out: Array) -> None:
     """An orange peg is shared between the two bands that it lies between, so that hidden ones show too."""
-    first = second = third = fourth = lanes * 0
+    for band in range(BANDS):
+        store(out, _BANDS_AT + band * LANES, lanes * 0)
     for index in oranges:
         place = min(max((BANDS + 1) * (np.float64(pegs.top[int(index)]) / far) - 1, 0.0), BANDS - 1.0)
         glow = most(GLOW - abs(pegs.along[int(index)] - lanes), 0) * np.float32(0.5 / GLOW)
-        first, second = _lit(first, glow, place), _lit(second, glow, place - 1)
-        third, fourth = _lit(third, glow, place - 2), _lit(fourth, glow, place - 3)
-    store(out, _BANDS_AT, least(first, 1))
-    store(out, _BANDS_AT + LANES, least(second, 1))
-    store(out, _BANDS_AT + 2 * LANES, least(third, 1))
-    store(out, _BANDS_AT + 3 * LANES, least(fourth, 1))
-
-
-@inlined
-def _lit(band: Vector, glow: Vector, distance: float) -> Vector:
-    return fused(glow, np.float32(max(1 - abs(distance), 0.0)), band)
+        above = min(int(place), BANDS - 2)
+        for band in (above, above + 1):
+            at, share = _BANDS_AT + band * LANES, np.float32(1 - abs(place - band))
+            store(out, at, least(fused(glow, share, load(out, at, LANES)), 1))
 
 
 @inlined

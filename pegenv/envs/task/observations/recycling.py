@@ -1,6 +1,7 @@
 """Fresh arrays for each step's observations, since learners keep what they are given."""
 
 import weakref
+from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +20,11 @@ class Recycler:
     def __init__(self, size: int) -> None:
         self._size = size
         self._lent: list[tuple[Array, weakref.ref[Array]]] = []
+
+    @cached_property
+    def same(self) -> Array:
+        """One array for every step, for a caller who keeps none."""
+        return np.empty(self._size, np.uint8)
 
     def fresh(self) -> Array:
         if self._size < _WORTH_KEEPING:
