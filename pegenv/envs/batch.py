@@ -282,7 +282,7 @@ class Batch:
         observation = observation or self.observation
         rest = self.last_shots, results, observation.writer, views_of(buffer)
         if self.size == 1:
-            advance_alone(own_workspace(), *boards, orders.item(), *rest)
+            advance_alone.unchecked(own_workspace(), *boards, orders.item(), *rest)
         else:
             self.thread_pool.run(
                 advance, self.size, *boards, orders, *rest, observation.layout.largest_part(buffer)

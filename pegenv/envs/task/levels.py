@@ -245,6 +245,9 @@ class GivenLevels(Levels):
     def board(self, level: int, stretch: float) -> Board:
         return self._boards[level]
 
+    def stocks(self, orders: Array) -> bool:
+        return True
+
     def ball_kinds(self, level: int) -> tuple[str, ...]:
         return ball_kinds(self.given_players, self._boards[level].ball)
 

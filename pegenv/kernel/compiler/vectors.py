@@ -10,7 +10,7 @@ import os
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy._core._multiarray_umath import __cpu_features__
+from numpy._core._multiarray_umath import __cpu_features__  # type: ignore[import-not-found]
 
 from .parts import inlined
 

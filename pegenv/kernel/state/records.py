@@ -13,13 +13,14 @@ Record: TypeAlias = Any
 Array: TypeAlias = np.ndarray
 
 
-class _Fields(np.void):
+class _Fields(np.void):  # type: ignore[misc]
     """A record as a part sees it: a narrow field is read as 64 bits, and a `span` as its array."""
 
     def __getattr__(self: Record, name: str) -> Any:
-        if name in self.dtype.fields:
+        fields: Any = self.dtype.fields
+        if name in fields:
             return np.int64(value) if isinstance(value := self[name], np.signedinteger) else value
-        if f"{name}_span" not in self.dtype.fields:
+        if f"{name}_span" not in fields:
             raise AttributeError(name)
         address, count, none = self[f"{name}_span"].item()
         return np.frombuffer((ctypes.c_char * (count * none.itemsize)).from_address(address), none.dtype)
@@ -57,4 +58,6 @@ def with_bytes(kind: np.dtype, **stretches: tuple[str, str]) -> np.dtype:
 def aligned_zeros(*shape: int) -> Array:
     """Bytes that start on a cache line."""
     room = np.zeros(math.prod(shape) + CACHE_LINE, np.uint8)
-    return np.ndarray(shape, np.uint8, room, -ctypes.addressof(ctypes.c_char.from_buffer(room)) % CACHE_LINE)
+    return np.ndarray(
+        shape, np.uint8, room, -ctypes.addressof(ctypes.c_char.from_buffer(room.data)) % CACHE_LINE
+    )

@@ -62,7 +62,7 @@ LEVEL = padded_record(
 )
 
 # The state: a HEAD, and a BODY_STATE for each body. Its rules are fixed for the length of a game.
-CANNON = record(("side radius launch_speed restitution punch mass", np.int32))
+CANNON = record(("side radius", np.int32), ("launch_speed restitution punch mass", np.int16))
 RULES = record(
     ("width height bucket_speed gravity_x gravity_y up_x up_y", np.int32),
     ("arc", np.int32),  # In steps of the aim.
