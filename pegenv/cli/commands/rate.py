@@ -47,6 +47,7 @@ BALL_COLUMNS = 9
 
 
 def rate(
+    context: typer.Context,
     boards: BoardsArgument,
     agents: AgentsOption = None,
     games: Annotated[
@@ -103,9 +104,13 @@ def rate(
     refuse_unwritable(wins.values())
     refuse_clashes([*outputs, json_output(as_json)], [*labels, *files], force)
     resumed = journal and journal.exists()
+    from pegenv.cli import first_run  # It imports numba, which help and mistakes should not wait for.
+
+    context.with_resource(first_run.compiling_on_two_cores(threads))
     loaded = _load_what_loads(labels, preset, stretch)
     if not loaded:
         raise typer.Exit(MISTAKE)
+    first_run.compile_for_reasons(next(iter(loaded.values())))
     with games_bar("Rating", len(loaded)) as advance:
         ratings = sweep(
             loaded,

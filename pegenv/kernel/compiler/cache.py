@@ -8,8 +8,11 @@ import functools
 import hashlib
 import inspect
 import pickle
+import subprocess
 import sys
 import tempfile
+import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -30,6 +33,9 @@ _PACKAGE = Path(__file__).resolve().parents[2]
 _FOLDERS_WITH_COMPILED_CODE = ("kernel", "levels", "envs")
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
+promised: dict[str, subprocess.Popen[bytes]] = {}  # Entries by name, and another process that compiles each.
+writing = threading.Lock()  # A process that holds it can end without leaving half a file.
+
 
 class Cache:
     """One entry's files, behind the methods that numba's dispatcher calls."""
@@ -41,8 +47,16 @@ class Cache:
         self._source = source.read_bytes() if self.folder else b""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        if self.folder and (code := _read(*self._place(self.folder, signature, context))):
-            return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+        if self.folder:
+            path, key = self._place(self.folder, signature, context)
+            while (
+                (other := promised.get(self._function.__name__))
+                and other.poll() is None
+                and not path.exists()
+            ):
+                time.sleep(0.02)
+            if code := _read(path, key):
+                return compiler.CompileResult._rebuild(context, *pickle.loads(code))
         self._on_miss(self)
         return None
 
@@ -58,6 +72,12 @@ class Cache:
         described = repr((folder.name, self._function.__qualname__, [str(each) for each in signature], cpu))
         key = hashlib.sha256(described.encode() + self._source).digest()
         return folder / f"{self._function.__name__}-{key.hex()[:16]}.bin", key
+
+
+def could_keep(name: str) -> bool:
+    """Whether the cache lacks an entry, and another Python could put it there."""
+    folder = None if getattr(sys, "frozen", False) else _cache_folder()
+    return folder is not None and not any(folder.glob(f"{name}-*"))
 
 
 def _names_only(bitcode: bytes) -> bytes:
@@ -89,7 +109,8 @@ def _read(path: Path, key: bytes) -> bytes | None:
 
 def _write(path: Path, key: bytes, code: bytes) -> None:
     try:
-        write_atomically(path, hashlib.sha256(key + code).digest() + code)
+        with writing:
+            write_atomically(path, hashlib.sha256(key + code).digest() + code)
     except OSError as error:
         say_once(f"cannot write the compile cache in {path.parent}: {error.strerror}")
 

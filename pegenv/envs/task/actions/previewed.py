@@ -40,15 +40,6 @@ def _from_columns(positions: Array, longest_wait: int, numbers: Array, arcs: Arr
     return ALL_LEGAL
 
 
-def all_shots(count: int, arcs: Array, longest_wait: int) -> Array:
-    """Every column's shot on every board: (boards, count, knobs)."""
-    distinct, which = np.unique(arcs, return_inverse=True)
-    shots = np.empty((len(distinct), count, 4 if longest_wait else 3), np.int64)
-    columns = np.tile(np.arange(count, dtype=np.float64), (len(distinct), 1))
-    _from_columns(lattice(count), longest_wait, columns.reshape(-1, count, 1), distinct, shots)
-    return shots[which]
-
-
 class Previewed(Actions):
     def new_space(self, arc: int) -> spaces.Space[Any]:
         return spaces.Discrete(self.preview_shots)

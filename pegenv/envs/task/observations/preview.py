@@ -9,14 +9,16 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.task.actions.previewed import all_shots, lattice
+from pegenv.envs.task.actions.previewed import lattice
 from pegenv.envs.task.observations import view
+from pegenv.envs.task.observations.kept_previews import CONTACTS, KeptPreviews
+from pegenv.envs.task.observations.recycling import Recycler
 from pegenv.envs.task.observations.view import saturated, scalars_of
 from pegenv.game.shots import preview_records
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import div, scratch, wide
 from pegenv.kernel.compiler.vectors import load, most, store
-from pegenv.kernel.rules.arithmetic import along, isqrt
+from pegenv.kernel.rules.arithmetic import along, divide, isqrt
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.kinds import TRAITS
@@ -31,8 +33,6 @@ from pegenv.kernel.state.storage import (
 from pegenv.kernel.state.world import MAX_BODIES, NO_BODY, Rules, World
 from pegenv.kernel.threads import next_single_job
 from pegenv.support.errors import UserError
-
-CONTACTS = 2  # As in the preview that a person sees.
 
 KNOBS = ("rail_t", "aim", "power", "wait")
 _CONTACT = ("peg", "orange", "breaks", "toughness", "value", "fixture", "unpredictable")
@@ -61,11 +61,21 @@ _FIRST_AT, _SECOND_AT, _PATH_AT, _END_AT, _AROUND_AT = (
 _ORANGE, _PEGS, _PICKUPS, _PERILS = range(len(_THINGS))
 _DISC_TABLE = np.array(list(_DISCS.values()))
 _DISC_COUNT, _THING_COUNT, _SHARED_SCALARS = len(_DISCS), len(_THINGS), len(view.SCALARS) - 2
+# A channel with a typical size shows `x / (|x| + typical)`. Both are whole numbers, with a sum below 2^24.
+_SIZES = {
+    "first_toughness": 3, "second_toughness": 3, "first_value": 50, "second_value": 50, "first_ticks": 50,
+    "first_impact": 700, "ticks": 80, "pickups": 1, "speed_down": 700, "speed_forward": 500,
+    "height": 500 * PIXEL, "room_forward": 300 * PIXEL, "bucket_forward": 300 * PIXEL, "bucket_speed": 300,
+} | {
+    f"{thing}_{disc}": radius**2 * (3 if thing == "pegs" else 1)
+    for thing in _THINGS for disc, (radius, *_) in _DISCS.items()
+}  # fmt: skip
+_TYPICAL = np.array([_SIZES.get(name, 0) for name in CHANNELS], np.float32)
 _FAR_OFF = -4096  # Pixels. A disc that has no place lies here, where nothing is.
 _WIDTH = 64  # Shots that are held against a body at once.
 _BLOCK = len(CHANNELS) * _WIDTH
 _CENTRES = 2 * _DISC_COUNT * _WIDTH  # Their discs' x and y.
-_PLACES = 2 * _THING_COUNT * MAX_BODIES
+_PLACES, _MIDDLES = 2 * _THING_COUNT * MAX_BODIES, 2 * MAX_BODIES
 
 
 def space_of(shots: int) -> spaces.Dict:
@@ -83,19 +93,29 @@ def refuse_several(players: int) -> None:
 def look(batch: Any) -> dict[str, Array]:
     """The observation of each board, for its only player. A finished game has no previews."""
     refuse_several(batch.levels.players)
-    count, actions = batch.options.preview_shots, batch.actions
-    shots = all_shots(count, batch.arcs, actions.longest_wait)
-    return describe(batch, shots, lattice(count)[None, :, : actions.knobs])
+    count = batch.options.preview_shots
+    kept, memory = batch.kept or (
+        KeptPreviews(batch.size, count),
+        Recycler(batch.size * count * COLUMN_BYTES),
+    )
+    batch.kept = None  # What Ctrl-C leaves half updated is dropped.
+    seen = _observed(batch, kept.of(batch), lattice(count)[None, :, : batch.actions.knobs], memory)
+    batch.kept = kept, memory
+    return seen
 
 
 def describe(batch: Any, shots: Array, positions: Array) -> dict[str, Array]:
     """The same for (boards, k, knobs) legal shots, whose knobs are shown as these positions."""
+    previews = preview_records(batch.thread_pool, batch.rows, shots, CONTACTS)
+    return _observed(batch, previews, positions, Recycler(previews.size * COLUMN_BYTES))
+
+
+def _observed(batch: Any, previews: Array, positions: Array, memory: Recycler) -> dict[str, Array]:
     threads, rows = batch.thread_pool, batch.rows
-    previews = preview_records(threads, rows, shots, CONTACTS)
-    columns = np.empty((len(rows), len(CHANNELS), shots.shape[1]), np.float32)
+    columns = memory.fresh().view(np.float32).reshape(len(rows), len(CHANNELS), previews.shape[1])
     scalars = np.empty((len(rows), len(SCALARS)), np.float32)
     threads.run(_describe, previews.size, rows.games, previews, batch.options.shot_noise, columns, scalars)
-    columns[:, : positions.shape[2]] = positions.transpose(0, 2, 1)
+    columns[:, : positions.shape[2]] = positions.transpose(0, 2, 1).astype(np.float32, order="C")
     return {"scalars": scalars, "shots": columns}
 
 
@@ -120,31 +140,34 @@ def _describe(
 @compiled
 def _write_columns(world: World, previews: Array, columns: Array) -> None:
     """_WIDTH at a time, each first in a block that stays in the nearest cache."""
-    block, centres, places = scratch(_BLOCK), scratch(_CENTRES), scratch(_PLACES)
-    counts = _find_things(world, places, scratch(_THING_COUNT))
+    block, centres, places, middles = scratch(_BLOCK), scratch(_CENTRES), scratch(_PLACES), scratch(_MIDDLES)
+    counts = _find_things(world, middles, places, scratch(_THING_COUNT))
     for start in range(0, len(previews), _WIDTH):
         width = min(_WIDTH, len(previews) - start)
         for at in range(_BLOCK):
             block[at] = 0
         if not world.progress.over:
             for shot in range(_WIDTH):  # A short block is filled up with its last shot.
-                _write_preview(world, previews[start + min(shot, width - 1)], block[shot:], centres[shot:])
+                preview = previews[start + min(shot, width - 1)]
+                _write_preview(world, preview, middles, block[shot:], centres[shot:])
             _write_surroundings(places, counts, centres, block)
         for channel in range(len(columns)):
+            values = load(block, channel * _WIDTH, _WIDTH)
+            if _TYPICAL[channel]:
+                values = values / (abs(values) + _TYPICAL[channel])
+            if width == _WIDTH:
+                store(columns[channel], start, values)
+                continue
+            store(block, 0, values)
             for shot in range(width):
-                columns[channel, start + shot] = block[channel * _WIDTH + shot]
+                columns[channel, start + shot] = block[shot]
 
 
 @inlined
-def _put(out: Array, channel: int, values: tuple[float, ...]) -> None:
+def _put(out: Array, channel: int, values: tuple[int, ...]) -> None:
     """Into the channels from this one on, of the shot that `out` starts at."""
     for index, value in enumerate(values):
         out[(channel + index) * _WIDTH] = value
-
-
-@inlined
-def _signed(value: int, typical: int) -> float:
-    return wide(value) / (abs(wide(value)) + typical)
 
 
 @inlined
@@ -153,43 +176,28 @@ def _upright(rules: Rules, x: int, y: int) -> tuple[int, int]:
     return wide(x) if runs_along_x(rules.drain) else wide(y), -along(wide(x), wide(y), rules.up_x, rules.up_y)
 
 
-@compiled
-def _middle(world: World, index: int) -> tuple[int, int]:
-    """Of a body, upright and in pixels."""
-    x, y, x2, y2 = pose(world, index, world.progress.clock)
-    across, down = _upright(world.rules, x + x2, y + y2)
-    return div(across, 2 * PIXEL), div(down, 2 * PIXEL)
-
-
-@compiled
+@inlined
 def _write_contact(world: World, index: int, hp_left: int, out: Array, channel: int) -> None:
     body = world.bodies[index]
     traits, peg = TRAITS[body.kind], index >= world.rules.fixtures
     value = peg_value(world, index) if peg else wide(world.fixtures[index].coins)
     breaks = hp_left <= 0 if traits.hp > 0 else not traits.solid
-    flags = 1.0 * peg, 1.0 * world.states[index].orange, 1.0 * breaks
-    _put(out, channel, flags)
-    amounts = saturated(max(hp_left, 0), 3), saturated(value, 50), 1 - flags[0], 1.0 - traits.predictable
-    _put(out, channel + 3, amounts)
+    _put(out, channel, (wide(peg), wide(world.states[index].orange), wide(breaks), max(hp_left, 0), value))
+    _put(out, channel + 5, (1 - peg, 1 - traits.predictable))
 
 
 @inlined
-def _write_preview(world: World, preview: Record, out: Array, centres: Array) -> None:
+def _write_preview(world: World, preview: Record, middles: Array, out: Array, centres: Array) -> None:
     """All but the surroundings, for which it leaves the centres of the discs."""
     rules, first, second = world.rules, wide(preview.body), wide(preview.last_body)
     centres[0] = centres[_WIDTH] = _FAR_OFF
     if first != NO_BODY:
         _write_contact(world, first, wide(preview.first_hp), out, _FIRST_AT)
-        centres[0], centres[_WIDTH] = _middle(world, first)
+        centres[0], centres[_WIDTH] = middles[2 * first], middles[2 * first + 1]
     if second != NO_BODY and second != first:
         _write_contact(world, second, wide(preview.last_hp), out, _SECOND_AT)
-    times = (
-        saturated(preview.first_age, 50),
-        saturated(preview.first_impact, 700),
-        saturated(preview.ticks, 80),
-    )
-    _put(out, _PATH_AT, times)
-    _put(out, _PATH_AT + 3, (saturated(preview.pickups, 1), 1.0 * preview.lost, 1.0 * preview.caught))
+    _put(out, _PATH_AT, (wide(preview.first_age), wide(preview.first_impact), preview.ticks, preview.pickups))
+    _put(out, _PATH_AT + 4, (wide(preview.lost), wide(preview.caught)))
 
     across, down = _upright(rules, preview.x, preview.y)
     speed_across, speed_down = _upright(rules, preview.vx, preview.vy)
@@ -197,16 +205,15 @@ def _write_preview(world: World, preview: Record, out: Array, centres: Array) ->
     forward = 1 if speed_across > 0 or (speed_across == 0 and across < half) else -1
     if not preview.lost:
         floor = max(_upright(rules, rules.width, rules.height)[1], 0)
-        _put(out, _END_AT, (_signed(speed_down, 700), saturated(abs(speed_across), 500)))
         room = max(half + (half - across) * forward, 0)
-        _put(out, _END_AT + 2, (saturated(max(floor - down, 0), 500 * PIXEL), saturated(room, 300 * PIXEL)))
+        _put(out, _END_AT, (speed_down, abs(speed_across), max(floor - down, 0), room))
     if not preview.lost and rules.bucket_width > 0:
         clock = world.progress.clock + preview.wait + preview.ticks
         centre = bucket_centre(rules, clock)
         ahead, speed = (centre - across) * forward, (bucket_centre(rules, clock + 1) - centre) * forward
-        _put(out, _END_AT + 4, (_signed(ahead, 300 * PIXEL), _signed(speed, 300)))
+        _put(out, _END_AT + 4, (ahead, speed))
     speed = isqrt(speed_across * speed_across + speed_down * speed_down) + 1
-    way_across, way_down = div(speed_across * 256, speed), div(speed_down * 256, speed)
+    way_across, way_down = divide(speed_across * 256, speed), divide(speed_down * 256, speed)
     for disc in range(1, _DISC_COUNT):
         on, aside, lower = _DISC_TABLE[disc, 1], _DISC_TABLE[disc, 2], _DISC_TABLE[disc, 3]
         x = div(across, PIXEL) + div(on * way_across, 256) + aside * forward
@@ -223,15 +230,23 @@ def _thing(world: World, index: int) -> int:
 
 
 @inlined
-def _find_things(world: World, places: Array, counts: Array) -> Array:
-    """Lists the x and y of each of _THINGS that is present, and returns how many there are of each."""
+def _find_things(world: World, middles: Array, places: Array, counts: Array) -> Array:
+    """Lists the middles of the present bodies, upright and in pixels: by index, and for each of _THINGS.
+
+    Returns how many there are of each of those.
+    """
     for thing in range(_THING_COUNT):
         counts[thing] = 0
     for index in range(world.rules.bodies):
+        if not is_present(world, index):
+            continue
+        x, y, x2, y2 = pose(world, index, world.progress.clock)
+        across, down = _upright(world.rules, x + x2, y + y2)
+        middles[2 * index], middles[2 * index + 1] = div(across, 2 * PIXEL), div(down, 2 * PIXEL)
         thing = _thing(world, index)
-        if thing >= 0 and is_present(world, index):
+        if thing >= 0:
             at = 2 * (thing * MAX_BODIES + int(counts[thing]))
-            places[at], places[at + 1] = _middle(world, index)
+            places[at], places[at + 1] = middles[2 * index], middles[2 * index + 1]
             counts[thing] += 1
     return counts
 
@@ -251,7 +266,7 @@ def _write_surroundings(places: Array, counts: Array, centres: Array, out: Array
             for body in range(first, first + int(counts[thing])):
                 dx, dy = x - places[2 * body], y - places[2 * body + 1]
                 total = total + most(square - dx * dx - dy * dy, 0)
-            store(out, at, total / (total + square * (3 if thing == _PEGS else 1)))
+            store(out, at, total)
 
 
 @inlined
