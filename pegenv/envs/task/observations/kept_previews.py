@@ -107,7 +107,7 @@ def _sift(world: World, memo: Record, previews: Array) -> None:
         met_change = changed[preview.body + 1] + changed[preview.last_body + 1] > 0
         stale = met_change | (later & preview.near_mover) | (pickup_changed & (preview.pickups > 0))
         preview.known &= not stale
-        if preview.drained & later:
+        if preview.drained & later & preview.known:
             preview.caught = is_caught(rules, preview.x, preview.y, clock + preview.wait + preview.ticks)
 
 
@@ -131,7 +131,7 @@ def _fingerprint(world: World) -> int:
     key = _mixed(key, (world.progress.clean, min(world.progress.players[0].balls_left, 1), rules.fixtures))
     for index in range(rules.bodies):
         body = world.bodies[index]
-        own = _mixed(wide(body.kind) << 8 | body.form, (body.x, body.y, body.x2, body.y2, body.radius))
+        own = _mixed(wide(body.kind) << 8 | wide(body.form), (body.x, body.y, body.x2, body.y2, body.radius))
         if index < rules.fixtures:
             own = _mixed(own, (world.fixtures[index].kick_x, world.fixtures[index].kick_y))
         if is_mover(world, index):
@@ -146,5 +146,5 @@ def _fingerprint(world: World) -> int:
 @inlined
 def _mixed(key: int, numbers: tuple[int, ...]) -> int:
     for number in numbers:
-        key = draw(key, number)
+        key = draw(key, wide(number))
     return key

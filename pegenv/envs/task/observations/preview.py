@@ -17,8 +17,9 @@ from pegenv.envs.task.observations.view import saturated, scalars_of
 from pegenv.game.shots import preview_records
 from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import div, scratch, wide
-from pegenv.kernel.compiler.vectors import load, most, store
-from pegenv.kernel.rules.arithmetic import along, divide, isqrt
+from pegenv.kernel.compiler.vectors import Vector, double, load, most, root, single, store, truncated
+from pegenv.kernel.results import PREVIEW
+from pegenv.kernel.rules.arithmetic import along
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.kinds import TRAITS
@@ -74,7 +75,7 @@ _TYPICAL = np.array([_SIZES.get(name, 0) for name in CHANNELS], np.float32)
 _FAR_OFF = -4096  # Pixels. A disc that has no place lies here, where nothing is.
 _WIDTH = 64  # Shots that are held against a body at once.
 _BLOCK = len(CHANNELS) * _WIDTH
-_CENTRES = 2 * _DISC_COUNT * _WIDTH  # Their discs' x and y.
+_ANCHORS = 5 * _WIDTH  # The x and y of their first bodies, those of their ends, and which way is forward.
 _PLACES, _MIDDLES = 2 * _THING_COUNT * MAX_BODIES, 2 * MAX_BODIES
 
 
@@ -94,12 +95,15 @@ def look(batch: Any) -> dict[str, Array]:
     """The observation of each board, for its only player. A finished game has no previews."""
     refuse_several(batch.levels.players)
     count = batch.options.preview_shots
-    kept, memory = batch.kept or (
-        KeptPreviews(batch.size, count),
+    positions, memory = (
+        lattice(count)[None, :, : batch.actions.knobs],
         Recycler(batch.size * count * COLUMN_BYTES),
     )
+    if batch.rows.heads["progress"]["over"].all():  # As in the last look at games that are started again.
+        return _observed(batch, np.empty((batch.size, count), PREVIEW), positions, memory)
+    kept, memory = batch.kept or (KeptPreviews(batch.size, count), memory)
     batch.kept = None  # What Ctrl-C leaves half updated is dropped.
-    seen = _observed(batch, kept.of(batch), lattice(count)[None, :, : batch.actions.knobs], memory)
+    seen = _observed(batch, kept.of(batch), positions, memory)
     batch.kept = kept, memory
     return seen
 
@@ -140,7 +144,7 @@ def _describe(
 @compiled
 def _write_columns(world: World, previews: Array, columns: Array) -> None:
     """_WIDTH at a time, each first in a block that stays in the nearest cache."""
-    block, centres, places, middles = scratch(_BLOCK), scratch(_CENTRES), scratch(_PLACES), scratch(_MIDDLES)
+    block, anchors, places, middles = scratch(_BLOCK), scratch(_ANCHORS), scratch(_PLACES), scratch(_MIDDLES)
     counts = _find_things(world, middles, places, scratch(_THING_COUNT))
     for start in range(0, len(previews), _WIDTH):
         width = min(_WIDTH, len(previews) - start)
@@ -149,10 +153,10 @@ def _write_columns(world: World, previews: Array, columns: Array) -> None:
         if not world.progress.over:
             for shot in range(_WIDTH):  # A short block is filled up with its last shot.
                 preview = previews[start + min(shot, width - 1)]
-                _write_preview(world, preview, middles, block[shot:], centres[shot:])
-            _write_surroundings(places, counts, centres, block)
+                _write_preview(world, preview, middles, block[shot:], anchors[shot:])
+            _write_surroundings(places, counts, anchors, block)
         for channel in range(len(columns)):
-            values = load(block, channel * _WIDTH, _WIDTH)
+            values = _line(block, channel)
             if _TYPICAL[channel]:
                 values = values / (abs(values) + _TYPICAL[channel])
             if width == _WIDTH:
@@ -168,6 +172,11 @@ def _put(out: Array, channel: int, values: tuple[int, ...]) -> None:
     """Into the channels from this one on, of the shot that `out` starts at."""
     for index, value in enumerate(values):
         out[(channel + index) * _WIDTH] = value
+
+
+@inlined
+def _line(block: Array, channel: int) -> Vector:
+    return load(block, channel * _WIDTH, _WIDTH)
 
 
 @inlined
@@ -187,13 +196,13 @@ def _write_contact(world: World, index: int, hp_left: int, out: Array, channel: 
 
 
 @inlined
-def _write_preview(world: World, preview: Record, middles: Array, out: Array, centres: Array) -> None:
-    """All but the surroundings, for which it leaves the centres of the discs."""
+def _write_preview(world: World, preview: Record, middles: Array, out: Array, anchors: Array) -> None:
+    """All but the surroundings, for which it leaves the _ANCHORS of the discs."""
     rules, first, second = world.rules, wide(preview.body), wide(preview.last_body)
-    centres[0] = centres[_WIDTH] = _FAR_OFF
+    anchors[0] = anchors[_WIDTH] = _FAR_OFF
     if first != NO_BODY:
         _write_contact(world, first, wide(preview.first_hp), out, _FIRST_AT)
-        centres[0], centres[_WIDTH] = middles[2 * first], middles[2 * first + 1]
+        anchors[0], anchors[_WIDTH] = middles[2 * first], middles[2 * first + 1]
     if second != NO_BODY and second != first:
         _write_contact(world, second, wide(preview.last_hp), out, _SECOND_AT)
     _put(out, _PATH_AT, (wide(preview.first_age), wide(preview.first_impact), preview.ticks, preview.pickups))
@@ -212,13 +221,7 @@ def _write_preview(world: World, preview: Record, middles: Array, out: Array, ce
         centre = bucket_centre(rules, clock)
         ahead, speed = (centre - across) * forward, (bucket_centre(rules, clock + 1) - centre) * forward
         _put(out, _END_AT + 4, (ahead, speed))
-    speed = isqrt(speed_across * speed_across + speed_down * speed_down) + 1
-    way_across, way_down = divide(speed_across * 256, speed), divide(speed_down * 256, speed)
-    for disc in range(1, _DISC_COUNT):
-        on, aside, lower = _DISC_TABLE[disc, 1], _DISC_TABLE[disc, 2], _DISC_TABLE[disc, 3]
-        x = div(across, PIXEL) + div(on * way_across, 256) + aside * forward
-        y = div(down, PIXEL) + div(on * way_down, 256) + lower
-        centres[2 * disc * _WIDTH], centres[(2 * disc + 1) * _WIDTH] = _FAR_OFF if preview.lost else x, y
+    _put(anchors, 2, (_FAR_OFF if preview.lost else div(across, PIXEL), div(down, PIXEL), forward))
 
 
 @inlined
@@ -252,14 +255,19 @@ def _find_things(world: World, middles: Array, places: Array, counts: Array) -> 
 
 
 @inlined
-def _write_surroundings(places: Array, counts: Array, centres: Array, out: Array) -> None:
+def _write_surroundings(places: Array, counts: Array, anchors: Array, out: Array) -> None:
     """A body at a distance d from a disc's centre adds `radius² - d²` to it, if that is positive.
 
     Those are whole numbers below 2^16, which float32 holds exactly. So every CPU gets the same sums.
     """
+    down, ahead = double(_line(out, _END_AT)), double(_line(out, _END_AT + 1))
+    speed = truncated(root(down * down + ahead * ahead)) + 1
+    way_down, way_ahead = single(truncated(down * 256 / speed)), single(truncated(ahead * 256 / speed))
     for disc in range(_DISC_COUNT):
-        x, y = load(centres, 2 * disc * _WIDTH, _WIDTH), load(centres, (2 * disc + 1) * _WIDTH, _WIDTH)
-        square = _DISC_TABLE[disc, 0] ** 2
+        square, on = _DISC_TABLE[disc, 0] ** 2, _DISC_TABLE[disc, 1] / 256
+        x, y = _line(anchors, 2 * min(disc, 1)), _line(anchors, 2 * min(disc, 1) + 1)
+        x = x + (truncated(way_ahead * on) + _DISC_TABLE[disc, 2]) * _line(anchors, 4)
+        y = y + truncated(way_down * on) + _DISC_TABLE[disc, 3]
         for thing in range(_THING_COUNT):
             at, first = (_AROUND_AT + thing * _DISC_COUNT + disc) * _WIDTH, thing * MAX_BODIES
             total = load(out, at, _WIDTH)
