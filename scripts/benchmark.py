@@ -128,6 +128,12 @@ def previews(options: argparse.Namespace) -> None:
     show("Previews of two contacts, one thread", ["", "previews/s"], rows)
 
 
+def waits(options: argparse.Namespace) -> None:
+    from speed.waits import rows  # It needs the extra `train`, git and pip.
+
+    show("Where users wait", ["", ""], rows(options.rounds))
+
+
 def many_cores(options: argparse.Namespace) -> None:
     rows = []
     for size in (4096, 65536):
@@ -198,6 +204,7 @@ SECTIONS: dict[str, Callable[[argparse.Namespace], None]] = {
     "throughput": throughput,
     "boards": kinds_of_board,
     "previews": previews,
+    "waits": waits,
     "growth": growth,
     "cores": many_cores,
     "footprint": footprint,

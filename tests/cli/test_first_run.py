@@ -68,5 +68,5 @@ def test_an_entry_is_waited_for_and_compiled_here_if_it_never_comes(empty_cache)
 def test_what_is_promised_is_compiled_for_the_types_that_a_rating_uses():
     first_run._compile_promised()
     pegenv.rate(pegenv.make_level("classic", 0), games=4)
-    assert first_run._PROMISED == (advance._function.__name__, try_shots._function.__name__)
+    assert (advance._function.__name__, try_shots._function.__name__) == first_run._PROMISED
     assert len(advance.signatures) == len(try_shots.signatures) == 1
