@@ -27,7 +27,7 @@ TASKS = {
     "Classic": ("pegenv/Classic-v0", None),
     "drawn bricks": ("pegenv/Classic-v0", BRICK_BOARDS),
     "Siege": ("pegenv/Siege-v0", None),
-    "Arcade": ("pegenv/Arcade-v1", None),
+    "Arcade": ("pegenv/Arcade-v0", None),
 }
 ENVIRONMENT = {
     PegVecEnv: "reset step_wait",
