@@ -54,5 +54,7 @@ def _end_with_the_parent() -> None:
 
 if __name__ == "__main__":
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
-    _compile_promised()
-    os._exit(0)  # Freeing the compiler's objects would take a core for a second.
+    try:
+        _compile_promised()
+    finally:
+        os._exit(0)  # Freeing the compiler's objects would take a second, after Ctrl-C too.

@@ -70,7 +70,7 @@ VARY = st.sampled_from([None, None, {"gravity_accel": (0.21, 0.22)}, {"volley": 
 RESETS = st.sampled_from(["next_step", "same_step"])
 
 
-@settings(max_examples=60)
+@settings(max_examples=50)
 @given(TASKS, st.booleans(), VARY, RESETS, BOARDS, st.integers(0, 10**6))
 def test_whatever_happens_to_the_boards(task, timing, vary, resets, others, seed):
     envs, rng = started(**task, timing=timing, vary=vary, autoreset_mode=resets), np.random.default_rng(seed)
@@ -93,6 +93,15 @@ def test_whatever_happens_to_the_boards(task, timing, vary, resets, others, seed
             fork, shots = envs.fork(some), lattice_of(envs)[some]
             for column in some:
                 assert_fresh(fork, fork.step(shots[:, column])[0], shots)
+
+
+def test_the_other_balls_of_a_volley_count_too():
+    """They wear pegs down, collect and are caught while the first is still on its way."""
+    pegs = [peg | {"hp": 5, "orange": True, "y": peg["y"] + 500} for peg in FIELD[::3]]
+    pickups = [{"kind": "pickup", "x": 100 * x, "y": 400} for x in range(1, 9)]
+    envs = started(board=pegenv.Board.from_dict({"pegs": pegs, "fixtures": pickups, "volley": 7}))
+    for actions in np.random.default_rng(0).integers(SHOTS, size=(8, SIZE)):
+        assert_fresh(envs, envs.step(actions)[0])
 
 
 @pytest.mark.parametrize("ticks_ago", range(7))

@@ -95,10 +95,8 @@ def look(batch: Any) -> dict[str, Array]:
     """The observation of each board, for its only player. A finished game has no previews."""
     refuse_several(batch.levels.players)
     count = batch.options.preview_shots
-    positions, memory = (
-        lattice(count)[None, :, : batch.actions.knobs],
-        Recycler(batch.size * count * COLUMN_BYTES),
-    )
+    positions = lattice(count)[None, :, : batch.actions.knobs]
+    memory = Recycler(batch.size * count * COLUMN_BYTES)
     if batch.rows.heads["progress"]["over"].all():  # As in the last look at games that are started again.
         return _observed(batch, np.empty((batch.size, count), PREVIEW), positions, memory)
     kept, memory = batch.kept or (KeptPreviews(batch.size, count), memory)
@@ -234,10 +232,7 @@ def _thing(world: World, index: int) -> int:
 
 @inlined
 def _find_things(world: World, middles: Array, places: Array, counts: Array) -> Array:
-    """Lists the middles of the present bodies, upright and in pixels: by index, and for each of _THINGS.
-
-    Returns how many there are of each of those.
-    """
+    """Lists present bodies' middles, upright and in pixels, by index and by _THINGS. Returns their counts."""
     for thing in range(_THING_COUNT):
         counts[thing] = 0
     for index in range(world.rules.bodies):
