@@ -317,7 +317,7 @@ class Batch:
 
     def fork(self, boards: Array, options: Options, levels: Levels | None = None) -> "Batch":
         """Copies of some boards, each with a random stream of its own."""
-        refuse_too_many(len(boards), "copies of boards", self.rows.sizes[0] + self.observation.size)
+        refuse_too_many(len(boards), "copies of boards", sum(self.rows.sizes) + self.observation.size)
         twin = Batch(options, len(boards), self.thread_pool.threads, levels or self.levels)
         twin.rows, twin.counters, twin.arcs = self.rows[boards], self.counters[boards], self.arcs[boards]
         twin.counters["seed"], twin.last_shots = self._branched(boards), self.last_shots[boards]

@@ -44,9 +44,7 @@ def test_the_rules_use_nothing_that_only_a_cpu_has():
     names = starting_with("pegenv", imported_by((KERNEL / "rules").glob("*.py")))
     own = starting_with(("pegenv.kernel.rules.", "pegenv.kernel.state."), names)
     borrowed = {name.removeprefix("pegenv.kernel.compiler.") for name in names if name not in own}
-    integers = {
-        f"scalars.{name}" for name in ("bit_count", "div", "members", "wide", "wrapping_multiply_add")
-    }
+    integers = {f"scalars.{name}" for name in ("div", "members", "wide", "wrapping_multiply_add")}
     assert borrowed == {"by_number", "compiled", "inlined"} | integers
 
 
