@@ -23,7 +23,10 @@ from pegenv.support.tables import checked_integer, validate, within
 
 WRITERS: dict[str, Any] = {".toml": as_toml, ".json": as_json} | dict.fromkeys(MAP_SUFFIXES, map_text)
 BOARD_SUFFIXES = (*WRITERS, ".txt")
-_RARE_KEYS = ("rail_range", "power_range", "aim_steps", "random_orange", "stuck", "waive")
+_RARE_KEYS = (
+    "rail_range", "power_range", "aim_steps", "random_orange", "stuck", "ball_life", "score_balls", "physics",
+    "waive",
+)  # fmt: skip
 
 
 class Board(Settings):

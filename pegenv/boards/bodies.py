@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import model_validator
 
 from pegenv.boards.motion import Motion, length, refuse_if_too_fast
-from pegenv.boards.units import Angle, Offset, Period, Phase, Size, Velocity, between, sub_units, tidy
+from pegenv.boards.units import Angle, Bounce, Offset, Period, Phase, Size, Velocity, between, sub_units, tidy
 from pegenv.kernel.rules.arithmetic import fine_heading, turned
 from pegenv.kernel.rules.constants import MONEY_VALUE, ORANGE_VALUE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
@@ -33,6 +33,7 @@ _FIXTURE_KEYS: dict[Kind, dict[str, Any]] = {
     Kind.CALTROP: {"shape": "circle", "radius": 10},
     Kind.HOLE: {"shape": "circle", "radius": 20, "coins": 200},
     Kind.PICKUP: {"shape": "circle", "radius": 12},
+    Kind.PORTAL: {"shape": "circle", "radius": 20, "to_x": None, "to_y": None},
 }
 FIXTURE_DEFAULTS = {kind.name.lower(): _FIXTURE_KEYS.get(kind, {}) for kind in Kind if not kind.traits.is_peg}
 PEG_HP = {kind.name.lower(): kind.traits.hp for kind in Kind if kind.traits.is_peg}
@@ -59,6 +60,7 @@ class Body(Table):
     height: Size | None = None
     radius: Size | None = None
     angle: Angle = 0.0
+    bounce: Bounce | None = None
     motion: Motion | None = None
 
     @property
@@ -80,7 +82,7 @@ class Body(Table):
     @property
     def is_tilted(self) -> bool:
         """Whether it is a bar that is not upright, or that turns."""
-        turns = self.motion is not None and self.motion.kind == "orbit"
+        turns = self.motion is not None and self.motion.kind in ("orbit", "swing")
         return self.shape == "bar" and (turns or self.angle % 90 != 0)
 
     @property
@@ -190,6 +192,8 @@ class Fixture(Body):
     dy: Offset | None = None
     period: Period | None = None
     phase: Phase | None = None
+    to_x: Offset | None = None
+    to_y: Offset | None = None
 
     @classmethod
     def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
@@ -201,6 +205,10 @@ class Fixture(Body):
             owners = [kind for kind, keys in FIXTURE_DEFAULTS.items() if key in keys]
             if value is not None and key not in Body.model_fields and owners and self.kind not in owners:
                 raise ValueError(f"a {self.kind} has no '{key}'; remove it (it is for: {', '.join(owners)})")
+            if value is None and self.kind in owners:
+                raise ValueError(f"a {self.kind} needs '{key}'; add it")
+        if self.bounce is not None and not Kind[self.kind.upper()].traits.solid:
+            raise ValueError(f"no ball bounces off a {self.kind}; remove its bounce")
         return self
 
     @model_validator(mode="after")

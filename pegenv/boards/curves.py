@@ -9,7 +9,7 @@ from pydantic import Field
 from pegenv.boards.mirroring import Mirrored
 from pegenv.boards.motion import Motion
 from pegenv.boards.picture import PegStyle
-from pegenv.boards.units import Offset, Size, between, sub_units
+from pegenv.boards.units import Bounce, Offset, Size, between, sub_units
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.support.tables import NotTruthValue, Word
 
@@ -21,6 +21,7 @@ class Curve(Mirrored):
     points: tuple[tuple[Offset, Offset], ...] = Field(max_length=64)
     pieces: Annotated[int, between(1, 64), NotTruthValue] = 4
     radius: Size | None = None
+    bounce: Bounce | None = None
     motion: Motion | None = None
 
     def entries(self) -> Iterator[dict[str, Any]]:

@@ -95,9 +95,10 @@ class Document(Settings):
 
 
 def refuse_if_off_board(body: Body, board: Settings, where: str) -> None:
-    if body.motion is not None and body.motion.kind == "conveyor":  # It may come in from outside.
-        return
-    for x, y in body.ends:
+    points: list[Any] = [] if body.moves else list(body.ends)  # A mover may come in from outside.
+    if isinstance(body, Fixture) and body.kind == "portal":
+        points.append((body.to_x, body.to_y))
+    for x, y in points:
         if not (0 <= x <= board.width and 0 <= y <= board.height):
             raise BoardError(
                 f"{where}: the point ({x:g}, {y:g}) is off the board; "

@@ -16,7 +16,7 @@ from pegenv.boards.curves import spline
 from pegenv.boards.mirroring import Mirrored
 from pegenv.boards.motion import Motion
 from pegenv.boards.picture import CELL, PegStyle
-from pegenv.boards.units import MAX_LENGTH, Offset, Size, between, sub_units
+from pegenv.boards.units import MAX_LENGTH, Bounce, Offset, Size, between, sub_units
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.state.world import MAX_BODIES
 from pegenv.support.tables import NotTruthValue, Word
@@ -64,6 +64,7 @@ class Layout(Mirrored):
     radius: Size | None = None
     width: Size | None = None
     height: Size | None = None
+    bounce: Bounce | None = None
     motion: Motion | None = None
 
     def entries(self) -> Iterator[dict[str, Any]]:
@@ -197,6 +198,8 @@ class FixtureLayout(Layout):
 
     kind: Word[FixtureKind] = "block"
     coins: Coins | None = None
+    to_x: Offset | None = None
+    to_y: Offset | None = None
 
 
 def _steps(length: float, count: int | None, spacing: float) -> NDArray[np.float64]:

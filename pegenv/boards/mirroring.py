@@ -46,6 +46,8 @@ def mirror_image(body: B, axis: str, size: float) -> B:
     entry = dict(_flipped(dict(body), axis, size))
     if body.motion is not None:
         entry["motion"] = dict(_flipped(dict(body.motion), axis, size))
+        if body.motion.rx is not None and axis == "x":  # An ellipse's centre goes to the body's other side.
+            entry["motion"] |= {"rx": -body.motion.rx, "clockwise": body.motion.clockwise}
     if entry.get("orbit") and axis == "x":  # A cog starts east of its centre.
         entry["phase"] = (entry["phase"] + entry["period"] // 2) % entry["period"]
     return type(body).model_validate(entry)
@@ -53,7 +55,7 @@ def mirror_image(body: B, axis: str, size: float) -> B:
 
 def _flipped(keys: dict[str, Any], axis: str, size: float) -> Iterator[tuple[str, Any]]:
     for key, value in keys.items():
-        if value is not None and key in (axis, f"{axis}2"):
+        if value is not None and key in (axis, f"{axis}2", f"to_{axis}"):
             yield key, size - value
         elif value and key in (f"d{axis}", f"kick_{axis}", "angle", "swing"):
             yield key, -value

@@ -2,31 +2,38 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
-from pegenv.boards.units import Offset, Period, Phase, sub_units, tidy
+from pegenv.boards.units import Offset, Period, Phase, Rounded, between, sub_units, tidy
 from pegenv.kernel.rules.constants import MAX_MOVER_SPEED, PIXEL
-from pegenv.support.tables import Table, Word, as_word
+from pegenv.support.tables import NotTruthValue, Table, Word, as_word
 
 # The keys of each kind, with their defaults. One without a default is required.
 MOTION_KEYS: dict[str, dict[str, Any]] = {
     "orbit": {"x": None, "y": None, "clockwise": True},
-    "slide": {"dx": 0, "dy": 0},
+    "slide": {"dx": 0, "dy": 0, "ease": False},
     "conveyor": {"dx": 0, "dy": 0},
+    "ellipse": {"rx": 0, "ry": 0, "clockwise": True},
+    "swing": {"x": None, "y": None, "swing": 60},
 }
+MAX_SWING_ARM = 2000  # px. See `_PATH_ERROR` in the kernel's `movers.py`.
 
 
 class Motion(Table):
     """A path that a body follows by the clock. The keys of the other kinds are None."""
 
-    kind: Word[Literal["orbit", "slide", "conveyor"]]
+    kind: Word[Literal["orbit", "slide", "conveyor", "ellipse", "swing"]]
     x: Offset | None = None
     y: Offset | None = None
     clockwise: bool | None = None
     dx: Offset | None = None
     dy: Offset | None = None
+    ease: bool | None = None
+    rx: Offset | None = None
+    ry: Offset | None = None
+    swing: Annotated[float, between(-180, 180), NotTruthValue, Rounded] | None = None
     period: Period = 240
     phase: Phase = 0
 
@@ -36,10 +43,19 @@ class Motion(Table):
         return {key: tidy(value) for key, value in self if value != defaults.get(key)}
 
     def round_trip(self, corners: Iterable[tuple[float, float]]) -> float:
-        """How far the fastest of a body's corners goes in one period, in sub-units."""
+        """How far the fastest of a body's corners would go in one period at its top speed, in sub-units."""
         if self.x is not None and self.y is not None:
-            return math.tau * max(length(x - self.x, y - self.y) for x, y in corners)
-        return length(self.dx or 0, self.dy or 0) * (2 if self.kind == "slide" else 1)
+            arm = max(length(x - self.x, y - self.y) for x, y in corners)
+            if self.swing and arm > MAX_SWING_ARM * PIXEL:
+                raise ValueError(
+                    f"it is over {MAX_SWING_ARM} px from the point that it swings about; move that"
+                )
+            return math.tau * arm * (math.radians(abs(self.swing)) if self.swing else 1)
+        if self.kind == "ellipse":
+            return math.tau * max(length(self.rx or 0, 0), length(0, self.ry or 0))
+        return length(self.dx or 0, self.dy or 0) * (
+            math.pi if self.ease else 2 if self.kind == "slide" else 1
+        )
 
     @model_validator(mode="before")
     @classmethod
@@ -52,14 +68,16 @@ class Motion(Table):
 
     @model_validator(mode="after")
     def _check_keys_of_kind(self) -> Self:
-        for key in ("x", "y", "clockwise", "dx", "dy"):
+        for key in ("x", "y", "clockwise", "dx", "dy", "ease", "rx", "ry", "swing"):
             needed, given = key in MOTION_KEYS[self.kind], getattr(self, key) is not None
             if needed and not given:
-                raise ValueError(f"an orbit needs '{key}', for the point that it goes round; add it")
+                what = "an orbit" if self.kind == "orbit" else "a swing"
+                raise ValueError(f"{what} needs '{key}', for the point that it goes round; add it")
             if given and not needed:
                 raise ValueError(f"a motion of the kind '{self.kind}' has no '{key}'; remove it")
-        if self.dx == self.dy == 0:
-            raise ValueError(f"the {self.kind} goes nowhere; give it dx or dy")
+        for keys in (("dx", "dy"), ("rx", "ry"), ("swing",)):
+            if all(getattr(self, key) == 0 for key in keys):
+                raise ValueError(f"the {self.kind} goes nowhere; give it {' or '.join(keys)}")
         return self
 
 

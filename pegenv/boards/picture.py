@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, model_validator
 
 from pegenv.boards.bodies import HitPoints, MoneyTier, Peg, PegKind
 from pegenv.boards.motion import Motion
-from pegenv.boards.units import Size
+from pegenv.boards.units import Bounce, Size
 from pegenv.support.errors import BoardError, quote
 from pegenv.support.tables import Table, Word, validate
 
@@ -26,6 +26,7 @@ class PegStyle(Table):
     money: MoneyTier = 0
     never_orange: bool = False
     radius: Size | None = None
+    bounce: Bounce | None = None
     motion: Motion | None = None
 
     @model_validator(mode="before")

@@ -50,11 +50,10 @@ def _geometry(body: Body) -> tuple[int, ...]:
 
 def _motion_record(body: Any) -> tuple[int, ...]:
     """A mover among the fixtures has the keys of a motion itself."""
-    keys, path = (
-        (body.motion, Path[body.motion.kind.upper()])
-        if body.motion
-        else (body, Kind[body.kind.upper()].traits.path)
-    )
-    lengths = (sub_units(getattr(keys, key, None) or 0) for key in ("x", "y", "dx", "dy", "orbit"))
-    turn = {True: 360, False: -360, None: getattr(keys, "swing", None) or 0}[keys.clockwise]
-    return path or 0, *lengths, turn, keys.period, keys.phase
+    keys, path = body.motion or body, Kind[body.kind.upper()].traits.path
+    if path is None:
+        path = Path.EASE if keys.ease else Path[keys.kind.upper()]
+    travel = ("rx", "ry") if path == Path.ELLIPSE else ("dx", "dy")
+    lengths = (sub_units(getattr(keys, key, None) or 0) for key in ("x", "y", *travel, "orbit"))
+    swing = round(100 * keys.swing) if path == Path.SWING else keys.swing or 0
+    return path, *lengths, {True: 360, False: -360, None: swing}[keys.clockwise], keys.period, keys.phase

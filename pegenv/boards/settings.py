@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from pegenv.boards.units import MAX_LENGTH, MAX_SPEED, Of256, Offset, Rounded, between
-from pegenv.kernel.state.world import MAX_BODIES, MAX_QUOTA
+from pegenv.kernel.rules.constants import BALL_LIFE, MAX_BALL_LIFE, PHYSICS
+from pegenv.kernel.state.world import MAX_BODIES, MAX_QUOTA, MAX_SCORE_BALLS
 from pegenv.support.errors import BoardError, quote, suggest
 from pegenv.support.tables import NotTruthValue, Table, Word
 
@@ -13,7 +14,7 @@ Side = Literal["north", "east", "south", "west"]
 BallKind = Literal["normal", "heavy", "foam", "steel"]
 Biome = Literal["meadow", "forest", "harbour", "desert", "glacier", "volcano"]
 
-FORMAT = 2
+FORMAT = 3
 MAX_NAME_LENGTH = 200
 # The kinds of finding that `check_board` has, the worst first.
 FINDINGS = (
@@ -26,6 +27,7 @@ _LaunchSpeed = Annotated[float, between(0, MAX_SPEED), NotTruthValue, Rounded]
 _Share = Annotated[float, between(0, 1), NotTruthValue]
 _Punch = Annotated[int, between(0, 1000), NotTruthValue]
 _Mass = Annotated[int, between(1, 1000), NotTruthValue]
+_Score = Annotated[int, between(1, MAX_QUOTA), NotTruthValue]
 
 
 if TYPE_CHECKING:  # A type checker cannot read a computed Literal.
@@ -110,6 +112,9 @@ class Settings(Table):
     aim_steps: Annotated[int, between(1, 256), NotTruthValue] = 1
     random_orange: Annotated[int, between(0, MAX_BODIES), NotTruthValue] = 0
     stuck: Word[Literal["end", "clear"]] = "end"
+    ball_life: Annotated[int, between(120, MAX_BALL_LIFE), NotTruthValue] = BALL_LIFE
+    score_balls: tuple[_Score, ...] = Field(default=(), max_length=MAX_SCORE_BALLS)
+    physics: Annotated[int, between(1, PHYSICS), NotTruthValue] = PHYSICS
     waive: tuple[Word[Finding], ...] = Field(default=(), max_length=64)
 
     @property

@@ -37,4 +37,5 @@ Velocity = Annotated[float, between(-MAX_SPEED, MAX_SPEED), NotTruthValue, Round
 Angle = Annotated[float, between(-360, 360), NotTruthValue, Rounded]
 Period = Annotated[int, between(2, 30_000), NotTruthValue]
 Phase = Annotated[int, between(0, 30_000), NotTruthValue]
+Bounce = Annotated[int, between(0, 1024), NotTruthValue]  # Of 256. The lanes are exact up to this.
 Of256 = Annotated[int, between(0, 256), NotTruthValue]

@@ -145,10 +145,10 @@ def _extent_in_motion(at: Points, radius: int, motion: Motion) -> Box:
     """A box that holds a mover in every pose."""
     x, y, margin = wide(motion.x), wide(motion.y), radius + wide(motion.orbit) + furthest_move(0)
     arm = isqrt(max((at[0] - x) ** 2 + (at[1] - y) ** 2, (at[2] - x) ** 2 + (at[3] - y) ** 2))
-    if motion.path == Path.ORBIT:
+    if motion.path in (Path.ORBIT, Path.SWING):
         return extent((x, y, x, y), arm + margin)
     left, top, right, bottom = extent(at, 0)
-    if motion.path == Path.SWING:
+    if motion.path == Path.HINGE:
         steps = abs(wide(motion.turn)) // _ARC_STEP + 1
         for step in range(1, steps + 1):
             cos, sin = fine_heading(DEGREE * wide(motion.turn) * step // steps, DEGREE)
@@ -156,4 +156,6 @@ def _extent_in_motion(at: Points, radius: int, motion: Motion) -> Box:
             left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
         margin += arm // 200  # The arc between two of those poses bulges by 1 - cos(5°) of the arm.
     dx, dy = wide(motion.dx), wide(motion.dy)
+    if motion.path == Path.ELLIPSE:
+        top, bottom, dx, dy = top - abs(dy), bottom + abs(dy), -2 * dx, 0
     return extent((left + min(dx, 0), top + min(dy, 0), right + max(dx, 0), bottom + max(dy, 0)), margin)

@@ -1,5 +1,7 @@
 """The fixed numbers of the rules. Lengths are in sub-units, times in ticks. A change alters every game."""
 
+PHYSICS = 2  # The newest version of the rules. Games that were begun under version 1 go on under it.
+
 PIXEL = 100  # Sub-units. Fine enough that truncation is invisible, coarse enough for 64-bit products.
 ONE = 65536  # 1.0 in unit vectors, `rail_t` and `power`.
 COEFFICIENT_ONE = 256  # 1.0 in restitution and grip.
@@ -17,6 +19,8 @@ SPEED_PER_DAMAGE = 700
 DRAG_AGE = 360  # Drag starts here and grows with age, so that lively balls settle.
 DRAG_SCALE = 16384
 MAX_AGE = 960
+BALL_LIFE = 960  # A board's default.
+MAX_BALL_LIFE = 10_000
 STILL_RADIUS = 1500  # A ball that stays this near one point is still.
 NUDGE_AFTER = 42
 NUDGE_SPEED = 150

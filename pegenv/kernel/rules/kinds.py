@@ -47,12 +47,13 @@ class Kind(IntEnum):
     BARREL = 7, Traits(crack_barrel, hp=2, predictable=False)
     GARGOYLE = 8, Traits(kick_ball, hp=1, predictable=False)
     COG = 9, Traits(path=Path.CIRCLE, predictable=False)
-    DRAWBRIDGE = 10, Traits(path=Path.SWING, predictable=False)
+    DRAWBRIDGE = 10, Traits(path=Path.HINGE, predictable=False)
     PORTCULLIS = 11, Traits(path=Path.SLIDE, predictable=False)
     CART = 12, Traits(path=Path.SLIDE, predictable=False)
     CALTROP = 13, Traits(spike_ball, solid=False)
     HOLE = 14, Traits(swallow_ball, solid=False)
     PICKUP = 15, Traits(collect_pickup, solid=False, stops_cast=False, needed_to_win=True)
+    PORTAL = 16, Traits(solid=False)
 
     traits: Traits
 

@@ -12,6 +12,7 @@ from .constants import MAX_MOVER_SPEED, ONE
 DEGREE = 256  # Movers turn in steps this much finer than the sine table.
 # A placement is off its true path by under 115 sub-units. On the longest arm that the speed limit allows,
 # 9,550 px, 66 come from the angle's steps, 37 from the straight line between two sines, and 12 from rounding.
+# On a swing's, 2,000 px, up to 75 come from the sine that gives its angle, and 34 from the rest.
 _PATH_ERROR = 115
 
 Placement: TypeAlias = tuple[int, int, int, int]  # A turn, as its cosine and sine, and then a shift.
@@ -22,9 +23,12 @@ class Path(IntEnum):
 
     SLIDE = 0
     CIRCLE = 1  # A cog's: it does not turn as it goes.
-    SWING = 2
+    HINGE = 2  # A drawbridge's.
     ORBIT = 3
     CONVEYOR = 4
+    EASE = 5
+    ELLIPSE = 6  # Its radii are `dx` and `dy`.
+    SWING = 7  # Its `turn` is in hundredths of a degree.
 
 
 @inlined
@@ -80,7 +84,7 @@ def _circle(motion: Motion, tick: int) -> Placement:
 
 
 @inlined
-def _swing(motion: Motion, tick: int) -> Placement:
+def _hinge(motion: Motion, tick: int) -> Placement:
     cos, sin = fine_heading(mul(DEGREE * wide(motion.turn), _wave(motion, tick)), DEGREE)
     return cos, sin, 0, 0
 
@@ -98,6 +102,30 @@ def _conveyor(motion: Motion, tick: int) -> Placement:
 
 
 @inlined
+def _ease(motion: Motion, tick: int) -> Placement:
+    share = div(ONE - _round(motion, tick)[0], 2)
+    return ONE, 0, mul(motion.dx, share), mul(motion.dy, share)
+
+
+@inlined
+def _ellipse(motion: Motion, tick: int) -> Placement:
+    cos, sin, _, _ = _orbit(motion, tick)
+    return ONE, 0, mul(motion.dx, cos - ONE), mul(motion.dy, sin)
+
+
+@inlined
+def _swing(motion: Motion, tick: int) -> Placement:
+    cos, sin = fine_heading(div(mul(DEGREE * wide(motion.turn), _round(motion, tick)[1]), 100), DEGREE)
+    return cos, sin, 0, 0
+
+
+@inlined
+def _round(motion: Motion, tick: int) -> tuple[int, int]:
+    """A unit vector that goes round once in a period."""
+    return fine_heading(div(DEGREE * 360 * tick, wide(motion.period)), DEGREE)
+
+
+@inlined
 def _wave(motion: Motion, tick: int) -> int:
     """From 0 to ONE and back."""
     period = wide(motion.period)
@@ -108,9 +136,12 @@ _follow = by_number(
     {
         Path.SLIDE: _slide,
         Path.CIRCLE: _circle,
-        Path.SWING: _swing,
+        Path.HINGE: _hinge,
         Path.ORBIT: _orbit,
         Path.CONVEYOR: _conveyor,
+        Path.EASE: _ease,
+        Path.ELLIPSE: _ellipse,
+        Path.SWING: _swing,
     }
 )
 

@@ -12,6 +12,7 @@ MAX_FIXTURES = 64
 MAX_PLAYERS = 3
 MAX_VOLLEY = 64
 MAX_QUOTA = 10**9
+MAX_SCORE_BALLS = 8
 MAX_TICK_EVENTS = 8192
 
 PAGE = 64  # The bodies in one word of a bit set.
