@@ -171,6 +171,12 @@ class Body:
         """How far a ball reaches into the body: positive exactly when they touch."""
         return radius + self.radius - length(p - self.nearest(p))
 
+    def is_askew(self, p):
+        d, e = p - self.nearest(p), self.b - self.a
+        if self.shape == "bar":
+            return d.x != 0 and d.y != 0
+        return min(abs(dot(d, e)), abs(dot(d, Vec(-e.y, e.x)))) >= 3 * (abs(e.x) + abs(e.y))
+
     def surface_velocity(self, p, clock):
         a_before, b_before = self.moved(-1) if self.reappears(clock) else self.pose(clock - 1)
         at_a, at_b = self.a - a_before, self.b - b_before
@@ -355,7 +361,7 @@ class ReferenceGame:
 
     def within_reach(self, ball):
         """Only a saving of time: the bodies whose bounding boxes the ball could enter in this tick."""
-        (x, y), reach = ball.p, ball.radius + length(ball.v) + 1
+        (x, y), reach = ball.p, ball.radius + length(ball.v) + 20
         return [
             body
             for body in self.bodies
@@ -381,21 +387,32 @@ class ReferenceGame:
                 self.note("COLLECT", ball, pickup)
             if solid := [body for body in touched if body.kind != "pickup"]:
                 deepest = max(solid, key=lambda body: (body.depth(ball.p, ball.radius), -body.index))
-                self.contact(ball, deepest, i, n)
+                depth = deepest.depth(ball.p, ball.radius)
+                self.contact(ball, self.beside_seam(ball, deepest, depth, nearby), depth, i, n)
                 return
 
-    def contact(self, ball, body, i, n):
+    def beside_seam(self, ball, deepest, depth, nearby):
+        if self.board.physics == 1 or deepest.shape == "circle" or not deepest.is_askew(ball.p):
+            return deepest
+        d, sides = ball.p - deepest.nearest(ball.p), []
+        for body in nearby:
+            if body.present and body.shape != "circle" and not body.is_askew(ball.p):
+                own = ball.p - body.nearest(ball.p)
+                agrees = dot(d, own) * ONE >= 63303 * length(d) * length(own)
+                sides += [body] * (agrees and body.depth(ball.p, ball.radius) >= depth - 12)
+        return max(sides, key=lambda body: (body.depth(ball.p, ball.radius), -body.index), default=deepest)
+
+    def contact(self, ball, body, depth, i, n):
         """Step d, at sample i of n."""
         ball.contacts.append((len(ball.path) + 1, body))
-        depth = body.depth(ball.p, ball.radius)
         if body.kind == "caltrop":
             self.kill(ball, "SPIKE", body)
         elif body.kind == "hole":
             self.kill(ball, "SWALLOW", body, body.spec.coins)
             self.pay(ball.player, body.spec.coins, body.spec.coins)
-        elif depth > 400:
+        elif depth > 400 and not self.spare(ball):
             self.kill(ball, "CRUSH", body)
-        else:
+        elif body.present:
             self.bounce(ball, body, depth, i, n)
 
     def bounce(self, ball, body, depth, i, n):
@@ -414,9 +431,16 @@ class ReferenceGame:
         if flat:
             tangent = Vec(-normal.y, normal.x)
             ball.p += mul(div(div(dot(u, tangent), ONE) * (n - i), n), tangent)
-            ball.lapse = 0
-            if ball.perch is not body:
-                ball.perch, ball.rested, ball.spot = body, 0, ball.p - body.a
+            self.perch(ball, body, slope=abs(div(dot(tangent, self.up), ONE)))
+
+    def perch(self, ball, body, slope):
+        ball.lapse, on_ground = 0, self.board.physics > 1 and not body.moves
+        on_ramp = on_ground and body.shape != "bar" and slope >= 256
+        if ball.perch is not body and not (on_ground and ball.perch and not ball.perch.moves):
+            ball.perch, ball.rested, ball.spot = body, 0, ball.p - body.a
+        elif on_ramp and length(ball.p - ball.perch.a - ball.spot) >= 100:
+            ball.rested, ball.spot = 0, ball.p - ball.perch.a
+            ball.anchor, ball.still = ball.p, 0
 
     def rub(self, ball, u, normal, impulse, carried):
         tangent = Vec(-normal.y, normal.x)
@@ -518,12 +542,27 @@ class ReferenceGame:
             else:
                 ball.checks_failed += 1
             stuck = stuck or ball.checks_failed >= 3
-        for peg in [body for body in self.bodies if stuck and body.present and body.marked_by]:
-            if peg.depth(ball.p, ball.radius) > -500 and dot(ball.p - peg.nearest(ball.p), self.up) > 0:
-                peg.present = False
-                self.released.append(peg)
-                self.note("RELEASE", ball, peg)
-                ball.anchor, ball.still = ball.p, 0
+        if stuck:
+            self.release(
+                ball, [peg for peg in self.around(ball) if dot(ball.p - peg.nearest(ball.p), self.up) > 0]
+            )
+
+    def spare(self, ball):
+        """Whether marked pegs give way to a ball that would be crushed."""
+        pegs = self.around(ball) if self.board.stuck == "clear" and self.board.physics > 1 else []
+        self.release(ball, pegs)
+        return bool(pegs)
+
+    def around(self, ball):
+        marked = [body for body in self.bodies if body.present and body.marked_by]
+        return [peg for peg in marked if peg.depth(ball.p, ball.radius) > -500]
+
+    def release(self, ball, pegs):
+        for peg in pegs:
+            peg.present = False
+            self.released.append(peg)
+            self.note("RELEASE", ball, peg)
+            ball.anchor, ball.still = ball.p, 0
 
     def collide(self, first, second):
         """Step 3, for one pair."""

@@ -141,8 +141,8 @@ class Board(Settings):
         write_atomically(path, map_text(table, Path(path)) if write is map_text else write(table))
 
     def __setstate__(self, state: dict[Any, Any]) -> None:
-        """A pickle of an earlier format is the same board as its file."""
-        super().__setstate__(state | {"__dict__": state["__dict__"] | {"format": FORMAT}})
+        """A pickle of an earlier release keeps the rules of its day."""
+        super().__setstate__(state | {"__dict__": {"physics": 1} | state["__dict__"] | {"format": FORMAT}})
 
     def __repr__(self) -> str:
         contents = f"{len(self.pegs)} pegs, {len(self.fixtures)} fixtures"
@@ -173,6 +173,11 @@ class Board(Settings):
                 "give one orange = true, draw an 'o' in the picture, or set random_orange"
             )
         return None
+
+
+def stored_board(table: Mapping[str, Any]) -> Board:
+    """The board of a stored game. Unlike a board's own file, one before format 3 was played by physics 1."""
+    return Board.from_dict({"physics": 1, **table} if table.get("format", 1) in (1, 2) else table)
 
 
 def _count(entries: object) -> int:

@@ -34,7 +34,16 @@ from pegenv.kernel.state.world import (
 )
 
 _LENGTHS = ("width", "height", "max_speed", "bucket_width", "bucket_speed")
-_COUNTS = ("wall_restitution", "grip", "balls", "free_balls", "volley", "aim_steps", "random_orange")
+_COUNTS = (
+    "wall_restitution",
+    "grip",
+    "balls",
+    "free_balls",
+    "volley",
+    "aim_steps",
+    "random_orange",
+    "physics",
+)
 _PLAYED = [key for key in Settings.model_fields if key not in ("format", "name", "biome", "waive")]
 _SETTINGS_OF = operator.attrgetter(*_PLAYED)
 # Numpy copies plain bytes whole, and records field by field.

@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 
 from pegenv.boards import Board
+from pegenv.boards.board import stored_board
 from pegenv.envs.infos import info_of
 from pegenv.envs.options import Options
 from pegenv.envs.queue import Queue, export_boards, import_boards
@@ -311,7 +312,8 @@ class Batch:
             kinds = self.levels.ball_kinds(counters["level"].item())
         else:
             kinds = ball_kinds(self.levels.given_players, placed.ball)
-        make_board = functools.partial(self.levels.as_played, counters, placed)
+        physics = self.rows.heads["rules"]["physics"].item(board)
+        make_board = functools.partial(self.levels.as_played, counters, placed, physics)
         rows = Rows(self.rows.states[board][None], self.rows.levels, self.rows.own)
         return Game._playing_on(rows, make_board, kinds)
 
@@ -355,7 +357,7 @@ class Batch:
         if self.queue.in_use or any(placed):
             counters |= export_boards(placed, self.queue)
         if self.levels.deals or "boards" in counters:
-            counters |= {"format": 2, "deal": self.counters["deal"].copy()}
+            counters["deal"] = self.counters["deal"].copy()
         return {
             **export_progress(self.rows),
             **counters,
@@ -425,6 +427,8 @@ def _revive(
     queued: Any = None,
     turns: bool = False,
 ) -> Batch:
+    if isinstance(keywords["board"], list):
+        keywords = keywords | {"board": [stored_board(table) for table in keywords["board"]]}
     options = Options.model_construct(**keywords)  # They were checked when the first batch was made.
     batch = Batch(options, size, threads, levels_for(options, players, turns))
     if state is not None:

@@ -30,6 +30,7 @@ class KeywordsButBoard(TypedDict, total=False):
     num_levels: int
     start_level: int
     preset: str
+    physics: int
     vary: Mapping[str, float | tuple[float, float]] | None
     action_mode: str
     action_bins: tuple[int, ...] | None

@@ -12,6 +12,7 @@ from pegenv.envs.task.observations import OBSERVATIONS, image, pegs
 from pegenv.envs.task.plug_ins import is_import_path
 from pegenv.envs.task.rewards import REWARDS
 from pegenv.envs.task.vary import read_ranges
+from pegenv.kernel.rules.constants import PHYSICS
 from pegenv.kernel.state.records import Array
 from pegenv.levels.build import Family
 from pegenv.levels.generator import SPLITS
@@ -64,6 +65,7 @@ class Options(Table):
     num_levels: Annotated[int, Field(ge=0), NotTruthValue] = 0
     start_level: Annotated[int, Field(ge=0), NotTruthValue] = 0
     preset: Annotated[str, BeforeValidator(preset_name)] = Preset.NORMAL.value
+    physics: Annotated[int, Field(ge=1, le=PHYSICS), NotTruthValue] = 1
     vary: Annotated[Any, BeforeValidator(read_ranges)] = None
     action_mode: Annotated[str, _one_of(ACTIONS)] = "continuous"
     action_bins: Annotated[_Bins | None, BeforeValidator(plain)] = None

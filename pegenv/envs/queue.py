@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pegenv.boards import Board
+from pegenv.boards.board import stored_board
 from pegenv.envs.step import AS_PLACED, RESET
 from pegenv.envs.task.levels import Levels
 from pegenv.kernel.state.records import Array
@@ -106,7 +107,7 @@ def export_boards(placed: Array, queue: Queue) -> dict[str, Any]:
 
 def import_boards(state: Mapping[str, Any]) -> tuple[list[Any], list[Any]]:
     """What each board plays now, and next, as `Queue.put` takes them."""
-    boards = np.fromiter([*(Board.from_dict(json.loads(text)) for text in state["boards"]), None], object)
+    boards = np.fromiter([*(stored_board(json.loads(text)) for text in state["boards"]), None], object)
     now = np.where(np.equal(state["board_in_play"], NO_BOARD), state["level"], AS_PLACED)
     return (
         _as_levels(now, boards[state["board_in_play"]]),

@@ -26,7 +26,13 @@ RELEASED_IDS: dict[str, KeywordsButBoard] = {
     "pegenv/Siege-v0": {**_V0, "family": "siege"},
     "pegenv/Campaign-v0": {**_V0, "family": "campaign"},
     "pegenv/Arcade-v0": {**_V0, "family": "arcade"},
-    "pegenv/Arcade-v1": {**_V0, "family": "arcade", "obs_mode": "preview", "preview_shots": 256},
+    "pegenv/Arcade-v1": {
+        **_V0,
+        "family": "arcade",
+        "physics": 2,
+        "obs_mode": "preview",
+        "preview_shots": 256,
+    },
 }
 
 

@@ -40,7 +40,7 @@ SKIP = -6  # Not even that.
 
 # Settings travel as data, so that a change of one compiles nothing.
 SETUP = record(
-    ("preset players", np.int64),
+    ("preset physics players", np.int64),
     ("first_place places period skipped", np.int64),  # The `Pool` that levels are drawn from.
     ("first_stocked", np.int64),  # The level that the library starts with, where none is built.
     ("one_rail", np.int64),  # All players fire from the first one's side.
@@ -180,6 +180,7 @@ def _reset(slot: Slot, setup: Record, builder: int, library: Games, counters: Re
     else:
         stretch = drawn(setup.variation, counters.deal, STRETCH, UNSTRETCHED)
         build_level(slot, builder, counters.level, setup.preset, stretch, library)
+        world.rules.physics = setup.physics
         if setup.players > 1:
             _add_players(world, setup)
     if order == AS_PLACED or world.rules.random_orange or setup.variation.chosen or setup.players > 1:

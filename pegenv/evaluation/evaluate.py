@@ -160,7 +160,7 @@ def trained_on(agent: Agent, env_id: str | None = None, **given: Any) -> dict[st
         elif given.get("split"):
             return {}
         if own.get("board"):
-            own |= {"board": read_boards(own["board"]) or own["board"], "family": None}
+            own |= {"board": read_boards(own["board"]) or own["board"], "family": None, "physics": None}
     except UserError as error:
         raise UserError(
             f"the agent's own boards are not at hand: {error}\nOr name others, by an id or as a board."

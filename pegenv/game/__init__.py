@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pegenv.boards import Board
+from pegenv.boards.board import stored_board
 from pegenv.boards.packing import dealt, pack
 from pegenv.game import effort
 from pegenv.game import shots as kernel_shots
@@ -307,11 +308,11 @@ class Game:
     def __getstate__(self) -> dict[str, Any]:
         state = {**export_progress(self._rows), "board": self.board.to_dict(), "players": self._kinds}
         rails = self._rows.heads["rules"]["cannons"]["side"][0, : len(self._kinds)]
-        return state | ({"format": 2, "one_rail": True} if len(set(rails)) < len(rails) else {})
+        return state | ({"one_rail": True} if len(set(rails)) < len(rails) else {})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         refuse_other_format(state)
-        Game.__init__(self, Board.from_dict(state["board"]), state["players"])
+        Game.__init__(self, stored_board(state["board"]), state["players"])
         import_progress(self._rows, state)
         if state.get("one_rail"):  # It is from an environment whose players take turns.
             rails = self._rows.heads["rules"]["cannons"]["side"]

@@ -11,6 +11,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field, Strict
 
 from pegenv.boards import Board
+from pegenv.boards.board import stored_board
 from pegenv.boards.settings import MAX_NAME_LENGTH, as_name
 from pegenv.boards.units import tidy
 from pegenv.game import Game
@@ -135,7 +136,7 @@ def _from_table(table: dict[str, Any], path: StrPath) -> Replay:
         raise UserError(f"{path}: this is not a replay: it has no shots")
     stored = validate(_ReplayFile, table, path)
     try:
-        board = Board.from_dict(stored.board)
+        board = stored_board(stored.board)
     except UserError as error:
         raise UserError(within(f"{path}: board", error)) from None
     shots = tuple(Shot(shot.rail_t, shot.aim, shot.power, shot.wait) for shot in stored.shots)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pegenv.boards.packing import world_of
-from pegenv.kernel.rules.constants import COOLDOWN, ONE
+from pegenv.kernel.rules.constants import COOLDOWN, ONE, PHYSICS
 from pegenv.kernel.rules.kinds import TRAITS
 from pegenv.kernel.state.storage import (
     Rows,
@@ -16,7 +16,7 @@ from pegenv.kernel.state.storage import (
 from pegenv.kernel.state.world import MOTION, NO_MOTION
 from pegenv.support.errors import UserError
 
-FORMAT = 2  # The newest that is read. A state has the oldest that can hold it.
+FORMAT = 3
 
 _BOARD_FIELDS = ("clock", "orange_left", "pickups_left", "clean", "over")
 _PLAYER_FIELDS = ("score", "coins", "balls_left", "free_balls", "streak", "won")
@@ -42,7 +42,8 @@ def export_progress(rows: Rows) -> dict[str, Any]:
     head, states = rows.heads, rows.body_states()
     players = head["progress"]["players"][:, : head["rules"]["players"].max()]
     return {
-        "format": 1,
+        "format": FORMAT,
+        "physics": head["rules"]["physics"].astype(np.int64),
         **{field: head["progress"][field].astype(np.int64) for field in _BOARD_FIELDS},
         **{field: players[field].copy() for field in _PLAYER_FIELDS},
         **{field: states[field].copy() for field in _BODY_FIELDS},
@@ -62,7 +63,10 @@ def refuse_other_format(state: Any) -> None:
 
 def import_progress(rows: Rows, state: Mapping[str, Any]) -> None:
     """Puts exported progress on rows that hold new games of the same boards."""
-    progress = rows.heads["progress"]
+    progress, physics = rows.heads["progress"], state["physics"] if state["format"] > 2 else 1
+    if not np.isin(physics, range(1, PHYSICS + 1)).all():
+        raise UserError(f"its physics is none of the versions 1 to {PHYSICS}")
+    rows.heads["rules"]["physics"] = physics
     for field in _BOARD_FIELDS:
         progress[field] = state[field]
     for field in _PLAYER_FIELDS:

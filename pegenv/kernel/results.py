@@ -13,7 +13,7 @@ RESULT = record(
 )
 PREVIEW = record(
     ("ticks body pickups", np.int64),
-    ("orange lost caught near_mover drained", np.bool_),
+    ("orange lost caught near_mover drained at_seam", np.bool_),
     ("known", np.bool_),  # It is filled in, and is not to be played again.
     (
         "wait last_body first_age first_impact first_hp last_hp",
@@ -64,4 +64,5 @@ def report_preview(world: World, shot: Shot, ball: Ball, preview: Record) -> Non
     preview.first_hp = 0 if preview.body == NO_BODY else world.states[preview.body].hp
     preview.last_hp = 0 if preview.last_body == NO_BODY else world.states[preview.last_body].hp
     preview.near_mover, preview.drained, preview.known = shot.near_mover, shot.drained, True
+    preview.at_seam = shot.at_seam
     preview.x, preview.y, preview.vx, preview.vy = ball.x, ball.y, ball.vx, ball.vy

@@ -75,7 +75,21 @@ class Levels(ABC):
         preset = Preset(options.preset).number
         drawing = places.start, len(places), pool.period, pool.skipped
         self.setup = np.array(
-            [(preset, self.players, *drawing, 0, 0, self._variation[0], 0, 0, rules.cannons)], SETUP
+            [
+                (
+                    preset,
+                    options.physics,
+                    self.players,
+                    *drawing,
+                    0,
+                    0,
+                    self._variation[0],
+                    0,
+                    0,
+                    rules.cannons,
+                )
+            ],
+            SETUP,
         )
 
     @property
@@ -116,13 +130,15 @@ class Levels(ABC):
         """What `vary` drew for the games with these counters."""
         return drawn_settings(self.ranges, self._variation, counters) if self.ranges else {}
 
-    def as_played(self, counters: Array, placed: Board | None) -> Board:
+    def as_played(self, counters: Array, placed: Board | None, physics: int) -> Board:
         """The board of a game, from an array of its one COUNTERS, and the `Board` placed for it if any."""
         settings = {key: values.item() for key, values in self.drawn(counters).items()}
         if placed is None:
             board = self.board(counters["level"].item(), settings.get("stretch", 1.0))
         else:
             board = with_preset(placed, self._preset)
+        if board.physics != physics:  # A saved state brings its own.
+            board = board.model_copy(update={"physics": physics})
         return dealt(varied(board, settings), counters["deal"].item())
 
     def packed(self, board: Board, most_bytes: int) -> Rows:
@@ -208,6 +224,7 @@ class GeneratedLevels(Levels):
         if len(self.pool.places) <= MOST_STOCKED and not self.pool.skipped and "stretch" not in self.ranges:
             self.stock = Rows.joined([packed_level(self._family, n, self._preset) for n in self.pool.places])
             self.setup["first_stocked"], rules = self.pool.level(0), self.stock.heads["rules"]
+            rules["physics"] = options.physics
             if self.players > 1:
                 rules["players"], rules["cannons"] = self.players, self.setup["cannons"]
 
@@ -292,11 +309,13 @@ def is_generator(board: Any) -> bool:
 
 
 def refuse_unused(keywords: Mapping[str, Any], defaults: Mapping[str, Any]) -> None:
-    """Refuses a `family` or a `split` that picks no levels, unless it is one of the id's `defaults`."""
-    said = {key: as_word(keywords[key]) for key in ("family", "split") if key in keywords}
+    """Refuses a keyword that has no levels to work on, unless it is one of the id's `defaults`."""
+    said = {key: as_word(keywords[key]) for key in ("family", "split", "physics") if key in keywords}
     chosen, board = {key for key in said if said[key] != as_word(defaults.get(key))}, keywords.get("board")
     if "family" in chosen and board is not None:
         raise UserError("family has no effect beside board, which is played in its place; give one of them")
+    if "physics" in chosen and board is not None:
+        raise UserError("physics is for generated levels; a board of your own has it as a key")
     fixed = said.get("family") == Family.CAMPAIGN if board is None else not is_generator(board)
     if "split" in chosen and fixed:
         raise UserError("split has no effect on the campaign or on your own boards; leave it out")

@@ -11,7 +11,10 @@ from pegenv.support.errors import UserError
 
 FORMAT = 1
 MODES = ("obs_mode", "image_size", "peg_rows", "preview_shots", "action_mode", "action_bins", "timing")
-GAMES = ("family", "board", "start_level", "num_levels", "preset", "vary", "shot_noise", "max_episode_steps")
+GAMES = (
+    "family", "board", "start_level", "num_levels", "preset", "physics", "vary", "shot_noise",
+    "max_episode_steps",
+)  # fmt: skip
 
 
 class TaskNote(dict[str, Any]):

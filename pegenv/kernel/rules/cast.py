@@ -6,13 +6,14 @@ import numpy as np
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import div, members, wide
-from ..state.world import NO_BODY, Ball, Shot, World
+from ..state.world import NO_BODY, Ball, Shape, Shot, World
 from .arithmetic import isqrt
 from .broad_phase import extent, is_present, nearby_in
 from .constants import SAMPLE_SPACING
 from .contact import Overlap, contact
 from .kinds import TRAITS, take_effect
-from .movers import cycle_tick, is_on_conveyor, motion_of
+from .passing import is_passed, still_passing
+from .seams import beside_seam
 from .shapes import gap_to, offset_from, pose, rounding
 
 NEVER = 1000  # Later than any sample.
@@ -33,28 +34,11 @@ def cast(world: World, shot: Shot, ball: Ball) -> None:
     x, y = ball.x + ball.vx, ball.y + ball.vy
     nearby = nearby_in(world, ball, extent((ball.x, ball.y, x, y), 0))
     if world.rules.has_conveyors:
-        ball.passing = _is_passing(world, ball, nearby)
+        ball.passing = still_passing(world, ball, nearby)
     if nearby:
         _cast_past_bodies(world, shot, ball, nearby)
     else:
         ball.x, ball.y = x, y
-
-
-@compiled
-def _is_passing(world: World, ball: Ball, nearby: int) -> bool:
-    """A ball that a conveyor reappears on passes through all conveyors, until it is clear of them."""
-    for place in members(nearby):
-        for index in range(ball.nearby[place].first, ball.nearby[place].last + 1):
-            if is_present(world, index) and _is_passable(world, index):
-                reappears = cycle_tick(motion_of(world, index), world.progress.clock) == 0
-                if (ball.passing or reappears) and gap_to(world, index, ball)[0] < 0:
-                    return True
-    return False
-
-
-@inlined
-def _is_passable(world: World, index: int) -> bool:
-    return is_on_conveyor(world, index) and TRAITS[world.bodies[index].kind].stops_cast
 
 
 @compiled
@@ -63,7 +47,7 @@ def _cast_past_bodies(world: World, shot: Shot, ball: Ball, nearby: int) -> None
     touched, stop, deepest, passes_something = NO_BODY, samples, (0, 0, 0), False
     for place in members(nearby):
         for index in range(ball.nearby[place].first, ball.nearby[place].last + 1):
-            if not is_present(world, index) or (ball.passing and _is_passable(world, index)):
+            if not is_present(world, index) or is_passed(world, ball, index):
                 continue
             sample, overlap = _first_touch(world, index, world.progress.clock, ball.radius, step, samples)
             if sample > stop:
@@ -76,6 +60,11 @@ def _cast_past_bodies(world: World, shot: Shot, ball: Ball, nearby: int) -> None
         _pass_through(world, shot, ball, stop, samples)
     ball.x, ball.y = _sample_at(step, stop, samples)
     if touched != NO_BODY:
+        if world.rules.physics > 1 and world.bodies[touched].form != Shape.CIRCLE:
+            side = beside_seam(world, shot, ball, touched, deepest[0], (deepest[1], deepest[2]))
+            if side != touched:
+                _, dx, dy = gap_to(world, side, ball)
+                touched, deepest = side, (deepest[0], dx, dy)
         contact(world, shot, ball, touched, deepest, stop, samples)
 
 

@@ -13,6 +13,9 @@ VOLLEY_SPREAD = 3  # Degrees.
 SAMPLE_SPACING = 150  # Along a cast. Well under CRUSH_DEPTH, or free flight could crush a ball.
 CRUSH_DEPTH = 400  # Without it, balls squeeze through sharp wedges.
 PUSH_OUT = 2  # Beyond the surface, so that truncation cannot leave the ball touching.
+SEAM_DEPTH = 12  # Rounding can leave one piece of a straight wall this far proud of the next.
+SEAM_COSINE = 63303  # Of ONE: 15 degrees. An end that is so proud turns the smallest ball's normal by 13.
+SKEW_ALLOWED = 3  # Rounding puts a ball that is square to a sloping side less far along it.
 COOLDOWN = 5  # A ball that rattles against a peg would otherwise wear it down at once.
 SPEED_PER_DAMAGE = 700
 
@@ -29,6 +32,8 @@ EXPIRE_AFTER = 120
 FLAT_COSINE = 64540  # Of ONE: a surface within 10 degrees of level can hold a ball.
 PERCH_LAPSE = 20  # A resting ball hops, so contact may lapse this long.
 BLOW_UP_AFTER = 60
+RAMP_SINE = 256  # Of ONE. Rounding tilts a level surface's normal by less.
+ROLLING_RADIUS = 100  # A ball that goes this far on a ramp is not at rest.
 
 MAX_WAIT = 30_000
 MAX_MOVER_SPEED = 200

@@ -5,14 +5,16 @@ from typing import TypeAlias
 from ..compiler import inlined
 from ..compiler.scalars import div, wide
 from ..state.world import Ball, Rules, Shape, Shot, World
-from .arithmetic import along, clamp, divide, mul
+from .arithmetic import along, clamp, divide, isqrt, mul
+from .broad_phase import is_present
 from .constants import COEFFICIENT_ONE, CRUSH_DEPTH, FLAT_COSINE, ONE, PUSH_OUT
 from .events import Event, end_ball, note
 from .kinds import TRAITS, take_effect
 from .movers import is_mover
 from .preview import count_contact, note_impact
-from .shapes import rounding, surface_velocity
+from .shapes import surface_velocity
 from .stalls import perch_on
+from .stuck import release
 
 Overlap: TypeAlias = tuple[int, int, int]  # The depth, and the offset from the body's nearest point.
 
@@ -30,9 +32,11 @@ def contact(
         return
     depth, dx, dy = overlap
     if depth > CRUSH_DEPTH:
-        end_ball(shot, ball, Event.CRUSH, index, 0)
-        return
-    nx, ny = unit_normal(rules, dx, dy, ball.radius + rounding(body) - depth)
+        if not (rules.physics > 1 and rules.clears_stuck and release(world, shot, ball, False)):
+            end_ball(shot, ball, Event.CRUSH, index, 0)
+        if not (ball.live and is_present(world, index)):
+            return
+    nx, ny = unit_normal(rules, dx, dy, isqrt(dx * dx + dy * dy))
     flat, moves = is_flat(world, index, nx, ny), is_mover(world, index)
     surface_vx, surface_vy = surface_velocity(world, index, ball.x, ball.y) if moves else (0, 0)
     impact = -along(ball.vx - surface_vx, ball.vy - surface_vy, nx, ny)
@@ -49,7 +53,7 @@ def contact(
     if flat:
         # A mover carries the ball through the part of the tick that the contact cut short.
         shift(ball, div(along(surface_vx, surface_vy, -ny, nx) * (samples - sample), samples), -ny, nx)
-        perch_on(world, ball, index)
+        perch_on(world, ball, index, abs(along(nx, ny, -rules.up_y, rules.up_x)))
 
 
 @inlined

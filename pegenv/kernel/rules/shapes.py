@@ -4,7 +4,7 @@ from ..compiler import compiled, inlined
 from ..compiler.scalars import div, wide
 from ..state.world import Ball, Body, Points, Shape, World
 from .arithmetic import along, clamp, isqrt, mul, turned
-from .constants import ONE
+from .constants import ONE, SEAM_DEPTH
 from .movers import cycle_tick, is_mover, motion_of, placed, placement_at, tick_before
 
 FINE = 64  # A tilted bar's length is found in so many parts of a sub-unit, which keeps its axis a unit long.
@@ -39,8 +39,8 @@ def rounding(body: Body) -> int:
 
 @inlined
 def outer_radius(body: Body) -> int:
-    """How far at most it reaches beyond the box around its two points."""
-    return wide(body.radius) + TILT_ERROR * wide(body.form == Shape.TILTED_BAR)
+    """How far at most it reaches beyond the box around its two points, or can take a contact."""
+    return wide(body.radius) + (TILT_ERROR + SEAM_DEPTH) * wide(body.form != Shape.CIRCLE)
 
 
 @inlined

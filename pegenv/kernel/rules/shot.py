@@ -35,7 +35,7 @@ def begin_shot(world: World, shot: Shot, balls: Array, contact_limit: int) -> No
     """A `contact_limit` makes it a preview. The players fire together, after the longest of their waits."""
     shot.launches = shot.marks = shot.contacts = shot.first_age = shot.first_impact = wait = 0
     shot.contact_limit, shot.first_contact, shot.last_contact = contact_limit, NO_BODY, NO_BODY
-    shot.near_mover = shot.drained = False
+    shot.near_mover = shot.drained = shot.at_seam = False
     for ball in balls:
         ball.live = 0
     for number in range(world.rules.players):

@@ -1,7 +1,7 @@
 """Step f: no ball stays in play for ever."""
 
 from ..compiler import compiled, inlined
-from ..state.world import NO_BODY, Ball, Rules, Shot, World
+from ..state.world import NO_BODY, Ball, Rules, Shape, Shot, World
 from .constants import (
     BLOW_UP_AFTER,
     EXPIRE_AFTER,
@@ -9,9 +9,12 @@ from .constants import (
     NUDGE_AFTER,
     NUDGE_SPEED,
     PERCH_LAPSE,
+    RAMP_SINE,
+    ROLLING_RADIUS,
     STILL_RADIUS,
 )
 from .events import Event, end_ball, note
+from .movers import is_mover
 from .shapes import pose
 from .sides import half_length, runs_along_x
 from .stuck import free_if_stuck
@@ -60,12 +63,20 @@ def _nudge(rules: Rules, shot: Shot, ball: Ball) -> None:
 
 
 @compiled
-def perch_on(world: World, ball: Ball, index: int) -> None:
-    """At a flat contact."""
-    ball.lapse = 0
-    if ball.perch != index:
-        at = pose(world, index, world.progress.clock)
-        ball.perch, ball.rested, ball.perch_x, ball.perch_y = index, 0, ball.x - at[0], ball.y - at[1]
+def perch_on(world: World, ball: Ball, index: int, slope: int) -> None:
+    """At a flat contact. `slope` is the sine of its tilt."""
+    ball.lapse, on_ground = 0, world.rules.physics > 1 and not is_mover(world, index)
+    on_ramp = on_ground and world.bodies[index].form != Shape.BAR and slope >= RAMP_SINE
+    if on_ground and ball.perch != NO_BODY and not is_mover(world, ball.perch):
+        index = ball.perch  # All that stands still is one floor.
+    at = pose(world, index, world.progress.clock)
+    x, y = ball.x - at[0], ball.y - at[1]
+    if ball.perch == index:
+        moved = (x - ball.perch_x) ** 2 + (y - ball.perch_y) ** 2
+        if not (on_ramp and moved >= ROLLING_RADIUS * ROLLING_RADIUS):
+            return
+        ball.anchor_x, ball.anchor_y, ball.still = ball.x, ball.y, 0
+    ball.perch, ball.rested, ball.perch_x, ball.perch_y = index, 0, x, y
 
 
 @compiled

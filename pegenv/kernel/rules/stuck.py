@@ -21,13 +21,22 @@ def next_look(ball: Ball) -> int:
 @compiled
 def free_if_stuck(world: World, shot: Shot, ball: Ball) -> None:
     if _is_rocking(world.rules, ball) or ball.still >= NUDGE_AFTER:
-        for mark in range(shot.marks):
-            index = wide(shot.marked[mark])
-            gap, dx, dy = gap_to(world, index, ball)
-            if is_present(world, index) and gap < HOLDING_GAP and _height(world.rules, dx, dy) > 0:
-                remove_body(world, index)
-                note(shot, Event.RELEASE, ball, index, 0)
-                ball.anchor_x, ball.anchor_y, ball.still = ball.x, ball.y, 0
+        release(world, shot, ball, True)
+
+
+@compiled
+def release(world: World, shot: Shot, ball: Ball, only_below: bool) -> bool:
+    """Returns whether any peg went."""
+    any_went = False
+    for mark in range(shot.marks):
+        index = wide(shot.marked[mark])
+        gap, dx, dy = gap_to(world, index, ball)
+        holds = gap < HOLDING_GAP and (not only_below or _height(world.rules, dx, dy) > 0)
+        if holds and is_present(world, index):
+            remove_body(world, index)
+            note(shot, Event.RELEASE, ball, index, 0)
+            ball.anchor_x, ball.anchor_y, ball.still, any_went = ball.x, ball.y, 0, True
+    return any_went
 
 
 @inlined

@@ -40,6 +40,7 @@ def join(batch: BallBatch, lane: int, slot: Slot, ball: Ball) -> None:
     for page in members((1 << page_count(rules)) - 1):
         others |= wide(slot.world.progress.present[page]) & ~wide(slot.world.still_circles[page])
     batch.among_others = _with_lane(batch.among_others, lane, others != 0)
+    batch.among_seams = _with_lane(batch.among_seams, lane, others != 0 and rules.physics > 1)
     batch.born[lane] = slot.world.progress.clock - ball.age
     batch.previewing = _with_lane(batch.previewing, lane, slot.shot.contact_limit != NO_LIMIT)
     batch.clearing = _with_lane(batch.clearing, lane, rules.clears_stuck)

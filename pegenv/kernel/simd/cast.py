@@ -7,7 +7,7 @@ import numpy as np
 from ..compiler import inlined
 from ..compiler.vectors import Vector, bits, converted, double, least, most, root, single, truncated, where
 from ..rules.cast import NEVER
-from ..rules.constants import ONE, SAMPLE_SPACING
+from ..rules.constants import ONE, SAMPLE_SPACING, SEAM_DEPTH, SKEW_ALLOWED
 from ..rules.shapes import FINE
 from ..state.records import Record
 from ..state.world import MAX_BODIES, Shape
@@ -60,6 +60,7 @@ def cast(batch: BallBatch) -> tuple[Touch, int]:
     step_x, step_y = sample_step(vx, vy, stop)
     dx = dy = distance = depth = body = hp = stop * 0
     best, by_rules = stop * 0 + np.inf, bits(each(batch.candidate_count) > MAX_CANDIDATES)
+    seams, askew, best_square = batch.flying & batch.among_seams, stop * 0, best
     for number in range(MAX_CANDIDATES):
         shapes, has_one = batch.candidates[number], each(batch.candidate_count) > number
         if not bits(has_one):
@@ -78,8 +79,30 @@ def cast(batch: BallBatch) -> tuple[Touch, int]:
         best, stop, depth = where(better, rank, best), where(better, sample, stop), where(better, deep, depth)
         dx, dy, distance = where(better, to_x, dx), where(better, to_y, dy), where(better, away, distance)
         body, hp = where(better, index, body), where(better, single(each(shapes.hp)), hp)
+        if seams and seams & bits(sample < NEVER):
+            skew, doubt = _skew(shapes, to_x, to_y)
+            askew = where(better, skew + doubt, askew)
+            best_square = where((sample < NEVER) & (skew < doubt), least(rank, best_square), best_square)
+    if seams:  # A side that takes the contact is touched too, or else the end only just is.
+        has_rival = (depth <= SEAM_DEPTH) | (best_square <= best + (SEAM_DEPTH + 1) * MAX_BODIES)
+        by_rules |= seams & bits((askew > 0) & has_rival)
     way_x, way_y = truncated(step_x * stop), truncated(step_y * stop)
     return Touch(way_x, way_y, dx, dy, distance, depth, body, hp), by_rules
+
+
+@inlined
+def _skew(shapes: Record, dx: Vector, dy: Vector) -> tuple[Vector, Vector]:
+    """A number that is not negative if an offset is askew, and more than rounding can put it out by."""
+    is_bar = each(shapes.form) == Shape.BAR.value
+    axis_x = where(is_bar, 1, single(each(shapes.x2)) - single(each(shapes.x)))
+    axis_y = where(is_bar, 0, single(each(shapes.y2)) - single(each(shapes.y)))
+    skew, size = (
+        least(abs(dx * axis_x + dy * axis_y), abs(dy * axis_x - dx * axis_y)),
+        abs(axis_x) + abs(axis_y),
+    )
+    # A drawbridge's ends may fall together. It is then askew everywhere, unlike a circle.
+    doubt = where(each(shapes.form) == Shape.CIRCLE.value, 0, most(size, 1) / 64)
+    return skew - where(is_bar, 0.5, size * SKEW_ALLOWED), doubt
 
 
 @inlined

@@ -58,6 +58,7 @@ BALL_BATCH = padded_record(
     ("flying free perched previewing rolling", np.int64),
     ("near_movers", np.int64),  # In this round.
     ("passing clearing", np.int64),  # Their balls pass through conveyors; their boards free stuck balls.
+    ("among_seams", np.int64),  # Those of `among_others` that play by the rule for seams.
     ("among_others", np.int64),  # Their boards have more than circles that stand still.
 )
 SLOT = padded_record(

@@ -68,7 +68,8 @@ RULES = record(
     ("width height bucket_speed gravity_x gravity_y up_x up_y", np.int32),
     ("arc", np.int32),  # In steps of the aim.
     ("quota", np.int32),  # NO_QUOTA for the objective `clear`.
-    ("max_speed wall_restitution grip bucket_width balls free_balls volley", np.int32),
+    ("max_speed wall_restitution grip bucket_width balls free_balls", np.int32),
+    ("volley physics", np.int16),
     ("rail_low rail_span power_low power_span", np.int32),
     ("drain bodies fixtures players aim_steps random_orange motions cell_shift", np.int16),
     ("movers_end", np.int16),  # The bodies from this index on stand still.
@@ -127,7 +128,8 @@ def _shot(events: int) -> np.dtype:
         ("start launches next_launch marks events_used", np.int64),
         ("contacts contact_limit", np.int64),  # Of the first ball, for the preview.
         ("first_contact last_contact first_age first_impact", np.int32),  # Two bodies, and its first hit.
-        ("near_mover drained", np.int32),  # The two ways in which the clock can matter to a preview.
+        ("near_mover drained", np.int16),  # The two ways in which the clock can matter to a preview.
+        ("at_seam", np.int32),  # A body that its ball did not meet has mattered.
         ("turns", (TURN, MAX_PLAYERS)),
         ("marked", (np.int16, MAX_BODIES)),  # In the order of their marking.
         ("events", (EVENT, events)),

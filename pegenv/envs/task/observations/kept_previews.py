@@ -106,7 +106,7 @@ def _sift(world: World, memo: Record, previews: Array) -> None:
             continue
         met_change = changed[preview.body + 1] + changed[preview.last_body + 1] > 0
         stale = met_change | (later & preview.near_mover) | (pickup_changed & (preview.pickups > 0))
-        preview.known &= not stale
+        preview.known &= not (stale | (any_changed & preview.at_seam))
         if preview.drained & later & preview.known:
             preview.caught = is_caught(rules, preview.x, preview.y, clock + preview.wait + preview.ticks)
 
@@ -129,6 +129,7 @@ def _fingerprint(world: World) -> int:
     key = _mixed(key, (cannon.radius, cannon.launch_speed, cannon.restitution, cannon.punch, cannon.mass))
     key = _mixed(key, (rules.bucket_speed, wide(rules.aim_steps), wide(rules.clears_stuck), cannon.side))
     key = _mixed(key, (world.progress.clean, min(world.progress.players[0].balls_left, 1), rules.fixtures))
+    key = draw(key, wide(rules.physics))
     for index in range(rules.bodies):
         body = world.bodies[index]
         own = _mixed(wide(body.kind) << 8 | wide(body.form), (body.x, body.y, body.x2, body.y2, body.radius))
