@@ -39,6 +39,7 @@ def lane_boards(seed: int) -> Iterator[Board]:
         nasty.clamped_board,
         nasty.brick_board,
         nasty.drawn_board,
+        nasty.lively_board,
     ):
         yield Board.from_dict(make(seed) | {"balls": 10})
     yield Board.from_dict(nasty.drawn_board(seed + 1, balls=10))
@@ -51,6 +52,7 @@ def lane_boards(seed: int) -> Iterator[Board]:
 def all_boards(seed: int) -> Iterator[Board]:
     yield Board.from_dict(nasty.full_board(seed))
     yield Board.from_dict(nasty.drawn_board(seed))
+    yield Board.from_dict(nasty.lively_board(seed))
     if seed % 10 == 0:
         yield make_level("siege", seed)
 

@@ -20,7 +20,7 @@ import numpy as np
 import typer
 
 from pegenv import Board, Game
-from pegenv.kernel.rules.constants import MAX_AGE, VOLLEY_INTERVAL
+from pegenv.kernel.rules.constants import BALL_LIFE, VOLLEY_INTERVAL
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
 from tests import agreement, nasty
@@ -64,7 +64,7 @@ def check_path(game: Game, shot: list[int]) -> None:
 def play(env_id: str, steps: int, seed: int, **keywords: Any) -> int:
     """Plays random shots on a batch of boards, and returns how many."""
     volley = max((board.volley for board in keywords.get("board", [])), default=1)
-    longest = MAX_AGE + VOLLEY_INTERVAL * (volley - 1)
+    longest = BALL_LIFE + VOLLEY_INTERVAL * (volley - 1)
     keywords |= {"action_mode": "integer", "autoreset_mode": "same_step", "num_threads": 1}
     envs: Any = gym.make_vec(gym.spec(env_id), BOARDS, obs_mode=OBS_MODES[seed % 3], **keywords).unwrapped
     with closing(envs):

@@ -111,6 +111,57 @@ def drawn_board(seed, **settings):
     return table | settings
 
 
+def lively_board(seed, **settings):
+    """The table of a board of format 3: a drawn one, with bumpers, portals and the smooth motions."""
+    dice = Dice(f"lively {seed}")
+    table = drawn_board(seed)
+    table |= {
+        "ball_life": dice.pick(120, 121, 960, dice.randint(120, 1500)),
+        "physics": dice.pick(1, 2, 2, 2),
+    }
+    table["score_balls"] = dice.pick([], [1500], [dice.randint(300, 9000) for _ in range(3)])
+    spots = [_spot(dice, table) for _ in range(dice.pick(0, 2, 5))]
+    for spot in spots:  # Most lead into a portal, which may be their own.
+        way_out = dice.pick(*spots, _spot(dice, table))
+        portal = {
+            "kind": "portal",
+            "radius": dice.pick(3, 20, 45),
+            "to_x": way_out["x"],
+            "to_y": way_out["y"],
+        }
+        table["fixtures"].append(spot | portal)
+    share = dice.pick(0, 0.2, 1)
+    for body in table["pegs"] + table["fixtures"]:
+        if body.get("kind") not in ("caltrop", "hole", "pickup", "portal") and dice.random() < share:
+            body["bounce"] = dice.pick(0, 256, 300, 1024, dice.randint(0, 1024))
+    bodies = [body for body in table["pegs"] + table["fixtures"] if body.get("kind") not in MOVERS]
+    for _ in range(dice.pick(0, 2, 6)):
+        riders = [body for body in bodies if dice.random() < 0.15 and body.get("width", 1) >= 1]
+        if motion := _smooth_motion(dice, table, riders):
+            for body in riders:
+                body["motion"] = motion
+    if dice.random() < 0.3:
+        table["fixtures"].append({"kind": "cog", "x": -30, "y": 99, "orbit": 80, "period": 300})
+    return table | settings
+
+
+def _smooth_motion(dice, table, riders):
+    """None if the riders are too far out for it."""
+    x, y = dice.pick(0, 40, dice.pixels(-300, 300)), dice.pick(0.01, -30, dice.pixels(-99, 99))
+    kind, wheel = dice.pick("slide", "ellipse", "swing"), {"kind": "orbit", **_spot(dice, table)}
+    if kind == "slide":
+        path, lap = {"dx": x, "dy": y, "ease": True}, math.pi * math.hypot(x, y)
+    elif kind == "ellipse":
+        path, lap = {"rx": x, "ry": y, "clockwise": dice.random() < 0.5}, math.tau * max(abs(x), abs(y))
+    else:
+        path, lap = wheel | {"swing": dice.pick(-180, 0.01, 30, dice.pixels(1, 180))}, _lap(wheel, riders)
+        if lap > math.tau * 1999:
+            return None
+        lap *= math.radians(abs(path["swing"]))
+    motion = path | {"kind": kind} | _cycle(dice, lap)
+    return motion if motion["period"] <= 30_000 else None
+
+
 def _path(dice, table):
     if dice.random() < 0.4:
         return {"kind": "orbit", **_spot(dice, table), "clockwise": dice.random() < 0.5}
@@ -122,7 +173,15 @@ def _path(dice, table):
 
 
 def _timed(dice, path, riders):
+    return path | _cycle(dice, _lap(path, riders))
+
+
+def _cycle(dice, lap):
     """Often as fast as its riders may go."""
+    return {"period": (int(lap / 2) + 2) * dice.pick(1, 1, 3), "phase": dice.knob(0, 30_000)}
+
+
+def _lap(path, riders):
     if path["kind"] == "orbit":
         arms = [
             math.hypot(body.get(x, body["x"]) - path["x"], body.get(y, body["y"]) - path["y"])
@@ -130,10 +189,8 @@ def _timed(dice, path, riders):
             for body in riders
             for x, y in (("x", "y"), ("x2", "y2"))
         ]
-        lap = math.tau * max(arms, default=0)
-    else:
-        lap = math.hypot(path["dx"], path["dy"]) * (2 if path["kind"] == "slide" else 1)
-    return path | {"period": (int(lap / 2) + 2) * dice.pick(1, 1, 3), "phase": dice.knob(0, 30_000)}
+        return math.tau * max(arms, default=0)
+    return math.hypot(path["dx"], path["dy"]) * (2 if path["kind"] == "slide" else 1)
 
 
 def _curve(dice, table):

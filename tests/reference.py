@@ -93,7 +93,7 @@ class Body:
         self.moves = self.kind in MOVERS or self.motion is not None
         if self.shape == "bar":
             extent = point(spec.width, spec.height).scaled(1, 2)
-            if spec.angle % 90 or self.motion == "orbit":
+            if spec.angle % 90 or self.motion in ("orbit", "swing"):
                 self.shape, self.half_thickness = "tilted", min(extent)
                 angle = round(100 * spec.angle) + 9000 * (extent.y > extent.x)
                 quarters = (angle + 4500) // 9000
@@ -130,11 +130,17 @@ class Body:
 
     def moved(self, t):
         (a, b), motion = self.home, self.spec.motion
-        if self.motion == "orbit":
-            centre, angle = point(motion.x, motion.y), 92160 * t // motion.period
-            by = turn(angle if motion.clockwise else -angle)
+        by = turn(92160 * t // motion.period * (-1 if motion.clockwise is False else 1))
+        if self.motion == "swing":
+            by = turn(div(256 * round(100 * motion.swing) * by.y, 100 * ONE))
+        if self.motion in ("orbit", "swing"):
+            centre = point(motion.x, motion.y)
             return centre + rotate(a - centre, by), centre + rotate(b - centre, by)
-        if self.motion == "slide":
+        if self.motion == "ellipse":
+            shift = Vec(div(sub_units(motion.rx) * (by.x - ONE), ONE), div(sub_units(motion.ry) * by.y, ONE))
+        elif motion.ease:
+            shift = mul((ONE - by.x) // 2, point(motion.dx, motion.dy))
+        elif self.motion == "slide":
             shift = mul(2 * min(t, motion.period - t) * ONE // motion.period, point(motion.dx, motion.dy))
         else:
             shift = point(motion.dx, motion.dy).scaled(t, motion.period)
@@ -196,6 +202,7 @@ class Player:
     score: int = 0
     coins: int = 0
     streak: int = 0
+    earned: int = 0
     # Of the shot in play:
     reward: int = 0
     caught: int = 0
@@ -225,6 +232,7 @@ class Ball:
     lapse: int = 0
     rested: int = 0
     passing: bool = False
+    leaving_portal: bool = False
     lowest: int = 0
     checks_failed: int = 0
     path: list = field(default_factory=list)
@@ -353,8 +361,9 @@ class ReferenceGame:
         """Steps a and b."""
         ball.age += ball.pull is None
         ball.v += self.gravity + (ball.pull or ZERO)
-        if ball.age > 360:
-            ball.v -= ball.v.scaled(ball.age - 360, 16384)
+        life = self.board.ball_life
+        if ball.age > 3 * life // 8:
+            ball.v -= ball.v.scaled((ball.age - 3 * life // 8) * (960 * 2048 // life) // 2048, 16384)
         limit = sub_units(self.board.max_speed)
         if dot(ball.v, ball.v) > limit**2:
             ball.v = ball.v.scaled(limit, length(ball.v) + 1)
@@ -376,6 +385,10 @@ class ReferenceGame:
         conveyors = [body for body in nearby if body.motion == "conveyor" and body.kind != "pickup"]
         on_ball = [body for body in conveyors if body.depth(start, ball.radius) > 0]
         ball.passing = any(ball.passing or body.reappears(self.clock) for body in on_ball)
+        portals = [body for body in nearby if body.kind == "portal"]
+        ball.leaving_portal &= any(body.depth(start, ball.radius) > 0 for body in portals)
+        if ball.leaving_portal:
+            nearby = [body for body in nearby if body not in portals]
         if ball.passing:
             nearby = [body for body in nearby if body not in conveyors]
         n = max(1, (length(ball.v) + 149) // 150)
@@ -410,6 +423,9 @@ class ReferenceGame:
         elif body.kind == "hole":
             self.kill(ball, "SWALLOW", body, body.spec.coins)
             self.pay(ball.player, body.spec.coins, body.spec.coins)
+        elif body.kind == "portal":
+            self.note("PORTAL", ball, body)
+            ball.p, ball.leaving_portal = point(body.spec.to_x, body.spec.to_y), True
         elif depth > 400 and not self.spare(ball):
             self.kill(ball, "CRUSH", body)
         elif body.present:
@@ -421,7 +437,8 @@ class ReferenceGame:
         u = body.surface_velocity(ball.p, self.clock)
         vn = div(dot(ball.v - u, normal), ONE)
         if vn < 0:
-            impulse = -div((256 + ball.restitution) * vn, 256)
+            restitution = ball.restitution if body.spec.bounce is None else body.spec.bounce
+            impulse = -div((256 + restitution) * vn, 256)
             ball.v += mul(impulse, normal)
             self.note("HIT", ball, body, -vn)
             self.rub(ball, u, normal, impulse, carried=flat and body.moves)
@@ -530,7 +547,7 @@ class ReferenceGame:
                 push = 150 if self.along_drain(ball.p) <= self.half(self.board.drain) else -150
                 ball.v += Vec(push, 0) if self.board.drain in ("north", "south") else Vec(0, push)
                 self.note("NUDGE", ball)
-        if ball.still >= 120 or ball.age >= 960:
+        if ball.still >= 120 or ball.age >= self.board.ball_life:
             self.kill(ball, "EXPIRE")
 
     def free(self, ball):
@@ -605,6 +622,8 @@ class ReferenceGame:
         if player.caught and player.free_balls:
             player.free_balls -= 1
             player.balls_left += 1
+        back = min(sum(player.reward >= score for score in self.board.score_balls), 1000 - player.earned)
+        player.balls_left, player.earned = player.balls_left + back, player.earned + back
 
     @property
     def orange_left(self):

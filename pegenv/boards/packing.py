@@ -14,7 +14,7 @@ from pegenv.boards.records import PACKED, records_of
 from pegenv.boards.settings import Settings
 from pegenv.boards.units import sub_units
 from pegenv.kernel.entries import deal_in_first_slot, load_in_first_slot, start_and_save
-from pegenv.kernel.rules.building import set_gravity
+from pegenv.kernel.rules.building import set_ball_life, set_gravity
 from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path
@@ -24,6 +24,7 @@ from pegenv.kernel.state.storage import Counts, Rows, row_sizes
 from pegenv.kernel.state.world import (
     BODY,
     HEAD,
+    NO_BOUNCE,
     NO_MOTION,
     NO_QUOTA,
     RULES,
@@ -92,7 +93,9 @@ def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> Counts:
         numbers = [motions.setdefault(each, len(motions)) if each else NO_MOTION for each in motion_records]
         draft.motion_of[:count], draft.motions[: len(motions)] = numbers, list(motions)
         movers_end = count - next(back for back, each in enumerate(reversed(motion_records)) if each)
-    counts = count, fixtures, movers_end, len(motions)
+    draft.bounces[:count] = bodies["bounce"]
+    has_bounces = bodies["bounce"].tolist().count(NO_BOUNCE) < count
+    counts = count, fixtures, movers_end, len(motions), count * has_bounces
     world.state_bytes[:_RULES_END] = _with_counts(rules, counts)
     return counts
 
@@ -102,7 +105,7 @@ def _with_counts(settings: bytes, counts: Counts) -> Array:
     """The bytes of a state, as far as the end of its rules."""
     start = np.frombuffer(bytearray(settings.rjust(_RULES_END, b"\0")), np.uint8)
     rules = start[-RULES.itemsize :].view(RULES)
-    rules["bodies"], rules["fixtures"], rules["movers_end"], rules["motions"] = counts
+    rules["bodies"], rules["fixtures"], rules["movers_end"], rules["motions"], rules["bounces"] = counts
     return start
 
 
@@ -123,6 +126,8 @@ def put_settings(rules: Rules, settings: Settings, balls: Sequence[str] = ()) ->
         low, high = (round(ONE * share) for share in shares)
         rules[f"{knob}_low"], rules[f"{knob}_span"] = low, high - low
     rules.arc, rules.clears_stuck = settings.aim_limit, settings.stuck == "clear"
+    rules.score_balls[: len(settings.score_balls)] = settings.score_balls
+    set_ball_life(rules, settings.ball_life)
     rules.quota = settings.quota if settings.objective == "quota" else NO_QUOTA
     drain, first = Side[settings.drain.upper()], Side[settings.launch_side.upper()]
     set_gravity(rules, drain, sub_units(settings.gravity_accel))
@@ -140,7 +145,8 @@ def ball_columns(settings: Settings, kind: str) -> tuple[int, ...]:
 
 
 def _fixture_record(fixture: Fixture) -> tuple[int, ...]:
-    return fixture.coins or 0, sub_units(fixture.kick_x or 0), sub_units(fixture.kick_y or 0)
+    x, y = fixture.kick_x or fixture.to_x, fixture.kick_y or fixture.to_y
+    return fixture.coins or 0, sub_units(x or 0), sub_units(y or 0)
 
 
 def world_of(rows: Rows, number: int = 0) -> World:

@@ -11,10 +11,10 @@ from pegenv.kernel.rules.arithmetic import mul
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path
 from pegenv.kernel.state.records import record
-from pegenv.kernel.state.world import BODY, Shape
+from pegenv.kernel.state.world import BODY, NO_BOUNCE, Shape
 
-PACKED = record(("body", (np.void, BODY.itemsize)), ("hp orange", np.int16))
-_LAYOUT = struct.Struct("5i4b2h")
+PACKED = record(("body", (np.void, BODY.itemsize)), ("hp orange bounce", np.int16))
+_LAYOUT = struct.Struct("5i4b3h")
 
 Records: TypeAlias = tuple[bytes, tuple[int, ...] | None]  # A PACKED, and the fields of its MOTION.
 
@@ -29,7 +29,8 @@ def records_of(bodies: tuple[Any, ...]) -> list[Records]:
 def remember(body: Body) -> Records:
     peg = (body.never_orange, body.money, body.hp, body.orange) if isinstance(body, Peg) else (0, 0, 0, 0)
     shape = Shape.TILTED_BAR if body.is_tilted else Shape[body.shape.upper()]
-    packed = _LAYOUT.pack(*_geometry(body), Kind[body.kind.upper()], shape, *peg)
+    bounce = NO_BOUNCE if body.bounce is None else body.bounce
+    packed = _LAYOUT.pack(*_geometry(body), Kind[body.kind.upper()], shape, *peg, bounce)
     object.__setattr__(body, "_records", records := (packed, _motion_record(body) if body.moves else None))
     return records
 

@@ -10,7 +10,7 @@ from pegenv.kernel.compiler import entry, inlined
 from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.entries import aim_all
 from pegenv.kernel.rules.broad_phase import is_present
-from pegenv.kernel.rules.constants import MAX_AGE, PIXEL
+from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.shapes import pose
@@ -148,9 +148,14 @@ def _find_buckets(workspace: Array, games: Games, centres: Array) -> None:
             centres[later, board] = bucket_centre(slot.world.rules, slot.world.progress.clock + later)
 
 
+def longest_life(batch: Batch) -> int:
+    return int(batch.rows.heads["rules"]["ball_life"].max())
+
+
 def traces_of(batch: Batch, shots: Array, limit: int) -> Traces:
     """Of (boards, k, knobs) legal shots, up to a `limit` of contacts."""
-    points, ticks = np.zeros((*shots.shape[:2], MAX_AGE, 2), np.int32), np.zeros(shots.shape[:2], np.int64)
+    ticks = np.zeros(shots.shape[:2], np.int64)
+    points = np.zeros((*ticks.shape, longest_life(batch), 2), np.int32)
     effort.count(batch.rows, shots.shape[1], limit)
     batch.thread_pool.run(_trace, ticks.size, batch.rows.games, shots[:, :, None], limit, points, ticks)
     steps = np.minimum(np.arange(ticks.max(initial=0)), np.maximum(ticks, 1)[..., None] - 1)
@@ -173,7 +178,7 @@ def _trace(
             begin_shot(world, shot, balls, limit)
         while goes_on:
             goes_on = play_ticks(world, shot, balls, 1) and balls[0].live != 0
-            if count < min(balls[0].age, MAX_AGE):
+            if count < min(balls[0].age, points.shape[2]):
                 points[board, k, count, 0], points[board, k, count, 1] = balls[0].x, balls[0].y
                 count += 1
         ticks[board, k], job = count, next_job(cursor, job)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pegenv.envs.adapter import TruncatingAdapter
-from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, traces_of
+from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, longest_life, traces_of
 from pegenv.envs.batch import Batch
 from pegenv.envs.options import read_options
 from pegenv.envs.streams import fill_noisy, fill_shots, fill_uniform
@@ -24,7 +24,6 @@ from pegenv.game.shots import (
     refuse_illegal,
 )
 from pegenv.kernel.results import PREVIEW, RESULT
-from pegenv.kernel.rules.constants import MAX_AGE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.state.records import Array
 from pegenv.support.errors import UserError
@@ -109,7 +108,8 @@ class Planning(TruncatingAdapter):
 
     def trace(self, shots: ArrayLike, contacts: int | None = None) -> Traces:
         """The path of each shot's first ball: all of it, or its aim preview up to so many `contacts`."""
-        batch, tries = self._batch.in_play(), self._per_board(shots, 3 * 8 * MAX_AGE)
+        batch = self._batch.in_play()
+        tries = self._per_board(shots, 3 * 8 * longest_life(batch))
         refuse_illegal(batch.rows, tries)
         return traces_of(batch, tries, NO_LIMIT if contacts is None else checked_contacts(contacts))
 

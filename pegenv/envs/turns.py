@@ -20,7 +20,8 @@ def whose_turn(rows: Rows, count: int, deals: Array) -> Array:
     head, able = rows.heads, able_to_fire(rows, count)
     rules, players = head["rules"], head["progress"]["players"][:, :count]
     # A ball that the bucket gave back has gone from the one count to the other.
-    fired = (rules["balls"] + rules["free_balls"])[:, None] - players["balls_left"] - players["free_balls"]
+    given = (rules["balls"] + rules["free_balls"])[:, None] + players["earned"]
+    fired = given - players["balls_left"] - players["free_balls"]
     place = np.where(able, fired * count + (np.arange(count) - deals[:, None]) % count, 2**31)
     return able & (place == place.min(axis=1, keepdims=True))
 

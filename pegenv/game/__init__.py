@@ -16,7 +16,7 @@ from pegenv.game.shots import ShotResult, as_arrays, as_integers, checked_contac
 from pegenv.kernel import entries
 from pegenv.kernel.results import RESULT
 from pegenv.kernel.rules import sides
-from pegenv.kernel.rules.constants import MAX_AGE
+from pegenv.kernel.rules.constants import BALL_LIFE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array
@@ -140,7 +140,7 @@ class Game:
         self._refuse_if_shared("record")
         shots, recorded = self._legal([(rail_t, aim, power, wait)]), np.zeros(1, RECORDED_SHOT)
         effort.count(self._rows)
-        log = np.zeros(2 * MAX_AGE * self._rules("volley"), EVENT)
+        log = np.zeros(2 * BALL_LIFE * self._rules("volley"), EVENT)
         workspace, games = own_workspace(), self._rows.games
         while (events := entries.record_shot(workspace, recorded, games, shots, log)) > len(log):
             log = np.zeros(events, EVENT)
@@ -284,7 +284,7 @@ class Game:
         return checked
 
     def _trail(self, shot: tuple[int, ...], contacts: int) -> Array:
-        trail, results = np.empty((MAX_AGE, 2), np.int64), np.empty(1, RESULT)
+        trail, results = np.empty((self._rules("ball_life"), 2), np.int64), np.empty(1, RESULT)
         effort.count(self._rows, 1, contacts)
         ticks = entries.play_alone(
             own_workspace(), self._rows.games, self._legal([shot]), contacts, False, results, trail

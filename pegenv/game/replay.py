@@ -21,7 +21,7 @@ from pegenv.support.files import StrPath, claimed, read_table, refuse_newer_form
 from pegenv.support.tables import Table, validate, within
 
 FORMAT = 2
-MAX_SHOTS = 2000  # the longest game that a board allows: 1,000 balls and 1,000 free balls
+MAX_SHOTS = 3000  # the longest game: 1,000 balls, and as many back from the bucket and from scores
 
 
 class ReplayError(UserError):

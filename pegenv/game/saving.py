@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pegenv.boards.packing import world_of
-from pegenv.kernel.rules.constants import COOLDOWN, ONE, PHYSICS
+from pegenv.kernel.rules.constants import BALL_LIFE, COOLDOWN, ONE, PHYSICS
 from pegenv.kernel.rules.kinds import TRAITS
 from pegenv.kernel.state.storage import (
     Rows,
@@ -45,7 +45,7 @@ def export_progress(rows: Rows) -> dict[str, Any]:
         "format": FORMAT,
         "physics": head["rules"]["physics"].astype(np.int64),
         **{field: head["progress"][field].astype(np.int64) for field in _BOARD_FIELDS},
-        **{field: players[field].copy() for field in _PLAYER_FIELDS},
+        **{field: players[field].copy() for field in (*_PLAYER_FIELDS, "earned")},
         **{field: states[field].copy() for field in _BODY_FIELDS},
         "gone": (~rows.bodies_present()).astype(np.int8),
     }
@@ -69,11 +69,11 @@ def import_progress(rows: Rows, state: Mapping[str, Any]) -> None:
     rows.heads["rules"]["physics"] = physics
     for field in _BOARD_FIELDS:
         progress[field] = state[field]
-    for field in _PLAYER_FIELDS:
-        progress["players"][field][:, : np.shape(state[field])[1]] = state[field]
-    players = progress["players"]
+    players, fields = progress["players"], _PLAYER_FIELDS + ("earned",) * int(state["format"] > 2)
+    for field in fields:
+        players[field][:, : np.shape(state[field])[1]] = state[field]
     out_of_balls = ~(players["balls_left"] > 0).any(axis=1)
-    counters = [progress[field] for field in _BOARD_FIELDS] + [players[field] for field in _PLAYER_FIELDS]
+    counters = [progress[field] for field in _BOARD_FIELDS] + [players[field] for field in fields]
     if any((counter < 0).any() for counter in counters) or (out_of_balls > progress["over"]).any():
         raise UserError("its counters are impossible")
     states = rows.body_states()
@@ -112,5 +112,8 @@ def hash_game(rows: Rows) -> int:
             with_motion,
         ]
         columns += [motions[field] for field in ("path", "x", "y", *_HASHED_MOTION)]
+    if rules.ball_life != BALL_LIFE or rules.score_balls.any() or rules.bounces:
+        earned = progress.players["earned"][: rules.players]
+        columns += [[rules.ball_life], rules.score_balls, earned, world.bounces]
     numbers = np.concatenate(columns).astype("<i8")
     return int.from_bytes(hashlib.blake2b(numbers.tobytes(), digest_size=8).digest(), "little")

@@ -4,7 +4,7 @@ from .compiler import entry, inlined
 from .compiler.scalars import members
 from .results import report_preview, report_shot
 from .rules.building import deal_orange, finish_level, start_game
-from .rules.constants import MAX_AGE, MAX_WAIT, ONE
+from .rules.constants import MAX_BALL_LIFE, MAX_WAIT, ONE
 from .rules.preview import NO_LIMIT
 from .rules.scoring import end_shot
 from .rules.shapes import pose
@@ -113,7 +113,7 @@ def play_alone(
     begin_shot(world, shot, balls, limit)
     ticks, goes_on, first = 0, True, balls[0]
     while goes_on:
-        goes_on = play_ticks(world, shot, balls, 1 if len(trail) else MAX_AGE)
+        goes_on = play_ticks(world, shot, balls, 1 if len(trail) else MAX_BALL_LIFE)
         if ticks < min(first.age, len(trail)):
             trail[ticks, 0], trail[ticks, 1] = first.x, first.y
             ticks += 1

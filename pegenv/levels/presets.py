@@ -77,8 +77,10 @@ def apply_preset(world: World, preset: int) -> None:
                 world.motion_of[kept] = world.motion_of[index] if index < rules.movers_end else NO_MOTION
                 if index < rules.fixtures:
                     world.fixtures[kept] = world.fixtures[index]
+                if rules.bounces:
+                    world.bounces[kept] = world.bounces[index]
                 kept += 1
-        rules.movers_end = min(wide(rules.movers_end), kept)
+        rules.movers_end, rules.bounces = min(wide(rules.movers_end), kept), min(wide(rules.bounces), kept)
         rules.fixtures, rules.bodies = rules.fixtures - (rules.bodies - kept), kept
         finish_level(world)
 

@@ -60,6 +60,7 @@ BOARDS = st.one_of(
     nasty_boards(nasty.drawn_board, volley=1, balls=6),
     nasty_boards(nasty.full_board, volley=1, balls=6),
     nasty_boards(nasty.drawn_board),
+    nasty_boards(nasty.lively_board, volley=1, balls=6),
     st.just([DEALT]),
 )
 TASKS = st.one_of(
@@ -120,14 +121,37 @@ def test_a_cooldown_that_runs_out_counts_as_a_change(ticks_ago):
 
 
 # These concern only the score and the deal, or follow from the others.
-IRRELEVANT = {"quota", "balls", "free_balls", "random_orange", "players", "coins", "money", "never_orange"}
-DERIVED = {"up_x", "up_y", "motions", "movers_end", "cell_shift", "has_conveyors"}
+IRRELEVANT = {
+    "score_balls",
+    "quota",
+    "balls",
+    "free_balls",
+    "random_orange",
+    "players",
+    "coins",
+    "money",
+    "never_orange",
+}
+DERIVED = {
+    "up_x",
+    "up_y",
+    "motions",
+    "movers_end",
+    "cell_shift",
+    "has_conveyors",
+    "drag_age",
+    "drag_rate",
+    "bounces",
+}
 
 
 def test_the_fingerprint_has_every_field_of_the_rules_and_the_level():
     """A field that is added to them has to be put there, or named above."""
     level, head = (np.zeros(1, kind).view(np.recarray)[0] for kind in (LEVEL, HEAD))
-    parts = {name: level[name].view(np.recarray) for name in ("bodies", "fixtures", "motions", "motion_of")}
+    parts = {
+        name: level[name].view(np.recarray)
+        for name in ("bodies", "fixtures", "motions", "motion_of", "bounces")
+    }
     world, rules = SimpleNamespace(**parts, rules=head.rules, progress=head.progress), head.rules
     rules.bodies = rules.fixtures = rules.movers_end = 1
     first, left_out = kept_previews._fingerprint(world), set()
@@ -138,6 +162,8 @@ def test_the_fingerprint_has_every_field_of_the_rules_and_the_level():
                 left_out.add(name)
             record[name] = before
     assert left_out <= IRRELEVANT | DERIVED
+    world.bounces[0] += 1
+    assert kept_previews._fingerprint(world) != first
 
 
 def test_a_shot_leaves_most_previews_as_they_were(played):

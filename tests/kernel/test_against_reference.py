@@ -5,7 +5,7 @@ import pytest
 from pegenv import Board, Game, make_level
 from pegenv.kernel.rules.events import Event
 from tests.agreement import check_game, check_shot
-from tests.nasty import Dice, brick_board, core_board, crowded_board, drawn_board, full_board
+from tests.nasty import Dice, brick_board, core_board, crowded_board, drawn_board, full_board, lively_board
 from tests.reference import ReferenceGame
 
 
@@ -22,7 +22,7 @@ def test_fixtures_grip_and_odd_balls():
     seen = set()
     for seed in range(60):
         seen |= kinds_of_event(check_game(Board.from_dict(full_board(seed)), seed))
-    assert seen == {event.name for event in Event} - {"RELEASE"}, "the sample must reach every rule"
+    assert seen == {event.name for event in Event} - {"RELEASE", "PORTAL"}, "the sample must reach every rule"
 
 
 def test_boards_as_people_make_them():
@@ -30,6 +30,14 @@ def test_boards_as_people_make_them():
     for seed in range(30):
         seen |= kinds_of_event(check_game(Board.from_dict(drawn_board(seed, balls=2)), seed))
     assert "RELEASE" in seen, "the sample must free a stuck ball"
+
+
+def test_bumpers_portals_and_smooth_motions():
+    seen = set()
+    for seed in range(24):
+        kinds = ["normal", "heavy"] if seed % 6 == 5 else None
+        seen |= kinds_of_event(check_game(Board.from_dict(lively_board(seed, balls=2)), seed, kinds))
+    assert "PORTAL" in seen
 
 
 @pytest.mark.parametrize("seed", range(2))

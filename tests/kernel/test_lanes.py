@@ -8,7 +8,16 @@ import pytest
 from pegenv import Board
 from pegenv.kernel.simd.workspace import LANES
 from tests.agreement import check_lanes, check_side_by_side
-from tests.nasty import Dice, brick_board, clamped_board, core_board, crowded_board, drawn_board, full_board
+from tests.nasty import (
+    Dice,
+    brick_board,
+    clamped_board,
+    core_board,
+    crowded_board,
+    drawn_board,
+    full_board,
+    lively_board,
+)
 
 BRICK_BOARDS = Path(__file__).parents[2] / "scripts" / "yardstick" / "brick_boards.json"
 
@@ -17,7 +26,9 @@ def compared(tables, kinds=lambda seed: None):
     return sum(check_lanes(Board.from_dict(table), seed, kinds(seed)) for seed, table in enumerate(tables))
 
 
-@pytest.mark.parametrize("make", [core_board, full_board, clamped_board, brick_board, drawn_board])
+@pytest.mark.parametrize(
+    "make", [core_board, full_board, clamped_board, brick_board, drawn_board, lively_board]
+)
 def test_one_player(make):
     assert compared(make(seed) | {"balls": 3} for seed in range(2000, 2080)) > 2000
 
@@ -28,13 +39,15 @@ def test_the_benchmarks_brick_boards():
 
 @pytest.mark.parametrize("volley", [2, 3, 7, LANES, LANES + 1])
 def test_volleys(volley):
-    tables = [make(seed) for seed in range(6) for make in (full_board, brick_board, drawn_board)]
+    tables = [
+        make(seed) for seed in range(6) for make in (full_board, brick_board, drawn_board, lively_board)
+    ]
     assert compared(table | {"volley": volley, "balls": 2} for table in tables) > 500
 
 
 @pytest.mark.parametrize("volley", [1, 2, 5])
 def test_several_players(volley):
-    makers = (full_board, brick_board, drawn_board)
+    makers = (full_board, brick_board, drawn_board, lively_board)
     tables = [make(seed) | {"volley": volley} for seed in range(18) for make in makers]
     assert compared(tables, lambda seed: Dice(seed).choices(["normal", "heavy"], k=2 + seed % 2)) > 2000
 
@@ -53,7 +66,7 @@ def test_light_balls_thrown_about_by_heavy_ones():
 
 
 def test_unlike_boards_side_by_side_play_as_they_do_alone():
-    makers = (core_board, full_board, clamped_board, brick_board, drawn_board)
+    makers = (core_board, full_board, clamped_board, brick_board, drawn_board, lively_board)
     tables = [make(seed) for seed in range(3000, 3030) for make in makers] + [crowded_board(0)]
     tables += [full_board(volley, volley=volley) for volley in (LANES - 1, LANES, LANES + 1)]
     assert check_side_by_side([Board.from_dict(table) for table in tables], seed=0) > 1000

@@ -41,15 +41,18 @@ def test_a_ball_beside_a_seam_bounces_straight_up_unless_the_board_says_physics_
 @pytest.mark.parametrize("shape", ["bar", "capsule"])
 @pytest.mark.parametrize("degrees", [0, 0.7, 13, 45, -61.3])
 def test_a_wall_of_many_pieces_throws_a_ball_as_one_piece_does(shape, degrees):
-    def rebounds(count, physics):
-        game = Game(board_with(wall(shape, degrees, count=count), physics=physics))
-        paths = [game.preview(rail_t, 0, 0, 2) for rail_t in range(31_000, 34_500, 5)]
-        steps = [np.diff(path, axis=0) for path in paths]
-        return np.array([step[np.flatnonzero(np.diff(step[:, 1]) < 0)[0] + 2] for step in steps])
+    """That is square to the wall, but for rounding. The ball falls at about 1,500 sub-units a tick."""
 
-    whole = rebounds(1, 2)
-    assert abs(rebounds(20, 2) - whole).max() <= 15
-    assert abs(rebounds(20, 1) - whole).max() > 25
+    def most_thrown_along_it(count, physics):
+        game, thrown = Game(board_with(wall(shape, degrees, count=count), physics=physics)), []
+        for rail_t in range(31_000, 34_500, 5):
+            tick = len(game.preview(rail_t, 0, 0, 1))
+            before, after = game.trace(rail_t, 0, 0)[tick - 1 : tick + 1]
+            x, y = after - before - (0, 22 * (tick + 1))
+            thrown.append(abs(x * math.cos(math.radians(degrees)) + y * math.sin(math.radians(degrees))))
+        return max(thrown)
+
+    assert max(most_thrown_along_it(1, 2), most_thrown_along_it(20, 2)) < 15 < most_thrown_along_it(20, 1)
 
 
 @pytest.mark.parametrize("shape", ["bar", "capsule"])

@@ -85,6 +85,8 @@ class Opener:
 
     def act(self, obs: Any, envs: PegVectorEnv) -> Any:
         now = envs.status()  # The games of a batch begin together.
-        if (now.balls_left == self.board.balls).all() and (now.free_balls == self.board.free_balls).all():
+        if (
+            now.balls_left == self.board.balls
+        ).all() and not now.score.any():  # A ball given back has scored.
             return np.tile((*self.shot, 0) if envs.timing else self.shot, (envs.num_envs, 1))
         return self.player.act(obs, envs)

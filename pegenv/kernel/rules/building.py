@@ -7,7 +7,7 @@ from ..state.storage import open_draft
 from ..state.world import NO_MOTION, NO_QUOTA, PAGE, PAGES, Box, Motion, Points, Rules, Shape, Side, World
 from .arithmetic import fine_heading, heading, isqrt, mul
 from .broad_phase import LAST_CELL, cells_of, extent, page_count
-from .constants import COOLDOWN, ONE
+from .constants import BALL_LIFE, COOLDOWN, ONE, RATE_ONE
 from .kinds import TRAITS
 from .movers import DEGREE, Path, furthest_move, is_mover, motion_of, placed
 from .random import below
@@ -30,7 +30,14 @@ def begin_board(world: World) -> None:
     rules.players, rules.clears_stuck = 1, False
     cannon.side, cannon.radius, cannon.launch_speed = Side.NORTH, 1000, 900
     cannon.restitution, cannon.punch, cannon.mass = 205, 2, 1
+    rules.bounces, rules.score_balls[:] = 0, 0
     set_gravity(rules, Side.SOUTH.value, 22)
+    set_ball_life(rules, BALL_LIFE)
+
+
+@compiled
+def set_ball_life(rules: Rules, ticks: int) -> None:
+    rules.ball_life, rules.drag_age, rules.drag_rate = ticks, 3 * ticks // 8, BALL_LIFE * RATE_ONE // ticks
 
 
 @compiled
@@ -124,7 +131,7 @@ def start_game(world: World) -> None:
     for number in range(rules.players):
         player = progress.players[number]
         player.balls_left, player.free_balls = rules.balls, rules.free_balls
-        player.score = player.coins = player.streak = player.won = 0
+        player.score = player.coins = player.streak = player.won = player.earned = 0
     for page in range(PAGES):
         progress.present[page] = 0
     for index in range(rules.fixtures):

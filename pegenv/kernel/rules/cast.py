@@ -33,7 +33,7 @@ _SHARES = np.array([_SHARE_ONE // max(samples, 1) + 1 for samples in range(28)])
 def cast(world: World, shot: Shot, ball: Ball) -> None:
     x, y = ball.x + ball.vx, ball.y + ball.vy
     nearby = nearby_in(world, ball, extent((ball.x, ball.y, x, y), 0))
-    if world.rules.has_conveyors:
+    if world.rules.has_conveyors or ball.passing:
         ball.passing = still_passing(world, ball, nearby)
     if nearby:
         _cast_past_bodies(world, shot, ball, nearby)

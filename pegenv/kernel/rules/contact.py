@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 from ..compiler import inlined
 from ..compiler.scalars import div, wide
-from ..state.world import Ball, Rules, Shape, Shot, World
+from ..state.world import NO_BOUNCE, Ball, Rules, Shape, Shot, World
 from .arithmetic import along, clamp, divide, isqrt, mul
 from .broad_phase import is_present
 from .constants import COEFFICIENT_ONE, CRUSH_DEPTH, FLAT_COSINE, ONE, PUSH_OUT
@@ -41,7 +41,7 @@ def contact(
     surface_vx, surface_vy = surface_velocity(world, index, ball.x, ball.y) if moves else (0, 0)
     impact = -along(ball.vx - surface_vx, ball.vy - surface_vy, nx, ny)
     if impact > 0:
-        impulse = div((COEFFICIENT_ONE + ball.restitution) * impact, COEFFICIENT_ONE)
+        impulse = div((COEFFICIENT_ONE + restitution_at(world, ball, index)) * impact, COEFFICIENT_ONE)
         push(ball, impulse, nx, ny)
         if rules.grip > 0 or (moves and flat):
             slide = along(ball.vx - surface_vx, ball.vy - surface_vy, -ny, nx)
@@ -54,6 +54,12 @@ def contact(
         # A mover carries the ball through the part of the tick that the contact cut short.
         shift(ball, div(along(surface_vx, surface_vy, -ny, nx) * (samples - sample), samples), -ny, nx)
         perch_on(world, ball, index, abs(along(nx, ny, -rules.up_y, rules.up_x)))
+
+
+@inlined
+def restitution_at(world: World, ball: Ball, index: int) -> int:
+    has_own = index < world.rules.bounces and world.bounces[index] != NO_BOUNCE
+    return wide(world.bounces[index]) if has_own else ball.restitution
 
 
 @inlined

@@ -5,7 +5,7 @@
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import div, wide
-from ..state.world import Ball, Shot, World
+from ..state.world import PORTALS, Ball, Shot, World
 from .broad_phase import remove_body
 from .constants import COOLDOWN, SPEED_PER_DAMAGE
 from .events import Event, end_ball, note
@@ -64,6 +64,13 @@ def collect_pickup(world: World, shot: Shot, ball: Ball, index: int, impact: int
     world.progress.pickups_left -= 1
     shot.turns[ball.player].pickups += 1
     note(shot, Event.COLLECT, ball, index, 0)
+
+
+@compiled
+def send_ball(world: World, shot: Shot, ball: Ball, index: int, impact: int) -> None:
+    note(shot, Event.PORTAL, ball, index, 0)
+    ball.x, ball.y = world.fixtures[index].kick_x, world.fixtures[index].kick_y
+    ball.passing |= PORTALS
 
 
 @inlined

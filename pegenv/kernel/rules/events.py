@@ -28,6 +28,7 @@ class Event(IntEnum):
     EXPIRE = 16
     CLEAR = 17  # The peg's value.
     RELEASE = 18  # A marked peg lets a stuck ball go. It still clears with the rest.
+    PORTAL = 19  # It is at the place where the ball went in.
 
 
 @inlined

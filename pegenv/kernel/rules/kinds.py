@@ -8,7 +8,16 @@ import numpy as np
 
 from ..compiler import by_number
 from ..state.records import record
-from .effects import collect_pickup, crack_barrel, damage_peg, kick_ball, no_effect, spike_ball, swallow_ball
+from .effects import (
+    collect_pickup,
+    crack_barrel,
+    damage_peg,
+    kick_ball,
+    no_effect,
+    send_ball,
+    spike_ball,
+    swallow_ball,
+)
 from .movers import Path
 
 
@@ -53,7 +62,7 @@ class Kind(IntEnum):
     CALTROP = 13, Traits(spike_ball, solid=False)
     HOLE = 14, Traits(swallow_ball, solid=False)
     PICKUP = 15, Traits(collect_pickup, solid=False, stops_cast=False, needed_to_win=True)
-    PORTAL = 16, Traits(solid=False)
+    PORTAL = 16, Traits(send_ball, solid=False)
 
     traits: Traits
 

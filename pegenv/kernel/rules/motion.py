@@ -4,7 +4,7 @@ from ..compiler import inlined
 from ..compiler.scalars import div
 from ..state.world import Ball, Rules
 from .arithmetic import divide, isqrt
-from .constants import DRAG_AGE, DRAG_SCALE
+from .constants import DRAG_SCALE, RATE_ONE
 
 
 @inlined
@@ -14,9 +14,12 @@ def accelerate(rules: Rules, ball: Ball) -> None:
     else:
         ball.age += 1
     ball.vx, ball.vy = ball.vx + rules.gravity_x, ball.vy + rules.gravity_y
-    if ball.age > DRAG_AGE:
-        ball.vx -= div(ball.vx * (ball.age - DRAG_AGE), DRAG_SCALE)
-        ball.vy -= div(ball.vy * (ball.age - DRAG_AGE), DRAG_SCALE)
+    if ball.age > rules.drag_age:
+        drag = div((ball.age - rules.drag_age) * rules.drag_rate, RATE_ONE)
+        ball.vx, ball.vy = (
+            ball.vx - div(ball.vx * drag, DRAG_SCALE),
+            ball.vy - div(ball.vy * drag, DRAG_SCALE),
+        )
 
 
 @inlined

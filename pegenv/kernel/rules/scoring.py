@@ -5,7 +5,7 @@ from ..compiler.scalars import wide
 from ..state.records import Record
 from ..state.world import NO_BALL, NO_QUOTA, Shot, World
 from .broad_phase import is_present, remove_body
-from .constants import CATCH_BONUS, CLEAN_BONUS, MAX_COMBO, MAX_STREAK, MONEY_VALUE, ORANGE_VALUE
+from .constants import CATCH_BONUS, CLEAN_BONUS, MAX_COMBO, MAX_EARNED, MAX_STREAK, MONEY_VALUE, ORANGE_VALUE
 from .events import Event, note_at
 from .kinds import TRAITS
 
@@ -38,6 +38,9 @@ def score_player(world: World, shot: Shot, number: int) -> None:
     if turn.caught and player.free_balls:
         player.free_balls -= 1
         player.balls_left += 1
+    for score in world.rules.score_balls:
+        if 0 < score <= turn.reward and player.earned < MAX_EARNED:
+            player.balls_left, player.earned = player.balls_left + 1, player.earned + 1
     turn.playing = 0
 
 

@@ -5,7 +5,6 @@ from ..state.world import NO_BODY, Ball, Rules, Shape, Shot, World
 from .constants import (
     BLOW_UP_AFTER,
     EXPIRE_AFTER,
-    MAX_AGE,
     NUDGE_AFTER,
     NUDGE_SPEED,
     PERCH_LAPSE,
@@ -36,7 +35,7 @@ def check_stalls(world: World, shot: Shot, ball: Ball) -> None:
         free_if_stuck(world, shot, ball)
     if ball.still == NUDGE_AFTER and not ball.nudged:
         _nudge(world.rules, shot, ball)
-    if ball.still >= EXPIRE_AFTER or ball.age >= MAX_AGE:
+    if ball.still >= EXPIRE_AFTER or ball.age >= world.rules.ball_life:
         end_ball(shot, ball, Event.EXPIRE, NO_BODY, 0)
 
 

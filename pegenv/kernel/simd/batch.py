@@ -12,7 +12,7 @@ from ..compiler import compiled, inlined
 from ..compiler.scalars import members, wide
 from ..compiler.vectors import Vector, load, store, where
 from ..rules.broad_phase import page_count
-from ..rules.constants import BLOW_UP_AFTER, EXPIRE_AFTER, MAX_AGE, NUDGE_AFTER
+from ..rules.constants import BLOW_UP_AFTER, EXPIRE_AFTER, NUDGE_AFTER, RATE_ONE
 from ..rules.preview import NO_LIMIT
 from ..rules.stuck import next_look
 from ..state.records import Array
@@ -36,6 +36,8 @@ def join(batch: BallBatch, lane: int, slot: Slot, ball: Ball) -> None:
     batch.max_speed[lane], batch.per_cell[lane] = rules.max_speed, 1 / (1 << wide(rules.cell_shift))
     batch.radius[lane], batch.restitution[lane] = ball.radius, ball.restitution
     batch.grip[lane], batch.fixtures[lane] = rules.grip, rules.fixtures
+    batch.drag_age[lane], batch.drag_rate[lane] = rules.drag_age, rules.drag_rate / RATE_ONE
+    batch.among_bounces = _with_lane(batch.among_bounces, lane, rules.bounces != 0)
     batch.pages[lane], others = page_count(rules), 0
     for page in members((1 << page_count(rules)) - 1):
         others |= wide(slot.world.progress.present[page]) & ~wide(slot.world.still_circles[page])
@@ -73,7 +75,8 @@ def put_back(batch: BallBatch, lane: int, slot: Slot) -> None:
     batch.spin[lane], batch.anchor_x[lane], batch.anchor_y[lane] = ball.spin, ball.anchor_x, ball.anchor_y
     batch.age[lane], batch.anchor_age[lane] = ball.age, ball.age - ball.still
     stalls_after = EXPIRE_AFTER if ball.nudged else NUDGE_AFTER
-    deadline = ball.age + 1 if ball.passing else min(MAX_AGE, slot.shot.next_launch - batch.born[lane])
+    last_age = ball.age + 1 if ball.passing else wide(slot.world.rules.ball_life)
+    deadline = min(last_age, slot.shot.next_launch - batch.born[lane])
     if ball.perch != NO_BODY:
         deadline = min(deadline, ball.age + BLOW_UP_AFTER - ball.rested)
     if slot.world.rules.clears_stuck:

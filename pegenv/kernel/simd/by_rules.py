@@ -1,11 +1,12 @@
 """What a round hands to the rules themselves, for one ball and one tick.
 
-Each function returns the ball's slot, as a bit set, if steps 3 and 4 may concern it.
+Each that finishes one returns the ball's slot, as a bit set, if steps 3 and 4 may concern it.
 """
 
 from ..compiler import compiled, inlined
 from ..compiler.scalars import wide
 from ..rules.cast import cast
+from ..rules.contact import restitution_at
 from ..rules.edges import meet_edges
 from ..rules.effects import damage_peg
 from ..rules.kinds import TRAITS
@@ -14,6 +15,15 @@ from ..rules.stalls import check_stalls
 from ..state.world import Ball, Shot, World
 from .batch import put_back, set_clock, take_out
 from .workspace import Workspace
+
+
+@compiled
+def find_restitution(space: Workspace, lane: int) -> None:
+    """For a contact that is about to be played in a lane."""
+    batch, slot = space.batch, space.slots[space.batch.slot[lane]]
+    batch.restitution[lane] = restitution_at(
+        slot.world, slot.balls[batch.ball[lane]], int(batch.touched[lane])
+    )
 
 
 @inlined

@@ -45,7 +45,7 @@ def end_casts(batch: BallBatch, lanes: int, touch: Touch) -> None:
 def contact(batch: BallBatch, lanes: int, touch: Touch, nx: Vector, ny: Vector) -> None:
     """Bounces those balls, and notes their `impact`.
 
-    A speed times a restitution or a grip is below 2^13 * 2^9, and times a normal it is exact in doubles.
+    A speed times a bounce or a grip is below 2^15 * 2^8, and times a normal it is exact in doubles.
     """
     surface_x, surface_y, touching = each(batch.surface_x), each(batch.surface_y), touch.depth > 0
     vx, vy = each(batch.vx) - surface_x, each(batch.vy) - surface_y

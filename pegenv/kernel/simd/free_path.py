@@ -2,15 +2,15 @@
 
 from ..compiler import inlined
 from ..compiler.vectors import Vector, bits, double, least, most, root, single, store, truncated, where
-from ..rules.constants import DRAG_AGE, DRAG_SCALE
+from ..rules.constants import DRAG_SCALE
 from ..state.records import Record
 from .batch import Boxes, among, each, free_area, is_within
 from .cast import sample_count
 from .workspace import STRIDE, BallBatch
 
 # A ball that another has sent off faster than this along an axis is played by the rules until it has slowed.
-# No bounce or kick gives twice as much. So with gravity (at most 4000) added, a speed times the age of drag
-# (at most 600) is below 2^24, and as DRAG_SCALE is a power of two, drag is exact.
+# No bounce and kick together give 23,000. So with gravity (at most 4000) added, a speed times its drag (at
+# most 608) is below 2^24, and as DRAG_SCALE and RATE_ONE are powers of two, drag is exact.
 FASTEST = 2**13
 
 
@@ -24,13 +24,15 @@ def plot_free_paths(batch: BallBatch) -> Boxes:
     x, y, vx, vy, age = each(batch.x), each(batch.y), each(batch.vx), each(batch.vy), each(batch.age)
     left, top, right, bottom = x, y, x, y
     clear, clear_ticks = among(batch.flying), age * 0
-    drag, any_dragged = (age - DRAG_AGE) / DRAG_SCALE, batch.flying & bits(age > DRAG_AGE - STRIDE)
+    dragged_for = age - each(batch.drag_age)
+    any_dragged = batch.flying & bits(dragged_for > -STRIDE)
     gravity_x, gravity_y = each(batch.gravity_x), each(batch.gravity_y)
     limit, edges = each(batch.max_speed), free_area(batch)
     for tick in range(STRIDE):
-        vx, vy, drag = vx + gravity_x, vy + gravity_y, drag + 1 / DRAG_SCALE
+        vx, vy, dragged_for = vx + gravity_x, vy + gravity_y, dragged_for + 1
         if any_dragged:
-            vx, vy = vx - truncated(vx * most(drag, 0)), vy - truncated(vy * most(drag, 0))
+            drag = truncated(most(dragged_for, 0) * each(batch.drag_rate)) / DRAG_SCALE
+            vx, vy = vx - truncated(vx * drag), vy - truncated(vy * drag)
         vx, vy = clamp_speed(vx, vy, limit, clear)
         x, y = x + vx, y + vy
         _store_point(batch.path[tick + 1], x, y)

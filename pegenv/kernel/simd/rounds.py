@@ -9,7 +9,7 @@ from ..compiler.vectors import bits
 from .advance import advance, advance_perch, check_stalls, due_for_the_rules
 from .batch import each, free_area, is_within
 from .broad_phase import find_pairs
-from .by_rules import finish_contact, finish_tick
+from .by_rules import find_restitution, finish_contact, finish_tick
 from .cast import cast
 from .contact import contact, end_casts, needs_the_rules, unit_normal
 from .fetching import fetch_some
@@ -56,6 +56,8 @@ def play_round(space: Workspace) -> int:
     end_casts(batch, played, touch)
     if touching & batch.near_movers:
         find_surface_velocities(space, touching & batch.near_movers)
+    for lane in members(touching & batch.among_bounces):
+        find_restitution(space, lane)
     contact(batch, played, touch, nx, ny)
     fetch_some(batch)
     note_rolling(batch, touching)

@@ -31,6 +31,7 @@ BALL_BATCH = padded_record(
     ("anchor_x anchor_y anchor_age stalls_after", _FLOATS),  # The ball has been still since `anchor_age`.
     ("deadline", _FLOATS),  # An age at which the rules must have a look.
     ("radius restitution grip gravity_x gravity_y max_speed fixtures per_cell", _FLOATS),
+    ("drag_age drag_rate", _FLOATS),  # The rate as a share of RATE_ONE.
     ("left_edge top_edge right_edge bottom_edge", _FLOATS),  # The centre is free within these.
     ("next_mate mates", _FLOATS),  # A shot's flying balls form a ring of so many lanes.
     ("slot ball", _INTEGERS),  # Whose ball it is, and which of that slot's.
@@ -58,6 +59,7 @@ BALL_BATCH = padded_record(
     ("flying free perched previewing rolling", np.int64),
     ("near_movers", np.int64),  # In this round.
     ("passing clearing", np.int64),  # Their balls pass through conveyors; their boards free stuck balls.
+    ("among_bounces", np.int64),  # Their boards have bodies with a bounce of their own.
     ("among_seams", np.int64),  # Those of `among_others` that play by the rule for seams.
     ("among_others", np.int64),  # Their boards have more than circles that stand still.
 )

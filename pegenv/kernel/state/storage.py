@@ -26,15 +26,18 @@ from .world import (
 )
 
 Games: TypeAlias = tuple[Array, Array]  # `Rows` as compiled code takes them: the states and the levels.
-Counts: TypeAlias = tuple[int, int, int, int]  # A level's bodies, fixtures, `movers_end` and motions.
+Counts: TypeAlias = tuple[int, int, int, int, int]  # Bodies, fixtures, `movers_end`, motions and bounces.
 
-_MOST: Counts = MAX_BODIES, MAX_FIXTURES, MAX_BODIES, MAX_BODIES
+_MOST: Counts = MAX_BODIES, MAX_FIXTURES, MAX_BODIES, MAX_BODIES, MAX_BODIES
+_NONE: Counts = 0, 0, 0, 0, 0
 _PROGRESS_AT, _STATES_AT, _STATE = HEAD.itemsize - PROGRESS.itemsize, HEAD.itemsize, BODY_STATE.itemsize
 
 
-def row_sizes(bodies: int, fixtures: int, movers_end: int = 0, motions: int = 0) -> tuple[int, int]:
+def row_sizes(
+    bodies: int, fixtures: int, movers_end: int = 0, motions: int = 0, bounces: int = 0
+) -> tuple[int, int]:
     """The bytes of a state and of its level."""
-    counts = (pages := -(-bodies // PAGE)), pages, bodies, fixtures, motions, movers_end
+    counts = (pages := -(-bodies // PAGE)), pages, bodies, fixtures, motions, movers_end, bounces
     level = sum(count * LEVEL[part].base.itemsize for part, count in enumerate(counts))
     return _STATES_AT + bodies * _STATE, level + -level % CACHE_LINE
 
@@ -157,18 +160,25 @@ def _point_at(world: World, level: Array, counts: Counts, kept: Counts) -> None:
     at = _point(world.bodies_span, level, at, counts[0], kept[0])
     at = _point(world.fixtures_span, level, at, counts[1], kept[1])
     at = _point(world.motions_span, level, at, counts[3], kept[3])
-    _point(world.motion_of_span, level, at, counts[2], kept[2])
+    at = _point(world.motion_of_span, level, at, counts[2], kept[2])
+    _point(world.bounces_span, level, at, counts[4], kept[4])
 
 
 @inlined
 def _counts(rules: Rules) -> Counts:
-    return wide(rules.bodies), wide(rules.fixtures), wide(rules.movers_end), wide(rules.motions)
+    return (
+        wide(rules.bodies),
+        wide(rules.fixtures),
+        wide(rules.movers_end),
+        wide(rules.motions),
+        wide(rules.bounces),
+    )
 
 
 @compiled
 def open_draft(world: World, with_level: bool) -> None:
     """Points a world at its draft, which may be written to: as that stands, or with a copy of its level."""
-    _point_at(world, world.draft_bytes, _MOST, _counts(world.rules) if with_level else (0, 0, 0, 0))
+    _point_at(world, world.draft_bytes, _MOST, _counts(world.rules) if with_level else _NONE)
 
 
 @inlined
@@ -187,7 +197,7 @@ def load_game(world: World, games: Games, number: int) -> None:
     """The world can be used for as long as the caller holds `games`."""
     _copy_state(world, games[0][number], 0, _STATES_AT, False)
     _copy_state(world, games[0][number], _STATES_AT, _state_size(world), False)
-    _point_at(world, games[1][world.level], _counts(world.rules), (0, 0, 0, 0))
+    _point_at(world, games[1][world.level], _counts(world.rules), _NONE)
 
 
 @compiled

@@ -24,6 +24,8 @@ NO_BODY = -1
 NO_BALL = -1
 NO_QUOTA = -1
 NO_MOTION = -1
+NO_BOUNCE = -1
+CONVEYORS, PORTALS = 1, 2  # The bits of a ball's `passing`.
 
 
 # These numbers are in hashes and observations.
@@ -48,7 +50,7 @@ _BODY_SET = (np.uint64, PAGES)
 # the middles of its short sides, and half its thickness as its radius.
 # `form` is its Shape: numpy keeps the name `shape` for itself.
 BODY = record(("x y x2 y2 radius", np.int32), ("kind form never_orange money", np.int8))
-# Fixtures are the first bodies, and each has one of these at the same index.
+# Fixtures are the first bodies, and each has one of these at the same index. A portal's kick is its exit.
 FIXTURE = record(("coins kick_x kick_y", np.int32))
 # Bodies that move together share one. They turn about (x, y) by up to `turn` degrees.
 MOTION = record(("path x y dx dy orbit turn period phase", np.int32))
@@ -60,6 +62,7 @@ LEVEL = padded_record(
     ("fixtures", (FIXTURE, MAX_FIXTURES)),
     ("motions", (MOTION, MAX_BODIES)),
     ("motion_of", (np.int16, MAX_BODIES)),  # An index into `motions`, or NO_MOTION, up to `movers_end`.
+    ("bounces", (np.int16, MAX_BODIES)),  # Each body's own, or NO_BOUNCE. Most levels have none at all.
 )
 
 # The state: a HEAD, and a BODY_STATE for each body. Its rules are fixed for the length of a game.
@@ -69,14 +72,17 @@ RULES = record(
     ("arc", np.int32),  # In steps of the aim.
     ("quota", np.int32),  # NO_QUOTA for the objective `clear`.
     ("max_speed wall_restitution grip bucket_width balls free_balls", np.int32),
-    ("volley physics", np.int16),
+    ("score_balls", (np.int32, MAX_SCORE_BALLS)),  # Filled up with zeros.
+    ("volley physics ball_life drag_age drag_rate bounces", np.int16),
     ("rail_low rail_span power_low power_span", np.int32),
     ("drain bodies fixtures players aim_steps random_orange motions cell_shift", np.int16),
     ("movers_end", np.int16),  # The bodies from this index on stand still.
     ("clears_stuck has_conveyors", np.bool_),
     ("cannons", (CANNON, MAX_PLAYERS)),
 )
-PLAYER = record(("score coins", np.int64), ("balls_left free_balls streak won", np.int32))
+PLAYER = record(
+    ("score coins", np.int64), ("balls_left free_balls streak", np.int32), ("won earned", np.int16)
+)
 PROGRESS = record(
     ("clock", np.int64),
     ("orange_left pickups_left clean over", np.int32),
@@ -106,7 +112,7 @@ BALL = record(
     ("perch lapse rested perch_x perch_y", np.int64),
     ("held pull_x pull_y", np.int64),
     ("lowest checks_failed", np.int64),  # See `stuck.py`.
-    ("passing", np.int64),  # Through conveyors, one of which has reappeared on it.
+    ("passing", np.int64),  # See `passing.py`.
     ("nearby_until", np.int64),  # The clock at which movers may have made `nearby` wrong.
     ("region", _AREA),  # While its centre keeps within this, it can touch only what is `nearby`.
     ("nearby", (_AREA, MAX_NEARBY)),

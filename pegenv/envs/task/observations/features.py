@@ -43,7 +43,9 @@ _BANDS_AT = CHANNELS.index("orange_band_0") * LANES
 _SCALARS_AT = len(CHANNELS) * LANES
 _POSITIONS = np.linspace(0, 1, LANES).astype(np.float32)
 _FIXTURE_TOUGHNESS = by_kind(
-    {Kind.BARREL: 0.875, Kind.GARGOYLE: -0.25, Kind.HOLE: -0.5, Kind.CALTROP: -1}, 1, np.float32
+    {Kind.BARREL: 0.875, Kind.GARGOYLE: -0.25, Kind.HOLE: -0.5, Kind.PORTAL: -0.75, Kind.CALTROP: -1},
+    1,
+    np.float32,
 )
 _features = BufferLayout(SPACE).part()
 

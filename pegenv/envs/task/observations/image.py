@@ -60,6 +60,7 @@ _INK = by_kind(
         Kind.CALTROP: (0, 0, 255),
         Kind.HOLE: (0, 128, 32),
         Kind.PICKUP: (0, 255, 0),
+        Kind.PORTAL: (0, 64, 224),
     },
     (0, 0, 0),
     np.int64,

@@ -129,7 +129,9 @@ def _fingerprint(world: World) -> int:
     key = _mixed(key, (cannon.radius, cannon.launch_speed, cannon.restitution, cannon.punch, cannon.mass))
     key = _mixed(key, (rules.bucket_speed, wide(rules.aim_steps), wide(rules.clears_stuck), cannon.side))
     key = _mixed(key, (world.progress.clean, min(world.progress.players[0].balls_left, 1), rules.fixtures))
-    key = draw(key, wide(rules.physics))
+    key = _mixed(key, (rules.physics, rules.ball_life))
+    for bounce in world.bounces:
+        key = draw(key, wide(bounce))
     for index in range(rules.bodies):
         body = world.bodies[index]
         own = _mixed(wide(body.kind) << 8 | wide(body.form), (body.x, body.y, body.x2, body.y2, body.radius))

@@ -21,6 +21,7 @@ from pegenv.kernel.compiler import compiled, entry, inlined
 from pegenv.kernel.compiler.scalars import clear_uncached, wide
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import COEFFICIENT_ONE, COOLDOWN
+from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.state.records import Array
@@ -63,7 +64,7 @@ def space_of(rows: int) -> spaces.Dict:
 SPACE = space_of(ROWS)
 _FURTHEST, _FURTHEST_PIVOT = float(COLUMNS["depth"]), float(COLUMNS["motion_depth"])
 _WIDTH = len(COLUMNS)
-_KINDS = by_kind({kind: kind.value for kind in SHOWN_KINDS}, 0, np.int64)
+_KINDS = by_kind({kind: kind.value for kind in SHOWN_KINDS} | {Kind.PORTAL: -1}, 0, np.int64)
 _mask, _scalars, _settings, _table = map(BufferLayout(SPACE).part, ("mask", "scalars", "settings", "table"))
 
 
@@ -135,6 +136,10 @@ def _write_body(world: World, side: int, index: int, out: Array, at: int) -> Non
     out[at + 10] = max(0, state.damaged_at + COOLDOWN - world.progress.clock) / COOLDOWN
     if index >= world.rules.fixtures:
         out[at + 9] = peg_value(world, index) / 100
+    elif body.kind == Kind.PORTAL:
+        way_out = wide(world.fixtures[index].kick_x), wide(world.fixtures[index].kick_y), 0, 0
+        along, depth, _, _ = in_view(world.rules, side, way_out)
+        out[at + 8], out[at + 9] = along / LENGTH_UNIT, depth / LENGTH_UNIT
     else:
         fixture = world.fixtures[index]
         along, depth = turned_to_view(side, wide(fixture.kick_x), wide(fixture.kick_y))
@@ -145,14 +150,15 @@ def _write_body(world: World, side: int, index: int, out: Array, at: int) -> Non
 
 @compiled
 def _write_motion(world: World, side: int, index: int, out: Array, at: int) -> None:
-    """A wheel gives its centre in place of its travel, and a conveyor's period is negative."""
+    """A wheel or a swing gives its centre in place of its travel. The table has no column for the path."""
     motion = motion_of(world, index)
     along, depth = turned_to_view(side, wide(motion.dx), wide(motion.dy))
-    if motion.path == Path.ORBIT:
+    if motion.path in (Path.ORBIT, Path.SWING):
         along, depth, _, _ = in_view(world.rules, side, (wide(motion.x), wide(motion.y), 0, 0))
     out[at], out[at + 1] = (along + motion.orbit) / LENGTH_UNIT, min(depth / LENGTH_UNIT, _FURTHEST_PIVOT)
-    out[at + 2], out[at + 4] = motion.turn / 360, phase_of(world, index)
-    out[at + 3] = motion.period / (-1000 if motion.path == Path.CONVEYOR else 1000)
+    turn = 0.75 if motion.path == Path.EASE else motion.turn / (36_000 if motion.path == Path.SWING else 360)
+    out[at + 2], out[at + 4] = turn, phase_of(world, index)
+    out[at + 3] = motion.period / (-1000 if motion.path >= Path.CONVEYOR else 1000)
 
 
 @compiled

@@ -22,7 +22,7 @@ from pegenv.kernel.results import PREVIEW
 from pegenv.kernel.rules.arithmetic import along
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import PIXEL
-from pegenv.kernel.rules.kinds import TRAITS
+from pegenv.kernel.rules.kinds import TRAITS, Kind
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.shapes import pose
 from pegenv.kernel.rules.sides import bucket_centre, half_length, runs_along_x
@@ -184,11 +184,16 @@ def _upright(rules: Rules, x: int, y: int) -> tuple[int, int]:
 
 
 @inlined
+def _is_peril(body: Record) -> bool:
+    return not TRAITS[body.kind].solid and body.kind != Kind.PORTAL
+
+
+@inlined
 def _write_contact(world: World, index: int, hp_left: int, out: Array, channel: int) -> None:
     body = world.bodies[index]
     traits, peg = TRAITS[body.kind], index >= world.rules.fixtures
     value = peg_value(world, index) if peg else wide(world.fixtures[index].coins)
-    breaks = hp_left <= 0 if traits.hp > 0 else not traits.solid
+    breaks = hp_left <= 0 if traits.hp > 0 else _is_peril(body)
     _put(out, channel, (wide(peg), wide(world.states[index].orange), wide(breaks), max(hp_left, 0), value))
     _put(out, channel + 5, (1 - peg, 1 - traits.predictable))
 
@@ -226,7 +231,7 @@ def _write_preview(world: World, preview: Record, middles: Array, out: Array, an
 def _thing(world: World, index: int) -> int:
     """Which of _THINGS a body counts as, or -1."""
     traits = TRAITS[world.bodies[index].kind]
-    thing = _PICKUPS if traits.needed_to_win else (-1 if traits.solid else _PERILS)
+    thing = _PICKUPS if traits.needed_to_win else (_PERILS if _is_peril(world.bodies[index]) else -1)
     return wide((_ORANGE if world.states[index].orange else _PEGS) if traits.is_peg else thing)
 
 

@@ -27,7 +27,7 @@ SHOWN_KINDS = [Kind(number) for number in range(16)]
 
 
 def shown_as(kind: Kind) -> Kind:
-    """A later kind of body is shown as the first released one that is most like it."""
+    """A later kind with no look of its own is shown as the first released one that is most like it."""
 
     def likeness(other: Kind) -> list[bool]:
         names = ("is_peg", "stops_cast", "solid", "moves", "predictable")
@@ -39,7 +39,7 @@ def shown_as(kind: Kind) -> Kind:
 def by_kind(values: Mapping[Kind, Any], otherwise: Any, dtype: type) -> Array:
     """A table that compiled code can index with any body's kind."""
     table = np.full((max(Kind) + 1, *np.shape(otherwise)), otherwise, dtype)
-    table[list(Kind)] = [values.get(shown_as(kind), otherwise) for kind in Kind]
+    table[list(Kind)] = [values.get(kind, values.get(shown_as(kind), otherwise)) for kind in Kind]
     return table
 
 
