@@ -96,7 +96,7 @@ def test_a_finished_game_takes_no_shot():
 
 def test_a_stored_game_opens_and_continues(game):
     stored = pickle.loads((STORED / "game.pickle").read_bytes())
-    assert (stored.board, stored.hash()) == (game.board, game.hash())
+    assert (stored.board, stored.hash()) == (game.board.replace(physics=1), game.hash())
     assert stored.shoot(*SHOTS[1]) == game.shoot(*SHOTS[1])
 
 
@@ -113,7 +113,7 @@ def test_a_stored_state_opens_and_continues():
 @pytest.mark.parametrize(
     ("found", "message"),
     [
-        *((newer, "has format 3; upgrade") for newer in (3, np.array(3))),
+        *((newer, "has format 4; upgrade") for newer in (4, np.array(4))),
         *((junk, "not a saved state") for junk in (0, None, "1", np.array([1, 1]))),
     ],
 )

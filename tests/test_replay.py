@@ -97,7 +97,7 @@ def test_shots_that_cannot_be_played_are_named(replay):
         (lambda table: table["shots"][0].update(power=65537), r"shots\[0\].power: must be at most 65,536"),
         (lambda table: table["shots"][1].update(aim=1.5), r"shots\[1\].aim: must be a whole number"),
         (lambda table: table["shots"][0].update(hash="12"), r"shots\[0\].hash"),
-        (lambda table: table.update(shots=table["shots"][:1] * (MAX_SHOTS + 1)), "limit of 2,000"),
+        (lambda table: table.update(shots=table["shots"][:1] * (MAX_SHOTS + 1)), "limit of 3,000"),
         (lambda table: table["board"].update(width=5), "board: width: must be at least 100"),
         (lambda table: table.update(player="x" * 2**20), "larger than the limit"),
     ],

@@ -20,7 +20,7 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array, Record
-from pegenv.kernel.state.storage import Counts, Rows, row_sizes
+from pegenv.kernel.state.storage import COUNTED, Counts, Rows, row_sizes
 from pegenv.kernel.state.world import (
     BODY,
     HEAD,
@@ -93,9 +93,11 @@ def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> Counts:
         numbers = [motions.setdefault(each, len(motions)) if each else NO_MOTION for each in motion_records]
         draft.motion_of[:count], draft.motions[: len(motions)] = numbers, list(motions)
         movers_end = count - next(back for back, each in enumerate(reversed(motion_records)) if each)
-    draft.bounces[:count] = bodies["bounce"]
-    has_bounces = bodies["bounce"].tolist().count(NO_BOUNCE) < count
-    counts = count, fixtures, movers_end, len(motions), count * has_bounces
+    if bounces := count * (bodies["bounce"].tolist().count(NO_BOUNCE) < count):
+        draft.bounces[:count] = bodies["bounce"]
+    if scores := len(board.score_balls):
+        draft.score_balls[:scores] = board.score_balls
+    counts = count, fixtures, movers_end, len(motions), bounces, scores
     world.state_bytes[:_RULES_END] = _with_counts(rules, counts)
     return counts
 
@@ -105,7 +107,7 @@ def _with_counts(settings: bytes, counts: Counts) -> Array:
     """The bytes of a state, as far as the end of its rules."""
     start = np.frombuffer(bytearray(settings.rjust(_RULES_END, b"\0")), np.uint8)
     rules = start[-RULES.itemsize :].view(RULES)
-    rules["bodies"], rules["fixtures"], rules["movers_end"], rules["motions"], rules["bounces"] = counts
+    rules[list(COUNTED)] = counts
     return start
 
 
@@ -126,7 +128,6 @@ def put_settings(rules: Rules, settings: Settings, balls: Sequence[str] = ()) ->
         low, high = (round(ONE * share) for share in shares)
         rules[f"{knob}_low"], rules[f"{knob}_span"] = low, high - low
     rules.arc, rules.clears_stuck = settings.aim_limit, settings.stuck == "clear"
-    rules.score_balls[: len(settings.score_balls)] = settings.score_balls
     set_ball_life(rules, settings.ball_life)
     rules.quota = settings.quota if settings.objective == "quota" else NO_QUOTA
     drain, first = Side[settings.drain.upper()], Side[settings.launch_side.upper()]

@@ -112,8 +112,8 @@ def hash_game(rows: Rows) -> int:
             with_motion,
         ]
         columns += [motions[field] for field in ("path", "x", "y", *_HASHED_MOTION)]
-    if rules.ball_life != BALL_LIFE or rules.score_balls.any() or rules.bounces:
+    if rules.ball_life != BALL_LIFE or rules.score_balls or rules.bounces:
         earned = progress.players["earned"][: rules.players]
-        columns += [[rules.ball_life], rules.score_balls, earned, world.bounces]
+        columns += [[rules.ball_life, rules.score_balls], world.score_balls, earned, world.bounces]
     numbers = np.concatenate(columns).astype("<i8")
     return int.from_bytes(hashlib.blake2b(numbers.tobytes(), digest_size=8).digest(), "little")

@@ -53,7 +53,7 @@ _build = BUILDERS.call
 def build_level(slot: Slot, builder: int, number: int, preset: int, stretch: int, library: Games) -> None:
     """Builds a level and starts its game. `builder` is a handle of BUILDERS; `stretch` is in thousandths."""
     _build(builder, (slot, number, stretch, library))
-    slot.world.rules.physics = 1  # As they were released.
+    slot.world.rules.physics = 1  # As they were released, whatever the library's boards have.
     apply_preset(slot.world, preset)
     start_game(slot.world)
 

@@ -27,7 +27,7 @@ def fixture(**keys):
 def test_defaults_are_those_of_the_rules():
     assert board().to_dict() == {
         **{
-            "format": 2,
+            "format": 3,
             "name": "board",
             "width": 900,
             "height": 1200,
@@ -127,7 +127,7 @@ def test_replace_refuses_a_quota_that_would_not_count_as_a_file_does():
 
 
 REFUSED = [
-    ({"format": 3, "portals": []}, "format: this is format 3.*upgrade"),
+    ({"format": 4, "portals": []}, "format: this is format 4.*upgrade"),
     ({"widht": 900}, "widht: unknown key; did you mean 'width'"),
     ({"drain": "sout"}, "drain: cannot be 'sout'; did you mean 'south'"),
     ({"drain": "down"}, "choose from: north, east, south, west"),

@@ -101,6 +101,6 @@ def test_a_wrong_layout_names_the_mend(entry, message):
 )
 def test_a_board_is_saved_in_the_newest_format(change, tmp_path):
     board = Board.from_dict({"pegs": [RING, {"x": 9, "y": 9, "orange": True}]})
-    assert board.replace(format=1, **change).to_dict()["format"] == 2
+    assert board.replace(format=1, **change).to_dict()["format"] == 3
     board.replace(**change).save(tmp_path / "board.toml")
     assert load_board(tmp_path / "board.toml") == board.replace(**change)

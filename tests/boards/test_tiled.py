@@ -162,7 +162,7 @@ def test_what_is_left_out_is_reported(drawn, objects, before, note):
         (thing('template="."'), "", "object 1 .*is missing"),
         (thing('template="mine.tmx"'), "", "object 1 .*mine.tmx: object: missing"),
         ("", properties(bals=3), "the map: .*did you mean 'balls'"),
-        ("", properties(format=3), "upgrade pegenv"),
+        ("", properties(format=4), "upgrade pegenv"),
         pytest.param("", "<group>" * 5000 + "</group>" * 5000, "nested more than 16 deep", id="deep"),
         pytest.param(thing(BOX) * 513, "", "more than the limit of 512", id="crowded"),
         pytest.param("", " " * 2**20, "larger than the limit", id="large"),

@@ -124,7 +124,7 @@ def test_a_state_that_does_not_fit_changes_nothing():
         each.step(actions_for(each, 1)[0])
     before = envs.get_state()
     damaged = [
-        before | {"format": 3},
+        before | {"format": 4},
         before | {"hp": np.zeros((2, 1000))},
         before | {"balls_left": [[-5], [0]]},
         before | {"clock": [-1, 0]},

@@ -12,14 +12,15 @@ from pathlib import Path
 
 import pytest
 
-from pegenv import Board, Game
+from pegenv import Game
+from pegenv.boards.board import stored_board
 
 ROOT = Path(__file__).parents[2]
 GAMES = json.loads((ROOT / "tests" / "data" / "golden_play.json").read_text())
 
 
 def hashes_of(record):
-    game, hashes = Game(Board.from_dict(record["board"]), record["players"]), []
+    game, hashes = Game(stored_board(record["board"]), record["players"]), []
     for shots in record["shots"]:
         game.shoot_together(shots)
         hashes.append(f"{game.hash():016x}")

@@ -19,8 +19,9 @@ def assert_matches(expected, outcome):
 
 
 @each_game
-def test_the_kernel_plays_the_vectors(vector):
-    game = Game(Board.from_dict(vector["board"]))
+@pytest.mark.parametrize("physics", [1, 2])  # No ball in them meets a seam.
+def test_the_kernel_plays_the_vectors(vector, physics):
+    game = Game(Board.from_dict(vector["board"] | {"physics": physics}))
     for expected in vector["shots"]:
         shot = expected["shot"]
         path = game.trace(*shot).tolist()

@@ -18,7 +18,7 @@ ACTIONS = np.array([[0.2, -0.3, 0.5, 0.1], [-0.7, 0.2, 1, -0.4]])
 @pytest.mark.parametrize("name", ["board.toml", "board.json", "board.tmx", "board.tmj"])
 def test_a_board(name):
     board = pegenv.load_board(STORED / name)
-    assert board.format == 2
+    assert board.format == 3
     assert pegenv.Game(board, seed=3).hash() == EXPECTED["dealt"]
 
 

@@ -34,7 +34,7 @@ def test_a_pickled_environment_continues(name):
 
 
 def test_a_pickled_board():
-    stored, read = unpickled("board"), pegenv.load_board(STORED / "board.toml")
+    stored, read = unpickled("board"), pegenv.load_board(STORED / "board.toml").replace(physics=1)
     assert (stored, stored.to_dict()) == (read, read.to_dict())
 
 

@@ -19,7 +19,7 @@ _ARC_STEP = 10  # Degrees between the drawbridge poses that bound its swing.
 
 @compiled
 def begin_board(world: World) -> None:
-    """An empty board with the default settings, for one player."""
+    """An empty board with the default settings, for one player, but with physics 1."""
     open_draft(world, False)
     rules, cannon = world.rules, world.rules.cannons[0]
     rules.width, rules.height, rules.max_speed = 90_000, 120_000, 2200
@@ -27,10 +27,10 @@ def begin_board(world: World) -> None:
     rules.balls, rules.free_balls, rules.volley, rules.arc, rules.quota = 10, 3, 1, 35, NO_QUOTA
     rules.rail_low, rules.rail_span, rules.power_low, rules.power_span, rules.aim_steps = 0, ONE, 0, ONE, 1
     rules.bodies = rules.fixtures = rules.motions = rules.movers_end = rules.random_orange = 0
-    rules.players, rules.clears_stuck = 1, False
+    rules.players, rules.physics, rules.clears_stuck = 1, 1, False
     cannon.side, cannon.radius, cannon.launch_speed = Side.NORTH, 1000, 900
     cannon.restitution, cannon.punch, cannon.mass = 205, 2, 1
-    rules.bounces, rules.score_balls[:] = 0, 0
+    rules.bounces = rules.score_balls = 0
     set_gravity(rules, Side.SOUTH.value, 22)
     set_ball_life(rules, BALL_LIFE)
 

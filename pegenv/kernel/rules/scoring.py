@@ -38,8 +38,8 @@ def score_player(world: World, shot: Shot, number: int) -> None:
     if turn.caught and player.free_balls:
         player.free_balls -= 1
         player.balls_left += 1
-    for score in world.rules.score_balls:
-        if 0 < score <= turn.reward and player.earned < MAX_EARNED:
+    for score in world.score_balls:
+        if score <= turn.reward and player.earned < MAX_EARNED:
             player.balls_left, player.earned = player.balls_left + 1, player.earned + 1
     turn.playing = 0
 

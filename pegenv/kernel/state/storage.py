@@ -19,6 +19,7 @@ from .world import (
     LEVEL,
     MAX_BODIES,
     MAX_FIXTURES,
+    MAX_SCORE_BALLS,
     PAGE,
     PROGRESS,
     Rules,
@@ -26,18 +27,19 @@ from .world import (
 )
 
 Games: TypeAlias = tuple[Array, Array]  # `Rows` as compiled code takes them: the states and the levels.
-Counts: TypeAlias = tuple[int, int, int, int, int]  # Bodies, fixtures, `movers_end`, motions and bounces.
+Counts: TypeAlias = tuple[int, int, int, int, int, int]  # Of a level's arrays, as COUNTED in its rules.
 
-_MOST: Counts = MAX_BODIES, MAX_FIXTURES, MAX_BODIES, MAX_BODIES, MAX_BODIES
-_NONE: Counts = 0, 0, 0, 0, 0
+COUNTED = ("bodies", "fixtures", "movers_end", "motions", "bounces", "score_balls")
+_MOST: Counts = MAX_BODIES, MAX_FIXTURES, MAX_BODIES, MAX_BODIES, MAX_BODIES, MAX_SCORE_BALLS
+_NONE: Counts = 0, 0, 0, 0, 0, 0
 _PROGRESS_AT, _STATES_AT, _STATE = HEAD.itemsize - PROGRESS.itemsize, HEAD.itemsize, BODY_STATE.itemsize
 
 
 def row_sizes(
-    bodies: int, fixtures: int, movers_end: int = 0, motions: int = 0, bounces: int = 0
+    bodies: int, fixtures: int, movers_end: int = 0, motions: int = 0, bounces: int = 0, scores: int = 0
 ) -> tuple[int, int]:
     """The bytes of a state and of its level."""
-    counts = (pages := -(-bodies // PAGE)), pages, bodies, fixtures, motions, movers_end, bounces
+    counts = (pages := -(-bodies // PAGE)), pages, bodies, fixtures, motions, scores, movers_end, bounces
     level = sum(count * LEVEL[part].base.itemsize for part, count in enumerate(counts))
     return _STATES_AT + bodies * _STATE, level + -level % CACHE_LINE
 
@@ -160,19 +162,15 @@ def _point_at(world: World, level: Array, counts: Counts, kept: Counts) -> None:
     at = _point(world.bodies_span, level, at, counts[0], kept[0])
     at = _point(world.fixtures_span, level, at, counts[1], kept[1])
     at = _point(world.motions_span, level, at, counts[3], kept[3])
+    at = _point(world.score_balls_span, level, at, counts[5], kept[5])
     at = _point(world.motion_of_span, level, at, counts[2], kept[2])
     _point(world.bounces_span, level, at, counts[4], kept[4])
 
 
 @inlined
 def _counts(rules: Rules) -> Counts:
-    return (
-        wide(rules.bodies),
-        wide(rules.fixtures),
-        wide(rules.movers_end),
-        wide(rules.motions),
-        wide(rules.bounces),
-    )
+    bodies, fixtures, movers_end = wide(rules.bodies), wide(rules.fixtures), wide(rules.movers_end)
+    return bodies, fixtures, movers_end, wide(rules.motions), wide(rules.bounces), wide(rules.score_balls)
 
 
 @compiled

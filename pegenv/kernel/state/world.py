@@ -61,6 +61,7 @@ LEVEL = padded_record(
     ("bodies", (BODY, MAX_BODIES)),
     ("fixtures", (FIXTURE, MAX_FIXTURES)),
     ("motions", (MOTION, MAX_BODIES)),
+    ("score_balls", (np.int32, MAX_SCORE_BALLS)),
     ("motion_of", (np.int16, MAX_BODIES)),  # An index into `motions`, or NO_MOTION, up to `movers_end`.
     ("bounces", (np.int16, MAX_BODIES)),  # Each body's own, or NO_BOUNCE. Most levels have none at all.
 )
@@ -71,10 +72,9 @@ RULES = record(
     ("width height bucket_speed gravity_x gravity_y up_x up_y", np.int32),
     ("arc", np.int32),  # In steps of the aim.
     ("quota", np.int32),  # NO_QUOTA for the objective `clear`.
-    ("max_speed wall_restitution grip bucket_width balls free_balls", np.int32),
-    ("score_balls", (np.int32, MAX_SCORE_BALLS)),  # Filled up with zeros.
-    ("volley physics ball_life drag_age drag_rate bounces", np.int16),
-    ("rail_low rail_span power_low power_span", np.int32),
+    ("bucket_width rail_low rail_span power_low power_span", np.int32),
+    ("max_speed wall_restitution grip balls free_balls volley", np.int16),
+    ("physics ball_life drag_age drag_rate bounces score_balls", np.int16),  # The last two are counts.
     ("drain bodies fixtures players aim_steps random_orange motions cell_shift", np.int16),
     ("movers_end", np.int16),  # The bodies from this index on stand still.
     ("clears_stuck has_conveyors", np.bool_),
