@@ -57,6 +57,11 @@ class Motion(Table):
             math.pi if self.ease else 2 if self.kind == "slide" else 1
         )
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        """A pickle of an earlier release lacks the keys that its kind has gained since."""
+        keys = state["__dict__"]
+        super().__setstate__(state | {"__dict__": MOTION_KEYS[keys["kind"]] | keys})
+
     @model_validator(mode="before")
     @classmethod
     def _fill_in_defaults(cls, entry: Any) -> Any:

@@ -213,3 +213,18 @@ def test_the_memory_is_as_the_manual_says_and_closing_frees_it():
     assert held == (SIZE + 64) * (4112 + 56 * SHOTS)
     envs.close()
     assert envs._batch.kept is None
+
+
+def test_a_brick_that_has_gone_counts_for_the_ball_that_met_its_neighbour_beside_the_seam():
+    """Its corner stood proud, and so set how far the ball was pushed out."""
+    row = [
+        {"shape": "bar", "x": x, "y": 300 + 0.1 * (x % 2), "width": 3, "height": 9}
+        for x in range(300, 600, 3)
+    ]
+    envs = started(size=1, board={"pegs": row, "random_orange": 9, "rail_range": [0.5, 0.5], "arc_rank": 0})
+    state = envs.get_state()
+    for every in (2, 3):
+        envs.set_state(state)
+        assert_fresh(envs)
+        envs.set_state(state | {"gone": (np.arange(len(row)) % every == 0)[None]})
+        assert_fresh(envs)

@@ -9,7 +9,8 @@ from pegenv.envs.task.observations.pegs import COLUMNS, SETTINGS
 from tests.envs.helpers import OBS_MODES, actions_for, arrays_in, play
 
 ORANGE = {"x": 30, "y": 614, "orange": True}
-SIZES = {
+NEEDED_KEYS = {
+    "portal": {"to_x": 700, "to_y": 600},
     "drawbridge": {"x2": 520, "y2": 400},
     "portcullis": {"width": 20, "height": 80},
     "cart": {"width": 80, "height": 20},
@@ -26,7 +27,7 @@ def flat(observation):
 
 
 def fixture(kind, **keys):
-    return {"kind": kind, "x": 450, "y": 400, **SIZES.get(kind, {}), **keys}
+    return {"kind": kind, "x": 450, "y": 400, **NEEDED_KEYS.get(kind, {}), **keys}
 
 
 def test_features_describe_each_lane():
