@@ -61,6 +61,7 @@ def against_cpp(board: Board, seed: int) -> int:
     """Plays a few games on a board, comparing results and paths, by lanes and rules.
 
     Returns the number of shots."""
+    board = board.replace(physics=1)  # The C++ has no rule for seams.
     dice, start, table, played = nasty.Dice(seed), Game(board), board.to_dict(), 0
     for _ in range(5):
         game, shots, ours = start.copy(), [], []

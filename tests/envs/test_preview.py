@@ -191,7 +191,7 @@ def test_a_described_shots_knobs_are_its_action_in_any_obs_mode():
 
 
 def test_arcade_v1_shows_previews_and_takes_the_three_knobs():
-    new, old = gym.make_vec("pegenv/Arcade-v1", 2), gym.make_vec(ARCADE, 2, obs_mode="preview")
+    new, old = gym.make_vec("pegenv/Arcade-v1", 2), gym.make_vec(ARCADE, 2, obs_mode="preview", physics=2)
     assert new.single_action_space == gym.spaces.Box(-1, 1, (3,))
     assert_same(new.reset(seed=0), old.reset(seed=0))
 

@@ -105,9 +105,7 @@ def test_only_arcade_v1_generates_levels_of_physics_2():
         return envs.game(0).board.physics
 
     assert [physics(name) for name in ("Classic-v0", "Siege-v0", "Campaign-v0", "Arcade-v0")] == [1] * 4
-    assert [physics("Arcade-v1"), physics("Arcade-v1", num_levels=2), physics("Siege-v0", physics=2)] == [
-        2
-    ] * 3
+    assert physics("Arcade-v1") == physics("Arcade-v1", num_levels=2) == physics("Siege-v0", physics=2) == 2
     assert physics("Classic-v0", board={"pegs": BRICKS}) == 2
     assert pegenv.make_level("arcade", 0).physics == 1
     with pytest.raises(ValueError, match="physics is for generated levels"):
