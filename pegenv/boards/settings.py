@@ -16,11 +16,12 @@ Biome = Literal["meadow", "forest", "harbour", "desert", "glacier", "volcano"]
 
 FORMAT = 3
 MAX_NAME_LENGTH = 200
-# The kinds of finding that `check_board` has, the worst first.
+# The kinds of finding that `check_board` has, the worst first, and those that only stored boards still waive.
 FINDINGS = (
-    "unreachable", "muzzle", "pocket", "quota too high", "blocked", "peril on a peg", "overlap", "narrow gap",
+    "unreachable", "cannon", "muzzle", "crush", "platform", "pocket", "timeout", "quota too high",
     "too few orange pegs", "too few pegs",
 )  # fmt: skip
+_FORMER_FINDINGS = ("blocked", "peril on a peg", "overlap", "narrow gap")
 
 _SideLength = Annotated[int, between(100, MAX_LENGTH), NotTruthValue]
 _LaunchSpeed = Annotated[float, between(0, MAX_SPEED), NotTruthValue, Rounded]
@@ -33,7 +34,7 @@ _Score = Annotated[int, between(1, MAX_QUOTA), NotTruthValue]
 if TYPE_CHECKING:  # A type checker cannot read a computed Literal.
     Finding = str
 else:
-    Finding = Literal[*FINDINGS]
+    Finding = Literal[*FINDINGS, *_FORMER_FINDINGS]
 
 
 def as_name(text: str) -> str:

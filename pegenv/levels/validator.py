@@ -1,4 +1,4 @@
-"""What makes a board that can be played a poor one: pegs out of reach, traps for the ball, overlaps."""
+"""What makes a board that can be played a poor one: pegs out of reach, and places that destroy balls."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -7,20 +7,34 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegenv.boards import Board, Body, Peg, sub_units
+from pegenv.boards import Board, Peg
 from pegenv.boards.settings import FINDINGS
-from pegenv.kernel.rules.constants import ORANGE_VALUE, PIXEL
-from pegenv.levels.obstacles import Gap, Obstacles
-from pegenv.levels.reach import pockets, walled_off
+from pegenv.kernel.rules.constants import EXPIRE_AFTER, ORANGE_VALUE, PIXEL
+from pegenv.kernel.rules.events import Event
+from pegenv.kernel.state.records import Array
+from pegenv.levels.reach import out_of_touch, walled_off, wanted
+from pegenv.levels.survey import Survey, survey
 from pegenv.support.errors import UserError, quote
 
 MIN_PEGS = 30
 MIN_ORANGE_PEGS = 5
-CLEARANCE = 9  # px that a gap needs beyond the ball's diameter, or balls wedge in it
-SCANLINE_SPACING = 10  # px
-SHALLOWEST_POCKET = 6  # px: with the default gravity, the nudge lifts a stalled ball by 5
 MAX_QUOTA_PERCENT = 62  # of the coins that the board could pay
 NAMED_IN_A_GROUP = 3
+WIDEST_ARC_RANK = 7
+MANY_TARGETS = 0.1  # The share that a cannon must be unable to turn to.
+FEWEST_BALLS = 3  # Under so many lost in one way are bad luck.
+# Carts and portcullises up to so many pixels across are hazards by design, and may take this share of balls.
+HAZARD_SIZE, HAZARDS_TOLL = 100, 0.15
+PLACE_RADIUS = 80 * PIXEL  # Balls that end this near each other end at one place.
+
+# Each way to lose a ball: the share of balls that makes it a finding, what becomes of them, and the mend.
+_LOSSES = {
+    "muzzle": (0.0, "end as they leave the cannon", "keep the cannon's rail clear, or narrow rail_range"),
+    "crush": (0.0, "are crushed", "leave a ball room there, or none to get in"),
+    "platform": (0.03, "come to rest and are blown up", "tilt it by over 10 degrees, or shorten it"),
+    "pocket": (0.02, "get stuck", "open a way out"),
+    "timeout": (0.03, "run out of time", "give them a quicker way down"),
+}
 
 
 class Finding(NamedTuple):
@@ -48,10 +62,11 @@ def check_board(board: Board) -> list[str]:
 
 def findings_of(board: Board) -> list[Finding]:
     """Every case by itself, the worst first."""
-    obstacles = Obstacles(board)
-    found = [*_too_few_pegs(board), *_quota_too_high(board), *_unreachable(board)]
-    for check in (_at_muzzle, _pockets, _blocked, _too_close):
-        found += check(obstacles)
+    openings = survey(board.model_copy(update={"balls": 1, "free_balls": 0}), waits=False)
+    games = survey(board)
+    found = [*_too_few_pegs(board), *_quota_too_high(board), *_out_of_reach(board, games)]
+    for kind in _LOSSES:
+        found += _losses(board, kind, {"first shots": openings.endings, "shots": games.endings})
     kept = (finding for finding in found if finding.kind not in board.waive)
     return sorted(kept, key=lambda finding: FINDINGS.index(finding.kind))
 
@@ -66,22 +81,6 @@ def _sentence(alike: list[Finding]) -> str:
         parts.append(f"and {more:,} more")
     mends = dict.fromkeys(finding.mend for finding in alike if finding.mend)
     return f"{alike[0].kind}: {'; '.join([*parts, *mends])}"
-
-
-def tightest_gap(board: Board) -> float:
-    """The least room, in pixels, between two obstacles or an obstacle and a wall; negative for an overlap.
-
-    This is the strict measure that generated levels keep: movers count at their whole extent.
-    """
-    obstacles = Obstacles(board)
-    to_wall = min((gap.width for gap in obstacles.wall_gaps()), default=float("inf"))
-    gaps, rails = list(obstacles.gaps_under(to_wall, whole_tracks=True)), np.arange(len(board.bodies))
-    for first, second, _ in gaps:
-        ours, theirs = obstacles.bodies[first], obstacles.bodies[int(second)]
-        if ours.shape == theirs.shape == "capsule" and set(ours.ends) & set(theirs.ends):
-            rails[rails == rails[first]] = rails[int(second)]
-    apart = (gap.width for gap in gaps if rails[gap.first] != rails[int(gap.second)])
-    return min(apart, default=to_wall) / PIXEL
 
 
 def payable_coins(board: Board) -> int:
@@ -112,93 +111,89 @@ def _quota_too_high(board: Board) -> Iterator[Finding]:
         yield Finding("quota too high", text, mend=f"make it at most {highest}")
 
 
-def _unreachable(board: Board) -> Iterator[Finding]:
-    for index in walled_off(board):
-        body, name = board.bodies[index], _name(board, index)
-        if isinstance(body, Peg) and not body.orange:
-            text, mend = f"{name} may be dealt orange and is walled off", "open a way in, or set never_orange"
-        else:
-            text, mend = f"{'orange ' * isinstance(body, Peg)}{name} is walled off", "open a way in"
-        yield Finding("unreachable", text, (index,), mend=mend)
+def _out_of_reach(board: Board, games: Survey) -> Iterator[Finding]:
+    sealed, missed = walled_off(board), _off_every_path(board, board.arc_rank)
+    for index in sealed:
+        yield _unreachable(board, index, "is walled off", "open a way in")
+    if missed and board.arc_rank < WIDEST_ARC_RANK:
+        aside = sorted(missed - _off_every_path(board, WIDEST_ARC_RANK) - set(sealed))
+        if len(aside) >= MANY_TARGETS * len(wanted(board)):
+            text = f"it turns {board.arc} degrees to either side, too little for {len(aside)} of the "
+            text += f"{len(wanted(board))} targets, such as {_name(board, aside[0])}"
+            yield Finding("cannon", text, tuple(aside), mend=f"raise arc_rank, up to {WIDEST_ARC_RANK}")
+            missed -= set(aside)
+    if missed:
+        for index in sorted(missed.intersection(out_of_touch(board, games.places)) - set(sealed)):
+            what = f"is beyond the cannon's range, and none of {len(games.endings):,} balls bounced to it"
+            yield _unreachable(board, index, what, "move it nearer")
 
 
-def _at_muzzle(obstacles: Obstacles) -> Iterator[Finding]:
-    for index in obstacles.at_muzzle():
-        text = f"a ball can start inside {_name(obstacles.board, index)}"
-        yield Finding("muzzle", text, (index,), mend="keep the cannon's rail clear, or narrow rail_range")
+def _off_every_path(board: Board, arc_rank: int) -> set[int]:
+    """The targets that no shot would pass if nothing stood in its way."""
+    bare = board.model_copy(update={"pegs": (), "fixtures": (), "random_orange": 0, "arc_rank": arc_rank})
+    return set(out_of_touch(board, survey(bare).places))
 
 
-def _pockets(obstacles: Obstacles) -> Iterator[Finding]:
-    board = obstacles.board
-    solid = pockets(board, obstacles.tracks, with_pegs=False)
-    found = {pocket: "" for pocket in solid if pocket.depth > sub_units(SHALLOWEST_POCKET)}
-    if board.stuck == "end":  # The dip between two pegs is left to the rule on narrow gaps.
-        for pocket in pockets(board, obstacles.tracks, with_pegs=True):
-            is_new = all(abs(pocket.bottom - other.bottom) > PIXEL for other in solid)
-            if is_new and pocket.depth > 3 * sub_units(board.ball_spec().radius):
-                found[pocket] = 'with stuck = "clear", pegs let it go'
-    for pocket in sorted(found, key=lambda pocket: (bool(found[pocket]), -pocket.depth)):
-        x, y = round(pocket.bottom.real / PIXEL), round(pocket.bottom.imag / PIXEL)
-        text = f"{'pegs' if found[pocket] else 'fixtures'} trap a ball at ({x}, {y})"
-        yield Finding("pocket", f"{text}, {pocket.depth // PIXEL} px deep", (), (x, y), found[pocket])
+def _unreachable(board: Board, index: int, what: str, mend: str) -> Finding:
+    body, name = board.bodies[index], _name(board, index)
+    if isinstance(body, Peg) and not body.orange:
+        text = f"{name} may be dealt orange and {what}"
+        return Finding("unreachable", text, (index,), mend=f"{mend}, or set never_orange")
+    return Finding("unreachable", f"{'orange ' * isinstance(body, Peg)}{name} {what}", (index,), mend=mend)
 
 
-def _blocked(obstacles: Obstacles) -> Iterator[Finding]:
-    board, spacing = obstacles.board, sub_units(SCANLINE_SPACING)
-    upright = board.drain in ("north", "south")
-    bodies = {index: obstacles.bodies[index] for index in obstacles.indices.tolist()}
-    barriers = [index for index, body in bodies.items() if not (body.motion or _gives_way(board, body))]
-    lines = obstacles.blocked_lines(barriers, sub_units(board.ball_spec().radius), spacing)
-    for _, neighbours in groupby(enumerate(lines), key=lambda entry: entry[1] - entry[0] * spacing):
-        first, *rest = (line // PIXEL for _, line in neighbours)
-        axis, place = ("y", (board.width / 2, first)) if upright else ("x", (first, board.height / 2))
-        which = f"scanlines {axis} = {first} to {rest[-1]} have" if rest else f"scanline {axis} = {first} has"
-        yield Finding("blocked", f"{which} no gap that a ball can pass", place=place)
+def _losses(board: Board, kind: str, samples: dict[str, Array]) -> Iterator[Finding]:
+    """The places where balls are lost in one way, by the sample that loses the greater share."""
+    found = {name: _lost_by(board, kind, endings) for name, endings in samples.items()}
+    name = max(found, key=lambda name: len(found[name]) / max(1, len(samples[name])))
+    lost, played, (often, fate, mend) = found[name], len(samples[name]), _LOSSES[kind]
+    if len(lost) < max(FEWEST_BALLS, often * played):
+        return
+    if kind == "timeout":
+        yield Finding(kind, f"{len(lost) / played:.0%} of {name} {fate}", mend=mend)
+        return
+    if kind == "pocket" and board.stuck == "end":
+        mend += ', or if pegs hold them, set stuck = "clear"'
+    for group in _by_place(lost, len(board.fixtures), least=max(1, len(lost) // 20)):
+        x, y, body = round(group[0]["x"] / PIXEL), round(group[0]["y"] / PIXEL), int(group[0]["body"])
+        text = f"{len(group) / played:.1%} of {name} {fate} near ({x}, {y})"
+        bodies = (body,) if body >= 0 else ()
+        yield Finding(kind, ", by ".join([text, *(_name(board, i) for i in bodies)]), bodies, (x, y), mend)
 
 
-def _too_close(obstacles: Obstacles) -> Iterator[Finding]:
-    board = obstacles.board
-    needed = 2 * sub_units(board.ball_spec().radius) + sub_units(CLEARANCE)
-    for gap in _between_walls(obstacles, needed):
-        first, second = _name(board, gap.first), _name(board, gap.second)
-        pair = tuple(index for index in gap[:2] if isinstance(index, int))
-        bodies = [obstacles.bodies[index] for index in pair]
-        if gap.width < 0:
-            is_peril = bodies[0].kind == "caltrop" and isinstance(bodies[-1], Peg)
-            yield Finding("peril on a peg" if is_peril else "overlap", f"{first} overlaps {second}", pair)
-        elif not any(_gives_way(board, body) for body in bodies):
-            text = f"{first} and {second} are {int(gap.width) / PIXEL:g} px apart"
-            yield Finding("narrow gap", text, pair, mend=f"a ball needs {needed / PIXEL:g}")
+def _lost_by(board: Board, kind: str, endings: Array) -> Array:
+    cause, at_once = endings["cause"], (endings["age"] == 1) & (endings["body"] >= 0)
+    at_rest = endings["still"] >= EXPIRE_AFTER
+    across = "width" if board.drain in ("north", "south") else "height"
+    hazards = [
+        index
+        for index, fixture in enumerate(board.fixtures)
+        if fixture.kind in ("cart", "portcullis") and getattr(fixture, across) <= HAZARD_SIZE
+    ]
+    carried = (cause == Event.BLOW_UP) & np.isin(endings["body"], hazards)
+    by_design = carried & (carried.sum() < HAZARDS_TOLL * len(endings))
+    ways = {
+        "muzzle": at_once,
+        "crush": (cause == Event.CRUSH) & ~at_once,
+        "platform": (cause == Event.BLOW_UP) & ~by_design,
+        "pocket": (cause == Event.EXPIRE) & at_rest,
+        "timeout": (cause == Event.EXPIRE) & ~at_rest,
+    }
+    return endings[ways[kind]]
 
 
-def _between_walls(obstacles: Obstacles, limit: float) -> list[Gap]:
-    """The gaps under a limit, the tightest first. Of those that are open, one for each pair of walls."""
-    at_sides = [gap for gap in obstacles.wall_gaps() if gap.width < limit]
-    gaps = sorted([*obstacles.gaps_under(limit), *at_sides], key=lambda gap: (gap.width, gap.first))
-    joints, walls = set(filter(obstacles.joins, gaps)), np.arange(len(obstacles.bodies))
-    for first, second, _ in joints:
-        if isinstance(second, int):
-            walls[walls == walls[first]] = walls[second]
-
-    def sides_of(gap: Gap) -> frozenset[int | str]:
-        return frozenset(part if isinstance(part, str) else int(walls[part]) for part in gap[:2])
-
-    kept, seen = [], set(map(sides_of, joints))
-    for gap in gaps:
-        if gap not in joints and (gap.width < 0 or sides_of(gap) not in seen):
-            kept.append(gap)
-            seen.add(sides_of(gap))
-    return kept
+def _by_place(lost: Array, fixtures: int, least: int) -> Iterator[Array]:
+    """The largest group, and then those of at least so many. Each starts with the ball at its heart."""
+    places, bodies = lost["x"] + 1j * lost["y"], lost["body"]
+    on_one_fixture = (bodies[:, None] == bodies) & (bodies >= 0) & (bodies < fixtures)
+    together, is_first = (abs(places[:, None] - places) < PLACE_RADIUS) | on_one_fixture, True
+    while (sizes := together.sum(axis=1)).max() >= least or is_first:
+        members = np.flatnonzero(together[heart := sizes.argmax()])
+        yield lost[sorted(members, key=lambda member: member != heart)]
+        together[members] = together[:, members] = is_first = False
 
 
-def _gives_way(board: Board, body: Body) -> bool:
-    """Whether it lets a stuck ball go."""
-    return board.stuck == "clear" and isinstance(body, Peg)
-
-
-def _name(board: Board, which: int | str) -> str:
-    if isinstance(which, str):
-        return f"the {which} wall"
+def _name(board: Board, which: int) -> str:
     index = which - len(board.fixtures)
     body = board.pegs[index] if index >= 0 else board.fixtures[which]
     name = f"peg {index}" if isinstance(body, Peg) else f"fixture {which} ({body.kind})"

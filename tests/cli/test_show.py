@@ -51,9 +51,12 @@ def test_what_cannot_be_drawn_is_refused(cli, tmp_path, monkeypatch, arguments, 
 
 @pytest.fixture
 def flawed(tmp_path):
-    pegs = [{"x": 300, "y": 700}, {"x": 310, "y": 700}]
+    pegs = [{"x": 300, "y": 700, "orange": True}]
+    cage = {"layout": "outline", "points": [[300, 600], [360, 740], [240, 740]], "radius": 5}
     picture = "ooooo#####\n##########\n##########"
-    pegenv.Board.from_dict({"picture": picture, "pegs": pegs}).save(tmp_path / "flawed.json")
+    pegenv.Board.from_dict({"picture": picture, "pegs": pegs, "fixtures": [cage]}).save(
+        tmp_path / "flawed.json"
+    )
     return tmp_path / "flawed.json"
 
 
@@ -66,18 +69,18 @@ def test_findings_are_marked_where_they_are_and_numbers_are_on_the_pegs(cli, fla
             ).getbbox()
 
     out, box = changed_by("--findings")
-    assert "overlap: peg 30 at (300, 700) overlaps peg 31" in out
-    assert box == pytest.approx((294, 694, 363, 752), abs=3)
+    assert "unreachable: orange peg 30 at (300, 700) is walled off" in out
+    assert box == pytest.approx((294, 694, 353, 752), abs=3)
     out, box = changed_by("--numbers")
-    assert out == "" and box[1] < 320 and box[3] == pytest.approx(730, abs=4)
+    assert out == "" and box[1] < 320 and box[3] == pytest.approx(770, abs=4)
 
 
 def test_findings_in_the_terminal_and_from_check(cli, flawed):
     out = cli("show", flawed, "--findings").out
-    assert "!" in out and out.endswith("overlaps peg 31 at (310, 700)\n")
+    assert "!" in out and out.endswith("is walled off; open a way in\n")
     assert "--findings" in cli("check", flawed).err
     (case,) = json.loads(cli("check", flawed, "--json").out)[0]["cases"]
-    assert (case["kind"], case["bodies"]) == ("overlap", [30, 31])
+    assert (case["kind"], case["bodies"]) == ("unreachable", [33])
 
 
 def test_the_seed_deals_what_show_draws_and_watch_plays(cli, flawed, tmp_path):

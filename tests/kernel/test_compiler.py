@@ -16,10 +16,9 @@ ROOT = Path(__file__).parents[2]
 
 # The cheapest thing to compile: where a cart goes. It ends 40 px from the east wall.
 TIGHTEST_GAP = """
-from pegenv.boards import Board
-from pegenv.levels.validator import tightest_gap
+from pegenv import Board, Game
 cart = {"kind": "cart", "x": 750, "y": 600, "width": 20, "height": 20, "dx": 100}
-print(tightest_gap(Board.from_dict({"picture": "o", "fixtures": [cart]})))
+print(900 - Game(Board.from_dict({"picture": "o", "fixtures": [cart]})).poses(120)[0, 2] / 100)
 """
 
 
@@ -69,7 +68,7 @@ def machine_code(cache):
 @pytest.mark.parametrize("flipped", [True, False], ids=["a bit is flipped", "it is empty"])
 def test_damaged_machine_code_is_named_and_compiled_again(tmp_path, flipped):
     compute_with(tmp_path)
-    (gap,) = machine_code(tmp_path)
+    gap = machine_code(tmp_path)[0]
     data = bytearray(gap.read_bytes())
     data[len(data) // 3] ^= 1
     gap.write_bytes(data if flipped else b"")

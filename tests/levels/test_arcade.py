@@ -1,9 +1,10 @@
 import gymnasium as gym
 import pytest
 
-from pegenv import Game, check_board, make_level
+from pegenv import Game, make_level
 from pegenv.levels.arcade.designs import SHARED, TEST_ONLY
 from pegenv.levels.generator import SPLIT_SIZE
+from tests.levels.layout.rules import flaws
 
 DESIGNS = len(SHARED) + len(TEST_ONLY)
 
@@ -23,7 +24,7 @@ def test_every_design_keeps_the_familys_rules(one_of_each):
         assert board.width > board.height and 80 <= len(board.pegs) <= 140, board.name
         assert (board.rail_range, board.power_range, board.arc) == ((0.5, 0.5), (1, 1), 84)
         assert (board.aim_steps, board.stuck, Game(board).orange_left) == (10, "clear", 25)
-        assert check_board(board) == [], board.name
+        assert flaws(board) == [], board.name
 
 
 def test_a_third_of_the_designs_move(one_of_each):
@@ -52,4 +53,4 @@ def test_the_environment_plays_the_same_levels():
 
 def test_the_widest_stretch_makes_no_finding():
     for number in (6, 9, 15, 21):  # Two with wheels, and two with rows that slide.
-        assert check_board(make_level("arcade", number, stretch=1.5)) == []
+        assert flaws(make_level("arcade", number, stretch=1.5)) == []

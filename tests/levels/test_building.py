@@ -5,7 +5,7 @@ import hashlib
 import gymnasium as gym
 import pytest
 
-from pegenv import Game, check_board, make_level
+from pegenv import Game, make_level
 from pegenv.boards.packing import unpack
 from pegenv.kernel.rules.building import add_body, finish_level, start_game
 from pegenv.kernel.rules.kinds import Kind
@@ -17,6 +17,7 @@ from pegenv.levels.siege import layout as siege
 from pegenv.levels.siege.pickups import prove_pickups
 from pegenv.levels.stretch import UNSTRETCHED
 from pegenv.support.errors import UserError
+from tests.levels.layout.rules import flaws
 
 SAMPLE = [split * SPLIT_SIZE + number for split in range(3) for number in range(30)]
 # If one of these changes, published results no longer hold: the environment needs a new version.
@@ -69,7 +70,7 @@ def test_a_rejected_layout_is_made_again(attempts):
     for number in range(12):
         design = siege.siege_design(number)._replace(biome=0, share=79)
         board = unpack(build_uncompiled(design).world)
-        assert check_board(board.replace(balls=board.balls - 1, quota=board.quota * 118 // 100)) == []
+        assert flaws(board.replace(balls=board.balls - 1, quota=board.quota * 118 // 100)) == []
     assert attempts.count(True) == 12
     assert attempts.count(False) > 0
 

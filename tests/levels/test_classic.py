@@ -1,9 +1,9 @@
 import pytest
 
-from pegenv import check_board, make_level
+from pegenv import make_level
 from pegenv.levels.generator import SPLIT_SIZE
 from pegenv.levels.pictures import SHARED, TEST_ONLY
-from pegenv.levels.validator import tightest_gap
+from tests.levels.layout.rules import flaws, tightest_gap
 
 TRAIN, TEST, VALIDATION = (split * SPLIT_SIZE for split in range(3))
 
@@ -43,7 +43,7 @@ def test_a_classic_level_is_pegs_only_with_twelve_orange():
 def test_classic_levels_are_valid_and_permeable(stretch):
     for number in range(TEST, TEST + 30):
         board = make_level("classic", number, stretch=stretch)
-        assert check_board(board) == []
+        assert flaws(board) == []
         assert tightest_gap(board) >= 29
 
 

@@ -7,11 +7,11 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from pegenv import Game, check_board, make_level
+from pegenv import Game, make_level
 from pegenv.boards.bodies import FixtureKind, PegKind, Shape
 from pegenv.kernel.rules.events import Event
 from pegenv.levels.generator import SPLIT_SIZE
-from pegenv.levels.validator import tightest_gap
+from tests.levels.layout.rules import flaws, tightest_gap
 
 LEVELS = [("campaign", number) for number in range(1, 49)]
 LEVELS += [("siege", SPLIT_SIZE + number) for number in range(60)]
@@ -33,7 +33,7 @@ def of_kind(board, kind):
 )
 def test_levels_are_valid_and_permeable(preset, stretch):
     for board in boards(preset, stretch):
-        assert check_board(board) == [], board.name
+        assert flaws(board) == [], board.name
         assert tightest_gap(board) >= 29, board.name
 
 

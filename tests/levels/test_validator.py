@@ -1,35 +1,17 @@
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-import pegenv
+from pegenv import Game
 from pegenv.boards import Board, load_board
-from pegenv.kernel.state.world import Shape
-from pegenv.levels import geometry
-from pegenv.levels.validator import check_board, findings_of, payable_coins, tightest_gap
+from pegenv.kernel.rules.events import Event
+from pegenv.levels import survey
+from pegenv.levels.validator import check_board, findings_of, payable_coins
+from tests.levels.bodies import PICTURE, bar, board, capsule, circle
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "configs/boards").iterdir())
-# Thirty pegs, five of them orange, down to y = 408: just enough, and out of the way of what tests add.
-PICTURE = "ooooo#####\n##########\n##########"
-
-
-def board(*bodies, **keys):
-    pegs = [body for body in bodies if "kind" not in body]
-    fixtures = [body for body in bodies if "kind" in body]
-    return Board.from_dict({"picture": PICTURE, "pegs": pegs, "fixtures": fixtures} | keys)
-
-
-def circle(x, y, **keys):
-    return {"x": x, "y": y, **keys}
-
-
-def bar(x, y, width, height, **keys):
-    return {"shape": "bar", "x": x, "y": y, "width": width, "height": height, **keys}
-
-
-def capsule(x, y, x2, y2, **keys):
-    return {"shape": "capsule", "x": x, "y": y, "x2": x2, "y2": y2, "radius": 5, **keys}
+FIXED_CANNON = {"rail_range": [0.5, 0.5], "power_range": [1, 1], "arc_rank": 7, "aim_steps": 10}
+CUP = {"layout": "line", "shape": "capsule", "radius": 5, "points": [[300, 700], [450, 850], [600, 700]]}
 
 
 def rules_broken(board):
@@ -63,236 +45,123 @@ def test_the_quota_is_at_most_62_percent_of_what_the_board_could_pay():
     assert rules_broken(board(*payers, objective="quota", quota=1613)) == ["quota too high"]
 
 
-def test_findings_name_their_bodies():
-    bodies = [
-        circle(300, 700),
-        circle(340, 700),
-        circle(600, 700),
-        circle(610, 700, kind="caltrop"),
-        circle(5, 900),
-    ]
-    assert check_board(board(*bodies)) == [
-        "peril on a peg: fixture 0 (caltrop) at (610, 700) overlaps peg 32 at (600, 700)",
-        "overlap: peg 33 at (5, 900) overlaps the west wall",
-        "narrow gap: peg 30 at (300, 700) and peg 31 at (340, 700) are 12 px apart; a ball needs 29",
-    ]
-
-
-@pytest.mark.parametrize(
-    "pair",
-    [
-        (circle(300, 700), circle(327, 700)),
-        (bar(300, 700, 200, 200), circle(300, 700, kind="hole")),
-        (bar(300, 700, 200, 10), bar(300, 700, 10, 200)),
-        (capsule(200, 600, 400, 800), capsule(200, 800, 400, 600)),
-        (bar(300, 700, 60, 60), capsule(100, 690, 500, 720)),
-        (capsule(290, 700, 310, 700), bar(300, 700, 200, 200)),
-    ],
-)
-def test_overlaps_of_every_shape(pair):
-    assert rules_broken(board(*pair, stuck="clear")) == ["overlap"]  # A cross is a pocket otherwise.
-
-
-@pytest.mark.parametrize(("gap", "expected"), [(29, []), (28.99, ["narrow gap"]), (3, ["narrow gap"])])
-def test_a_gap_needs_the_balls_diameter_and_9_px(gap, expected):
-    assert rules_broken(board(circle(300, 700), circle(328 + gap, 700))) == expected
-    assert rules_broken(board(capsule(100, 700, 400, 700), bar(300, 715 + gap, 50, 20))) == expected
-    assert rules_broken(board(circle(886 - gap, 700))) == expected
-    assert tightest_gap(board(circle(300, 14 + gap))) == gap
-
-
-def test_a_larger_ball_needs_more_room():
-    assert set(rules_broken(board(ball_kinds={"normal": {"radius": 14}}))) == {"narrow gap"}
-
-
-def test_the_drain_is_no_wall_a_pickup_no_obstacle_and_a_rail_is_one():
-    rail = {"shape": "rail", "points": [[200, 850], [300, 800], [400, 850]]}
-    assert check_board(board(circle(450, 1195), circle(450, 1160, kind="pickup"), rail)) == []
-    assert tightest_gap(board(rail)) > 29
-
-
-@pytest.mark.parametrize(
-    "wall",
-    [
-        [capsule(200, 800, 300, 800), capsule(301, 800, 400, 800)],
-        [bar(200 + 38 * n, 800, 40, 20) for n in range(5)],
-        [bar(200 + 42 * n, 800, 40, 20) for n in range(5)],
-        [{"layout": "arc", "shape": "bar", "x": 450, "y": 800, "r": 150, "start": 200, "end": 340}],
-        [capsule(2, 700, 40, 720), capsule(40, 720, 80, 740)],
-        [bar(300, 700, 200, 10, kind="block"), bar(300, 700, 10, 200, kind="block")],
-    ],
-)
-def test_bricks_that_touch_or_overlap_a_little_are_one_wall(wall):
-    assert check_board(board(*wall)) == []
-
-
-def test_two_walls_have_one_gap_and_a_brick_on_top_of_another_overlaps_it():
-    rows = [bar(200 + 40 * n, y, 40, 20) for n in range(5) for y in (700, 730)]
-    assert [finding.kind for finding in findings_of(board(*rows))] == ["narrow gap"]
-    assert rules_broken(board(*rows[::2], rows[2])) == ["overlap"]
-
-
-def test_what_moves_together_does_not_collide():
-    orbit = {"kind": "orbit", "x": 450, "y": 800, "period": 3000}
-    wheel = {"layout": "ring", "x": 450, "y": 800, "r": 150, "count": 12, "motion": orbit}
-    belt = [
-        circle(-20, 1100, motion={"kind": "conveyor", "dx": 940, "period": 940, "phase": 94 * n})
-        for n in range(10)
-    ]
-    carts = [bar(200, 550, 60, 10, kind="cart"), bar(300, 550, 60, 10, kind="cart")]
-    assert check_board(board(wheel, wheel | {"r": 70, "shape": "bar", "count": 10}, *belt, *carts)) == []
-    assert rules_broken(board(wheel, circle(450, 970))) == ["overlap"]
-    assert rules_broken(board(wheel, circle(600, 800, motion=orbit | {"clockwise": False}))) == ["overlap"]
-
-
-def test_alike_findings_are_grouped_with_the_worst_first_and_a_kind_can_be_waived():
-    row = [circle(x, 700) for x in (100, 140, 178, 214, 248, 280)]
-    crowded = board(*row, circle(600, 700), circle(610, 700))
-    overlap, narrow = check_board(crowded)
-    assert overlap.startswith("overlap: peg 36")
-    assert narrow.startswith("narrow gap: peg 34 at (248, 700) and peg 35 at (280, 700) are 4 px apart; ")
-    assert narrow.endswith("are 8 px apart; and 2 more; a ball needs 29")
-    assert check_board(crowded.replace(waive=["overlap"])) == [narrow]
-    assert check_board(crowded.replace(stuck="clear")) == [overlap]
-
-
 def test_dealt_pegs_count_as_orange():
     assert check_board(board(picture=PICTURE.replace("o", "#"), random_orange=5)) == []
 
 
-def test_a_muzzle_inside_a_body():
-    assert rules_broken(board(circle(200, 50))) == ["muzzle"]
-    assert rules_broken(board(circle(200, 54))) == []
-    assert rules_broken(board(circle(200, 50), rail_range=[0.5, 0.5])) == []
-    assert rules_broken(board(circle(200, 150, motion={"kind": "slide", "dy": -100}))) == ["muzzle"]
+@pytest.mark.parametrize("kind", ["block", "cart"])
+def test_a_platform_is_found_with_the_share_of_balls_that_it_destroys(kind):
+    slide = {"dx": 300, "period": 480}
+    keys = slide if kind == "cart" else {"motion": {"kind": "slide", **slide}}
+    flawed = board(bar(300, 180, 400, 12, kind=kind, **keys), balls=1, free_balls=0, **FIXED_CANNON)
+    (found,) = findings_of(flawed)
+    assert (found.kind, found.bodies) == ("platform", (0,))
+    assert found.place[1] == pytest.approx(164, abs=15)
+    game, aims = Game(flawed), range(-840, 841, 8)
+    shots = [(0, aim, 0, 0 if "first" in found.text else 37 * abs(aim) % 480) for aim in aims]
+    lost = sum(Event.BLOW_UP in game.record(*shot)["kind"] for shot in shots)
+    assert float(found.text.split("%")[0]) == pytest.approx(100 * lost / len(aims), abs=8)
 
 
-CUP = {"layout": "line", "shape": "capsule", "radius": 5, "points": [[300, 700], [450, 800], [600, 700]]}
+def test_a_small_cart_is_a_hazard_by_design_and_a_ramp_is_none():
+    assert check_board(board(bar(300, 700, 64, 14, kind="cart"))) == []
+    assert rules_broken(board(bar(300, 700, 140, 14, kind="cart"))) == ["platform"]
+    assert rules_broken(board(bar(450, 700, 700, 14, kind="block")))[0] == "platform"
+    assert check_board(board(bar(450, 700, 400, 14, kind="block", angle=25))) == []
+
+
+def test_a_press_crushes_balls():
+    press = bar(450, 560, 300, 20, kind="block", angle=12, motion={"kind": "slide", "dy": 140, "period": 160})
+    found = findings_of(board(press, bar(450, 700, 500, 20, kind="block", angle=12)))
+    assert found[0].kind == "crush"
+    assert found[0].bodies in {(0,), (1,)} and 640 < found[0].place[1] < 740
 
 
 def test_a_pocket_traps_the_ball_unless_there_is_a_way_out():
     (pocket,) = findings_of(board(CUP | {"kind": "block"}))
     assert pocket.kind == "pocket"
-    assert pocket.place == pytest.approx((450, 782), abs=2)
-    assert "pocket" not in rules_broken(board(CUP | {"kind": "block"}, circle(450, 765, kind="hole")))
-    assert rules_broken(board(CUP | {"kind": "block"}, drain="north", launch_side="south")) == []
-    assert rules_broken(board(CUP | {"kind": "block", "layout": "outline"})) == []
-    funnel = [capsule(300, 700, 430, 800, kind="block"), capsule(600, 700, 470, 800, kind="block")]
-    assert rules_broken(board(*funnel)) == []
+    assert pocket.place == pytest.approx((450, 829), abs=10)
+    assert check_board(board(CUP | {"kind": "block"}, circle(450, 810, kind="hole"))) == []
+    funnel = [capsule(300, 700, 430, 850, kind="block"), capsule(600, 700, 470, 850, kind="block")]
+    assert check_board(board(*funnel)) == []
 
 
 def test_a_bowl_of_pegs_is_a_pocket_unless_it_lets_the_ball_go():
-    assert rules_broken(board(CUP)) == ["pocket"]
-    assert rules_broken(board(CUP, stuck="clear")) == []
+    (pocket,) = check_board(board(CUP))
+    assert pocket.startswith("pocket") and pocket.endswith('set stuck = "clear"')
+    assert check_board(board(CUP, stuck="clear")) == []
 
 
-def test_an_orange_peg_that_is_walled_off_comes_first():
+def test_a_pocket_that_only_later_shots_reach_is_found():
+    roof = {"layout": "line", "shape": "bar", "points": [[230, 700], [450, 560], [670, 700]]}
+    roofed = board(roof, CUP | {"kind": "block"}, balls=30)
+    assert "pocket" in rules_broken(roofed)
+    assert "pocket" not in rules_broken(roofed.replace(balls=1, free_balls=0))
+
+
+def test_balls_that_fall_too_slowly_run_out_of_time():
+    assert "timeout" in rules_broken(board(max_speed=1))
+
+
+def test_a_muzzle_inside_a_body():
+    assert rules_broken(board(circle(200, 30, kind="block"))) == ["muzzle"]
+    assert rules_broken(board(circle(200, 40, kind="caltrop"))) == ["muzzle"]
+    assert rules_broken(board(circle(200, 54))) == []
+    assert rules_broken(board(circle(200, 30), rail_range=[0.4, 0.6], arc_rank=7)) == []
+
+
+@pytest.mark.parametrize(
+    "bodies",
+    [
+        (circle(300, 700), circle(310, 700), circle(5, 900)),
+        (circle(300, 700), circle(310, 700, kind="caltrop")),
+        (circle(300, 700), circle(331, 700)),
+        (bar(300, 700, 60, 10), bar(300, 700, 10, 60)),
+        (circle(450, 700), circle(300, 700, motion={"kind": "slide", "dx": 300, "period": 600})),
+    ],
+)
+def test_bodies_may_overlap_and_pass_through_each_other(bodies):
+    assert check_board(board(*bodies, stuck="clear")) == []
+
+
+@pytest.mark.parametrize("sides", [{}, {"launch_side": "south", "drain": "north"}], ids=["down", "up"])
+def test_a_fixed_cannon_must_turn_to_its_pegs(sides):
+    lattice = {"layout": "lattice", "points": [[100, 250], [800, 550]], "stagger": True}
+    keys = {"pegs": [lattice], "random_orange": 10, "height": 800, **FIXED_CANNON, **sides}
+    assert check_board(Board.from_dict(keys)) == []
+    narrow = Board.from_dict(keys | {"arc_rank": 0})
+    (found,) = findings_of(narrow)
+    assert found.kind == "cannon" and "35 degrees" in found.text
+    assert all(abs(narrow.bodies[index].x - 450) > 120 for index in found.bodies)
+    assert check_board(narrow.replace(rail_range=[0, 1])) == []
+    assert "cannon" not in rules_broken(narrow.replace(volley=32))
+
+
+def test_a_peg_beyond_the_cannons_range():
+    far = board(circle(3900, 100, orange=True), circle(3800, 100), width=4000, **FIXED_CANNON)
+    assert [(found.kind, found.bodies) for found in findings_of(far)] == [("unreachable", (30,))]
+
+
+def test_alike_findings_are_grouped_with_the_worst_first_and_a_kind_can_be_waived():
     roof = {"kind": "block", "layout": "outline", "points": [[450, 600], [600, 850], [300, 850]], "radius": 5}
-    found = check_board(board(roof, circle(450, 770, orange=True), circle(100, 700), circle(110, 700)))
-    assert found[0] == "unreachable: orange peg 30 at (450, 770) is walled off; open a way in"
+    inside = [circle(x, 800, orange=True) for x in range(390, 511, 30)]
+    flawed = board(roof, *inside, picture="o")
+    sealed, few = check_board(flawed)
+    assert sealed.startswith("unreachable: orange peg 1 at (390, 800) is walled off; orange peg 2 ")
+    assert sealed.endswith("is walled off; and 2 more; open a way in")
+    assert check_board(flawed.replace(waive=["unreachable"])) == [few]
     assert rules_broken(board(roof, circle(450, 770, kind="pickup"))) == ["unreachable"]
 
 
-def blocked(board):
-    return [finding for finding in check_board(board) if finding.startswith("blocked")]
+def test_a_board_may_still_waive_what_is_no_longer_found():
+    former = ("blocked", "peril on a peg", "overlap", "narrow gap")
+    assert board(waive=former).waive == former
 
 
-def test_a_scanline_needs_a_gap_that_a_ball_can_pass():
-    def fence(opening):
-        return board(bar(200, 700, 400, 10), bar(700 + opening, 700, 600, 10))
-
-    assert blocked(fence(20)) == []
-    assert blocked(fence(19.9)) == ["blocked: scanline y = 700 has no gap that a ball can pass"]
-
-
-def test_scanlines_run_across_gravity():
-    wall = bar(800, 600, 20, 1200)
-    assert blocked(board(wall)) == []
-    assert blocked(board(wall, drain="east")) == [
-        "blocked: scanlines x = 790 to 810 have no gap that a ball can pass"
-    ]
-
-
-def test_a_mover_blocks_all_that_it_sweeps():
-    assert not blocked(board(bar(50, 700, 80, 10, kind="cart", dx=700, period=1000)))
-    assert blocked(board(bar(50, 700, 80, 10, kind="cart", dx=800, period=1000)))
-
-
-def test_a_slow_mover_blocks_the_same_lines_without_every_pose_being_tried(monkeypatch):
-    tried, spans = [], geometry.spans
-    monkeypatch.setattr(geometry, "spans", lambda shapes, y: tried.append(len(shapes)) or spans(shapes, y))
-    bridge = capsule(10, 500, 890, 500, kind="drawbridge", swing=90, period=30_000)
-    assert blocked(board(bridge)) == ["blocked: scanlines y = 490 to 660 have no gap that a ball can pass"]
-    assert sum(tried) < 10 * 30_000  # There are 121 scanlines.
-
-
-@pytest.mark.parametrize("period", [240, 30_000])
-@pytest.mark.parametrize(
-    ("mover", "peg"),
-    [
-        (bar(200, 700, 60, 10, kind="cart"), circle(364, 700)),
-        (bar(200, 700, 10, 60, kind="portcullis"), circle(200, 576)),
-        (circle(300, 700, kind="cog", orbit=48), circle(240, 620)),
-        (circle(300, 700, kind="cog", orbit=52), circle(300, 700)),
-        (capsule(200, 700, 261, 700, kind="drawbridge"), circle(280, 760)),
-    ],
-)
-def test_a_mover_counts_where_it_comes_nearest(mover, peg, period):
-    assert tightest_gap(board(mover | {"period": period}, peg)) == pytest.approx(20, abs=0.03)
-
-
-def test_two_movers_count_at_any_two_of_their_poses():
-    carts = [bar(200, 700, 60, 10, kind="cart"), bar(370, 700, 60, 10, kind="cart")]  # Always 110 px apart.
-    assert tightest_gap(board(*carts)) == 10
-
-
-def test_the_search_through_tracks_finds_what_trying_every_pair_of_the_games_poses_does():
-    chance = np.random.default_rng(0)
-    for _ in range(10):
-        x, y, swing, phase = chance.integers([380, 640, -180, 0], [520, 760, 180, 150]).tolist()
-        cog = circle(x, y, kind="cog", period=150, phase=phase)
-        bridge = capsule(330, 700, 300, 680, kind="drawbridge", swing=swing, period=150)
-        pair = board(cog, bridge, picture=None, objective="quota", quota=1)
-        game = pegenv.Game(pair)
-        poses = np.array([game.poses(clock) for clock in range(150)])
-        a, b = poses[..., 0] + 1j * poses[..., 1], poses[..., 2] + 1j * poses[..., 3]
-        shapes = geometry.shapes_of(a, b, poses[..., 4], [Shape.CIRCLE, Shape.CAPSULE])
-        least = geometry.gaps(shapes[:, :1], shapes[:, 1]).min() / 100
-        assert tightest_gap(pair) == least if least >= 0 else tightest_gap(pair) < 0
-
-
-def random_shape(chance):
-    """A shape, and points that fill its core."""
-    (a, b), form = (
-        chance.integers(0, 100, (2, 2)),
-        chance.choice([Shape.CAPSULE, Shape.BAR, Shape.TILTED_BAR]),
-    )
-    if form == Shape.BAR:
-        a, b = np.minimum(a, b), np.maximum(a, b)
-        core = np.linspace(a[0], b[0], 30)[:, None] + 1j * np.linspace(a[1], b[1], 30)
-    else:
-        core = np.linspace(complex(*a), complex(*b), 100)[:, None]
-    if form == Shape.TILTED_BAR:
-        core = core + np.linspace(-9j, 9j, 9) * complex(*(b - a)) / np.hypot(*(b - a))
-    shape = geometry.shapes_of([complex(*a)], complex(*b), 9 * (form == Shape.TILTED_BAR), form)
-    return geometry.grown(shape, 3), core.ravel()
-
-
-def test_gaps_agree_with_points_sampled_from_both_shapes():
-    chance = np.random.default_rng(1)
-    for _ in range(150):
-        (first, ours), (second, theirs) = random_shape(chance), random_shape(chance)
-        sampled = np.abs(ours[:, None] - theirs).min() - 6
-        assert sampled - 2.5 <= max(geometry.gaps(first, second)[0], -6) <= sampled + 1e-6
-
-
-def test_spans_agree_with_gaps():
-    chance, xs = np.random.default_rng(2), np.arange(-30, 130) + 0.37
-    balls = geometry.shapes_of(xs + 50.5j, xs + 50.5j, 10, Shape.CIRCLE)
-    for _ in range(150):
-        shape, _ = random_shape(chance)
-        start, end = geometry.spans(geometry.grown(shape, 10), np.array([50.5]))
-        assert ((start < xs) & (xs < end)).tolist() == (geometry.gaps(balls, shape) < 0).tolist()
+def test_a_costly_board_gets_fewer_shots_and_no_verdict_on_where_balls_never_go(monkeypatch):
+    monkeypatch.setattr(survey, "MAX_WORK", 20_000)
+    surveyed = survey.survey(board())
+    assert 0 < len(surveyed.endings) < survey.SHOTS // 2 and surveyed.places.cells.all()
 
 
 def test_a_path_in_place_of_a_board_is_refused():

@@ -34,7 +34,7 @@ def check(
     stretch: StretchOption = 1.0,
     as_json: JsonFlag = False,
 ) -> None:
-    """Look for pegs out of reach, traps for the ball, overlaps and other flaws in boards.
+    """Look for pegs out of reach, places that destroy balls, and other flaws in boards.
 
     The exit status is 0 if there are none, 1 if there are findings, and 2 if a board cannot be loaded.
 

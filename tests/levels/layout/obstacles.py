@@ -8,10 +8,10 @@ import numpy as np
 from pegenv.boards import Board, Body, sub_units
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.state.records import Array
-from pegenv.levels import geometry
-from pegenv.levels.geometry import Shapes
-from pegenv.levels.scanlines import Room, depth_of
-from pegenv.levels.tracks import muzzle_track, steps, tracks_of
+from tests.levels.layout import geometry
+from tests.levels.layout.geometry import Shapes
+from tests.levels.layout.scanlines import Room, depth_of
+from tests.levels.layout.tracks import muzzle_track, steps, tracks_of
 
 TOUCHING = 3 * PIXEL  # Bricks that are laid by hand, or along a curve, leave hairline gaps.
 _ZOOM = 8  # from one level of the search through two tracks to the next

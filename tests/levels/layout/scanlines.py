@@ -6,8 +6,8 @@ import numpy as np
 
 from pegenv.boards import Board, sub_units
 from pegenv.kernel.state.records import Array
-from pegenv.levels import geometry
-from pegenv.levels.geometry import Lengths, Shapes
+from tests.levels.layout import geometry
+from tests.levels.layout.geometry import Lengths, Shapes
 
 _PITCH = 2**20  # Sub-units: longer than any line. Laid end to end so far apart, all lines make one axis.
 
@@ -43,13 +43,6 @@ class Room:
         first, beyond = self._overlapping(*self._covered(shapes)[1:])
         size = len(self.lines) + 1
         return (np.bincount(first, minlength=size) - np.bincount(beyond, minlength=size)).cumsum()[:-1] > 0
-
-    def touched(self, shapes: Shapes, stretches: Array) -> Array:
-        """Whether any of a mask of stretches comes into each of the shapes."""
-        owners, starts, ends = self._covered(shapes)
-        first, beyond = self._overlapping(starts, ends)
-        count = np.append(0, stretches.cumsum())
-        return np.isin(np.arange(len(shapes)), owners[count[beyond] > count[first]])
 
     def flood(self, sources: Array, ways: Iterable[int] = (-1, 1), among: Array | None = None) -> Array:
         """The mask of stretches that can be got to from `sources`, going up (-1) or down (1) a line."""
