@@ -10,7 +10,7 @@ boards = Path(__file__).parent.parent / "configs" / "boards"  # Or a list of fil
 pegenv.register("mine/Gallery-v0", board=boards, action_mode="bins")
 
 env = gym.make("mine/Gallery-v0")
-obs, info = env.reset(options={"level": 2})  # A level's number is the board's place among them.
+obs, info = env.reset(options={"level": 3})  # A level's number is the board's place among them.
 print(env.unwrapped.game.board)
 
 envs = gym.make_vec("mine/Gallery-v0", num_envs=256)  # Native, as the built-in ids are.

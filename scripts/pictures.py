@@ -28,6 +28,7 @@ SIZES: dict[str, dict[str, Any]] = {
     "block": {"shape": "bar", "width": 56, "height": 26},
     "cog": {"orbit": 1},
     "cart": {"width": 54, "height": 18},
+    "portal": {"to_x": 0, "to_y": 0},
 }
 
 
@@ -56,6 +57,7 @@ def legend() -> Image.Image:
     labelled += [
         ("orange", {"orange": True}),
         ("money 2", {"money": 2}),
+        ("bumper", {"bounce": 300}),
         ("damaged", {"hp": 2}),
         ("marked", {}),
     ]
@@ -66,7 +68,7 @@ def legend() -> Image.Image:
     scene, painter = scene_of(pegenv.Game(board)), Painter(board, 1.25)
     scene.hp[-2:] -= 1
     picture = Image.new("RGB", painter.size, BIOMES["harbour"].far)
-    for sprite, left, top in painter.stamps(scene)[: len(board.bodies)]:
+    for sprite, left, top in painter.stamps(scene)[: len(board.bodies) + 1]:  # With the bumper's rim.
         picture.paste(sprite.image, (left, top), sprite.image)
     for names, y in (([name for name, _ in labelled], 146), (FIXTURE_DEFAULTS, 256)):
         for index, name in enumerate(names):

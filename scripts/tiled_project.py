@@ -29,7 +29,7 @@ COLOURS = {
     "sturdy": "#3cb371", "shop": "#f0d040", "gate": "#b070e0", "vault": "#e060a8",
     "block": LAYER_COLOURS["fixtures"], "barrel": "#b07840", "gargoyle": "#70a890", "cog": "#c8b078",
     "drawbridge": "#c8b078", "portcullis": "#c8b078", "cart": "#c8b078", "caltrop": "#e84040",
-    "hole": "#786890", "pickup": "#50f0d0",
+    "hole": "#786890", "pickup": "#50f0d0", "portal": "#9678ff",
 }  # fmt: skip
 
 

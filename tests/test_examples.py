@@ -58,7 +58,7 @@ def test_own_agent_beats_random_play(monkeypatch, capsys):
 def test_own_boards():
     example = run("own_boards")
     del gym.registry["mine/Gallery-v0"]
-    assert example["env"].unwrapped.game.board == pegenv.load_board(board_files("configs/boards")[2])
+    assert example["env"].unwrapped.game.board == pegenv.load_board(board_files("configs/boards")[3])
     assert set(example["infos"]["level"].tolist()) == set(range(len(board_files("configs/boards"))))
     assert type(example["envs"]).__name__ == "PegVectorEnv"
 

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from pegenv.boards.motion import Motion, length, refuse_if_too_fast
 from pegenv.boards.units import Angle, Bounce, Offset, Period, Phase, Size, Velocity, between, sub_units, tidy
 from pegenv.kernel.rules.arithmetic import fine_heading, turned
-from pegenv.kernel.rules.constants import MONEY_VALUE, ORANGE_VALUE, PIXEL
+from pegenv.kernel.rules.constants import COEFFICIENT_ONE, MONEY_VALUE, ORANGE_VALUE, PIXEL
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.support.tables import NotTruthValue, Table, Word, as_word
 
@@ -84,6 +84,11 @@ class Body(Table):
         """Whether it is a bar that is not upright, or that turns."""
         turns = self.motion is not None and self.motion.kind in ("orbit", "swing")
         return self.shape == "bar" and (turns or self.angle % 90 != 0)
+
+    @property
+    def is_bumper(self) -> bool:
+        """Whether a ball leaves it faster than it came."""
+        return (self.bounce or 0) > COEFFICIENT_ONE
 
     @property
     def moves(self) -> bool:

@@ -79,7 +79,12 @@ def walled_off(board: Board) -> list[int]:
     cells, game = np.zeros(shape, np.uint8), pack(board)
     rules = world_of(game).rules
     first, last = (muzzle(rules, rules.cannons[0].side, rail_t) for rail_t in (0, ONE))
-    starts = np.linspace(first, last, max(shape))
+    exits = [
+        (sub_units(each.to_x or 0), sub_units(each.to_y or 0))
+        for each in board.fixtures
+        if each.kind == "portal"
+    ]
+    starts = np.vstack([np.linspace(first, last, max(shape)), *exits])
     x, y = (starts.astype(np.int64).T + beyond) // _CELL
     front = np.zeros(cells.size + len(x), np.int64)
     front[: len(x)] = y * shape[1] + x
@@ -92,7 +97,9 @@ def _is_wall(body: Body, ball_radius: int) -> bool:
     thickness = sub_units(
         min(body.width, body.height) if body.width and body.height else 2 * (body.radius or 0)
     )
-    stays = Kind[body.kind.upper()].traits.stops_cast and not (body.moves or body.kind == "barrel")
+    stays = Kind[body.kind.upper()].traits.stops_cast and not (
+        body.moves or body.kind in ("barrel", "portal")
+    )
     return stays and thickness + 2 * (ball_radius - CRUSH_DEPTH) > _LONGEST_JUMP
 
 

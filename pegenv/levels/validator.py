@@ -33,7 +33,7 @@ _LOSSES = {
     "crush": (0.0, "are crushed", "leave a ball room there, or none to get in"),
     "platform": (0.03, "come to rest and are blown up", "tilt it by over 10 degrees, or shorten it"),
     "pocket": (0.02, "get stuck", "open a way out"),
-    "timeout": (0.03, "run out of time", "give them a quicker way down"),
+    "timeout": (0.03, "run out of time", "give them a quicker way down, or raise ball_life"),
 }
 
 
@@ -129,8 +129,9 @@ def _out_of_reach(board: Board, games: Survey) -> Iterator[Finding]:
 
 
 def _off_every_path(board: Board, arc_rank: int) -> set[int]:
-    """The targets that no shot would pass if nothing stood in its way."""
-    bare = board.model_copy(update={"pegs": (), "fixtures": (), "random_orange": 0, "arc_rank": arc_rank})
+    """The targets that no shot would pass if nothing stood in its way but portals and bumpers."""
+    relays = tuple(each for each in board.fixtures if each.kind == "portal" or each.is_bumper)
+    bare = board.model_copy(update={"pegs": (), "fixtures": relays, "random_orange": 0, "arc_rank": arc_rank})
     return set(out_of_touch(board, survey(bare).places))
 
 

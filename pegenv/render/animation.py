@@ -30,6 +30,7 @@ SPARKS = {
     Event.COLLECT: "glitter",
     Event.CATCH: "glitter",
     Event.SWALLOW: "glitter",
+    Event.PORTAL: "glitter",
     Event.SHATTER: "splinters",
     Event.CRUSH: "smoke",
     Event.SPIKE: "smoke",

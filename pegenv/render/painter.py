@@ -57,6 +57,7 @@ class Painter:
         self.palette = palette_of(board)
         self._joints = joints_of(board)
         self._moving_outlines = [outline for outline in outlines_of(board) if outline.moves]
+        self._moves = np.array([body.moves for body in board.bodies], bool)
         self._inset = math.ceil(MARGIN * scale)
         width, height = (math.ceil((side + MARGIN) * scale) for side in (board.width, board.height))
         self.size = self._inset + width, self._inset + height
@@ -93,6 +94,7 @@ class Painter:
             self._outlines,
             self._paths,
             self._bodies,
+            self._walls,
             self._balls,
             self._bucket,
             self._cannon,
@@ -133,7 +135,7 @@ class Painter:
     def _bodies(self, scene: Scene) -> Iterator[Stamp]:
         poses, hps, first_peg = scene.poses.tolist(), scene.hp.tolist(), len(self.board.fixtures)
         present, bodies = scene.present.tolist(), self.board.bodies
-        for index in np.flatnonzero(scene.present).tolist():
+        for index in np.flatnonzero(scene.in_view(MARGIN)).tolist():
             x, y, form = self._form(bodies[index], *poses[index])
             if joints := self._joints.get(index):  # An end is round again once its neighbour has gone.
                 first, second = (
@@ -147,6 +149,28 @@ class Painter:
             elif not in_background(fixture := self.board.fixtures[index]):
                 state = fixtures.LOOKS[fixture.kind].state(fixture, hps[index], scene.clock)
                 yield self._stamp(x, y, fixtures.fixture, form, fixture.kind, state)
+            if bodies[index].bounce is not None:
+                yield self._stamp(x, y, fixtures.cushion, form, bodies[index].is_bumper)
+
+    def _walls(self, scene: Scene) -> list[Stamp]:
+        """They hide what moves behind them."""
+        low, high = scene.boxes
+        pokes_out = ((low < 0) | (high > (self.board.width, self.board.height))).any(axis=1)
+        return self._wall_stamps if (pokes_out & scene.present & self._moves).any() else []
+
+    @cached_property
+    def _wall_stamps(self) -> list[Stamp]:
+        (width, height), near = self.size, self._inset
+        right, bottom = map(round, self.to_screen(self.board.width, self.board.height))
+        below_banner = min(round(self.to_screen(0, BANNER_PLACE[1] + BANNER_HEIGHT)[1]), height - 1)
+        boxes = {
+            "north": (0, 0, width, near),
+            "east": (right, 0, width, height),
+            "south": (0, bottom, width, height),
+            "west": (0, below_banner if self.banner else 0, near, height),
+        }
+        walls = (box for side, box in boxes.items() if side != self.board.drain)
+        return [(Sprite(self.background.crop(box).convert("RGBA"), 0, 0), box[0], box[1]) for box in walls]
 
     def _form(
         self, body: Body, x1: float, y1: float, x2: float, y2: float, radius: float
@@ -159,7 +183,7 @@ class Painter:
             length, angle = _rounded_arm(x2 - x1, y2 - y1)
             angle = angle if body.motion else math.degrees(math.atan2(y2 - y1, x2 - x1))
             dx, dy, radius, tilt = length / 2, radius, 0, angle % 180
-        elif body.shape == "capsule" and body.motion and body.motion.kind == "orbit":
+        elif body.shape == "capsule" and body.motion and body.motion.kind in ("orbit", "swing"):
             length, angle = _rounded_arm(x2 - x1, y2 - y1)
             dx, dy = polar(length / 2, angle)
         if not radius:

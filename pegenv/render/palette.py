@@ -32,6 +32,7 @@ class Palette(NamedTuple):
     wood: Colour = (158, 102, 56)
     peril: Colour = (240, 44, 64)
     gem: Colour = (255, 96, 214)
+    portal: Colour = (176, 132, 255)
 
 
 def rgb(code: str) -> Colour:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pegenv.boards.board import Board
+from pegenv.boards.units import MAX_SPEED
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
 
@@ -14,6 +15,7 @@ Shot = tuple[int, ...]  # rail_t, aim, power and perhaps wait
 Points = NDArray[np.float64]
 
 TICKS_A_SECOND = 60
+LONGEST_STEP = MAX_SPEED + 10  # Of a ball in a tick, with what pushes it.
 RESTING_SHOT: Shot = (ONE // 2, 0, ONE)  # The middle of the rail, straight ahead, at full power.
 # Degrees, clockwise on the screen, of the direction that points from each side into the board.
 INWARD = {"north": 90, "east": 180, "south": 270, "west": 0}
@@ -91,6 +93,17 @@ class Scene:
         return (self.poses[:, :2] + self.poses[:, 2:4]) / 2
 
     @property
+    def boxes(self) -> tuple[Points, Points]:
+        """The low and the high corner of an upright box round each body."""
+        a, b, radius = self.poses[:, :2], self.poses[:, 2:4], self.poses[:, 4:]
+        return np.minimum(a, b) - radius, np.maximum(a, b) + radius
+
+    def in_view(self, margin: float = 0) -> NDArray[np.bool_]:
+        """Which bodies are present, and have not moved further off the board than `margin`."""
+        (low, high), size = self.boxes, (self.board.width, self.board.height)
+        return self.present & ((high > -margin) & (low - margin < size)).all(axis=1)
+
+    @property
     def marked(self) -> NDArray[np.bool_]:
         """Which bodies are pegs that are out of hp and still solid."""
         is_peg = np.arange(len(self.hp)) >= len(self.board.fixtures)
@@ -128,10 +141,16 @@ def bucket_point(scene: Scene) -> tuple[float, float]:
     return points[board.drain]
 
 
+def jumps(path: Points) -> NDArray[np.bool_]:
+    """Which steps of a path, a point a tick, go through a portal."""
+    return np.hypot(*np.diff(path, axis=0).T) > LONGEST_STEP
+
+
 def spaced(path: Points, gap: float) -> Points:
-    """Points `gap` apart along `path`, from its start."""
+    """Points `gap` apart along `path`, from its start. None lies between a portal and its exit."""
     if len(path) < 2:
         return path
-    travelled = np.concatenate([[0], np.hypot(*np.diff(path, axis=0).T).cumsum()])
+    steps = np.where(jumps(path), 0, np.hypot(*np.diff(path, axis=0).T))
+    travelled = np.concatenate([[0], steps.cumsum()])
     stops = np.arange(0, travelled[-1], gap)
     return np.column_stack([np.interp(stops, travelled, path[:, axis]) for axis in (0, 1)])

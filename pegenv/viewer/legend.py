@@ -50,6 +50,13 @@ def _entries(board: Board) -> Iterator[tuple[Sprite, str]]:
         if any(each.kind == kind for each in board.fixtures):
             sprite = fixtures.fixture(palette, SCALE, FORMS[defaults.get("shape", "bar")], kind, 0)
             yield sprite, f"{kind.capitalize()}: {fixtures.LOOKS[kind].caption}"
+    bounces = {body.is_bumper for body in board.bodies if body.bounce is not None}
+    for is_bumper in sorted(bounces, reverse=True):
+        text = "Red rim: a bumper, which speeds the ball up" if is_bumper else "Dark rim: a bounce of its own"
+        yield fixtures.cushion(palette, SCALE, FORMS["circle"], is_bumper), text
+    if board.score_balls:
+        scores = " and at ".join(f"{score:,}" for score in sorted(board.score_balls))
+        yield props.ball(palette, SCALE, 10, board.ball, None), f"A shot wins a ball back at {scores}"
     if board.bucket_width:
         prize = "you get the ball back, while free balls last" if board.free_balls else "it scores"
         yield props.bucket(palette, 0.7 * SCALE, 60, 270), f"Bucket: {prize}"

@@ -90,7 +90,9 @@ class SandboxSession:
         )
 
     def _spring_dots(self) -> Points:
-        return no_points() if self.held is None else np.linspace(self._balls[self.held][:2], self.pointer, 16)
+        return (
+            no_points() if self.held is None else np.linspace(self._balls[self.held][:2], self.pointer, 256)
+        )
 
 
 def _moved(shown: Ball, ball: np.void) -> Ball:

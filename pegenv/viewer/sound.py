@@ -22,6 +22,7 @@ SOUNDS: dict[str, Callable[[], synth.Wave]] = {
     "splinter": synth.crash,
     "blast": partial(synth.crash, 300.0),
     "coin": partial(synth.tune, (10, 13), 0.06),
+    "portal": partial(synth.tune, (14, 11, 8, 12), 0.025),
     "catch": partial(synth.tune, (5, 8, 10), 0.07),
     "win": partial(synth.tune, (5, 7, 8, 10, 12, 13, 15)),
     "loss": partial(synth.tune, (4, 3, 1, 0), 0.16),
@@ -35,6 +36,7 @@ EVENT_SOUNDS = {
     Event.CRUSH: "blast",
     Event.SWALLOW: "coin",
     Event.COLLECT: "coin",
+    Event.PORTAL: "portal",
     Event.CATCH: "catch",
 }
 
@@ -46,15 +48,20 @@ def sounds_between(before: Scene, now: Scene) -> set[str]:
     names = set()
     if now.counters.terminated and not before.counters.terminated:
         names.add("win" if now.counters.won else "loss")
+    if any(now.counters.score - before.counters.score >= score for score in now.board.score_balls):
+        names.add("catch")
     if now.events is None:
         return names
     if now.counters.balls_left < before.counters.balls_left:
         names.add("shot")
     kinds = now.events["kind"]
     names.update(name for event, name in EVENT_SOUNDS.items() if event in kinds)
+    knocked = now.events["body"][(kinds == Event.HIT) & (now.events["value"] >= SOFTEST_KNOCK)]
+    if any(now.board.bodies[index].is_bumper for index in knocked):
+        names.add("kick")
     if Event.MARK in kinds:
         names.add(f"blip {min(now.counters.combo - 1, synth.TOP_STEP)}")
-    elif (now.events["value"][kinds == Event.HIT] >= SOFTEST_KNOCK).any():
+    elif knocked.size:
         names.add("knock")
     return names
 

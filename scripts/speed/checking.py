@@ -48,6 +48,12 @@ def costly_boards() -> dict[str, Board]:
         for n in range(512)
     ]
     fast = {"max_speed": 40, "gravity_accel": 2, "ball_kinds": {"normal": {"restitution": 256, "radius": 5}}}
+    bumpers = [peg | {"bounce": 1024} for peg in slopes[:448]]
+    portals = [
+        {"kind": "portal", "x": 64 * n + 32, "y": 4000, "radius": 40, "to_x": 2048, "to_y": 99}
+        for n in range(64)
+    ]
+    endless = {"fixtures": portals, "ball_life": 10_000, "stuck": "clear", **fast, **HUGE}
     tables: dict[str, dict[str, Any]] = {
         "six wheels of 157 pegs": {"pegs": wheels},
         "... with volleys of 64": {"pegs": wheels, "volley": 64, "balls": 1000},
@@ -55,6 +61,7 @@ def costly_boards() -> dict[str, Board]:
         "64 huge blocks over 448 pegs": {"pegs": [lattice], "fixtures": blocks, **HUGE},
         "512 long bars, each on its own orbit": {"pegs": spokes, "stuck": "clear", **HUGE},
         "512 long bars in one place, and a fast ball": {"pegs": slopes, "stuck": "clear", **fast, **HUGE},
+        "448 bumpers, and portals that keep a ball for 10,000 ticks": {"pegs": bumpers, **endless},
         "a ball that hardly falls": {"pegs": [lattice], "gravity_accel": 0.02, "rail_range": [0, 0], **HUGE},
     }
     boards = {name: Board.from_dict({"random_orange": 25, **table}) for name, table in tables.items()}

@@ -278,10 +278,12 @@ def test_the_defaults_that_the_project_shows_are_those_that_are_played(drawn):
         assert [kept["useAs"] for kept in types if kept["name"] == each["name"]] == [["layer"]]
     shown = {name: {each["name"]: each["value"] for each in members} for name, members in classes.items()}
     assert load_board(drawn(before=properties(**shown.pop("board")))) == load_board(drawn())
-    assert len(shown) == 18
+    assert len(shown) == 19
     for name, keys in shown.items():
         bare = (f'type="{name}" {DISC}', shapes.get(name, "<ellipse/>"))
-        assert load_board(drawn(thing(*bare, **keys))) == load_board(drawn(thing(*bare))), name
+        needed = {"to_x": 5, "to_y": 5} if name == "portal" else {}
+        with_defaults = load_board(drawn(thing(*bare, **keys | needed)))
+        assert with_defaults == load_board(drawn(thing(*bare, **needed))), name
 
 
 @pytest.mark.skipif(not shutil.which("tmxrasterizer"), reason="needs Tiled")
@@ -302,3 +304,24 @@ def test_tiled_paints_tiles_where_their_bodies_are(tmp_path):
     assert script["wrong_pixels"](path, board, tmp_path) == 0
     moved = board.replace(pegs=[peg.model_copy(update={"x": peg.x + 3}) for peg in board.pegs])
     assert script["wrong_pixels"](path, moved, tmp_path) > 0
+
+
+@SUFFIXES
+def test_the_keys_of_format_3_are_saved_and_kept_by_an_edit(tmp_path, suffix):
+    board, path = load_board(ROOT / "configs/boards/clockwork.toml"), tmp_path / f"clock{suffix}"
+    board.save(path)
+    assert load_board(path) == board
+    wanted = board.replace(balls=4, ball_life=2000, score_balls=[7])
+    path.write_text(edited(path, wanted))
+    assert load_board(path) == wanted
+
+
+def test_a_swing_turns_about_its_object_and_an_exit_moves_with_its_layer(drawn):
+    swing = thing(BOX, motion__kind="swing", motion__swing=20, bounce=300)
+    portal = thing('type="portal" x="300" y="300"', "<point/>", to_x=500, to_y=100)
+    layer = f'<objectgroup offsetx="10" offsety="20">{portal}</objectgroup>'
+    board = load_board(drawn(swing, properties(score_balls="25000, 75000") + layer))
+    motion, (portal,) = board.pegs[0].motion, board.fixtures
+    assert (motion.x, motion.y, motion.swing, board.pegs[0].bounce) == (140, 210, 20, 300)
+    assert (portal.x, portal.y, portal.to_x, portal.to_y) == (310, 320, 510, 120)
+    assert board.score_balls == (25000, 75000)

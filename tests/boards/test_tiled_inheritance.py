@@ -285,3 +285,19 @@ def test_an_export_that_resolves_classes_is_refused_only_where_it_hides_a_layers
     with pytest.raises(BoardError, match=r"layer's 'motion.kind' .*without Resolve Object Types"):
         load_board(drawn(WHEEL + resolved))
     assert load_board(drawn(WHEEL + thing(AT, motion__kind="none"))).pegs[0].motion is None
+
+
+@pytest.mark.parametrize("kind", ["orbit", "slide", "conveyor", "ellipse", "swing"])
+def test_a_class_lists_the_keys_of_every_motion_and_each_takes_its_own(drawn, kind):
+    own = {"slide": {"dx": 9}, "conveyor": {"dx": 9}, "ellipse": {"rx": 9}}.get(kind, {"x": 300, "y": 290})
+    motion = members_of("peg")["motion"] | own | {"kind": kind}
+    shown = {each["name"]: each["value"] for each in as_properties({"motion": motion})}
+    expected = pegs(bar(300, 300, 20, 20, motion=own | {"kind": kind}))
+    assert load_board(drawn(thing(AT, **{k: str(v).lower() for k, v in shown.items()}))).pegs[:-1] == expected
+
+
+def test_an_export_that_resolved_the_classes_of_format_2_is_still_known(drawn):
+    newer = ("bounce", "motion.ease", "motion.rx", "motion.ry", "motion.swing")
+    shown = {each["name"]: each["value"] for each in as_properties(members_of("peg"))}
+    with pytest.raises(BoardError, match="without Resolve Object Types"):
+        load_board(drawn(WHEEL + thing(f'type="peg" {AT}', **{k: shown[k] for k in shown if k not in newer})))

@@ -60,3 +60,25 @@ def test_no_ball_touches_what_is_said_to_be_out_of_reach():
         outcomes.add((bool(unreachable(game.board)), touched))
     assert {(True, False), (False, True)} <= outcomes
     assert (True, True) not in outcomes
+
+
+def test_a_portal_leads_into_a_box_and_is_no_wall():
+    portal = {"kind": "portal", "x": 100, "y": 300, "to_x": 450, "to_y": 550}
+    assert unreachable(board([BOX, portal])) == []
+    assert unreachable(board([BOX, portal | {"to_x": 700}])) == [5]
+    assert unreachable(board([portal | {"x": 450, "y": 650, "radius": 100, "to_x": 700}])) == []
+
+
+@pytest.mark.parametrize(
+    ("leaves", "stays"),
+    [
+        ({"kind": "ellipse", "rx": 100, "ry": 20}, {"kind": "ellipse", "rx": 40, "ry": 80}),
+        (
+            {"kind": "swing", "x": 450, "y": 300, "swing": 40},
+            {"kind": "swing", "x": 450, "y": 300, "swing": 9},
+        ),
+    ],
+)
+def test_a_peg_may_come_out_on_a_curve(leaves, stays):
+    assert unreachable(board([BOX], [INSIDE | {"motion": leaves | {"period": 1000}}])) == []
+    assert unreachable(board([BOX], [INSIDE | {"motion": stays | {"period": 1000}}])) == [4]

@@ -167,3 +167,32 @@ def test_a_costly_board_gets_fewer_shots_and_no_verdict_on_where_balls_never_go(
 def test_a_path_in_place_of_a_board_is_refused():
     with pytest.raises(ValueError, match="needs a Board"):
         check_board(EXAMPLES[0])
+
+
+def test_a_wheel_may_be_half_behind_a_wall_but_a_target_must_come_out():
+    def wheel(x):
+        orbit = {"kind": "orbit", "x": x, "y": 700, "period": 600}
+        return {"layout": "ring", "x": x, "y": 700, "r": 80, "count": 4, "orange": True, "motion": orbit}
+
+    assert check_board(board(wheel(0), stuck="clear")) == []
+    assert [found.bodies for found in findings_of(board(wheel(-200)))] == [(30,), (31,), (32,), (33,)]
+
+
+def test_a_portal_brings_a_far_peg_within_range_and_its_exit_must_be_clear():
+    portal, far = circle(2000, 150, kind="portal", radius=60), circle(3900, 300, orange=True)
+    keys = {"width": 4000, **FIXED_CANNON}
+    assert check_board(board(portal | {"to_x": 3900, "to_y": 200}, far, **keys)) == []
+    assert rules_broken(board(portal | {"to_x": 2000, "to_y": 900}, far, **keys)) == ["unreachable"]
+    assert rules_broken(board(portal | {"to_x": 3900, "to_y": 300}, far, **keys)) == ["crush"]
+
+
+def test_a_bumper_may_do_the_turning_for_a_cannon():
+    sides = [circle(x, 300, orange=True) for x in (60, 120, 780, 840, 200, 700)]
+    keys = FIXED_CANNON | {"arc_rank": 0, "picture": None, "waive": ["too few pegs"]}
+    assert rules_broken(board(*sides, **keys)) == ["cannon"]
+    assert rules_broken(board(*sides, circle(450, 250, kind="block", radius=60, bounce=300), **keys)) == []
+
+
+def test_a_longer_life_mends_a_timeout():
+    assert rules_broken(board(ball_life=120)) == ["timeout"]
+    assert rules_broken(board(max_speed=1, ball_life=6000)) == []

@@ -12,6 +12,8 @@ FIXTURES = [
     {"kind": "caltrop", "x": 660, "y": 720},
     {"kind": "hole", "x": 740, "y": 720},
     {"kind": "pickup", "x": 820, "y": 720},
+    {"kind": "portal", "x": 820, "y": 960, "to_x": 700, "to_y": 1000},
+    {"kind": "block", "x": 100, "y": 960, "bounce": 300},
     {"kind": "drawbridge", "x": 80, "y": 830, "x2": 180, "y2": 830},
     {"kind": "portcullis", "x": 300, "y": 860, "width": 70, "height": 24},
     {"kind": "cart", "x": 440, "y": 860, "width": 80, "height": 20},

@@ -11,7 +11,7 @@ from pegenv import Board, Game, make_level
 from pegenv.kernel.rules.events import Event
 from pegenv.render.animation import LONGEST_WAIT_SHOWN, game_scenes, shot_scenes
 from pegenv.render.painter import Painter
-from pegenv.render.scene import scene_of
+from pegenv.render.scene import scene_of, spaced
 from pegenv.render.terminal.cells import to_cells
 from pegenv.render.terminal.grid import Grid
 from pegenv.render.terminal.settings import AsciiSettings
@@ -134,3 +134,58 @@ def test_arcades_frames_are_wide_and_show_a_shot_with_a_wait():
     before = env.render()
     env.step((*SHOT, 40))
     assert before.shape == (600, 672, 3) and not np.array_equal(before, env.render())
+
+
+PORTAL = {"kind": "portal", "x": 200, "y": 150, "to_x": 330, "to_y": 300}
+
+
+def picture_of(drawn, waited=0):
+    return np.asarray(Painter(drawn).paint(scene_of(Game(drawn), waited=waited)), int)
+
+
+def test_a_path_has_a_gap_between_a_portal_and_its_exit():
+    dots = spaced(Game(board(fixtures=[PORTAL])).trace(32768, 0, 65536) / 100, 5)
+    assert set(dots[:, 0].round().tolist()) == {200, 330}
+
+
+def test_a_portals_exit_and_a_bodys_own_bounce_show():
+    here, there = (picture_of(board(fixtures=[PORTAL | {"to_x": x}])) for x in (330, 100))
+    assert (here != there)[300:350, 330:380].any()
+    for peg, fixtures in (({"x": 200, "y": 200}, False), (BAR, False), (TRIANGLE, True)):
+        bodies = [peg | {"bounce": bounce} for bounce in (None, 100, 300)]
+        boards = [board(fixtures=[body]) if fixtures else board(body) for body in bodies]
+        assert len({picture_of(each).tobytes() for each in boards}) == 3
+
+
+def test_the_terminal_signs_portals_exits_and_bumpers():
+    drawn = board({"x": 80, "y": 200, "bounce": 300}, {"x": 80, "y": 280, "bounce": 256}, fixtures=[PORTAL])
+    text = "".join(to_cells(scene_of(Game(drawn)), 82, 42).lines())
+    assert [text.count(sign) for sign in "QqB"] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("radius", [14, 300])
+def test_what_moves_off_the_board_goes_behind_the_wall(radius):
+    peg = {
+        "x": -radius - 100,
+        "y": 200,
+        "radius": radius,
+        "motion": {"kind": "slide", "dx": 110, "period": 400},
+    }
+    bare, away, halfway = picture_of(board(), 200), picture_of(board(peg)), picture_of(board(peg), 200)
+    assert np.array_equal(halfway[:300, :24], bare[:300, :24]) and np.array_equal(
+        away[:300, :24], bare[:300, :24]
+    )
+    assert (halfway != bare)[224 - 8, 24:30].all(axis=1).any()
+
+
+@pytest.mark.parametrize(
+    ("motion", "on_it", "off_it"),
+    [
+        ({"kind": "ellipse", "rx": 60, "ry": 40}, (140, 160), (260, 200)),
+        ({"kind": "swing", "x": 200, "y": 100, "swing": 45}, (250, 187), (295, 131)),
+    ],
+)
+def test_a_track_shows_where_a_body_goes(motion, on_it, off_it):
+    peg = {"x": 200, "y": 200, "motion": motion | {"period": 600}}
+    changed = (picture_of(board(peg)) != picture_of(board())).any(axis=2)
+    assert [changed[y + 24, x + 24] for x, y in (on_it, off_it)] == [True, False]

@@ -7,6 +7,7 @@ import pytest
 from pegenv.game import Game
 from pegenv.render.animation import game_scenes
 from pegenv.viewer import synth
+from pegenv.viewer.legend import legend_of
 from pegenv.viewer.sound import SOUNDS, Speaker, sounds_between
 
 
@@ -71,3 +72,14 @@ def test_silence_without_complaint_where_there_is_no_device(monkeypatch, capfd):
     Speaker().play("shot")
     assert pygame.mixer.get_init() is None
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_portal_a_bumper_and_a_ball_for_a_high_score_are_heard(board):
+    pegs, shot = [{"x": 300, "y": 500}, {"x": 800, "y": 60, "orange": True}], (32768, 0, 65536)
+    portal = {"kind": "portal", "x": 450, "y": 200, "to_x": 305, "to_y": 400}
+    plain = board.replace(pegs=pegs, fixtures=[portal], bucket_width=0)
+    assert heard(plain, shot) == ["shot", "portal", "blip 0"]
+    lively = plain.replace(pegs=[pegs[0] | {"bounce": 270}, pegs[1]], score_balls=[10])
+    assert heard(lively, shot) == ["shot", "portal", "blip 0", "kick", "portal", "catch"]
+    lines = [text.split(":")[0] for _, text in legend_of(lively)]
+    assert {"Portal", "Red rim", "A shot wins a ball back at 10"} <= set(lines)

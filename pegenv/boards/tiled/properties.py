@@ -15,7 +15,7 @@ from pegenv.support.tables import as_word
 Keys = dict[str, Any]
 
 UNSET = "none"  # Tiled's lists have no empty choice.
-_LISTS = ("rail_range", "power_range", "waive")
+_LISTS = ("rail_range", "power_range", "score_balls", "waive")
 
 
 def keys_of(project: Project, *owners: Iterable[Property]) -> Keys:

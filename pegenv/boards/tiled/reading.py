@@ -31,7 +31,8 @@ _PEG_KEYS = {*MirroredPeg.model_fields, *PegLayout.model_fields, *Curve.model_fi
 _FIXTURE_KEYS = {*MirroredFixture.model_fields, *FixtureLayout.model_fields, *Curve.model_fields}
 _ENTRY_KEYS = sorted(_PEG_KEYS | _FIXTURE_KEYS)
 _MAP_KEYS = sorted(Document.model_fields.keys() - {"pegs", "fixtures"})
-_AT_REST = [("dx", 0), ("dy", 0), ("clockwise", True)]
+_AT_REST = [("dx", 0), ("dy", 0), ("clockwise", True), ("ease", False), ("rx", 0), ("ry", 0), ("swing", 60)]
+_ABOUT_A_POINT = ("orbit", "swing")
 # A board file's advice, and the same for a map.
 _ADVICE = {
     "orange = true, draw an 'o' in the picture, or set": "the class orange, or give the map",
@@ -244,16 +245,16 @@ def _entry(drawn: MapObject, properties: Keys, inherited: _Inherited, notes: lis
         entry.pop("motion", None)
     if isinstance(motion := entry.get("motion"), dict):  # A class lists the keys of every kind of motion.
         origin = [("x", inherited.offset.real), ("y", inherited.offset.imag)]
-        unused = _AT_REST if as_word(motion.get("kind")) == "orbit" else _AT_REST + origin
+        unused = _AT_REST if as_word(motion.get("kind")) in _ABOUT_A_POINT else _AT_REST + origin
         entry["motion"] = dict(pair for pair in motion.items() if pair not in unused)
-    if as_word(own.get("motion.kind")) == "orbit" and "x" in settled:
+    if as_word(own.get("motion.kind")) in _ABOUT_A_POINT and "x" in settled:
         entry["motion"] = {"x": settled["x"], "y": settled["y"]} | entry["motion"]
     return entry
 
 
 def _shifted(keys: Keys, offset: complex) -> Keys:
-    """The point that an orbit goes round moves with its layer."""
-    shifts = {"motion.x": offset.real, "motion.y": offset.imag}
+    """The point that a body turns about, and a portal's exit, move with their layer."""
+    shifts = {"motion.x": offset.real, "motion.y": offset.imag, "to_x": offset.real, "to_y": offset.imag}
     numbers = (name for name in shifts if type(keys.get(name)) in (int, float) and abs(keys[name]) < 10**9)
     return keys | {name: keys[name] + shifts[name] for name in numbers}
 

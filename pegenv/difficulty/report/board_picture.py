@@ -12,6 +12,7 @@ from pegenv.difficulty.report.reasons import OFTEN_STUCK
 from pegenv.difficulty.report.shot_map import shot_in_words
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
+from pegenv.render.scene import jumps
 
 CONTACTS_DRAWN_BOLD = 3  # After these a path differs from game to game.
 
@@ -36,6 +37,7 @@ def board_picture(diagnosis: Diagnosis) -> dict[str, Any]:
         {
             "outline": outlines[first_peg + index],
             "orange": peg.orange,
+            "bumper": peg.is_bumper,
             "hit": total.pegs_hit[index] / total.games,
             "left": total.pegs_left[index] / max(total.losses, 1),
             "numbered": index in hard or index in rating.unreachable.pegs,
@@ -46,8 +48,8 @@ def board_picture(diagnosis: Diagnosis) -> dict[str, Any]:
         {
             "words": shot_in_words(board, *each.shot),
             "progress": each.progress,
-            "bold": _points(game, each.shot[0], game.preview(*each.shot, CONTACTS_DRAWN_BOLD)),
-            "whole": _points(game, each.shot[0], game.trace(*each.shot)),
+            "bold": _stretches(game, each.shot[0], game.preview(*each.shot, CONTACTS_DRAWN_BOLD)),
+            "whole": _stretches(game, each.shot[0], game.trace(*each.shot)),
             "muzzle": np.divide(game.muzzle(each.shot[0]), PIXEL),
         }
         for each in diagnosis.openings
@@ -71,5 +73,8 @@ def _outline(body: Body, pose: np.ndarray) -> Outline:
     return Outline(*middle, abs(span) + 2 * corner, 2 * radius, corner, math.degrees(cmath.phase(span)))
 
 
-def _points(game: Game, rail_t: int, path: np.ndarray) -> str:
-    return " ".join(f"{x / PIXEL:.0f},{y / PIXEL:.0f}" for x, y in [game.muzzle(rail_t), *path.tolist()])
+def _stretches(game: Game, rail_t: int, path: np.ndarray) -> list[str]:
+    """The points of a polyline for each part of a path between portals."""
+    points = np.vstack([game.muzzle(rail_t), path]) / PIXEL
+    parts = np.split(points, np.flatnonzero(jumps(points)) + 1)
+    return [" ".join(f"{x:.0f},{y:.0f}" for x, y in part) for part in parts]

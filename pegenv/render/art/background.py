@@ -1,5 +1,6 @@
-"""The part of a board's picture that never changes: scenery, walls, outlines and movers' tracks."""
+"""The part of a board's picture that never changes: scenery, walls, outlines, tracks and portals' exits."""
 
+import cmath
 import math
 from functools import lru_cache
 
@@ -11,7 +12,7 @@ from pegenv.boards.bodies import Fixture
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.render.art import masonry
-from pegenv.render.art.figures import Figure, Point, arc, box, placed
+from pegenv.render.art.figures import Figure, Point, arc, box, oval, placed
 from pegenv.render.art.pen import Pen
 from pegenv.render.art.scenery import scenery
 from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
@@ -32,21 +33,20 @@ def in_background(fixture: Fixture) -> bool:
 def background(palette: Palette, scale: float, board: Board) -> Image.Image:
     game = Game(board)
     poses, muzzles = game.poses() / PIXEL, np.array([game.muzzle(0), game.muzzle(ONE)]) / PIXEL
-    rail = tuple(map(tuple, muzzles.tolist()))
+    rail, inset = tuple(map(tuple, muzzles.tolist())), math.ceil(MARGIN * scale)
     image = _scenery_and_walls(
         palette, scale, board.width, board.height, board.drain, board.launch_side, rail
     ).copy()
     if any(body.motion for body in board.bodies):
-        layer = _motion_tracks(_pen(scale, board.width, board.height), palette, board)
-        image.paste(layer, mask=layer.getchannel("A").point(lambda alpha: alpha * TRACK_OPACITY))
+        layer = _motion_tracks(Pen((0, 0, board.width, board.height), scale), palette, board)
+        image.paste(layer, (inset, inset), layer.getchannel("A").point(lambda alpha: alpha * TRACK_OPACITY))
     for outline in (outline for outline in outlines_of(board) if not outline.moves):
         wall = masonry.wall(palette, scale, tuple(map(tuple, outline.corners(poses, board).tolist())))
-        inset = math.ceil(MARGIN * scale)
         image.paste(wall.image, (inset + wall.left, inset + wall.top), wall.image)
     if board.fixtures:
         pen = _pen(scale, board.width, board.height)
         for fixture in board.fixtures:
-            _track(pen, palette, fixture)
+            (_way_out if fixture.kind == "portal" else _track)(pen, palette, fixture)
         _capsules(pen, palette, [fixture for fixture in board.fixtures if in_background(fixture)])
         layer = pen.sprite().image
         image.paste(layer, mask=layer)
@@ -130,21 +130,38 @@ class _Side:
 
 
 def _motion_tracks(pen: Pen, palette: Palette, board: Board) -> Image.Image:
-    """Opaque, so that tracks that coincide show no more than one does. A wheel has its rim and its hub."""
-    colour, rims = mix(palette.text, palette.steel, 0.3), dict[Point, float]()
+    """Opaque, so that tracks that coincide show no more than one does.
+
+    What turns together has its hub, and the path of its outermost body.
+    """
+    colour, arms = mix(palette.text, palette.steel, 0.3), dict[tuple[Point, float | None], complex]()
     for body in board.bodies:
-        if body.motion is None:
+        if (motion := body.motion) is None:
             continue
         x, y = np.mean(body.ends, axis=0)
-        if body.motion.x is None or body.motion.y is None:
-            pen.stroke([(x, y), (x + (body.motion.dx or 0), y + (body.motion.dy or 0))], 3, colour)
+        if motion.x is not None and motion.y is not None:
+            turning = (motion.x, motion.y), motion.swing
+            arms[turning] = max(arms.get(turning, 0), complex(x - motion.x, y - motion.y), key=abs)
+        elif motion.rx is not None and motion.ry is not None:
+            pen.stroke(oval(x - motion.rx, y, motion.rx, motion.ry), 3, colour)
         else:
-            hub = body.motion.x, body.motion.y
-            rims[hub] = max(rims.get(hub, 0), math.dist(hub, (x, y)))
-    for hub, radius in rims.items():
-        pen.stroke(arc(*hub, radius), 3, colour)
+            pen.stroke([(x, y), (x + (motion.dx or 0), y + (motion.dy or 0))], 3, colour)
+    for (hub, swing), arm in arms.items():
+        middle, half = math.degrees(cmath.phase(arm)) if swing else 180, swing or 180
+        path = arc(*hub, abs(arm), middle - half, middle + half)
+        pen.stroke([hub, *path, hub] if swing else path, 3, colour)
         pen.disc(*hub, 6, colour)
     return pen.sprite().image
+
+
+def _way_out(pen: Pen, palette: Palette, portal: Fixture) -> None:
+    """A broken ring where the ball comes out, and dots that lead there."""
+    start, end = (portal.x, portal.y), (portal.to_x or 0, portal.to_y or 0)
+    for x, y in np.linspace(start, end, int(math.dist(start, end)) // 26 + 2)[1:-1]:
+        pen.disc(x, y, 2, faint(palette.portal, 0.55))
+    for width, colour in ((6.5, palette.ink), (4, palette.portal)):
+        for angle in range(0, 360, 90):
+            pen.stroke(arc(*end, portal.radius or 0, angle + 18, angle + 72), width, colour)
 
 
 def _track(pen: Pen, palette: Palette, fixture: Fixture) -> None:

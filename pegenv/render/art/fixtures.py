@@ -7,6 +7,8 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from pegenv.boards.bodies import Fixture
 from pegenv.render.art import masonry
 from pegenv.render.art.figures import arc, flipped, oval, path, placed, polar, star, symmetric
@@ -133,12 +135,36 @@ def _pickup(pen: Pen, palette: Palette, form: Form, _: int) -> None:
     pen.fill(star(r * 0.6, -r * 0.75, r * 0.6, r * 0.12, 4), WHITE)
 
 
+def _portal(pen: Pen, palette: Palette, form: Form, turn: int) -> None:
+    r = form.radius
+    pen.glow(0, 0, r * SWELL + 13, palette.portal)
+    pen.shape(arc(0, 0, r), mix(palette.portal, WHITE, 0.3), palette.ink, palette.portal)
+    pen.disc(0, 0, r * 0.84, mix(palette.portal, palette.ink, 0.75))
+    for arm in range(turn, turn + 360, 120):
+        spiral = [polar(r * 0.078 * step, arm - 17 * step) for step in range(11)]
+        pen.stroke(spiral, r * 0.13, mix(palette.portal, WHITE, 0.6))
+
+
+def cushion(palette: Palette, scale: float, form: Form, is_bumper: bool) -> Sprite:
+    """The rim of a body that has a `bounce` of its own. It goes over the body."""
+    pen = form.pen(scale)
+    solid = Solid(pen, form, WHITE)
+    inward, colour = solid.depth / min(0.33 * form.thickness, 7), palette.peril if is_bumper else palette.iron
+    for start, end, paint in ((0, 1, colour), (0.35, 0.65, WHITE if is_bumper else palette.ink)):
+        pen.put(np.array(paint, np.float32), (inward > start) & (inward < end))
+    return pen.sprite()
+
+
 def _cracks(barrel: Fixture, hp: int, clock: int) -> int:
     return MAX_CRACKS if hp == 1 else 0
 
 
 def _turn(cog: Fixture, hp: int, clock: int) -> int:
     return (clock if cog.clockwise else -clock) // 2 * TURN_STEP % (360 // COG_TEETH)
+
+
+def _swirl(portal: Fixture, hp: int, clock: int) -> int:
+    return clock // 3 * 10 % 120
 
 
 LOOKS = {
@@ -152,4 +178,7 @@ LOOKS = {
     "caltrop": Look(_caltrop, "ends the ball", "peril", sign="X", glows=True),
     "hole": Look(_hole, "swallows the ball, and pays coins", "gold", sign="U", shadow=False),
     "pickup": Look(_pickup, "pass through it to collect it", "gem", sign="$", glows=True, shadow=False),
+    "portal": Look(
+        _portal, "sends the ball to its ring", "portal", sign="Q", glows=True, shadow=False, state=_swirl
+    ),
 }

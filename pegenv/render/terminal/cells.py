@@ -14,10 +14,9 @@ from pegenv.render.terminal.grid import Floats, Grid
 from pegenv.render.terminal.ink import Ink, shipped_ink
 from pegenv.render.terminal.light import light_of
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
-from pegenv.render.terminal.solids import in_view
 
 # What must be told apart even without colour gets a glyph, that no named ramp has, on its centre.
-ORANGE_SIGN, MARK_SIGN = "O", "!"
+ORANGE_SIGN, BUMPER_SIGN, EXIT_SIGN, MARK_SIGN = "O", "B", "q", "!"
 
 _grid = lru_cache(maxsize=4)(Grid)
 
@@ -64,12 +63,16 @@ def _nearest_glyphs(density: Floats, settings: AsciiSettings, ink: Ink) -> NDArr
 
 
 def _add_signs(cells: Cells, grid: Grid, scene: Scene) -> None:
+    board, middles = scene.board, scene.middles
+    exits = np.array([(each.to_x, each.to_y) for each in board.fixtures if each.kind == "portal"], float)
+    cells.glyphs[grid.cells_at(exits.reshape(-1, 2))] = EXIT_SIGN
     signs = np.array(
-        [LOOKS[fixture.kind].sign for fixture in scene.board.fixtures]
-        + [ORANGE_SIGN * peg.orange for peg in scene.board.pegs],
+        [LOOKS[fixture.kind].sign or BUMPER_SIGN * fixture.is_bumper for fixture in board.fixtures]
+        + [ORANGE_SIGN * peg.orange or BUMPER_SIGN * peg.is_bumper for peg in board.pegs],
         dtype="U1",
     )
-    signed = in_view(scene) & (signs != "")
-    cells.glyphs[grid.cells_at(scene.middles[signed])] = signs[signed]
+    on_board = ((middles >= 0) & (middles <= (board.width, board.height))).all(axis=1)
+    signed = scene.present & on_board & (signs != "")
+    cells.glyphs[grid.cells_at(middles[signed])] = signs[signed]
     marked = grid.cells_at(scene.marks)
     cells.glyphs[marked], cells.colours[marked] = MARK_SIGN, MARK_COLOUR

@@ -46,7 +46,7 @@ def solids_of(scene: Scene, thinnest: float) -> Solids:
     worn = np.where(full_hp > 0, 0.4 + 0.6 * scene.hp / np.maximum(full_hp, 1), 1)
     albedo = np.where(scene.marked[:, None], (albedo + 0.25) / 1.25, albedo * worn[:, None])
     bodies = np.column_stack([scene.poses, albedo, np.where(scene.marked, MARKED_GLOW, glow)])
-    shown = in_view(scene)
+    shown = scene.in_view()
     table = np.vstack([bodies[shown], *_props(scene)])
     a, b, radius = table[:, 0:2], table[:, 2:4], table[:, 4]
     is_bar = np.pad(bars[shown], (0, len(table) - shown.sum()))
@@ -61,12 +61,6 @@ def solids_of(scene: Scene, thinnest: float) -> Solids:
     )
 
 
-def in_view(scene: Scene) -> NDArray[np.bool_]:
-    """The bodies that are present, and that no conveyor has taken off the board."""
-    middles = scene.middles
-    return scene.present & ((middles >= 0) & (middles <= (scene.board.width, scene.board.height))).all(axis=1)
-
-
 @lru_cache(maxsize=8)
 def _materials(board: Board) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
     """Each body's albedo, glow, hp when new (0 for a fixture), and whether it is a bar."""
@@ -79,6 +73,7 @@ def _materials(board: Board) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]
         colour = palette.orange if peg.orange else mix(mix(palette.peg, WHITE, 0.15), tint, 0.6)
         rows.append((*linear(colour), ORANGE_GLOW * peg.orange, peg.hp))
     table = np.array(rows, dtype=float).reshape(-1, 5)
+    table[:, 3] += [FIXTURE_GLOW * body.is_bumper for body in board.bodies]
     return (
         table[:, :3],
         table[:, 3],
