@@ -140,12 +140,12 @@ def play_batch(
     outer, obs = _start_games(agent, envs, seed=envs._start_judging(seeds, levels))
     playing, undecided, shots = [], [], []
     over, balls = envs.finished, envs.status().balls_left
-    spent = np.zeros_like(balls)  # before the shot that decides the game
+    spent = np.zeros_like(balls)  # The most at any time, before the shot that decides the game.
     while not over.all():
         playing.append(~over)
         now = envs.status()
         undecided.append(playing[-1] & ~quota_met(now.quota, now.coins, now.pickups_left))
-        spent = np.where(undecided[-1], balls - now.balls_left, spent)
+        spent = np.maximum(spent, undecided[-1] * (balls - now.balls_left))
         obs, truncated = _take_turn(agent, obs, outer)
         shots.append(envs.last_shots.astype(np.int32))
         over = envs.finished | truncated

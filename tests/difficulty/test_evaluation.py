@@ -183,3 +183,16 @@ def test_a_result_names_its_levels(given, split, boards, words):
     found = result.to_dict()
     assert (found["env"], found["split"], found["boards"]) == (words.split(",")[0], split, boards)
     assert found["levels"] == words and repr(result).startswith(f"<Evaluation on {words}: ")
+
+
+def test_balls_that_scores_give_back_cannot_pay_for_earlier_shots():
+    board = pegenv.make_level("classic", 0).replace(score_balls=[300, 600, 900])
+    games = pegenv.evaluate("aimer", board=board, games=40, num_threads=1).games
+    for game in games.won.nonzero()[0]:
+        for balls in range(max(1, games.balls_needed[game] - 1), games.balls_needed[game] + 1):
+            played = pegenv.Game(board.replace(balls=balls))
+            for shot in games.shots_of(game).tolist():
+                if not played.terminated:
+                    played.shoot(*shot)
+            assert played.won == (balls == games.balls_needed[game])
+    assert games.won.any() and games.balls_needed[games.won].min() >= 1
