@@ -131,7 +131,8 @@ def load_replay(path: StrPath) -> Replay:
 
 
 def _from_table(table: dict[str, Any], path: StrPath) -> Replay:
-    refuse_newer_format(table, FORMAT, path)
+    if not table.keys() & {"pegs", "picture"}:  # A board's formats are counted apart.
+        refuse_newer_format(table, FORMAT, path)
     if "shots" not in table:
         raise UserError(f"{path}: this is not a replay: it has no shots")
     stored = validate(_ReplayFile, table, path)
