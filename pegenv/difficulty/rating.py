@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from pegenv.boards import Board
-from pegenv.difficulty.reach import Unreachable, unreachable
+from pegenv.difficulty.reach import Unreachable, direct_shots, unreachable
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import SCALES, Scale, is_whole_ladder, ladder_of, skill_share
 from pegenv.difficulty.side_by_side import side_by_side
@@ -112,6 +112,7 @@ class Rating:
             "pickup_missed": tally.pickup_missed,
             "unreachable": self.unreachable.pegs,
             "unreachable_pickups": self.unreachable.pickups,
+            "no_direct_shot": direct_shots(self.board).none,
             "win_rate_by_balls": {
                 str(balls): round(rate, 4) for balls, rate in self.win_rate_by_balls(name).items()
             },

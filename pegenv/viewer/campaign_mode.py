@@ -10,23 +10,24 @@ from pegenv.viewer.app import Viewer
 from pegenv.viewer.hud import Command
 from pegenv.viewer.play_mode import Adviser, PlayMode
 from pegenv.viewer.playlist import Campaign
-from pegenv.viewer.progress import Progress
+from pegenv.viewer.progress import FolderProgress, Progress
 
 
 class CampaignMode(PlayMode):
     playlist: Campaign
 
     def __init__(
-        self, viewer: Viewer, playlist: Campaign, adviser: Adviser, replays: Path | None = None
+        self, viewer: Viewer, playlist: Campaign, adviser: Adviser, replays: Path | None = None, seed: int = 0
     ) -> None:
-        super().__init__(viewer, playlist, adviser, replays)
+        super().__init__(viewer, playlist, adviser, replays, seed)
         self._ask_what_is_missing()
 
     def commands(self) -> list[Command]:
         return [Command("`", "levels", "jump to any level", self._toggle_levels), *super().commands()]
 
     def finish(self) -> None:
-        self.playlist.finish(self.session.game)
+        if self._in_play == self.playlist.number:  # If that would not load, this is still the board before.
+            self.playlist.finish(self.session.game)
         self._report_save_error()
 
     def restart(self) -> bool:
@@ -34,13 +35,17 @@ class CampaignMode(PlayMode):
         self._report_save_error()
         return loaded
 
+    def _load(self) -> None:
+        super()._load()
+        self._in_play = self.playlist.number
+
     def _ask_what_is_missing(self) -> None:
         """Ask what has yet to be chosen, or else get out of the way."""
         progress = self.playlist.progress
         self.viewer.view.banner = progress.banner
         if progress.preset is None:
             self._ask_preset()
-        elif progress.banner is None:
+        elif progress.banner is None and not isinstance(progress, FolderProgress):
             self._ask_banner()
         else:
             self.viewer.panel = None
@@ -54,9 +59,7 @@ class CampaignMode(PlayMode):
 
     def _toggle_levels(self) -> None:
         others = {"Banner": self._ask_banner, "New campaign": self._ask_preset}
-        self.viewer.toggle(
-            menus.level_panel(self.playlist.progress, self.playlist.number, self._jump, others)
-        )
+        self.viewer.toggle(menus.level_panel(self.playlist, self._jump, others))
 
     def _begin(self, preset: Preset) -> None:
         self.playlist.begin(preset)

@@ -15,7 +15,8 @@ from pegenv.render.terminal.settings import RAMPS, RANGES
 from pegenv.viewer.board_view import BoardView
 from pegenv.viewer.hud import Command
 from pegenv.viewer.panel import Panel
-from pegenv.viewer.progress import LEVELS, Progress
+from pegenv.viewer.playlist import Campaign
+from pegenv.viewer.progress import LEVELS, FolderProgress, Progress
 from pegenv.viewer.widgets import (
     CHALK,
     GOLD,
@@ -88,12 +89,15 @@ def _shortfall(scene: Scene) -> str:
 
 def preset_panel(progress: Progress, choose: Callable[[Preset], object]) -> Panel:
     note = f"This forgets your wins ({len(progress.won)}). Esc keeps them." if progress.won else ""
+    question, choices = "How hard shall it be?", {f"{each.rank}: {each.summary}": each for each in Preset}
+    if isinstance(progress, FolderProgress):
+        question, choices = "Nothing is won yet.", {"Start again": Preset.NORMAL}
     rows: Rows = [
         heading("A new campaign"),
-        [Label(note or "How hard shall it be?")],
-        *([Button(f"{each.rank}: {each.summary}", partial(choose, each))] for each in Preset),
+        [Label(note or question)],
+        *([Button(text, partial(choose, each))] for text, each in choices.items()),
     ]
-    return Panel("preset", lambda: rows, focus=1, required=progress.preset is None)
+    return Panel("preset", lambda: rows, focus=len(choices) // 2, required=progress.preset is None)
 
 
 def banner_panel(progress: Progress, choose: Callable[[Banner], object]) -> Panel:
@@ -124,19 +128,26 @@ def banner_panel(progress: Progress, choose: Callable[[Banner], object]) -> Pane
     return Panel("banner", rows, 520, len(COLOURS) + len(DEVICES), required=progress.banner is None)
 
 
-def level_panel(
-    progress: Progress, current: int, jump: Callable[[int], object], others: Mapping[str, Action]
-) -> Panel:
-    def button(level: int) -> Button:
+def level_panel(campaign: Campaign, jump: Callable[[int], object], others: Mapping[str, Action]) -> Panel:
+    """Of a long folder, it has the levels around the one in play."""
+    progress, count = campaign.progress, campaign.count
+    start = max(min(campaign.number - LEVELS // 2, count - LEVELS + 1), 1)
+    shown = range(start, min(start + LEVELS, count + 1))
+
+    def button(level: int) -> Button | Label:
+        if level not in shown:
+            return Label("")
         if level in progress.won:
             fill, ink = GOLD, NIGHT
         else:
             fill, ink = (STEEL, CHALK) if progress.is_open(level) else (NIGHT, GREY)
         return Button(str(level), partial(jump, level), fill=fill, ink=ink, height=34)
 
-    rows: list[Sequence[Label | Button]] = [heading(f"Levels won: {len(progress.won)} of {LEVELS}")]
-    for first, biome in zip(range(1, LEVELS, LEVELS_A_BIOME), BIOMES, strict=True):
-        rows.append([Label(biome.capitalize(), 14, centred=False)])
+    won = sum(level <= count for level in progress.won)
+    rows: list[Sequence[Label | Button]] = [heading(f"Levels won: {won} of {count}")]
+    for first, biome in zip(shown[::LEVELS_A_BIOME], BIOMES, strict=False):
+        if not isinstance(progress, FolderProgress):
+            rows.append([Label(biome.capitalize(), 14, centred=False)])
         rows.append([button(level) for level in range(first, first + LEVELS_A_BIOME)])
     rows += [[Label("", 6)], [Button(text, action) for text, action in others.items()]]
-    return Panel("levels", lambda: rows, focus=current - 1)
+    return Panel("levels", lambda: rows, focus=campaign.number - start)

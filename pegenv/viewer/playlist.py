@@ -1,4 +1,4 @@
-"""What there is to play: a list of levels, or the campaign."""
+"""What there is to play: a list of levels, the campaign, or a folder as a campaign."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from pegenv.game import Game
 from pegenv.levels.build import make_level
 from pegenv.levels.presets import Preset
 from pegenv.support.errors import UserError
-from pegenv.viewer.progress import LEVELS, Progress, load_progress
+from pegenv.viewer.progress import LEVELS, FolderProgress, Progress, load_progress
 
 WIDEST_STRETCH = 1.5
 STRETCH_STEP = 0.05  # so that dragging a window's edge does not rebuild the level at every pixel
@@ -65,23 +65,25 @@ class Playlist:
 class Campaign(Playlist):
     """The campaign, in which a win opens the next level. Every change is saved at once."""
 
+    count = LEVELS
+
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.progress = load_progress(path)
+        self.progress = self._saved()
         self.number = self.progress.level
         self.save_error = ""  # why the last change was not saved
         self._unsaved: list[Callable[[Progress], Progress]] = []
 
     @property
-    def level(self) -> GeneratedLevel:
+    def level(self) -> Level:
         return GeneratedLevel("campaign", self.number, self.progress.preset or Preset.NORMAL)
 
     def title(self, board: Board) -> str:
-        return f"{self.number}. {board.name} ({self.level.preset.rank})"
+        return f"{self.number}. {board.name} ({(self.progress.preset or Preset.NORMAL).rank})"
 
     @property
     def has_next(self) -> bool:
-        return self.number < LEVELS and self.progress.is_open(self.number + 1)
+        return self.number < self.count and self.progress.is_open(self.number + 1)
 
     def advance(self) -> None:
         self.jump(self.number + 1)
@@ -92,7 +94,9 @@ class Campaign(Playlist):
 
     def finish(self, game: Game) -> None:
         if game.won:
-            self.change(partial(Progress.after_win, level=self.number, score=int(game.score)))
+            self.change(
+                partial(Progress.after_win, level=self.number, score=int(game.score), last=self.count)
+            )
 
     def begin(self, preset: Preset) -> None:
         self.number = 1
@@ -103,7 +107,7 @@ class Campaign(Playlist):
         self.progress = edit(self.progress)
         self._unsaved.append(edit)
         try:
-            saved = load_progress(self.path)  # Another window may have saved wins since.
+            saved = self._saved()  # Another window may have saved wins since.
             merged = (
                 reduce(lambda so_far, edit: edit(so_far), self._unsaved, saved)
                 if saved.preset
@@ -115,3 +119,24 @@ class Campaign(Playlist):
             self.progress, self._unsaved, self.save_error = merged, [], ""
         except (OSError, UserError) as error:
             self.save_error = f"Progress was not saved: {error}"
+
+    def _saved(self) -> Progress:
+        return load_progress(self.path)
+
+
+class FolderCampaign(Campaign):
+    """A designer's boards, each played as it is written."""
+
+    def __init__(self, path: Path, files: Sequence[Path]) -> None:
+        self._files, self.count = files, len(files)
+        super().__init__(path)
+
+    @property
+    def level(self) -> Level:
+        return self._files[self.number - 1]
+
+    def title(self, board: Board) -> str:
+        return f"{board.name} ({self.number} of {self.count})"
+
+    def _saved(self) -> Progress:
+        return load_progress(self.path, FolderProgress(boards=())).among([file.name for file in self._files])

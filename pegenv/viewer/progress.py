@@ -1,11 +1,14 @@
 """A player's campaign and banner, and the file that keeps them."""
 
+import hashlib
 import json
+import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 import platformdirs
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, ValidationInfo, field_validator
 
 from pegenv.levels.campaign import CAMPAIGN
 from pegenv.levels.presets import Preset
@@ -23,7 +26,7 @@ class Progress(Table):
     format: Literal[1] = 1
     preset: Preset | None = None
     level: LevelNumber = 1  # where play resumes
-    won: dict[LevelNumber, Annotated[int, Field(ge=0)]] = Field(default_factory=dict)  # the best scores
+    won: dict[LevelNumber, NonNegativeInt] = Field(default_factory=dict)  # the best scores
     banner_colour: str | None = None
     banner_device: str | None = None
 
@@ -54,9 +57,9 @@ class Progress(Table):
     def at(self, level: int) -> Self:
         return self.model_copy(update={"level": level})
 
-    def after_win(self, level: int, score: int) -> Self:
+    def after_win(self, level: int, score: int, last: int = LEVELS) -> Self:
         won = self.won | {level: max(score, self.won.get(level, 0))}
-        return self.model_copy(update={"won": dict(sorted(won.items())), "level": min(level + 1, LEVELS)})
+        return self.model_copy(update={"won": dict(sorted(won.items())), "level": min(level + 1, last)})
 
     def restarted(self, preset: Preset, seen: "Progress | None" = None) -> Self:
         """Only what the player has `seen` is forgotten. Another window's campaign stays, or is joined."""
@@ -74,17 +77,43 @@ class Progress(Table):
         write_atomically(path, json.dumps(self.model_dump(), indent=1) + "\n")
 
 
-def default_path() -> Path:
-    return platformdirs.user_data_path("pegenv", appauthor=False) / "campaign.json"
+class FolderProgress(Progress):
+    """Through a designer's boards. A win stays with its file's name, as others come and go."""
+
+    preset: Preset | None = Preset.NORMAL
+    level: PositiveInt = 1
+    won: dict[PositiveInt, NonNegativeInt] = Field(default_factory=dict)
+    boards: tuple[str, ...]  # the files that the numbers stand for
+
+    def among(self, names: Sequence[str]) -> Self:
+        """Numbered as `names` are. Won boards that are missing follow those, in case they come back."""
+        old = dict(enumerate(self.boards, 1))
+        won = {old[level]: score for level, score in self.won.items() if level in old}
+        new = {name: level for level, name in enumerate(dict.fromkeys([*names, *won]), 1)}
+        level = new[old[self.level]] if old.get(self.level) in names else min(self.level, len(names))
+        return self.model_copy(
+            update={"boards": tuple(new), "level": level, "won": {new[name]: won[name] for name in won}}
+        )
 
 
-def load_progress(path: Path) -> Progress:
-    """The saved progress, or a blank if there is no file. A damaged file is an error."""
+P = TypeVar("P", bound=Progress)
+
+
+def default_path(folder: Path | None = None) -> Path:
+    """For the campaign, or for a folder of boards."""
+    name = (
+        f"folders/{hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]}" if folder else "campaign"
+    )
+    return platformdirs.user_data_path("pegenv", appauthor=False) / f"{name}.json"
+
+
+def load_progress(path: Path, blank: P = Progress()) -> P:  # type: ignore[assignment]  # noqa: B008
+    """The saved progress, or `blank` if there is no file. A damaged file, or another kind, is an error."""
     if not path.exists():
-        return Progress()
+        return blank
     table = read_table(path)
     try:
         refuse_newer_format(table)
-        return validate(Progress, table)
+        return validate(type(blank), table)
     except UserError as error:
         raise UserError(within(path, error)) from None

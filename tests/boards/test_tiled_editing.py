@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pegenv.boards import load_board
 from pegenv.boards.editing import save_edited
 from pegenv.boards.tiled import edited
-from pegenv.boards.tiled.editing import single_pegs
+from pegenv.boards.tiled.editing import peg_groups
 from tests.boards.test_tiled import SAMPLES, SUFFIXES
 
 pytestmark = pytest.mark.filterwarnings("ignore::pegenv.support.errors.BoardWarning")
@@ -158,4 +158,4 @@ def test_the_shapes_of_one_tile_are_not_changed_singly(tmp_path):
     objects = [{"gid": 1, "x": 300, "y": 300}, {"type": "orange", "x": 500, "y": 300}]
     root = SIZE | {"tilesets": [art], "layers": [{"type": "objectgroup", "objects": objects}]}
     (path := tmp_path / "mine.tmj").write_text(json.dumps(root))
-    assert single_pegs(path) == [2]
+    assert peg_groups(path) == [range(2, 3)]

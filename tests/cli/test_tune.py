@@ -6,9 +6,11 @@ import shutil
 from pathlib import Path
 
 import pytest
+import tomlkit
 
 import pegenv
 from pegenv.boards.editing import recolourable, save_edited
+from pegenv.boards.tiled.tmx import as_table, parse_xml
 from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CHANCY, DATA, SEALED
 
@@ -124,7 +126,7 @@ def test_a_difficulty_is_met_by_random_orange(cli):
         (SEALED, (), "no ball can touch peg 1"),
         (CHANCY, ("--adjust", "balls", "--max-balls", 3), "still too hard with 3 balls"),
         (CHANCY, ("--adjust", "orange"), "balls was not allowed to change"),
-        (CHANCY.replace(objective="quota", quota=400), ("--adjust", "orange"), "quota was not allowed"),
+        (CHANCY.replace(objective="quota", quota=400), ("--adjust", "orange"), "allowed to change: quota"),
     ],
 )
 def test_out_of_reach_says_how_near_and_why_and_leaves_the_file(cli, board, options, obstacle):
@@ -134,3 +136,140 @@ def test_out_of_reach_says_how_near_and_why_and_leaves_the_file(cli, board, opti
     assert (outcome.status, Path("mine.toml").read_text()) == (1, before)
     assert "the nearest found is" in outcome.err
     assert obstacle in outcome.err
+
+
+def leave_out(path, pegs):
+    board = pegenv.load_board(path)
+    for at in pegs:
+        board = board.replace_peg(at, never_orange=True)
+    save_edited(path, board, path)
+    assert pegenv.load_board(path) == board
+    return path.read_text()
+
+
+def test_never_orange_is_one_line_for_a_peg_or_a_whole_layout():
+    expected = TOML.replace("count = 6\n", "count = 6\nnever_orange = true\n") + "never_orange = true\n"
+    assert leave_out(written("mine.toml", TOML), range(7, 14)) == expected
+    expected = JSON.replace('{"layout', '{"never_orange": true, "layout')
+    assert leave_out(written("mine.json", JSON), range(7, 13)) == expected
+
+
+SLIDE = '[pegs.motion]\nkind = "slide"\ndx = 20\n'
+INLINE = 'picture = "o"\npegs = [\n  {x = 9, y = 9, mirror = true}, # a\n  {x = 99, y = 9},\n]  # b\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "peg", "kept"),
+    [
+        (
+            "a.toml",
+            TOML,
+            8,
+            [TOML[: TOML.index("[[")] + '# [[pegs]]\n# layout = "ring"', TOML[TOML.rindex("[[") :]],
+        ),
+        ("a.toml", TOML.replace("count = 6\n", f"count = 6\n{SLIDE}"), 8, ["# dx = 20", "# the corner"]),
+        ("a.toml", INLINE, 2, ["# a", "{x = 99, y = 9},\n]  # b"]),
+        ("a.json", JSON, 8, [JSON[: JSON.index('{"layout')], ', {"x": 60, "y": 600}]}']),
+    ],
+)
+def test_never_orange_on_part_of_an_entry_writes_out_that_entry_alone(name, text, peg, kept):
+    after = leave_out(written(name, text), [peg])
+    assert after.count("never_orange") == 1
+    assert all(part in after for part in kept)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.toml", 'picture = "o##"  # mine\n'),
+        (
+            "a.toml",
+            'picture = "ox#"  # mine\nlegend = { x = { hp = 2, motion = { kind = "slide", dx = 9 } } }\n',
+        ),
+        ("a.toml", 'picture = "ox#"  # mine\nlegend.x = "vault"\n'),
+        ("a.toml", 'picture = "ox#"\n[legend]  # mine\nx = "vault"\n'),
+        ("a.toml", 'picture = "ox#"\n[legend.x]  # mine\nhp = 2\n'),
+        ("a.json", '{"name":   "mine", "picture": "o##"}'),
+        ("a.json", '{"name":   "mine", "picture": "ox#", "legend": {"x": "vault"}}'),
+    ],
+)
+def test_never_orange_in_a_picture_adds_to_the_legend(name, text):
+    after = leave_out(written(name, text), [1, 2])
+    assert ('"oxx"' if "o##" in text else '"oab"') in after
+    letters = iter(after)
+    assert all(letter in letters for letter in re.sub('"o.#"', "", text))  # Nothing else is gone.
+
+
+@pytest.mark.parametrize("suffix", [".toml", ".json", ".tmx", ".tmj"])
+def test_tune_leaves_a_hopeless_layout_out_of_the_deal(cli, suffix):
+    floor = {"shape": "bar", "x": 250, "y": 300, "width": 500, "height": 10}
+    tough = {"layout": "line", "points": [[100, 450], [400, 450]], "count": 3, "hp": 99}
+    table = {"width": 500, "height": 500, "random_orange": 1, "pegs": [floor, tough]}
+    if suffix == ".toml":
+        text = tomlkit.dumps(table)
+    elif suffix == ".json":
+        text = json.dumps(table)
+    else:
+        text = MAP if suffix == ".tmx" else json.dumps(as_table(parse_xml(MAP, Path("mine.tmx"))))
+    path = written(f"mine{suffix}", text)
+    outcome = cli("tune", path, "--win-rate", 1, "--adjust", "never_orange", *QUICK)
+    assert outcome.status == 0 and "never_orange: peg 1, 2, 3." in outcome.out
+    assert [peg.never_orange for peg in pegenv.load_board(path).pegs] == [False, True, True, True]
+    assert path.read_text().count("never_orange") == 1
+
+
+MAP = """<map orientation="orthogonal" width="25" height="25" tilewidth="20" tileheight="20">
+<properties><property name="random_orange" type="int" value="1"/></properties>
+<objectgroup><object x="0" y="295" width="500" height="10"/>
+<object x="100" y="450"><properties><property name="layout" value="line"/>
+<property name="count" type="int" value="3"/><property name="hp" type="int" value="99"/></properties>
+<polyline points="0,0 300,0"/></object></objectgroup></map>
+"""
+
+
+@pytest.fixture
+def boards():
+    """The first by name is the harder."""
+    dealt = CHANCY.replace(pegs=[{"x": peg.x, "y": peg.y} for peg in CHANCY.pegs], random_orange=12)
+    dealt.replace(balls=2).save("boards/1-hard.json")
+    dealt.replace(balls=12).save("boards/2-easy.toml")
+    written("boards/2-easy.toml", "# Mine.\n" + Path("boards/2-easy.toml").read_text())
+    return {path: path.read_bytes() for path in Path("boards").iterdir()}
+
+
+def test_a_folder_is_ordered_and_tuned_to_a_rising_curve(cli, boards):
+    outcome = cli("tune", "boards", "--difficulty", "35:55", "--out", "pack", "--json")
+    rows = json.loads(outcome.out)
+    assert outcome.status == 0
+    assert [Path(row["out"]).name for row in rows] == ["1-easy.toml", "2-hard.json"]
+    rated = [pegenv.rate(row["out"], games=200, seed=4).difficulty.value for row in rows]
+    assert rated == pytest.approx([35, 55], abs=4)
+    assert Path(rows[0]["out"]).read_text().startswith("# Mine.\n")
+    assert boards == {path: path.read_bytes() for path in Path("boards").iterdir()}
+    again = cli("tune", "boards", "--difficulty", "35:55", "--out", "pack")
+    assert again.status == 2 and "--force" in again.err
+
+
+def test_a_folder_with_a_board_out_of_reach_writes_nothing(cli, boards):
+    SEALED.save("boards/1-hard.json")
+    outcome = cli(
+        "tune", "boards", "--difficulty", "35:55", "--out", "pack", "--games", 100, "--adjust", "balls"
+    )
+    assert outcome.status == 1 and "1-hard.json: 55 is out of reach" in outcome.err
+    assert not Path("pack").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("boards --difficulty 30:60", "--out DIR"),
+        ("boards --win-rate 50% --out pack", "30:60"),
+        ("boards --difficulty 30 --out pack", "LOW:HIGH"),
+        ("boards --difficulty 60:30 --out pack", "must rise"),
+        ("boards --difficulty 30:60 --out boards --force", "itself"),
+        ("boards/2-easy.toml --difficulty 30:60", "a range is for a folder"),
+    ],
+)
+def test_a_wrong_request_for_a_folder_is_refused(cli, boards, words, message):
+    outcome = cli("tune", *words.split())
+    assert outcome.status == 2 and message in outcome.err

@@ -92,6 +92,13 @@ def test_play_opens_the_campaign_a_level_or_the_sandbox(cli, board, first_frame)
     assert load_progress(Path("campaign.json")) == Progress(preset="hard")
 
 
+def test_play_opens_a_folder_as_a_campaign(cli, board, first_frame):
+    board.save("pack/1.toml")
+    assert cli("play", "pack", "--progress", "mine.json", "--seed", 3).status == 0
+    assert first_frame[0].title == f"{board.name} (1 of 1)"
+    assert "keep it elsewhere" in cli("play", "pack", "--progress", "pack/mine.json").err
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -7,8 +7,10 @@ import pytest
 
 import pegenv
 from pegenv.boards import Board
-from pegenv.difficulty.report.diagnosis import Diagnosis
-from pegenv.difficulty.report.reasons import reasons, skill_or_luck
+from pegenv.difficulty.reach import direct_shots
+from pegenv.difficulty.report.diagnosis import Diagnosis, Trap
+from pegenv.difficulty.report.reasons import named, reasons, skill_or_luck
+from pegenv.difficulty.report.shot_map import map_shots
 from pegenv.difficulty.tally import NOTED_GAMES
 from pegenv.evaluation.agent import load_agent
 from tests.difficulty.specimens import CERTAIN, CHANCY, PLAIN, QUOTA, SEALED, SMALL
@@ -118,3 +120,71 @@ def test_a_curve_rises_even_if_the_first_games_were_all_won():
     rating = next(each for each in ratings if each.total.noted_wins & 1)
     curve = Diagnosis(rating, games=1).win_rates_by_balls["novice"]
     assert curve[CHANCY.balls] < curve[max(curve)] == pytest.approx(1)
+
+
+ROOF = {"shape": "bar", "x": 450, "y": 400, "width": 900, "height": 20}
+CORNER, UNDER = {"x": 40, "y": 30}, {"x": 450, "y": 600}
+
+
+def under_a_fixed_cannon(*pegs, **keys):
+    return Board.from_dict({**FIXED_CANNON, "width": 900, "height": 800, "pegs": pegs, **keys})
+
+
+def test_a_peg_that_others_hide_is_covered_and_one_beyond_the_aim_has_no_direct_shot():
+    board = under_a_fixed_cannon(ROOF, UNDER, CORNER, random_orange=1)
+    assert direct_shots(board) == ([1], [2])
+    assert pegenv.rate(board, "random", games=1).rows()[0]["no_direct_shot"] == [2]
+    walled = board.replace(pegs=[UNDER], fixtures=[ROOF | {"kind": "block"}])
+    assert direct_shots(walled) == ([], [0])
+    barrel = {"kind": "barrel", "x": 450, "y": 590, "radius": 60}
+    assert direct_shots(walled.replace(fixtures=[barrel])) == ([0], [])
+
+
+def test_a_direct_shot_may_need_the_rail_or_a_wait():
+    high = {"x": 60, "y": 70, "orange": True}
+    assert direct_shots(under_a_fixed_cannon(high)).none == [0]
+    assert direct_shots(under_a_fixed_cannon(high, rail_range=[0, 1])).none == []
+    lift = {"kind": "slide", "dy": 500, "period": 20_000}
+    assert direct_shots(under_a_fixed_cannon(high | {"motion": lift})).none == []
+
+
+def test_only_a_covered_peg_is_to_be_uncovered():
+    tough = {"orange": True, "hp": 99}
+    text = said(diagnose(under_a_fixed_cannon(ROOF | tough, UNDER | tough, balls=1), agents="random"))
+    assert "To ease the board, make them plain, or uncover peg 1." in text
+    assert "direct" not in text
+    bumper = {"x": 200, "y": 200, "radius": 60}
+    board = under_a_fixed_cannon(bumper, {"x": 60, "y": 70, "hp": 99}, random_orange=1, balls=1)
+    text = said(diagnose(board, agents="random"))
+    assert "No direct shot, even with the other pegs gone: peg 1 at (60, 70)." in text
+    assert "set never_orange" in text and "uncover" not in text
+
+
+@pytest.mark.parametrize(
+    ("x", "phase", "place"),
+    [(-100, 0, r"passing \(4[45]\d, 100\)"), (-100, 450, r"starting at \(450, 100\)")],
+)
+def test_a_moving_peg_is_named_by_a_place_on_the_board(x, phase, place):
+    belt = {"kind": "conveyor", "dx": 1100, "period": 900, "phase": phase}
+    board = under_a_fixed_cannon({"x": x, "y": 100, "orange": True, "motion": belt})
+    assert re.fullmatch(f"peg 0 {place}", named(board, [0]))
+
+
+def test_a_rare_stuck_ball_is_not_called_none():
+    diagnosis = diagnose(CHANCY, agents="random")
+    vars(diagnosis)["traps"] = [Trap(9, 9, 0.003)]
+    assert "Hardly any ball gets stuck." in said(diagnosis) and "% of balls" not in said(diagnosis)
+
+
+def test_the_map_of_dealt_pegs_is_the_mean_of_the_deals():
+    pair = [{"x": 300, "y": 400, "radius": 60}, {"x": 600, "y": 400, "radius": 60}]
+    board = under_a_fixed_cannon(*pair, random_orange=1)
+    deals = [
+        under_a_fixed_cannon(pair[0] | {"orange": left}, pair[1] | {"orange": not left})
+        for left in (True, False)
+    ]
+    one, other = (map_shots(each, samples=1).exact for each in deals)
+    mean, differs = map_shots(board, samples=100, noise=0), one != other
+    for scores in (mean.exact, mean.smoothed):
+        assert (scores - one)[differs] / (other - one)[differs] == pytest.approx(0.5, abs=0.15)
+    assert differs.any()

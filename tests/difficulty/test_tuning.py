@@ -1,3 +1,5 @@
+import re
+
 import gymnasium as gym
 import pytest
 
@@ -55,6 +57,7 @@ def test_an_orange_adjustment_changes_one_peg_and_keeps_five():
         ({"win_rate": 40}, "40% is 0.4"),
         ({"adjust": ["ball"]}, "did you mean 'balls'"),
         ({"adjust": ["quota"]}, "no quota"),
+        ({"adjust": ["never_orange"]}, "deals no orange"),
         ({"max_balls": 0}, "most balls"),
     ],
 )
@@ -76,3 +79,20 @@ def test_generated_boards_rise_through_the_range_and_make_a_curriculum():
 def test_generate_refuses_a_bad_range_or_count(request_):
     with pytest.raises(UserError):
         pegenv.generate(*request_)
+
+
+DEALT = CHANCY.replace(pegs=[{"x": peg.x, "y": peg.y} for peg in CHANCY.pegs], random_orange=6)
+
+
+@pytest.mark.parametrize(
+    ("adjust", "change"), [("orange", "made_orange"), ("random_orange",) * 2, ("never_orange",) * 2]
+)
+def test_only_what_is_named_changes(adjust, change):
+    assert list(pegenv.tune(DEALT.replace(balls=5), 0.02, "random", adjust=adjust, games=400).changes) == [
+        change
+    ]
+
+
+def test_a_board_too_easy_with_every_peg_orange_is_told_so():
+    result = pegenv.tune(DEALT.replace(balls=60), 0, "novice", adjust=["orange", "random_orange"], games=30)
+    assert re.match(r"The most orange tried gave .* and 24 orange", result.obstacles[-1])

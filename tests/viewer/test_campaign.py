@@ -8,8 +8,8 @@ from pegenv.levels.presets import Preset
 from pegenv.render.banner import Banner
 from pegenv.support.errors import UserError
 from pegenv.viewer.campaign_mode import CampaignMode
-from pegenv.viewer.playlist import Campaign, GeneratedLevel
-from pegenv.viewer.progress import Progress, load_progress
+from pegenv.viewer.playlist import Campaign, FolderCampaign, GeneratedLevel
+from pegenv.viewer.progress import Progress, default_path, load_progress
 
 SAMPLE = Path(__file__).parents[1] / "data/formats/v1/campaign.json"
 BANNER = Banner("teal", "anchor")
@@ -188,3 +188,56 @@ def test_a_new_campaign_asks_again_and_keeps_the_banner(viewer, hands, begun):
     hands.choose("New campaign")
     hands.choose("Knight")
     assert load_progress(begun) == Progress(preset="normal").with_banner(BANNER)
+
+
+@pytest.fixture
+def files(tmp_path, board):
+    paths = [tmp_path / "pack" / f"{number}.toml" for number in range(1, 61)]
+    for path in paths:
+        board.replace(name=path.stem).save(path)
+    return paths
+
+
+def test_a_folder_is_played_at_once_and_a_win_leads_on(viewer, hands, path, files):
+    viewer.mode = playing = CampaignMode(viewer, FolderCampaign(path, files), adviser=None)
+    hands.press("n", "space")
+    hands.see_the_shot_out()
+    hands.choose("Next")
+    assert playing.title == "2 (2 of 60)" and FolderCampaign(path, files).number == 2
+    for level in ("48", "60"):
+        hands.press("`")
+        hands.choose(level)
+    hands.press("space")
+    assert not playing.playlist.has_next and list(FolderCampaign(path, files).progress.won) == [1, 60]
+    hands.press("`")
+    hands.choose("New campaign")
+    hands.choose("Start again")
+    assert playing.title == "1 (1 of 60)" and not FolderCampaign(path, files).progress.won
+
+
+def test_a_win_stays_with_its_board_as_the_folder_changes_under_two_windows(path):
+    a, b, c = map(Path, "abc")
+    first, second = FolderCampaign(path, [b, c]), FolderCampaign(path, [a, c])
+    first.finish(ended(won=True, score=2))
+    second.jump(2)
+    second.finish(ended(won=True, score=3))
+    later = FolderCampaign(path, [a, b, c])
+    assert (later.number, later.progress.won) == (3, {2: 2, 3: 3})
+
+
+def test_a_board_that_does_not_load_is_not_won_on_the_one_before(viewer, hands, path, files):
+    files[1].write_text("[")
+    viewer.mode = playing = CampaignMode(viewer, FolderCampaign(path, files), adviser=None)
+    playing.advance()
+    hands.press("space")
+    assert playing.session.game.won and not playing.playlist.progress.won
+
+
+def test_a_folder_and_the_campaign_never_share_a_file(begun, files, tmp_path):
+    assert len({default_path(), default_path(tmp_path), default_path(tmp_path / "pack")}) == 3
+    assert default_path(tmp_path / "pack" / "..") == default_path(tmp_path)
+    with pytest.raises(UserError, match="boards"):
+        FolderCampaign(begun, files)
+    FolderCampaign(own := tmp_path / "own.json", files).jump(2)
+    with pytest.raises(UserError, match="boards"):
+        Campaign(own)

@@ -38,7 +38,7 @@ def edited(path: StrPath, board: Settings, saved_as: StrPath | None = None) -> s
     Args:
         path: A `.tmx` or `.tmj` file.
         board: Its `Board`, with other settings, or with other `orange`, `hp`, `money` or `never_orange` for
-            pegs that are objects of their own.
+            all the pegs of an object.
         saved_as: Where the text will go, if not to `path`. Links to other files are made to work from there.
 
     Raises:
@@ -82,10 +82,9 @@ def _changed_settings(before: Keys, wanted: Keys) -> list[dict[str, Any]]:
     return changed + [each for each in new if each not in old]
 
 
-def single_pegs(path: StrPath) -> list[int]:
-    """The pegs that are objects of their own, and so can be changed singly."""
-    objects = _objects(*_loaded(Path(path)))
-    return [own.start for source, own in objects if own.stop - own.start == 1 and source.place]
+def peg_groups(path: StrPath) -> list[range]:
+    """The pegs of each object that can be changed."""
+    return [range(own.start, own.stop) for source, own in _objects(*_loaded(Path(path))) if source.place]
 
 
 def _objects(drawing: Drawing, before: Keys) -> Iterator[tuple[Any, slice]]:
@@ -107,7 +106,7 @@ def _peg_edits(drawing: Drawing, before: Keys, wanted: Keys) -> Iterator[_Edit]:
         old, new = before["pegs"][own], wanted["pegs"][own]
         if old == new:
             continue
-        if len(old) > 1 or not source.place:
+        if len({tuple(getattr(peg, key) for key in _PEG_KEYS) for peg in new}) > 1 or not source.place:
             made = f"{len(old)} pegs" if len(old) > 1 else "several shapes"
             raise UserError(
                 f"{drawing.path}: {source.label}: it makes {made}, which cannot be changed singly; "

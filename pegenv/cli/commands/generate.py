@@ -34,17 +34,11 @@ def generate(
       # Ten boards, from easy to hard.
       pegenv generate --difficulty 30:60 --out levels
     """
-    low, high = _parse_range(difficulty)
-    refuse_unwritable(folder=out)
-    if not force and out.exists() and any(path.suffix.lower() in BOARD_SUFFIXES for path in out.iterdir()):
-        raise UserError(
-            f"{out} already holds boards, which would mix with these; give another --out, or --force"
-        )
+    low, high = parse_range(difficulty)
+    refuse_mixing(out, force)
     with progress_bar("Generating", count) as advance:
         graded = grade(low, high, count, family, seed, threads, advance)
-    files = {
-        out / f"{number:0{len(str(count))}}-{family}.toml": each for number, each in enumerate(graded, 1)
-    }
+    files = dict(zip(numbered(out, [f"{family}.toml"] * count), graded, strict=True))
     with saving():
         for path, each in files.items():
             with claimed(path, force):
@@ -69,7 +63,20 @@ def generate(
     tell(f"Wrote {out}")
 
 
-def _parse_range(text: str) -> tuple[float, float]:
+def refuse_mixing(out: Path, force: bool) -> None:
+    refuse_unwritable(folder=out)
+    if not force and out.exists() and any(path.suffix.lower() in BOARD_SUFFIXES for path in out.iterdir()):
+        raise UserError(
+            f"{out} already holds boards, which would mix with these; give another --out, or --force"
+        )
+
+
+def numbered(folder: Path, names: list[str]) -> list[Path]:
+    """Files that sort in this order."""
+    return [folder / f"{number:0{len(str(len(names)))}}-{name}" for number, name in enumerate(names, 1)]
+
+
+def parse_range(text: str) -> tuple[float, float]:
     try:
         low, high = map(float, text.split(":"))
     except ValueError:

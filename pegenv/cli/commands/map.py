@@ -81,6 +81,8 @@ def _save(shots: ShotMap, path: Path, kind: str) -> None:
 
 
 def _print(shots: ShotMap, with_maps: bool) -> None:
+    if shots.board.random_orange:
+        say("The orange pegs are dealt at random, so every score is a mean over deals.")
     for title, scores, best in [
         ("Played exactly", shots.exact, shots.best_exact),
         ("From a trembling hand", shots.smoothed, shots.best_smoothed),

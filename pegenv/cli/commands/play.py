@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pegenv.boards import Board
+from pegenv.boards import BOARD_SUFFIXES, Board
 from pegenv.cli.common import refuse_unused, refuse_unwritable
 from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.screens import MuteFlag, ReplaysOption, open_viewer, warm_up
@@ -22,7 +22,7 @@ from pegenv.levels.build import Family
 from pegenv.levels.presets import Preset
 from pegenv.render.terminal.settings import DEFAULTS
 from pegenv.support.errors import UserError
-from pegenv.viewer.playlist import Campaign, GeneratedLevel, Level, Playlist
+from pegenv.viewer.playlist import Campaign, FolderCampaign, GeneratedLevel, Level, Playlist
 from pegenv.viewer.progress import default_path
 from pegenv.viewer.sandbox_session import SandboxSession
 
@@ -52,32 +52,27 @@ def play(
     ] = None,
     mute: MuteFlag = False,
 ) -> None:
-    """Play the campaign, or any board. A board's file is reloaded whenever it is saved.
+    """Play the campaign, a folder as a campaign, or any board. A file is reloaded whenever it is saved.
 
     Examples:
       pegenv play                      # the campaign
       pegenv play arcade:0-9           # ten levels in turn
       pegenv play mine.toml --sandbox  # drop loose balls on your board
     """
-    if board.lower() != "campaign":
-        refuse_unused("outside the campaign", progress=progress)
-    else:
+    if board.lower() == "campaign":
         refuse_unused("in the campaign", seed=seed is not None)
+    elif not Path(board).is_dir():
+        refuse_unused("outside the campaign or a folder", progress=progress)
     refuse_unwritable(folder=replays)
     refuse_clashes([("--progress", progress), ("--replays", replays)])
-    playlist = _playlist(board, preset, progress or default_path())
+    playlist = _playlist(board, preset, progress)
     adviser = partial(advise, load_agent(hint))
     with closing(open_viewer(DEFAULTS, mute)) as viewer:
         from pegenv.viewer.campaign_mode import CampaignMode
         from pegenv.viewer.play_mode import PlayMode
 
-        game: PlayMode
-        if isinstance(playlist, Campaign):
-            game = CampaignMode(viewer, playlist, adviser, replays)
-        else:
-            game = PlayMode(
-                viewer, playlist, adviser, replays, secrets.randbits(64) if seed is None else seed
-            )
+        mode: Callable[..., PlayMode] = CampaignMode if isinstance(playlist, Campaign) else PlayMode
+        game = mode(viewer, playlist, adviser, replays, secrets.randbits(64) if seed is None else seed)
         _warm_up_all(game.session.board, adviser)
         viewer.mode = game
         if sandbox:
@@ -104,16 +99,29 @@ def _warm_up_all(board: Board, adviser: Callable[[Replay], object]) -> None:
     adviser(Replay.of(board, []))
 
 
-def _playlist(board: str, preset: Preset | None, progress: Path) -> Playlist:
+def _playlist(board: str, preset: Preset | None, progress: Path | None) -> Playlist:
+    folder = None
     if board.lower() != "campaign":
         levels = [_level(label, preset or Preset.NORMAL) for label in board_labels([board])]
-        if preset not in (None, Preset.NORMAL) and any(isinstance(level, Path) for level in levels):
+        files = [level for level in levels if isinstance(level, Path)]
+        if preset not in (None, Preset.NORMAL) and files:
             raise UserError("--preset is for generated levels; a board's file is played as it is written")
-        return Playlist(levels)
+        if not (folder := Path(board)).is_dir():
+            return Playlist(levels)
+        if (
+            progress
+            and progress.resolve().parent == folder.resolve()
+            and progress.suffix.lower() in BOARD_SUFFIXES
+        ):
+            raise UserError(f"{progress} would be taken for one of the folder's boards; keep it elsewhere")
+    path = progress or default_path(folder)
     try:
-        campaign = Campaign(progress)
+        campaign = FolderCampaign(path, files) if folder else Campaign(path)
     except UserError as error:
-        raise UserError(f"{error}\nMend the file, or move it away to start the campaign afresh.") from None
+        raise UserError(
+            f"{error}\nIf it is another campaign's file, give another --progress. "
+            "Otherwise mend it, or move it away to start the campaign afresh."
+        ) from None
     begun = campaign.progress.preset
     if preset and not begun:
         campaign.begin(preset)

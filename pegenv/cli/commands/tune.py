@@ -1,13 +1,18 @@
-"""`pegenv tune`: adjust a board to a win rate or a difficulty."""
+"""`pegenv tune`: adjust a board to a win rate or a difficulty, or a folder of boards to a rising curve."""
 
+import re
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from pegenv.boards import Board
 from pegenv.boards.board import WRITERS
 from pegenv.boards.editing import can_keep, edited, same_file
+from pegenv.cli.commands.generate import numbered, parse_range, refuse_mixing
 from pegenv.cli.common import ForceFlag, JsonFlag, print_json, refuse_unwritable, say, tell
 from pegenv.cli.measuring import (
     AGENT_HELP,
@@ -17,14 +22,16 @@ from pegenv.cli.measuring import (
     ThreadsOption,
     games_bar,
     load_players,
+    print_table,
     tell_of_repeats,
 )
 from pegenv.cli.outputs import json_output, refuse_clashes
-from pegenv.cli.sources import BoardArgument, Preset, PresetOption, board_labels, resolve_board
+from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty.report.reasons import percent, points
 from pegenv.difficulty.sampling import as_board
 from pegenv.difficulty.scales import SCALE
 from pegenv.difficulty.tuning import tune as tuning
+from pegenv.difficulty.tuning.curriculum import steps_for
 from pegenv.evaluation.lineup import LADDER
 from pegenv.support.errors import UserError, quote
 from pegenv.support.files import claimed
@@ -33,22 +40,25 @@ OUT_OF_REACH = 1  # the exit status
 
 
 def tune(
-    board: BoardArgument,
+    board: Annotated[
+        str, typer.Argument(metavar="BOARD", help="A board's file, a level such as classic:7, or a folder.")
+    ],
     win_rate: Annotated[
         str | None, typer.Option(metavar="RATE", help="The target for --agent, as 0.5 or 50%.")
     ] = None,
     difficulty: Annotated[
-        float | None, typer.Option(metavar="X", help="The target instead, from 0 to 100.")
+        str | None,
+        typer.Option(metavar="X", help="The target instead, from 0 to 100; for a folder, LOW:HIGH."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where to write it.", show_default="over BOARD")
+        Path | None, typer.Option(metavar="PATH", help="Where to write it.", show_default="over BOARD")
     ] = None,
     agent: Annotated[
         str | None, typer.Option("--agent", metavar="AGENT", help=AGENT_HELP, show_default=tuning.AGENT)
     ] = None,
-    adjust: Annotated[str, typer.Option(metavar="TEXT", help="What may change.")] = ", ".join(
-        tuning.ADJUSTABLE
-    ),
+    adjust: Annotated[
+        str, typer.Option(metavar="TEXT", help="What may change, of these and never_orange.")
+    ] = ", ".join(tuning.ADJUSTABLE),
     max_balls: Annotated[
         int, typer.Option(metavar="N", help="The most balls that it may give.")
     ] = tuning.MAX_BALLS,
@@ -73,6 +83,8 @@ def tune(
       pegenv tune mine.toml --difficulty 45
       # A copy that is won half the time.
       pegenv tune mine.toml --win-rate 50% --out tuned.toml
+      # Order your boards, and make them rise evenly.
+      pegenv tune boards --difficulty 30:60 --out pack
     """
     if (win_rate is None) == (difficulty is None):
         raise UserError("give one target: --win-rate 50% or --difficulty 45")
@@ -80,53 +92,120 @@ def tune(
         raise UserError("--agent has no effect with --difficulty, which the whole ladder measures")
     share = None if win_rate is None else _share(win_rate)
     agent = agent or (LADDER if share is None else tuning.AGENT)
+    play: dict[str, Any] = {"noise": noise, "seed": seed, "num_threads": threads}
+    names = [name.strip() for name in adjust.split(",")]
+    tuned = partial(tuning.tune, adjust=names, max_balls=max_balls, games=games, **play)
+    about = {"agent": agent, "games": games, "scale": SCALE.version}
+    if Path(board).is_dir() and (len(board_labels([board])) > 1 or ":" in (difficulty or "")):
+        if not (difficulty and out):
+            raise UserError(
+                f"{board} is a folder; give a range and a new folder: --difficulty 30:60 --out DIR"
+            )
+        steps = partial(steps_for, **dict(zip(("low", "high"), parse_range(difficulty), strict=True)), **play)
+        _tune_folder(board, out, preset, force, steps, tuned, about if as_json else None)
+        return
+    target = None if difficulty is None else _difficulty(difficulty)
     source, out = _source_and_target(board, out, preset)
     in_place = isinstance(source, Path) and same_file(source, out)
     refuse_unwritable([out])
-    if isinstance(source, Path):  # A trial edit, to refuse now what could not be saved after the games.
-        original = as_board(source)
-        edited(source, original.replace(balls=original.balls % 1000 + 1), out)
+    _refuse_uneditable(source, out)
     players, files = load_players([agent], allow_pickle)
     # The board may be written over, since editing it is this command's job.
     refuse_clashes([("--out", out), json_output(as_json)], files, force or in_place)
     with games_bar("Tuning", None) as advance:
-        result = tuning.tune(
-            source,
-            share,
-            players if difficulty is None else LADDER,
-            difficulty=difficulty,
-            adjust=[name.strip() for name in adjust.split(",")],
-            max_balls=max_balls,
-            games=games,
-            noise=noise,
-            seed=seed,
-            num_threads=threads,
-            progress=advance,
+        result = tuned(
+            source, share, players if target is None else LADDER, difficulty=target, progress=advance
         )
     tell_of_repeats(result.all_alike)
     if as_json:
-        print_json(
-            {"board": board, "agent": agent, "games": games, "scale": SCALE.version, **result.to_dict()}
-        )
+        print_json({"board": board, **about, **result.to_dict()})
     else:
         what, figure = ("difficulty", points) if result.by_difficulty else (f"{agent} wins", percent)
         say(f"Before: {what} {figure(result.before)}.")
-        say(f"Changes: {'; '.join(_describe(*change) for change in result.changes.items()) or 'none'}.")
+        say(f"Changes: {_changes(result)}.")
         say(f"After: {what} {figure(result.after)} in {games:,} fresh games.")
-    if not result.reached:
-        unit, factor = ("", 1) if result.by_difficulty else ("%", 100)
-        nearest = f"{factor * result.after.value:.1f}{unit}"
-        target = f"{factor * result.target:g}{unit}"
-        tell(f"{target} is out of reach: the nearest found is {nearest}. Nothing written.")
-        for obstacle in result.obstacles:
-            tell(obstacle)
-        raise typer.Exit(OUT_OF_REACH)
+    _stop_if_missed({board: result})
     if in_place and not result.changes:
         tell(f"{out} is on target, and was left as it is.")
         return
     with claimed(out, force or in_place):
         result.save(out)
     tell(f"Wrote {out}")
+
+
+def _tune_folder(
+    folder: str,
+    out: Path,
+    preset: str,
+    force: bool,
+    steps: Callable[[dict[str, Board]], dict[str, float]],
+    tuned: Callable[..., tuning.Tuning],
+    for_json: dict[str, Any] | None,
+) -> None:
+    if same_file(folder, out):
+        raise UserError(
+            f"--out is {folder} itself, where the numbered copies would mix with it; give another"
+        )
+    refuse_mixing(out, force)
+    sources, names = {}, {}
+    for label in board_labels([folder]):
+        names[label] = re.sub(r"(?i)\.txt$", ".toml", re.sub(r"^\d+-(?=\w)", "", Path(label).name))
+        sources[label], _ = _source_and_target(label, out / names[label], preset)
+        _refuse_uneditable(sources[label], out / names[label])
+    refuse_clashes([("--out", out), json_output(for_json is not None)])
+    results = {}
+    with games_bar("Tuning", len(sources)) as advance:
+        for label, step in steps({label: as_board(each) for label, each in sources.items()}).items():
+            results[label] = tuned(sources[label], difficulty=step, progress=lambda _: advance(0))
+            advance(1)
+    order = sorted(results, key=lambda label: results[label].after)  # Close steps may have crossed.
+    files = dict(zip(order, numbered(out, [names[label] for label in order]), strict=True))
+    if for_json:
+        print_json(
+            [{"board": at, "out": str(files[at]), **for_json, **results[at].to_dict()} for at in order]
+        )
+    else:
+        rows = [
+            (label, f"{each.before.value:.1f}", f"{each.target:.1f}", points(each.after), _changes(each))
+            for label in order
+            for each in [results[label]]
+        ]
+        print_table(("board", "before", "target", "after (95%)", "changes"), rows)
+    _stop_if_missed(results)
+    refuse_clashes([("--out", path) for path in files.values()], sources, force)
+    with ExitStack() as written:  # If one cannot be saved, the new files before it are taken back.
+        for label, path in files.items():
+            written.enter_context(claimed(path, force and path.exists()))
+            results[label].save(path)
+    tell(f"Wrote {out}. To play it: pegenv play {out}")
+
+
+def _refuse_uneditable(source: Board | Path, out: Path) -> None:
+    """A trial edit, to refuse now what could not be saved after the games."""
+    if isinstance(source, Path):
+        original = as_board(source)
+        edited(source, original.replace(balls=original.balls % 1000 + 1), out)
+
+
+def _stop_if_missed(results: dict[str, tuning.Tuning]) -> None:
+    missed = {label: result for label, result in results.items() if not result.reached}
+    for label, result in missed.items():
+        unit, factor = ("", 1) if result.by_difficulty else ("%", 100)
+        nearest, target = f"{factor * result.after.value:.1f}{unit}", f"{factor * result.target:g}{unit}"
+        tell(f"{label}: {target} is out of reach: the nearest found is {nearest}. Nothing written.")
+        for obstacle in result.obstacles:
+            tell(obstacle)
+    if missed:
+        raise typer.Exit(OUT_OF_REACH)
+
+
+def _difficulty(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise UserError(
+            f"one board's difficulty is a number such as 45, not {quote(text)}; a range is for a folder"
+        ) from None
 
 
 def _share(text: str) -> float:
@@ -156,7 +235,11 @@ def _source_and_target(argument: str, out: Path | None, preset: str) -> tuple[Bo
     raise UserError(f"{path} cannot be edited in place, as {why}; give --out FILE.toml")
 
 
+def _changes(result: tuning.Tuning) -> str:
+    return "; ".join(_describe(*change) for change in result.changes.items()) or "none"
+
+
 def _describe(what: str, values: list[int]) -> str:
     if what in tuning.SETTINGS:
         return "{} from {:,} to {:,}".format(what, *values)
-    return f"{what.replace('_', ' ')}: peg {', '.join(map(str, values))}"
+    return f"{what.replace('made_', 'made ')}: peg {', '.join(map(str, values))}"

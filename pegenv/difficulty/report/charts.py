@@ -35,7 +35,7 @@ STYLE: dict[Any, Any] = {
     "svg.hashsalt": "pegenv",  # The same results make the same file.
 }
 LONGEST_NAME = 18
-SMALL = (4.2, 3.4)  # inches
+SMALL, WIDE = (4.2, 3.4), (11, 3.2)  # inches
 PLAYER_COLOURS = ("#e0a100", "#d9600f", "#b0286b", "#4b47c2", "#0b6e6e")
 BLUR = np.array([1, 4, 6, 4, 1]) / 16
 
@@ -75,16 +75,18 @@ def skill_curve(rating: Rating) -> bytes:
 
 
 @rc_context(STYLE)
-def difficulty_curve(difficulties: Sequence[Estimate], biomes: Sequence[str | None], scale: Scale) -> bytes:
+def difficulty_curve(
+    difficulties: Sequence[Estimate], biomes: Sequence[str | None], scale: Scale, size: tuple[float, float]
+) -> bytes:
     """Boards in the order given, against the ladder's skills. Runs of one biome are named."""
-    figure = Figure(figsize=(11, 3.2))
-    axes = figure.add_axes((0.055, 0.15, 0.88, 0.77), xlabel="board number", ylabel="difficulty")
+    figure = Figure(figsize=size, layout="constrained")
+    axes = figure.add_subplot(xlabel="board number", ylabel="difficulty")
     numbers = range(1, len(difficulties) + 1)
     for name, skill in scale.skills.items():
         axes.axhline(skill, color=FAINT, zorder=0)
         axes.text(1.005, skill, name, transform=axes.get_yaxis_transform(), va="center", color=MUTED)
     for biome, run in groupby(numbers, key=lambda number: biomes[number - 1]):
-        if biome and len(members := list(run)) >= max(len(numbers) // 12, 2):
+        if biome and len(members := list(run)) >= max(len(numbers) // (size[0] + 2), 2):
             axes.axvline(members[0] - 0.5, color=FAINT, zorder=0)
             axes.text(members[0] - 0.3, 1.02, biome, transform=axes.get_xaxis_transform(), color=MUTED)
     axes.plot(numbers, [each.value for each in difficulties], color=ACCENT, linewidth=1, alpha=0.5)

@@ -63,7 +63,8 @@ def write_report(
     curve = None
     if scale and len(difficulties) == len(ratings) > 1:
         biomes = [rating.board.biome for rating in ratings.values()]
-        curve = _data_url("image/svg+xml", charts.difficulty_curve(difficulties, biomes, scale))
+        drawn = partial(charts.difficulty_curve, difficulties, biomes, scale)
+        curve = [_data_url("image/svg+xml", drawn(size)) for size in (charts.WIDE, charts.SMALL)]
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     pages.filters |= {"percent": reasons.percent, "points": reasons.points, "printable": printable}
     page = pages.from_string(files(__package__).joinpath("page.jinja").read_text("utf-8")).render(

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pegenv.boards import Board
 from pegenv.difficulty.sampling import as_board
-from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation.agent import load_agent
 from pegenv.evaluation.games import check_range, game_seeds, make_envs
 from pegenv.game import Game
@@ -42,7 +42,8 @@ class MappedShot(NamedTuple):
 @dataclass(frozen=True)
 class ShotMap:
     """`exact[i, j]` is the score of the shot `(rails[j], aims[i], power)` on the fresh board, and
-    `smoothed[i, j]` its mean score under shot noise. A fixed cannon has one place on the rail."""
+    `smoothed[i, j]` its mean score under shot noise. A fixed cannon has one place on the rail.
+    With `random_orange` both are means over deals, and `exact` is rounded."""
 
     rails: np.ndarray
     aims: np.ndarray
@@ -122,7 +123,7 @@ def map_shots(
         power: Of every shot, from 0 to 1.
         noise: The `shot_noise` of the smoothed map.
         rail_steps: Places on the rail, ends included.
-        samples: Noisy tries of each shot.
+        samples: Noisy tries of each shot. With `random_orange` each has its own deal.
 
     Returns:
         Each shot's exact and smoothed score.
@@ -133,7 +134,7 @@ def map_shots(
     check_range("power", power, 0, 1)
     check_range("rail steps", rail_steps, 2, MAX_RAIL_STEPS)
     check_range("samples", samples, 1, MAX_SAMPLES)
-    board = Game(as_board(board), seed=seed % 2**64).board  # with one deal of its orange pegs
+    board = as_board(board)
     rails, stride = np.arange(rail_steps) * ONE // (rail_steps - 1), board.aim_steps
     if fixed := board.rail_range[0] == board.rail_range[1]:
         rails, stride = np.array([ONE // 2]), -(-board.aim_steps // MOST_AIMS_A_DEGREE)
@@ -142,15 +143,26 @@ def map_shots(
     # One copy of the board for each aim, or one for all if the cannon is fixed.
     shots = np.stack(np.broadcast_arrays(rails, aims[:, None], strength), axis=-1)
     shots = shots.swapaxes(0, 1) if fixed else shots
-    envs = make_envs(load_agent("random"), len(shots), board=board, noise=noise, num_threads=num_threads)
-    with closing(envs):
-        envs.reset(seed=game_seeds(seed, len(shots)).tolist())
-        exact, smoothed = envs.simulate(shots).reward, _mean_scores(envs, shots, range(samples))
+    copies = partial(make_envs, load_agent("random"), len(shots), board=board, num_threads=num_threads)
+    deals = game_seeds(seed, samples * (RETRIES + 1), stream=1).tolist()
+
+    def mean_scores(tried: np.ndarray, streams: range, noisy: bool) -> np.ndarray:
+        streams = streams if noisy or board.random_orange else streams[:1]
+        total = np.zeros(tried.shape[:2])
+        for stream in streams:
+            if board.random_orange:  # One deal for all copies, or the map would be striped.
+                envs.reset(seed=[deals[stream]] * len(tried))
+            total += envs.simulate(hands.tremble(tried, stream) if noisy else tried).reward
+        return total / len(streams) if noisy else np.rint(total / len(streams)).astype(np.int64)
+
+    with closing(copies()) as envs, closing(copies(noise=noise)) as hands:
+        for each in (envs, hands):
+            each.reset(seed=game_seeds(seed, len(shots)).tolist())
+        exact, smoothed = (mean_scores(shots, range(samples), noisy) for noisy in (False, True))
         # The highest of thousands of rough means is mostly luck, so each aim's best are played afresh.
         columns = np.stack([exact.argmax(axis=1), smoothed.argmax(axis=1)], axis=1)
-        rows = np.arange(len(shots))[:, None]
-        finalists, scores = shots[rows, columns], exact[rows, columns]
-        means = _mean_scores(envs, finalists, range(samples, samples * (RETRIES + 1)))
+        finalists = shots[np.arange(len(shots))[:, None], columns]
+        scores, means = (mean_scores(finalists, range(samples, len(deals)), noisy) for noisy in (False, True))
 
     def best(by: np.ndarray) -> MappedShot:
         at = np.unravel_index(by.argmax(), by.shape)
@@ -159,10 +171,3 @@ def map_shots(
 
     exact, smoothed = (each.reshape(len(aims), len(rails)) for each in (exact, smoothed))
     return ShotMap(rails, aims, strength, noise, exact, smoothed, best(scores), best(means), board)
-
-
-def _mean_scores(envs: PegVectorEnv, shots: np.ndarray, streams: range) -> np.ndarray:
-    total = np.zeros(shots.shape[:2])
-    for stream in streams:
-        total += envs.simulate(envs.tremble(shots, stream)).reward
-    return total / len(streams)

@@ -1,14 +1,15 @@
-"""Graded sets of boards: generated levels, each tuned to its step of difficulty."""
+"""Graded sets of boards: generated levels or a designer's own, each tuned to its step of difficulty."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count as count_from
 from itertools import islice
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pegenv.boards import Board
+from pegenv.difficulty.rating import rate
 from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.scales import HIGHEST, LOWEST, SCALE
 from pegenv.difficulty.tuning.tuner import Tuner
@@ -68,7 +69,10 @@ def grade(
     progress: Progress | None = None,
 ) -> list[GradedBoard]:
     """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
-    _check_request(low, high, count, family)
+    _check_range(low, high)
+    check_range("the count", count, 1, MAX_COUNT)
+    if family not in FAMILIES:
+        raise UserError(f"cannot generate from the family {quote(family)}; {suggest(family, FAMILIES)}")
     sampling = Sampling(seed=seed, num_threads=num_threads)
     levels = count_from(int(game_seeds(seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS))
     steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()
@@ -80,6 +84,15 @@ def grade(
         if progress:
             progress(1)
     return sorted(graded, key=lambda each: each.difficulty.value)
+
+
+def steps_for(boards: Mapping[str, Board], low: float, high: float, **keywords: Any) -> dict[str, float]:
+    """Even steps from `low` to `high`, the lowest for the easiest board. The keywords are `rate`'s."""
+    _check_range(low, high)
+    order = sorted(
+        boards, key=lambda label: rate(boards[label], games=SEARCH_GAMES, **keywords).difficulty or ()
+    )
+    return dict(zip(order, np.linspace(low, high, len(order)).round(1).tolist(), strict=True))
 
 
 def _board_within(
@@ -102,12 +115,9 @@ def _board_within(
     )
 
 
-def _check_request(low: float, high: float, count: int, family: str) -> None:
+def _check_range(low: float, high: float) -> None:
     if not LOWEST <= low <= high - NARROWEST_RANGE <= HIGHEST - NARROWEST_RANGE:
         raise UserError(
             f"the difficulty must rise by at least {NARROWEST_RANGE:g} within {LOWEST:g} to "
             f"{HIGHEST:g}, such as 30:60, not {low:g}:{high:g}"
         )
-    check_range("the count", count, 1, MAX_COUNT)
-    if family not in FAMILIES:
-        raise UserError(f"cannot generate from the family {quote(family)}; {suggest(family, FAMILIES)}")

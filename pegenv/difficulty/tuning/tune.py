@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pegenv.boards import Board
-from pegenv.boards.editing import can_keep, recolourable, save_edited
+from pegenv.boards.editing import can_keep, groupings, recolourable, save_edited
 from pegenv.difficulty.players import mean_over_players
 from pegenv.difficulty.reach import unreachable
 from pegenv.difficulty.report.reasons import out_of_reach
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import HIGHEST, LOWEST
 from pegenv.difficulty.tally import Tally
-from pegenv.difficulty.tuning.tuner import ADJUSTABLE, MAX_BALLS, Tuner
+from pegenv.difficulty.tuning.adjustments import dealable, orange_count
+from pegenv.difficulty.tuning.tuner import ADJUSTABLE, ALL_ADJUSTABLE, MAX_BALLS, Tuner
 from pegenv.evaluation.games import Progress, check_range
 from pegenv.evaluation.intervals import Estimate, mean_share
 from pegenv.evaluation.lineup import LADDER, RUNGS, AgentSpecs, gather_players
@@ -55,12 +56,16 @@ class Tuning:
 
     @property
     def changes(self) -> dict[str, list[int]]:
-        """`balls`, `quota` and `random_orange` as [old, new]; `made_orange` and `made_plain` as indices."""
+        """`balls`, `quota` and `random_orange` as [old, new]; pegs that changed colour, as indices.
+
+        Those are under `made_orange`, `made_plain` and `never_orange`.
+        """
         settings = {key: [getattr(self.original, key), getattr(self.board, key)] for key in SETTINGS}
         pairs = list(enumerate(zip(self.original.pegs, self.board.pegs, strict=True)))
         colours = {
             "made_orange": [index for index, (old, new) in pairs if new.orange > old.orange],
             "made_plain": [index for index, (old, new) in pairs if new.orange < old.orange],
+            "never_orange": [index for index, (old, new) in pairs if new.never_orange > old.never_orange],
         }
         changed = {key: [old, new] for key, (old, new) in settings.items() if old != new}
         return changed | {key: pegs for key, pegs in colours.items() if pegs}
@@ -115,7 +120,7 @@ def tune(
         win_rate: The target for `agent`, from 0 to 1. For several agents it is their mean.
         difficulty: The target instead, from 0 to 100. The whole ladder plays.
         agent, noise, seed, num_threads: As for `rate`, whose errors it shares.
-        adjust: Which of "balls", "quota", "orange" and "random_orange" may change.
+        adjust: Which of "balls", "quota", "orange", "random_orange" and "never_orange" may change.
         max_balls: The most balls that it may give.
         games: For each close candidate, and to confirm the result. For a difficulty the ladder shares them.
         progress: Called with the number of games just finished.
@@ -139,7 +144,9 @@ def tune(
         target, tuner = difficulty, Tuner.for_difficulty(difficulty, 0.7, sampling, each)
     else:
         raise UserError("give one target: a win rate or a difficulty")
-    tuner.progress, tuner.recolourable = progress, None if source is None else recolourable(source)
+    tuner.progress = progress
+    if source is not None:
+        tuner.recolourable, tuner.groupings = recolourable(source), groupings(source)
     tuned = tuner.nearest(board, adjust, max_balls)
     fresh = {each: _confirm(tuner, each) for each in {board, tuned}}
     (before, _), (after, all_alike) = fresh[board], fresh[tuned]
@@ -159,12 +166,15 @@ def _confirm(tuner: Tuner, board: Board) -> tuple[Estimate, tuple[str, ...]]:
 
 def _obstacles(tuner: Tuner, nearest: Board, adjust: Collection[str]) -> Iterator[str]:
     too_hard = tuner.is_too_hard(nearest)
+    if tuner.miss(nearest) <= tuner.close_enough:
+        yield f"The search found {_summary(tuner, nearest)}, but fresh games disagree. Give it more games."
+        return
     if too_hard and (
         sealed := out_of_reach(nearest, unreachable(nearest, sum(tuner.tried[nearest], Tally())))
     ):
         yield from sealed
         return
-    if beyond := [board for board in tuner.tried if tuner.is_too_hard(board) != too_hard]:
+    if beyond := tuner.beyond(nearest):
         other = min(beyond, key=tuner.miss)
         yield (
             f"The target lies between two boards: {_summary(tuner, nearest)}, and {_summary(tuner, other)}. "
@@ -190,32 +200,48 @@ def _other_limits(
             yield "Even the lowest quota does not help: look at the pickups."
         elif at_limit:
             yield "The quota cannot go higher, or the board could not pay it."
-    elif board.objective == "quota":
-        yield "The quota was not allowed to change."
-    elif "orange" not in adjust and not (board.random_orange and "random_orange" in adjust):
-        yield "The orange pegs were not allowed to change."
-    elif (
-        not board.random_orange
-        and tuner.recolourable is not None
-        and (fixed := len(board.pegs) - len(tuner.recolourable))
-    ):
+        return
+    if fixed := [name for name in _keys_of(board) if name not in (*adjust, "balls")]:
+        yield f"These were not allowed to change: {', '.join(fixed)}."
+    pegs = len(board.pegs)
+    if "orange" in adjust and tuner.recolourable is not None and (held := pegs - len(tuner.recolourable)):
         yield (
-            f"{fixed} of the {len(board.pegs)} pegs cannot change colour singly in this file, as they are "
-            "in a layout, a rail or a mirrored entry, or have no symbol in the other colour. "
-            "Set random_orange instead."
+            f"{held} of the {pegs} pegs cannot be made orange or plain singly in this file, as they are "
+            "in a layout, a rail or a mirrored entry, or have no symbol in the other colour."
         )
-    elif at_limit and too_hard:
-        yield f"No orange peg is made plain once there are {MIN_ORANGE_PEGS} or fewer."
-    elif at_limit:
-        yield "No more pegs can be made orange."
+    if (
+        "never_orange" in adjust
+        and tuner.groupings
+        and sum(len(own) == 1 for own in tuner.groupings[-1]) < pegs
+    ):
+        yield "This file cannot set never_orange on every peg singly; with --out, a file of another kind can."
+    if at_limit and {"orange", "random_orange"} & set(adjust):
+        furthest = (min if too_hard else max)(tuner.tried, key=orange_count)
+        floor = f" Tuning does not go below {MIN_ORANGE_PEGS}." * (
+            too_hard and orange_count(furthest) <= MIN_ORANGE_PEGS
+        )
+        yield f"The {'fewest' if too_hard else 'most'} orange tried gave {_summary(tuner, furthest)}.{floor}"
+    if at_limit and "never_orange" in adjust and board.random_orange:
+        furthest = min(tuner.tried, key=lambda each: len(dealable(each)))
+        yield f"Dealing among the fewest pegs tried gave {_summary(tuner, furthest)}."
 
 
 def _summary(tuner: Tuner, board: Board) -> str:
     found = tuner.measure(board, tuner.tried[board])
     figure = f"{tuner.scale.difficulty_from(found).value:.1f}" if tuner.scale else f"{found.value:.0%}"
-    orange = board.random_orange + sum(peg.orange for peg in board.pegs)
-    goal = f"a quota of {board.quota:,}" if board.objective == "quota" else f"{orange} orange"
+    among = f" ({board.random_orange} dealt among {len(dealable(board))})" * bool(board.random_orange)
+    goal = (
+        f"a quota of {board.quota:,}"
+        if board.objective == "quota"
+        else f"{orange_count(board)} orange{among}"
+    )
     return f"{figure} with {_balls(board.balls)} and {goal}"
+
+
+def _keys_of(board: Board) -> list[str]:
+    """What there is to adjust."""
+    dealt = ["random_orange", "never_orange"] * bool(board.random_orange)
+    return ["balls", *["quota"] * (board.objective == "quota"), "orange", *dealt]
 
 
 def _balls(count: int) -> str:
@@ -225,11 +251,11 @@ def _balls(count: int) -> str:
 def _check_request(board: Board, adjust: Collection[str], max_balls: int) -> None:
     check_range("the most balls", max_balls, 1, 1000)
     for name in adjust:
-        if name not in ADJUSTABLE:
-            raise UserError(f"cannot adjust {quote(name)}; {suggest(name, ADJUSTABLE)}")
-    missing = {"quota"} if board.objective != "quota" else set()
-    missing |= set() if board.random_orange else {"random_orange"}
-    if set(adjust) <= missing:
+        if name not in ALL_ADJUSTABLE:
+            raise UserError(f"cannot adjust {quote(name)}; {suggest(name, ALL_ADJUSTABLE)}")
+    if not set(adjust) & set(_keys_of(board)):
+        why = ", as it deals no orange pegs" * ("never_orange" in adjust)
         raise UserError(
-            f"this board has no {' or '.join(adjust or ['key'])} to adjust; allow balls or orange"
+            f"the board {quote(board.name)} has no {' or '.join(adjust or ['key'])} to adjust{why}; "
+            "allow balls or orange"
         )

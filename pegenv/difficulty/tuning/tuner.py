@@ -13,6 +13,7 @@ from pegenv.difficulty.tally import Tally
 from pegenv.difficulty.tuning.adjustments import (
     Adjustments,
     balls_adjustments,
+    never_orange_adjustments,
     orange_adjustments,
     quota_adjustments,
     random_orange_adjustments,
@@ -21,7 +22,8 @@ from pegenv.evaluation.games import MAX_GAMES, Progress
 from pegenv.evaluation.intervals import Estimate, average
 from pegenv.evaluation.lineup import Players, ladder_players
 
-ADJUSTABLE = ("balls", "quota", "orange", "random_orange")
+ADJUSTABLE = ("balls", "quota", "orange", "random_orange")  # by default
+ALL_ADJUSTABLE = (*ADJUSTABLE, "never_orange")
 MAX_BALLS = 30
 CLOSE_ENOUGH = 0.015  # the search stops here, which leaves the rest of the tolerance to chance
 SCREENING = 10  # a candidate first plays one game in so many, and the rest only if it may be near the target
@@ -44,6 +46,7 @@ class Tuner:
     progress: Progress | None = None
     scale: Scale | None = None
     recolourable: Collection[int] | None = None
+    groupings: list[list[range]] | None = None  # in which a file can set `never_orange`
     tried: dict[Board, list[Tally]] = field(default_factory=dict)
 
     @classmethod
@@ -74,13 +77,23 @@ class Tuner:
         if has_quota:
             for start in starts:
                 yield from self._bisect(start, quota_adjustments(start))
-        elif board.random_orange:
-            for start in starts if {"orange", "random_orange"} & set(adjust) else ():
-                yield from self._bisect(start, random_orange_adjustments(start))
-        elif "orange" in adjust:
-            for start in starts:
+            return
+        has_deal = "random_orange" in adjust and board.random_orange
+        for start in starts if has_deal else ():
+            yield from self._bisect(start, random_orange_adjustments(start))
+        if "never_orange" in adjust and board.random_orange:
+            for groups in self.groupings or [[range(at, at + 1) for at in range(len(board.pegs))]]:
+                for start in starts:
+                    too_hard, played = self.is_too_hard(start), sum(self.tried[start], Tally())
+                    yield from self._bisect(start, never_orange_adjustments(start, played, too_hard, groups))
+        if "orange" in adjust and not (has_deal and self.beyond(board)):
+            for start in () if has_deal else starts:
                 yield from self._recolour(start)
             yield from self._recolour(min(self.tried, key=self.miss))
+
+    def beyond(self, board: Board) -> list[Board]:
+        """Those that were tried and lie on the target's other side."""
+        return [other for other in self.tried if self.is_too_hard(other) != self.is_too_hard(board)]
 
     def _recolour(self, board: Board) -> Iterator[Board]:
         """Change few pegs: the one that matters most while the target lies beyond it, then one that fits."""
