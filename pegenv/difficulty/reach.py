@@ -15,7 +15,7 @@ from pegenv.levels.reach import unreachable as sealed_off
 
 TRIES = 2**15  # shots at the pegs that no game hit
 FIRST_TRIES = 2**10  # enough for most
-PREVIEWS = (2**13, 2**17)  # of the whole board, and then of the pegs that those missed
+PREVIEWS = (2**13, 2**16)  # of the whole board, and then of the pegs that those missed
 
 
 class Unreachable(NamedTuple):

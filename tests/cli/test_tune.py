@@ -238,7 +238,7 @@ def boards():
 
 
 def test_a_folder_is_ordered_and_tuned_to_a_rising_curve(cli, boards):
-    outcome = cli("tune", "boards", "--difficulty", "35:55", "--out", "pack", "--json")
+    outcome = cli("tune", "boards", "--difficulty", "35:55", "--out", "pack", "--games", 1000, "--json")
     rows = json.loads(outcome.out)
     assert outcome.status == 0
     assert [Path(row["out"]).name for row in rows] == ["1-easy.toml", "2-hard.json"]

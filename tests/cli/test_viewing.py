@@ -17,7 +17,7 @@ from pegenv.viewer.progress import Progress, load_progress
 def offscreen(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr("pegenv.cli.commands.play.default_path", lambda: tmp_path / "campaign.json")
+    monkeypatch.setattr("pegenv.cli.commands.play.default_path", lambda folder: tmp_path / "campaign.json")
     monkeypatch.chdir(tmp_path)
 
 

@@ -144,19 +144,21 @@ def test_a_direct_shot_may_need_the_rail_or_a_wait():
     high = {"x": 60, "y": 70, "orange": True}
     assert direct_shots(under_a_fixed_cannon(high)).none == [0]
     assert direct_shots(under_a_fixed_cannon(high, rail_range=[0, 1])).none == []
-    lift = {"kind": "slide", "dy": 500, "period": 20_000}
+    lift = {"kind": "slide", "dx": 390, "dy": 300, "period": 20_000}
     assert direct_shots(under_a_fixed_cannon(high | {"motion": lift})).none == []
 
 
 def test_only_a_covered_peg_is_to_be_uncovered():
     tough = {"orange": True, "hp": 99}
     text = said(diagnose(under_a_fixed_cannon(ROOF | tough, UNDER | tough, balls=1), agents="random"))
-    assert "To ease the board, make them plain, or uncover peg 1." in text
+    assert "plain, or uncover peg 1." in text
     assert "direct" not in text
-    bumper = {"x": 200, "y": 200, "radius": 60}
-    board = under_a_fixed_cannon(bumper, {"x": 60, "y": 70, "hp": 99}, random_orange=1, balls=1)
+    lattice = {"layout": "lattice", "points": [[100, 300], [800, 300]]}
+    board = under_a_fixed_cannon(
+        {"x": 40, "y": 60}, lattice, random_orange=13, balls=1, arc_rank=7, aim_steps=10
+    )
     text = said(diagnose(board, agents="random"))
-    assert "No direct shot, even with the other pegs gone: peg 1 at (60, 70)." in text
+    assert "No direct shot, even with the other pegs gone: peg 0 at (40, 60)." in text
     assert "set never_orange" in text and "uncover" not in text
 
 

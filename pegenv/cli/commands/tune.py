@@ -37,6 +37,7 @@ from pegenv.support.errors import UserError, quote
 from pegenv.support.files import claimed
 
 OUT_OF_REACH = 1  # the exit status
+SECOND_TRY = 3  # times the games
 
 
 def tune(
@@ -95,14 +96,13 @@ def tune(
     play: dict[str, Any] = {"noise": noise, "seed": seed, "num_threads": threads}
     names = [name.strip() for name in adjust.split(",")]
     tuned = partial(tuning.tune, adjust=names, max_balls=max_balls, games=games, **play)
-    about = {"agent": agent, "games": games, "scale": SCALE.version}
     if Path(board).is_dir() and (len(board_labels([board])) > 1 or ":" in (difficulty or "")):
         if not (difficulty and out):
             raise UserError(
                 f"{board} is a folder; give a range and a new folder: --difficulty 30:60 --out DIR"
             )
         steps = partial(steps_for, **dict(zip(("low", "high"), parse_range(difficulty), strict=True)), **play)
-        _tune_folder(board, out, preset, force, steps, tuned, about if as_json else None)
+        _tune_folder(board, out, preset, force, steps, tuned, games, as_json)
         return
     target = None if difficulty is None else _difficulty(difficulty)
     source, out = _source_and_target(board, out, preset)
@@ -118,7 +118,7 @@ def tune(
         )
     tell_of_repeats(result.all_alike)
     if as_json:
-        print_json({"board": board, **about, **result.to_dict()})
+        print_json(_row(board, agent, games, result))
     else:
         what, figure = ("difficulty", points) if result.by_difficulty else (f"{agent} wins", percent)
         say(f"Before: {what} {figure(result.before)}.")
@@ -140,7 +140,8 @@ def _tune_folder(
     force: bool,
     steps: Callable[[dict[str, Board]], dict[str, float]],
     tuned: Callable[..., tuning.Tuning],
-    for_json: dict[str, Any] | None,
+    games: int,
+    as_json: bool,
 ) -> None:
     if same_file(folder, out):
         raise UserError(
@@ -152,18 +153,24 @@ def _tune_folder(
         names[label] = re.sub(r"(?i)\.txt$", ".toml", re.sub(r"^\d+-(?=\w)", "", Path(label).name))
         sources[label], _ = _source_and_target(label, out / names[label], preset)
         _refuse_uneditable(sources[label], out / names[label])
-    refuse_clashes([("--out", out), json_output(for_json is not None)])
-    results = {}
+    refuse_clashes([("--out", out), json_output(as_json)])
+    results, played = {}, {}
     with games_bar("Tuning", len(sources)) as advance:
         for label, step in steps({label: as_board(each) for label, each in sources.items()}).items():
-            results[label] = tuned(sources[label], difficulty=step, progress=lambda _: advance(0))
+            for played[label] in (games, SECOND_TRY * games):  # Of many boards, one often misses by chance.
+                results[label] = result = tuned(
+                    sources[label], difficulty=step, games=played[label], progress=lambda _: advance(0)
+                )
+                if (
+                    result.reached
+                    or abs(result.after.value - step) > tuning.DIFFICULTY_TOLERANCE + result.after.margin
+                ):
+                    break
             advance(1)
     order = sorted(results, key=lambda label: results[label].after)  # Close steps may have crossed.
     files = dict(zip(order, numbered(out, [names[label] for label in order]), strict=True))
-    if for_json:
-        print_json(
-            [{"board": at, "out": str(files[at]), **for_json, **results[at].to_dict()} for at in order]
-        )
+    if as_json:
+        print_json([_row(at, LADDER, played[at], results[at]) | {"out": str(files[at])} for at in order])
     else:
         rows = [
             (label, f"{each.before.value:.1f}", f"{each.target:.1f}", points(each.after), _changes(each))
@@ -233,6 +240,10 @@ def _source_and_target(argument: str, out: Path | None, preset: str) -> tuple[Bo
         "a bare picture has no place for settings" if preset == Preset.NORMAL else "--preset would change it"
     )
     raise UserError(f"{path} cannot be edited in place, as {why}; give --out FILE.toml")
+
+
+def _row(label: str, agent: str, games: int, result: tuning.Tuning) -> dict[str, Any]:
+    return {"board": label, "agent": agent, "games": games, "scale": SCALE.version, **result.to_dict()}
 
 
 def _changes(result: tuning.Tuning) -> str:

@@ -86,6 +86,8 @@ class Tuner:
                 for start in starts:
                     too_hard, played = self.is_too_hard(start), sum(self.tried[start], Tally())
                     yield from self._bisect(start, never_orange_adjustments(start, played, too_hard, groups))
+                if min(map(self.miss, self.tried)) <= 2 * self.close_enough:  # It spares a layout.
+                    break
         if "orange" in adjust and not (has_deal and self.beyond(board)):
             for start in () if has_deal else starts:
                 yield from self._recolour(start)
