@@ -51,13 +51,12 @@ def unreachable(board: Board, played: Tally) -> Unreachable:
     if board.objective == "quota":
         return Unreachable([], pickups)
     pegs = {index - first_peg for index in sealed if index >= first_peg}
-    suspects = [
-        index
-        for index in played.never_hit
-        if index not in pegs
-        and (board.pegs[index].orange or (board.random_orange and not board.pegs[index].never_orange))
-    ]
+    suspects = [index for index in played.never_hit if index not in pegs and can_be_orange(board, index)]
     return Unreachable(sorted(pegs | {index for index in suspects if not _can_be_hit(board, index)}), pickups)
+
+
+def can_be_orange(board: Board, peg: int) -> bool:
+    return board.pegs[peg].orange or (board.random_orange > 0 and not board.pegs[peg].never_orange)
 
 
 def _can_be_hit(board: Board, target: int) -> bool:

@@ -155,7 +155,7 @@ def test_only_a_covered_peg_is_to_be_uncovered():
     assert "direct" not in text
     lattice = {"layout": "lattice", "points": [[100, 300], [800, 300]]}
     board = under_a_fixed_cannon(
-        {"x": 40, "y": 60}, lattice, random_orange=13, balls=1, arc_rank=7, aim_steps=10
+        {"x": 40, "y": 60}, lattice, random_orange=11, balls=1, arc_rank=7, aim_steps=10
     )
     text = said(diagnose(board, agents="random"))
     assert "No direct shot, even with the other pegs gone: peg 0 at (40, 60)." in text

@@ -93,15 +93,22 @@ def tune(
         raise UserError("--agent has no effect with --difficulty, which the whole ladder measures")
     share = None if win_rate is None else _share(win_rate)
     agent = agent or (LADDER if share is None else tuning.AGENT)
-    play: dict[str, Any] = {"noise": noise, "seed": seed, "num_threads": threads}
     names = [name.strip() for name in adjust.split(",")]
-    tuned = partial(tuning.tune, adjust=names, max_balls=max_balls, games=games, **play)
+    tuned = partial(
+        tuning.tune,
+        adjust=names,
+        max_balls=max_balls,
+        games=games,
+        noise=noise,
+        seed=seed,
+        num_threads=threads,
+    )
     if Path(board).is_dir() and (len(board_labels([board])) > 1 or ":" in (difficulty or "")):
         if not (difficulty and out):
             raise UserError(
                 f"{board} is a folder; give a range and a new folder: --difficulty 30:60 --out DIR"
             )
-        steps = partial(steps_for, **dict(zip(("low", "high"), parse_range(difficulty), strict=True)), **play)
+        steps = partial(steps_for, *parse_range(difficulty), noise=noise, seed=seed, num_threads=threads)
         _tune_folder(board, out, preset, force, steps, tuned, games, as_json)
         return
     target = None if difficulty is None else _difficulty(difficulty)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pegenv.boards import Board
 from pegenv.difficulty.rating import Rating
-from pegenv.difficulty.reach import Unreachable, direct_shots
+from pegenv.difficulty.reach import Unreachable, can_be_orange, direct_shots
 from pegenv.difficulty.report.diagnosis import PLAYER, Diagnosis
 from pegenv.difficulty.report.shot_map import shot_in_words
 from pegenv.difficulty.scales import Scale
@@ -81,17 +81,11 @@ def out_of_reach(board: Board, unreachable: Unreachable) -> list[str]:
 
 
 def _no_direct_shot(rating: Rating) -> Iterator[str]:
-    board = rating.board
-    needed = [
-        index
-        for index in direct_shots(board).none
-        if index not in rating.unreachable.pegs
-        and (board.pegs[index].orange or (board.random_orange and not board.pegs[index].never_orange))
-    ]
-    if needed:
+    board, sealed = rating.board, rating.unreachable.pegs
+    if needed := [at for at in direct_shots(board).none if at not in sealed and can_be_orange(board, at)]:
         yield (
-            f"No direct shot, even with the other pegs gone: {named(board, needed)}. That leaves a bounce. "
-            f"If that is not meant, move {'each' if len(needed) > 1 else 'it'}"
+            f"No direct shot, even with the other pegs gone: {named(board, needed)}. "
+            f"Only a rebound gets there. If that is not meant, move {'each' if len(needed) > 1 else 'it'}"
             + ("." if board.objective == "quota" else f", or {_recolouring(board, needed)}.")
         )
 

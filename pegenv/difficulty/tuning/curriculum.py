@@ -86,7 +86,7 @@ def grade(
     return sorted(graded, key=lambda each: each.difficulty.value)
 
 
-def steps_for(boards: Mapping[str, Board], low: float, high: float, **keywords: Any) -> dict[str, float]:
+def steps_for(low: float, high: float, boards: Mapping[str, Board], **keywords: Any) -> dict[str, float]:
     """Even steps from `low` to `high`, the lowest for the easiest board. The keywords are `rate`'s."""
     _check_range(low, high)
     order = sorted(
