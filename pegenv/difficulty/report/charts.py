@@ -88,7 +88,8 @@ def difficulty_curve(
     for biome, run in groupby(numbers, key=lambda number: biomes[number - 1]):
         if biome and len(members := list(run)) >= max(len(numbers) // (size[0] + 2), 2):
             axes.axvline(members[0] - 0.5, color=FAINT, zorder=0)
-            axes.text(members[0] - 0.3, 1.02, biome, transform=axes.get_xaxis_transform(), color=MUTED)
+            above = axes.get_xaxis_transform()
+            axes.text(members[0] - 0.3, 1.02, biome, transform=above, color=MUTED, size=7.5)
     axes.plot(numbers, [each.value for each in difficulties], color=ACCENT, linewidth=1, alpha=0.5)
     _points(axes, numbers, difficulties, ACCENT)
     axes.set_xlim(0.5, len(numbers) + 0.5)
