@@ -13,7 +13,7 @@ import numpy as np
 from llvmlite import binding
 from rich.console import Console
 from rich.table import Table
-from speed import measuring, pairs, workloads
+from speed import checking, measuring, pairs, workloads
 from speed.measuring import Rates
 from yardstick import peer, yardstick
 
@@ -205,6 +205,7 @@ SECTIONS: dict[str, Callable[[argparse.Namespace], None]] = {
     "boards": kinds_of_board,
     "previews": previews,
     "waits": waits,
+    "check": lambda _: show("Checking a board", ["", "seconds"], checking.seconds_to_check()),
     "growth": growth,
     "cores": many_cores,
     "footprint": footprint,

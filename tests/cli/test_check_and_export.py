@@ -82,7 +82,9 @@ def test_a_files_name_is_shown_and_not_obeyed(cli, folder):
 def test_export_writes_the_level(cli, tmp_path):
     path = tmp_path / "level.toml"
     assert cli("export", "siege:7", path, "--preset", "Hard", "--stretch", 1.25).status == 0
-    assert pegenv.load_board(path) == pegenv.make_level("siege", 7, preset="hard", stretch=1.25)
+    assert pegenv.load_board(path) == pegenv.make_level("siege", 7, preset="hard", stretch=1.25).replace(
+        physics=2
+    )
 
 
 def test_a_preset_applies_to_a_designers_board_too(cli, tmp_path):

@@ -8,6 +8,7 @@ import typer
 from pegenv.cli.common import ForceFlag, tell
 from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, StretchOption, board_labels, resolve_board
+from pegenv.kernel.rules.constants import PHYSICS
 from pegenv.support.files import claimed
 
 
@@ -28,6 +29,8 @@ def export(
     """
     refuse_clashes([("export", file)], board_labels([board], stretch), force)
     loaded = resolve_board(board, preset, stretch)
+    if not Path(board).exists():  # A generated level keeps its id's rules, but this is now the designer's.
+        loaded = loaded.replace(physics=PHYSICS)
     with claimed(file, force):
         loaded.save(file)
     tell(f"Wrote {file}")
