@@ -8,9 +8,8 @@ from pegenv.envs.task.plug_ins import is_import_path
 from pegenv.envs.task.vary import read_ranges
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation.evaluate import env_id_for, has_splits
-from pegenv.evaluation.games import game_seeds, quota_met
+from pegenv.evaluation.games import game_seeds
 from pegenv.evaluation.halving import keep_best, successive_halving
-from pegenv.game.shots import ShotResult
 from pegenv.levels.presets import preset_name
 from pegenv.sb3_agent import ModelAgent
 from pegenv.support.errors import UserError, quote, require_extra, suggest
@@ -24,7 +23,6 @@ __all__ = [
     "ModelAgent",
     "NotTruthValue",
     "PegVectorEnv",
-    "ShotResult",
     "Table",
     "UserError",
     "Word",
@@ -38,7 +36,6 @@ __all__ = [
     "keep_best",
     "preset_name",
     "print_json",
-    "quota_met",
     "quote",
     "read_ranges",
     "read_table",

@@ -2,14 +2,17 @@
 
 The ladder plays train-split levels of each family, with few, usual and many balls so that every part of
 the scale is seen. The Rasch model's maximum-likelihood skills are then stretched to `ANCHORS`.
+The progress power is the one with which the difficulties lie nearest to the skills that win half the time.
 """
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
 import typer
 
 import pegenv
+from pegenv.difficulty.scales import SCALE
 from pegenv.evaluation.lineup import RUNGS
 
 ANCHORS = (35, 65)  # the skills of novice and expert
@@ -50,7 +53,18 @@ def main(
     points = tuple(round(float(weakest + unit * (skill - skills[0])), 1) for skill in skills)
     misfit = np.sqrt(np.mean((rates - sigmoid(skills - difficulties)) ** 2))
     noise = np.sqrt(np.mean(rates * (1 - rates) / (games - 1)))
-    print(f"{points}, points_per_logit={unit:.2f}")
+    scale = replace(SCALE, rung_skills=points, points_per_logit=round(float(unit), 2))
+    pars = np.array([scale.par(each.board, each.players) for each in ratings])
+
+    def gap(power: float) -> float:
+        tried = replace(scale, progress_power=power)
+        return (
+            np.mean((pars - [tried.difficulty(each.board, each.players).value for each in ratings]) ** 2)
+            ** 0.5
+        )
+
+    power = min((tenths / 10 for tenths in range(20, 70)), key=gap)
+    print(replace(scale, progress_power=power), f"difficulty is {gap(power):.1f} from par (rms)", sep="\n")
     print(f"{len(rates)} boards; the model is off by {misfit:.3f} (rms), chance alone by {noise:.3f}")
 
 

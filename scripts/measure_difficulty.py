@@ -3,6 +3,7 @@
 Each command prints its own figures. `speed` wants an idle machine; the others do not depend on load.
 """
 
+import functools
 import itertools
 import json
 import os
@@ -23,14 +24,17 @@ import pegenv
 from pegenv.boards import Board
 from pegenv.difficulty.players import mean_over_players
 from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.scales import SCALE
+from pegenv.evaluation.games import game_seeds, play_games
 from pegenv.evaluation.intervals import Estimate, games_for_precision, mean_share, wilson
-from pegenv.evaluation.lineup import RUNGS, gather_players
+from pegenv.evaluation.lineup import RUNGS, gather_players, ladder_players
 
 app = typer.Typer(help=__doc__, add_completion=False)
 
 CAMPAIGN = range(1, 49)
 FAMILIES = ("classic", "siege", "arcade")
-BRICKS = Path(__file__).parent / "yardstick" / "brick_boards.json"
+BRICK_FILE = Path(__file__).parent / "yardstick" / "brick_boards.json"
+BRICKS = [Board.from_dict(each) for each in json.loads(BRICK_FILE.read_text())]
 
 
 def sample_boards(count: int) -> list[Board]:
@@ -54,14 +58,13 @@ def spearman(first: Sequence[float], second: Sequence[float]) -> float:
 @app.command()
 def speed(repeats: int = 7) -> None:
     """Time the whole `pegenv rate` command, start-up included. Prints a table of medians."""
-    bricks = Board.from_dict(json.loads(BRICKS.read_text())[0])
     ways = [["--precision", "0.03"], ["--precision", "0.1"], ["--games", "1"]]
     print("| board |", " | ".join(f"`{' '.join(way)}`" for way in ways), "|")
     print("|---|" + "--:|" * len(ways))
     with tempfile.TemporaryDirectory() as folder:
         # As in an installed package, the Python is compiled only once.
         env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
-        bricks.save(Path(folder, "bricks.toml"))
+        BRICKS[0].save(Path(folder, "bricks.toml"))
 
         def seconds(*args: str) -> float:
             start, command = time.perf_counter(), [sys.executable, "-m", "pegenv", "rate", *args]
@@ -98,6 +101,57 @@ def repeatability(boards: int = 18, precision: float = 0.06) -> None:
     gaps = np.abs(np.diff(runs, axis=0))
     print(f"from {min(runs[0]):.0f} to {max(runs[0]):.0f}; Spearman between the seeds: {spearman(*runs):.3f}")
     print(f"they differ by {gaps.mean():.1f} points on average, and {gaps.max():.1f} at most")
+
+
+@app.command()
+def fit(boards: int = 36, games: int = 100) -> None:
+    """How well the constants, which were fitted on train levels, hold on validation levels."""
+    misses, gaps = [], []
+    for seed, board in enumerate(sample_boards(boards)):
+        rating = pegenv.rate(board.replace(balls=(7, 10, 14)[seed // 3 % 3]), games=games, seed=seed)
+        par = SCALE.par(rating.board, rating.players)
+        gaps.append(SCALE.difficulty(rating.board, rating.players).value - par)
+        for name, skill in SCALE.skills.items():
+            misses.append(rating.players[name].win_rate.value - SCALE.win_chance(skill, par))
+    print(f"win rates are off by {np.mean(np.square(misses)) ** 0.5:.1%} (rms)")
+    print(f"difficulty less par: {np.mean(gaps):.1f} on average, {np.mean(np.square(gaps)) ** 0.5:.1f} rms")
+
+
+@app.command()
+def hands(hand: float = 0.5, games: int = 2000) -> None:
+    """Give every player the same hand, on Arcade levels and on brick boards."""
+    for what, boards in {"arcade": {}, "bricks": {"board": BRICKS}}.items():
+        for name, player in ladder_players().items():
+            seeds, noise = game_seeds(0, games), hand / player.tremor  # type: ignore[attr-defined]
+            levels = 2**31 + np.arange(games) if what == "arcade" else None
+            played = play_games(player, seeds, "pegenv/Arcade-v0", levels, noise=noise, **boards)
+            print(f"{what}, {name}: {played.won.mean():.1%}")
+
+
+@app.command()
+def freedom(boards: int = 6, games: int = 150) -> None:
+    """Free one knob of an Arcade level's cannon, and see how much harder it rates."""
+    edits: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+        "power": ({}, {"power_range": (0, 1)}),
+        "rail": ({}, {"rail_range": (0, 1)}),
+        "arc": ({"arc_rank": 3}, {}),
+        "aim steps": ({"aim_steps": 1}, {}),
+    }
+    levels, rated = sample_boards(3 * boards)[2::3], functools.cache(difficulty_of)
+    for knob, pair in edits.items():
+        rises = np.diff([[rated(board.replace(**edit), games=games) for edit in pair] for board in levels])
+        print(f"{knob}: {rises.mean():+.1f} on average, {rises.max():+.1f} at most")
+
+
+@app.command()
+def ends(long_run: int = 3000, games: int = 100, seeds: int = 100) -> None:
+    """Count how often the difficulty's interval holds where nearly every game is lost, or won."""
+    for balls in (3, 4, 30):
+        board = pegenv.make_level("classic", 2**31).replace(balls=balls)
+        truth = pegenv.rate(board, games=long_run)
+        found = [pegenv.rate(board, games=games, seed=seed).difficulty for seed in range(1, seeds + 1)]
+        held = sum(holds(each, truth.difficulty.value) for each in found if each and truth.difficulty)
+        print(f"{truth.total.win_rate.value:.2%} are won: {held} of {seeds} hold")
 
 
 def exact_coverage(rate: float, precision: float) -> float:

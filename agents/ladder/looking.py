@@ -1,46 +1,57 @@
-"""Moving the cannon about and watching the aim preview, in search of shots at a target."""
+"""Moving the cannon about in search of a good shot, by the aim preview. Shots are (boards, k, 4)."""
 
 import numpy as np
 
 from pegenv.toolkit import BatchView, keep_best
 
-from .foresight import Foresight
+from .judging import FIRST, worth
 
 USUAL_SIDE = 900  # pixels
-FEWEST_LOOKS = 12
-PATIENCE = 96  # previews in a turn, for each USUAL_SIDE that the cannon has to cover
-LONGEST_FLIGHT = 960  # ticks
+PATIENCE = 96  # the most previews in a hunt, for each USUAL_SIDE that the cannon has to cover
+PROMISING = 0.8  # the worth of a shot that ends the hunt
 # Steps of the four knobs, in 65536ths, that spread any run of shots evenly (a Kronecker sequence).
-STRIDES, WHOLE = np.array([40503, 27145, 47977, 42319]), 65536
+STRIDES, WHOLE = np.array([27145, 40503, 47977, 42319]), 65536
+SWAY = np.arange(-3, 4)
+FINEST_SWAY = 0.2  # degrees: a pixel of the mouse
 
 
-def look(sight: Foresight, wanted: int, stream: int) -> np.ndarray:
-    """Each board's most appealing shots, best first, once a third lead to a target or patience runs out."""
-    conditions, boards = sight.conditions, sight.boards.num_envs
+def look(boards: BatchView, insight: int, looks: int, kept: int, longest_wait: int) -> np.ndarray:
+    """The `kept` best of `looks` shots. If none is promising, a hunt for any direct hit follows."""
+    conditions, starts = boards.conditions(), (boards.random(len(STRIDES)) * WHOLE).astype(np.int64)
     side = np.where(conditions.launch_side % 2, conditions.height, conditions.width)
-    patience = PATIENCE * np.maximum(side / USUAL_SIDE, 1)
-    starts = (sight.boards.random(len(STRIDES), stream) * WHOLE).astype(np.int64)
-    best, appeal = np.zeros((boards, wanted, len(STRIDES)), np.int64), np.full((boards, wanted), -1.0)
-    looking, seen = np.arange(boards), 0
-    while len(looking):
-        view = sight.boards.view(looking) if seen else sight.boards
-        shots = _shots(view, starts[looking], seen + np.arange(max(seen, FEWEST_LOOKS, 3 * wanted // 2)))
-        appeals = np.hstack([appeal[looking], _appeal(view, shots, sight.status.quota[looking, None] > 0)])
-        best[looking], appeal[looking] = keep_best(np.hstack([best[looking], shots]), appeals, wanted)
-        seen += shots.shape[1]
-        looking = looking[(appeal[looking, (wanted - 1) // 3] < 1) & (seen < patience[looking])]
+    patience = min(8 * looks, PATIENCE) * np.maximum(side / USUAL_SIDE, 1)
+    shots, seen = _spread(boards, starts, np.arange(looks), longest_wait), looks
+    best, worths = keep_best(shots, worth(boards, shots, insight).astype(float), kept)
+    while len(hunting := np.flatnonzero((worths[:, 0] < PROMISING) & (seen < patience))):
+        view, more = boards.view(hunting), max(seen // 2, 20)
+        shots = _spread(view, starts[hunting], seen + np.arange(more), longest_wait)
+        found = np.hstack([best[hunting], shots]), np.hstack([worths[hunting], worth(view, shots, FIRST)])
+        best[hunting], worths[hunting] = keep_best(*found, kept)
+        seen += more
     return best
 
 
-def _shots(boards: BatchView, starts: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+def _spread(boards: BatchView, starts: np.ndarray, numbers: np.ndarray, longest_wait: int) -> np.ndarray:
     shots, arcs = (starts[:, None] + numbers[:, None] * STRIDES) & WHOLE - 1, boards.arcs[:, None]
     shots[..., 1] = shots[..., 1] * (2 * arcs + 1) // WHOLE - arcs
-    shots[..., 3] = shots[..., 3] * (boards.longest_wait + 1) // WHOLE
+    shots[..., 2] = np.minimum(4 * shots[..., 2], WHOLE)  # Most are at full power, which reaches furthest.
+    shots[..., 3] = shots[..., 3] * (longest_wait + 1) // WHOLE
     return shots
 
 
-def _appeal(boards: BatchView, shots: np.ndarray, under_quota: np.ndarray) -> np.ndarray:
-    """1 or more for a shot at a target. Among those the short way comes first, so walls are a last resort."""
-    preview = boards.preview(shots, contacts=1)
-    targets = preview.orange + 2 * preview.pickups * under_quota
-    return np.where(targets, targets + 1 - preview.ticks / LONGEST_FLIGHT, 0.5 * (preview.body >= 0))
+def settle(boards: BatchView, insight: int, shots: np.ndarray) -> np.ndarray:
+    """Of the aims around the shots, the one that is best together with those that the hand may slip to."""
+    degrees, arcs = max(boards.shot_noise, FINEST_SWAY), boards.arcs[:, None, None]
+    steps = np.ceil(degrees * boards.conditions().aim_steps).astype(np.int64)[:, None, None]
+    swayed = shots[:, :, None].repeat(len(SWAY), axis=2)
+    swayed[..., 1] = (swayed[..., 1] + SWAY * steps).clip(-arcs, arcs)
+    worths = worth(boards, swayed.reshape(len(shots), -1, 4), insight).reshape(swayed.shape[:3])
+    steady = worths[..., :-2] + 2 * worths[..., 1:-1] + worths[..., 2:]
+    return keep_best(swayed[:, :, 1:-1].reshape(len(shots), -1, 4), steady.reshape(len(shots), -1), 1)[0]
+
+
+def retime(boards: BatchView, insight: int, shot: np.ndarray, moments: int) -> np.ndarray:
+    """The shot at its own moment, or at one when the bucket and the movers stand better."""
+    tries, later = shot.repeat(moments, axis=1), np.arange(moments) * STRIDES[1] % WHOLE
+    tries[..., 3] = (tries[..., 3] + later * boards.longest_wait // WHOLE) % (boards.longest_wait + 1)
+    return keep_best(tries, worth(boards, tries, insight), 1)[0]

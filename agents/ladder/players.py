@@ -4,23 +4,24 @@ The difficulty scale is fitted to exactly these, so other players are another sc
 """
 
 from .aiming import AimingPlayer
+from .judging import AROUND, FIRST, ONWARD, SECOND
 
 
 def novice() -> AimingPlayer:
-    return AimingPlayer((1,), tremor=1.6)
+    return AimingPlayer(5, FIRST, tremor=1.5, moments=0)
 
 
 def casual() -> AimingPlayer:
-    return AimingPlayer((4, 2), tremor=0.5)
+    return AimingPlayer(10, SECOND, tremor=1.0)
 
 
 def regular() -> AimingPlayer:
-    return AimingPlayer((8, 2), tremor=0.1, blur=2)
+    return AimingPlayer(16, AROUND, tremor=0.7)
 
 
 def skilled() -> AimingPlayer:
-    return AimingPlayer((16, 3), tremor=0.04, blur=3, bucket_tries=6)
+    return AimingPlayer(32, AROUND, tremor=0.45, second_looks=2, moments=3)
 
 
 def expert() -> AimingPlayer:
-    return AimingPlayer((32, 6, 2), tremor=0.025, blur=3, bucket_tries=8)
+    return AimingPlayer(80, ONWARD, tremor=0.25, second_looks=5, moments=10)

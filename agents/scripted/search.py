@@ -13,7 +13,6 @@ from .simple import ShotAgent, best_shots
 Objective = Literal["score", "win"]
 
 # What things are worth to a player who wants to win, in units of about one good shot.
-# The ladder plays by these, so the difficulty scale needs them as they are.
 WIN = 10.0
 BALL = 0.6
 PICKUP = 2.0

@@ -18,12 +18,13 @@ SIGNIFICANCE = 0.05  # for all of a player's boards together
 
 
 class FinishedGame(NamedTuple):
-    """A finished game, and the difficulty of its board as it was dealt."""
+    """A finished game, and the difficulty and par of its board as it was dealt."""
 
     player: str
     board: Board
     won: bool
     difficulty: float
+    par: float
 
 
 @dataclass(frozen=True)
@@ -89,9 +90,7 @@ def _record(games: list[FinishedGame], scale: Scale) -> PlayerRecord:
         expected, verdict, wins = None, "agrees", sum(game.won for game in own)
         if len(boards) > 1:
             others = _likeliest(everything - part)
-            expected = Estimate(
-                *(fmean(scale.win_chance(at, game.difficulty) for game in own) for at in others)
-            )
+            expected = Estimate(*(fmean(scale.win_chance(at, game.par) for game in own) for at in others))
             verdict = _verdict(own, everything - part, scale, SIGNIFICANCE / len(boards))
         difficulty = round(fmean(game.difficulty for game in own), 2)
         records.append(BoardRecord(own[0].board, len(own), wins, difficulty, expected, verdict))
@@ -102,9 +101,7 @@ def _record(games: list[FinishedGame], scale: Scale) -> PlayerRecord:
 
 def _chances(games: list[FinishedGame], scale: Scale) -> np.ndarray:
     """(games, SKILLS): the chance of a win."""
-    return 1 / (
-        1 + np.exp((np.array([[game.difficulty] for game in games]) - SKILLS) / scale.points_per_logit)
-    )
+    return 1 / (1 + np.exp((np.array([[game.par] for game in games]) - SKILLS) / scale.points_per_logit))
 
 
 def _log_likelihoods(games: list[FinishedGame], scale: Scale) -> np.ndarray:

@@ -43,7 +43,7 @@ class Rating:
 
     @cached_property
     def difficulty(self) -> Estimate | None:
-        """The skill, from 0 to 100, that wins half the time."""
+        """From 0 to 100: the skill that wins half the time on a usual level where the ladder does as well."""
         return self.scale.difficulty(self.board, self.players) if self.scale else None
 
     @property
@@ -72,8 +72,8 @@ class Rating:
         """A ladder player's fixed skill; for another agent, the skill that its wins here suggest."""
         if not self.scale or not self.difficulty or name in self.scale.skills:
             return SCALES[self.ladder].skills.get(name) if self.ladder else None
-        games = self.players[name].distinct_games
-        return self.scale.skill_of(min(self.players[name].wins, games), games, self.difficulty.value)
+        games, par = self.players[name].distinct_games, self.scale.par(self.board, self.players)
+        return self.scale.skill_of(min(self.players[name].wins, games), games, par)
 
     @cached_property
     def winning_replay(self) -> Replay | None:
@@ -102,6 +102,8 @@ class Rating:
             "games": tally.games,
             "wins": tally.wins,
             **tally.win_rate.named("win_rate", "ci"),
+            # Release 0.1 did not record how far a lost game came.
+            "progress": None if self.ladder == 1 else round(tally.mean_progress, 4),
             **tally.mean_score.named("mean_score", "score"),
             "median_shots": tally.median_shots,
             "best_shots": tally.best_shots,

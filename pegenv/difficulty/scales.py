@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean, pvariance
 
 from pegenv.boards import Board
 from pegenv.difficulty.reach import is_sealed
 from pegenv.difficulty.tally import Tally
 from pegenv.evaluation.agent import Agent
-from pegenv.evaluation.intervals import Estimate, average
+from pegenv.evaluation.intervals import Estimate, average, mean_margin, pooled_mean
 from pegenv.evaluation.lineup import RUNGS, ladder_players
 
 LOWEST, HIGHEST = 0.0, 100.0
@@ -17,13 +17,20 @@ LOWEST, HIGHEST = 0.0, 100.0
 
 @dataclass(frozen=True)
 class Scale:
-    """One ruler for players' skill and boards' difficulty, which is the skill that wins half the time."""
+    """One ruler for players' skill and boards' difficulty.
+
+    A board's difficulty is the skill that wins half its games on a usual level where the ladder does as well.
+    """
 
     version: int
     rung_skills: tuple[float, ...]
     points_per_logit: float
     margin_weight: float
-    """How much of doing well is the margin, and not winning. A little tells apart boards that nobody wins."""
+    """How much of winning is its margin. A little tells apart boards that everybody wins."""
+    progress_weight: float = 0
+    """How much of doing well is how far the games came, and not winning."""
+    progress_power: float = 1
+    """On a usual level, the ladder falls short of the whole way by `difficulty / 100` to this power."""
 
     @property
     def skills(self) -> dict[str, float]:
@@ -37,31 +44,43 @@ class Scale:
             return wins
         if not wins.value and is_sealed(board):
             return Estimate(0.0, 0.0, 0.0)
-        margins = average([tally.mean_margin(board.balls) for tally in ladder])
-        # The two rise together, so their errors add.
-        return Estimate(*map(self._blend, wins, margins))
+        if self.progress_weight:
+            thrift = (1 - self.progress_weight) * self.margin_weight / 2
+            weights = board.balls, self.progress_weight + thrift, thrift
+            return pooled_mean([(each.games, *each.marks(*weights), each.distinct_games) for each in ladder])
+        margins = [
+            mean_margin(each.games, *each.marks(board.balls, 0.5, 0.5), each.distinct_games)
+            for each in ladder
+        ]
+        return Estimate(*map(self._blend, wins, average(margins)))  # They rise together, so their errors add.
 
     def success_at(self, difficulty: float) -> float:
         """What `success` is expected to be. With margins it runs from 1 to 0 over the whole scale."""
         wins, least, most = map(self._ladder_win_rate, (difficulty, HIGHEST, LOWEST))
         if not self.margin_weight:
             return wins
-        return self._blend((wins - least) / (most - least), 1 - difficulty / HIGHEST)
+        winning = self._blend((wins - least) / (most - least), 1 - difficulty / HIGHEST)
+        progress = 1 - math.pow(max(difficulty, LOWEST) / HIGHEST, self.progress_power)
+        return winning + self.progress_weight * (progress - winning)
 
     def difficulty(self, board: Board, tallies: Mapping[str, Tally]) -> Estimate:
         return self.difficulty_from(self.success(board, tallies))
+
+    def par(self, board: Board, tallies: Mapping[str, Tally]) -> float:
+        """The skill that wins this very board half the time. It predicts wins better than the difficulty."""
+        return replace(self, progress_weight=0).difficulty(board, tallies).value
 
     def difficulty_from(self, success: Estimate) -> Estimate:
         """The difficulty at which the ladder is expected to do as well as it did."""
         return Estimate(*map(self._difficulty_at, (success.value, success.high, success.low)))
 
-    def win_chance(self, skill: float, difficulty: float) -> float:
-        """How often a player of that skill wins a board of that difficulty."""
-        return 1 / (1 + math.exp((difficulty - skill) / self.points_per_logit))
+    def win_chance(self, skill: float, par: float) -> float:
+        """How often a player of that skill wins a board of that `par`."""
+        return 1 / (1 + math.exp((par - skill) / self.points_per_logit))
 
-    def skill_of(self, wins: float, games: int, difficulty: float) -> float:
+    def skill_of(self, wins: float, games: int, par: float) -> float:
         """Where an agent stands on the scale, judged by one board. Half a game each way keeps it finite."""
-        return round(difficulty + self.points_per_logit * math.log((wins + 0.5) / (games - wins + 0.5)), 2)
+        return round(par + self.points_per_logit * math.log((wins + 0.5) / (games - wins + 0.5)), 2)
 
     def _ladder_win_rate(self, difficulty: float) -> float:
         return fmean(self.win_chance(skill, difficulty) for skill in self.rung_skills)
@@ -81,6 +100,7 @@ class Scale:
 SCALES = {
     1: Scale(1, (30.0, 38.8, 48.6, 60.2, 70.0), points_per_logit=7.41, margin_weight=0),
     2: Scale(2, (35.0, 41.6, 48.7, 56.7, 65.0), points_per_logit=8.05, margin_weight=0.1),
+    3: Scale(3, (35.0, 43.3, 48.7, 54.7, 65.0), 10.39, 0.1, progress_weight=0.75, progress_power=5.5),
 }
 SCALE = SCALES[max(SCALES)]
 

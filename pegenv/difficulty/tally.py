@@ -11,7 +11,7 @@ import numpy as np
 from pegenv.boards import Board
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation.games import Games
-from pegenv.evaluation.intervals import Estimate, mean_margin, mean_score, wilson
+from pegenv.evaluation.intervals import Estimate, mean_score, wilson
 
 Counts = tuple[int, ...]
 Shots = tuple[tuple[int, ...], ...]
@@ -139,15 +139,23 @@ class Tally:
     def mean_score(self) -> Estimate:
         return mean_score(self.games, self.score, self.score_squares, self.distinct_games)
 
-    def mean_margin(self, balls: int) -> Estimate:
-        """A lost game counts 0 to 1/2, by how far it came; a win 1/2 to 1, by the balls that it left."""
+    @property
+    def mean_progress(self) -> float:
+        """How far the games came, from 0 to 1. A win is the whole way."""
+        return (self.wins + self.progress / WHOLE_WAY) / self.games
+
+    def marks(self, balls: int, way: float, thrift: float) -> tuple[float, float]:
+        """The sum of the games' marks, and of their squares.
+
+        A lost game gets up to `way`, by how far it came. A win gets 1, less up to `thrift` for its balls.
+        """
         wins = [
-            (count, 1 - (needed - LAST_BALL_LEFT) / balls / 2)
+            (count, 1 - thrift * (needed - LAST_BALL_LEFT) / balls)
             for needed, count in enumerate(self.wins_by_balls)
         ]
-        total = self.progress / (2 * WHOLE_WAY) + sum(count * margin for count, margin in wins)
-        squares = self.progress_squares / (2 * WHOLE_WAY) ** 2 + sum(n * margin**2 for n, margin in wins)
-        return mean_margin(self.games, total, squares, self.distinct_games)
+        total = self.progress * way / WHOLE_WAY + sum(count * mark for count, mark in wins)
+        squares = self.progress_squares * (way / WHOLE_WAY) ** 2 + sum(n * mark**2 for n, mark in wins)
+        return total, squares
 
     def win_rate_by_balls(self, balls: int) -> dict[int, float]:
         """For 1 to `balls` balls, the share of the games that needed no more."""

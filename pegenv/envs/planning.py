@@ -29,8 +29,6 @@ from pegenv.kernel.state.records import Array
 from pegenv.support.errors import UserError
 from pegenv.support.tables import as_array, plain, refuse_too_many
 
-FINEST_AIM = 256  # Steps to a degree.
-
 
 class Status(NamedTuple):
     """Every board's counters."""
@@ -217,18 +215,9 @@ class Planning(TruncatingAdapter):
         """A copy of one board's game."""
         return self._batch.in_play().game(plain(index)).copy()
 
-    def view(self, indices: Any, fine_aim: bool = False) -> "BatchView":
-        """The boards at `indices` as they stand, with these methods and the same random numbers.
-
-        With `fine_aim` their cannons turn by up to 256 steps to a degree. Slight noise then does not round
-        to nothing, as it does on a cannon that turns by whole degrees.
-        """
+    def view(self, indices: Any) -> "BatchView":
+        """The boards at `indices` as they stand, with these methods and the same random numbers."""
         batch = self._batch.in_play().some(np.arange(self._batch.size)[indices].ravel())
-        if fine_aim:
-            rules = batch.rows.heads["rules"]
-            factors = FINEST_AIM // rules["aim_steps"]
-            for steps in (rules["aim_steps"], rules["arc"], batch.arcs):
-                steps *= factors
         view = BatchView(batch, self._player)
         view._max_steps = self._max_steps
         return view

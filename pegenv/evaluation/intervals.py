@@ -74,6 +74,19 @@ def mean_margin(count: int, total: float, squares: float, distinct: int) -> Esti
     return Estimate(mean, mean - half, mean + half)
 
 
+def pooled_mean(samples: Sequence[tuple[int, float, float, int]]) -> Estimate:
+    """The mean of several samples' means, each given as for `mean_margin`.
+
+    A rare loss among wins, or win among losses, may not have been seen. So each side of the normal interval
+    is padded as Wilson's is where it has seen none: as if `Z²` games had come out at that end.
+    """
+    mean = sum(total / count for count, total, *_ in samples) / len(samples)
+    variance = sum(_squared_deviations(n, *sums) / max(n - 1, 1) / distinct for n, *sums, distinct in samples)
+    unseen = Z**2 / min(distinct for *_, distinct in samples)
+    below, above = (math.hypot(Z * variance**0.5, unseen * room) / len(samples) for room in (mean, 1 - mean))
+    return Estimate(mean, max(mean - below, 0.0), min(mean + above, 1.0))
+
+
 def _squared_deviations(count: int, total: float, squares: float) -> float:
     return max(count * squares - total**2, 0) / count
 

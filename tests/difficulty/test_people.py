@@ -18,7 +18,11 @@ def games(skill, seed, each=30, felt=None):
     luck = np.random.default_rng(seed)
     return [
         FinishedGame(
-            "someone", board, luck.random() < SCALE.win_chance(skill, (felt or {}).get(level, level)), level
+            "someone",
+            board,
+            luck.random() < SCALE.win_chance(skill, (felt or {}).get(level, level)),
+            level,
+            level,
         )
         for level, board in BOARDS.items()
         for _ in range(each)
@@ -39,7 +43,7 @@ def test_a_board_that_plays_unlike_its_rating_is_named(level, felt, verdict):
 
 @pytest.mark.parametrize(("won", "end"), [(True, 100), (False, 0)])
 def test_one_board_won_always_or_never_gives_only_a_bound(won, end):
-    (result,) = player_records([FinishedGame("someone", CHANCY, won, 50)] * 5, SCALE)
+    (result,) = player_records([FinishedGame("someone", CHANCY, won, 50, 50)] * 5, SCALE)
     assert end in (result.skill.low, result.skill.high)
     assert result.skill.high - result.skill.low < 60
     assert json.loads(json.dumps(result.to_dict()))["boards"][0]["expected"] is None
@@ -50,6 +54,8 @@ def test_the_skill_of_one_who_seldom_wins_or_seldom_loses_is_covered(skill):
     """Of 30 games, one player in nine wins none, or all."""
     chance, covered = SCALE.win_chance(skill, 50), 0
     for wins in range(31):
-        (result,) = player_records([FinishedGame("someone", CHANCY, n < wins, 50) for n in range(30)], SCALE)
+        (result,) = player_records(
+            [FinishedGame("someone", CHANCY, n < wins, 50, 50) for n in range(30)], SCALE
+        )
         covered += stats.binom.pmf(wins, 30, chance) * (result.skill.low <= skill <= result.skill.high)
     assert covered > 0.95

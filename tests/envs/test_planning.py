@@ -83,14 +83,9 @@ def test_a_volleys_preview_ends_with_its_first_ball():
     assert (envs.preview(shots).ticks.item(), envs.preview(shots).pickups.item()) == (71, 0)
 
 
-def test_a_view_has_its_boards_own_numbers_and_may_aim_more_finely():
+def test_a_view_has_its_boards_own_numbers():
     envs = gym.make_vec("pegenv/Classic-v0", 4, timing=True, shot_noise=0.05)
     envs.reset(seed=0)
-    shots, some, fine = envs.random_shots(30), envs.view([3, 1]), envs.view([3, 1], fine_aim=True)
+    shots, some = envs.random_shots(30), envs.view([3, 1])
     assert np.array_equal(some.tremble(some.random_shots(30)), envs.tremble(shots)[[3, 1]])
-    assert (fine.conditions().aim_steps.tolist(), fine.arcs.tolist()) == ([256] * 2, [35 * 256] * 2)
     assert (envs.conditions().aim_steps.tolist(), envs.longest_wait) == ([1] * 4, 520)
-    finer = shots[[3, 1]] * (1, 256, 1, 1)
-    assert np.array_equal(fine.simulate(finer).reward, envs.simulate(shots).reward[[3, 1]])
-    assert np.array_equal(envs.tremble(shots)[..., 1], shots[..., 1])
-    assert (fine.tremble(finer)[..., 1] != finer[..., 1]).mean() > 0.9

@@ -61,9 +61,13 @@ def people(
             num_threads=threads,
             progress=advance,
         )
-    rated = {each.board: each.difficulty.value for each in ratings.values() if each.difficulty}
+    rated = {
+        each.board: (each.difficulty.value, SCALE.par(each.board, each.players))
+        for each in ratings.values()
+        if each.difficulty
+    }
     played = [
-        FinishedGame(who, replay.board, won, rated[replay.board]) for (who, replay), won in finished.items()
+        FinishedGame(who, replay.board, won, *rated[replay.board]) for (who, replay), won in finished.items()
     ]
     results = player_records(played, SCALE)
     if as_json:

@@ -65,7 +65,7 @@ def skill_curve(rating: Rating) -> bytes:
     if not (scale := rating.scale) or not rating.difficulty:
         axes.set_xlim(-0.5, len(names) - 0.5)
     else:
-        half_way = rating.difficulty.value
+        half_way = scale.par(rating.board, rating.players)
         skills = np.linspace(min(*places, half_way) - 8, max(*places, half_way) + 8)
         axes.plot(skills, [scale.win_chance(skill, half_way) for skill in skills], color=ACCENT, zorder=0)
         axes.plot([skills[0], half_way, half_way], [0.5, 0.5, 0], ":", color=ACCENT)
