@@ -36,7 +36,7 @@ def fit(rates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def main(
-    levels: Annotated[int, typer.Option(help="Of each family.")] = 36,
+    levels: Annotated[int, typer.Option(help="Of each family.")] = 24,
     games: Annotated[int, typer.Option(help="For each player on each level.")] = 100,
 ) -> None:
     boards = [

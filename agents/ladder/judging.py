@@ -7,10 +7,15 @@ from pegenv.toolkit import BatchView
 # How far a player reads a preview: to a contact, to what lies around, or to how much life the ball has left.
 FIRST, SECOND, AROUND, ONWARD = range(4)
 ORANGE, COINS, PICKUPS, BALLS = range(4)
+FIRST_ORANGE, FIRST_IMPACT = 5, 19  # channels
 HASTE = 0.2  # A short way is surer, so a bank off a wall has to promise more.
 # What each step adds to the judgement: for each goal, weights by channel of the `preview` observation.
 CUES: dict[int, dict[int, dict[int, float]]] = {
-    SECOND: {ORANGE: {5: 1, 12: 0.4, 18: -HASTE}, COINS: {8: 0.2, 15: 0.2}, PICKUPS: {21: 3, 18: -HASTE}},
+    SECOND: {
+        ORANGE: {5: 1, 12: 0.4, 18: -HASTE},
+        COINS: {8: 0.2, 15: 0.2},
+        PICKUPS: {21: 3, 18: -HASTE},
+    },
     AROUND: {
         ORANGE: dict.fromkeys(range(31, 36), 0.3) | dict.fromkeys(range(37, 43), 0.03),
         COINS: dict.fromkeys(range(38, 43), 0.2),
@@ -39,4 +44,6 @@ def worth(boards: BatchView, shots: np.ndarray, insight: int) -> np.ndarray:
         for goal, cues in CUES[depth].items():
             if needs[goal].any():  # Term by term, so that every machine rounds alike.
                 total += needs[goal][:, None] * sum(weight * seen[:, at] for at, weight in cues.items())
-    return total
+    last_peg = (status.orange_left == 1) & (status.quota == 0)
+    # A direct hit on the last peg wins, and head on it is hardest to miss.
+    return np.where(last_peg[:, None] & (seen[:, FIRST_ORANGE] > 0), 3 + seen[:, FIRST_IMPACT], total)

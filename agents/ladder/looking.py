@@ -12,6 +12,7 @@ PROMISING = 0.8  # the worth of a shot that ends the hunt
 # Steps of the four knobs, in 65536ths, that spread any run of shots evenly (a Kronecker sequence).
 STRIDES, WHOLE = np.array([27145, 40503, 47977, 42319]), 65536
 SWAY = np.arange(-3, 4)
+SLIPS = (1, 4, 8, 4, 1)  # about how often the hand lands on each step around its aim
 FINEST_SWAY = 0.2  # degrees: a pixel of the mouse
 
 
@@ -46,7 +47,8 @@ def settle(boards: BatchView, insight: int, shots: np.ndarray) -> np.ndarray:
     swayed = shots[:, :, None].repeat(len(SWAY), axis=2)
     swayed[..., 1] = (swayed[..., 1] + SWAY * steps).clip(-arcs, arcs)
     worths = worth(boards, swayed.reshape(len(shots), -1, 4), insight).reshape(swayed.shape[:3])
-    steady = worths[..., :-2] + 2 * worths[..., 1:-1] + worths[..., 2:]
+    edged = np.concatenate([worths[..., :1], worths, worths[..., -1:]], axis=2)
+    steady = sum(weight * edged[..., at : at + len(SWAY) - 2] for at, weight in enumerate(SLIPS))
     return keep_best(swayed[:, :, 1:-1].reshape(len(shots), -1, 4), steady.reshape(len(shots), -1), 1)[0]
 
 

@@ -8,7 +8,7 @@ from .judging import AROUND, FIRST, ONWARD, SECOND
 
 
 def novice() -> AimingPlayer:
-    return AimingPlayer(5, FIRST, tremor=1.5, moments=0)
+    return AimingPlayer(6, FIRST, tremor=1.5, moments=0)
 
 
 def casual() -> AimingPlayer:

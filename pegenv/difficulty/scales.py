@@ -100,7 +100,7 @@ class Scale:
 SCALES = {
     1: Scale(1, (30.0, 38.8, 48.6, 60.2, 70.0), points_per_logit=7.41, margin_weight=0),
     2: Scale(2, (35.0, 41.6, 48.7, 56.7, 65.0), points_per_logit=8.05, margin_weight=0.1),
-    3: Scale(3, (35.0, 43.3, 48.7, 54.7, 65.0), 10.39, 0.1, progress_weight=0.75, progress_power=5.5),
+    3: Scale(3, (35.0, 42.0, 47.8, 53.9, 65.0), 11.15, 0.15, progress_weight=0.75, progress_power=5.4),
 }
 SCALE = SCALES[max(SCALES)]
 

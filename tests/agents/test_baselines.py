@@ -45,10 +45,10 @@ def test_a_player_who_allows_for_noise_does_better_than_one_who_does_not():
     assert wary.win_rate.low > trusting.win_rate.high
 
 
-def test_the_ladder_rises_in_planning_and_in_dexterity():
+def test_the_ladder_rises_in_looking_and_in_dexterity():
     players = [load_agent(name) for name in RUNGS]
-    shots, tremors = [player.rounds[0] for player in players], [player.tremor for player in players]
-    assert (shots[0], shots[-1]) == (1, 32)
+    shots, tremors = [player.looks for player in players], [player.tremor for player in players]
+    assert min(tremors) >= 0.2  # A pixel of the mouse.
     assert shots == sorted(set(shots))
     assert tremors == sorted(set(tremors), reverse=True)
 

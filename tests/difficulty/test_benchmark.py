@@ -13,6 +13,7 @@ from pegenv_agents.training.run_folder import recipe_text
 
 import pegenv
 from pegenv.evaluation import benchmark as benchmarking
+from pegenv.evaluation.lineup import RUNGS
 from pegenv.evaluation.standings import Played, Standing, interquartile_mean
 from pegenv.evaluation.tasks import TASKS
 from pegenv.support.errors import UserError
@@ -122,9 +123,10 @@ def test_every_way_of_looking_ahead_is_counted(agent, effort):
     assert pegenv.benchmark({"it": agent}, 6, tasks="classic").standings["it"].effort() == effort
 
 
-def test_a_ladder_players_looks_are_counted():
-    previews, simulations = pegenv.benchmark("casual", 6, tasks="classic").standings["casual"].effort()
-    assert previews >= 12 and simulations == 6
+@pytest.mark.parametrize("name", RUNGS)
+def test_a_ladder_players_looks_are_counted_and_it_simulates_nothing(name):
+    previews, simulations = pegenv.benchmark(name, 6, tasks="classic").standings[name].effort()
+    assert previews >= 12 and simulations == 0
 
 
 def test_an_observations_previews_are_counted():

@@ -1,7 +1,9 @@
 """The scale gets plain cases right, and stored ratings keep the numbers of theirs."""
 
+import json
 import pickle
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,10 +11,11 @@ import pytest
 import pegenv
 from pegenv.difficulty.journal import Journal
 from pegenv.difficulty.scales import SCALES
+from pegenv.difficulty.tally import WHOLE_WAY, Tally
 from pegenv.evaluation.intervals import Estimate
 from pegenv.evaluation.lineup import RUNGS, ladder_players
 from pegenv.support.errors import UserError
-from tests.difficulty.specimens import CERTAIN, CHANCY, DATA, PLAIN, QUOTA
+from tests.difficulty.specimens import CERTAIN, CHANCY, DATA, PLAIN, QUOTA, SEALED
 
 ARCADE = pegenv.make_level("arcade", 1)
 
@@ -24,14 +27,14 @@ def difficulty(board, games=60):
 @pytest.mark.parametrize(
     ("family", "scores", "expected"),
     [
-        ("classic", [375918, 405017, 406534, 462179, 461649], (23.75, 20.5, 31.06)),
-        ("siege", [284808, 231725, 260426, 264680, 250750], (42.97, 39.43, 47.12)),
-        ("arcade", [526120, 564950, 687795, 678565, 855565], (51.76, 48.41, 54.84)),
+        ("classic", [375180, 379009, 420190, 422671, 487652], (19.58, 10.77, 33.84)),
+        ("siege", [245798, 304897, 293351, 310920, 414697], (40.93, 35.62, 48.34)),
+        ("arcade", [537230, 542775, 553470, 598305, 754025], (63.24, 60.51, 67.04)),
     ],
 )
-def test_scale_2_never_changes(family, scores, expected):
+def test_scale_3_never_changes(family, scores, expected):
     rating = pegenv.rate(pegenv.make_level(family, 2), games=20)
-    assert (rating.scale.version, [tally.score for tally in rating.players.values()]) == (2, scores)
+    assert (rating.scale.version, [tally.score for tally in rating.players.values()]) == (3, scores)
     assert rating.difficulty == expected
 
 
@@ -69,6 +72,65 @@ def test_five_open_pegs_are_easy_on_any_board(name):
     assert rating.difficulty.value < 12  # Campaign level 1 is about 15.
 
 
+def test_the_campaign_rises():
+    found = [difficulty(pegenv.make_level("campaign", number), games=40) for number in range(1, 49, 5)]
+    assert np.corrcoef(np.argsort(np.argsort(found)), range(len(found)))[0, 1] >= 0.9
+
+
+SIDES = {"layout": "lattice", "points": [[50, 200], [190, 600]], "stagger": True, "mirror": True}
+MIDDLE = {"layout": "lattice", "points": [[300, 400], [600, 700]], "stagger": True}
+
+
+@pytest.mark.parametrize(
+    ("pegs", "bound", "free"),
+    [
+        (SIDES, {}, {"power_range": [0, 1]}),  # Only a strong shot reaches these.
+        (MIDDLE, {}, {"rail_range": [0, 1]}),
+        (MIDDLE, {"arc_rank": 0}, {}),  # The wider arc mostly faces empty space.
+        (MIDDLE, {"aim_steps": 1}, {}),
+    ],
+)
+def test_more_freedom_does_not_make_a_board_much_harder(pegs, bound, free):
+    table = {**FIXED, "height": 800, "aim_steps": 10, "random_orange": 14, "balls": 6, "pegs": [pegs]}
+    before, after = (difficulty(pegenv.Board.from_dict(table | keys), games=150) for keys in (bound, free))
+    assert 30 < before < 80
+    assert after <= before + 3
+
+
+def tally_of(wins, ways):
+    """A tally of wins with the last of ten balls, and of losses that came so far."""
+    ways = (np.asarray(ways) * WHOLE_WAY).astype(int)
+    counts = {"wins_by_shots": (0, wins), "wins_by_balls": (0,) * 10 + (wins,)}
+    return Tally(wins + len(ways), progress=ways.sum(), progress_squares=np.square(ways).sum(), **counts)
+
+
+def test_how_far_tally_of_came_weighs_on_the_difficulty_and_hardly_on_par():
+    near, far = (dict.fromkeys(RUNGS, tally_of(20, [way] * 80)) for way in (0.95, 0.7))
+    assert near["novice"].mean_progress == pytest.approx(0.96)
+    assert SCALES[3].difficulty(ARCADE, far).value > SCALES[3].difficulty(ARCADE, near).value + 10
+    assert SCALES[3].par(ARCADE, far) == pytest.approx(SCALES[3].par(ARCADE, near), abs=2)
+
+
+@pytest.mark.parametrize("rate", [0.001, 0.005, 0.02, 0.5, 0.98, 0.995, 0.999])
+def test_the_interval_covers_at_the_ends_too(rate):
+    random, board, held = np.random.default_rng(0), ARCADE.replace(balls=10), 0
+    exact = tally_of(round(rate * 10_000), [0.8] * round((1 - rate) * 10_000))
+    truth = SCALES[3].success(board, dict.fromkeys(RUNGS, exact)).value
+    for wins in random.binomial(200, rate, (1000, 5)).tolist():
+        tallies = (tally_of(won, random.uniform(0.6, 1, 200 - won)) for won in wins)
+        found = SCALES[3].success(board, dict(zip(RUNGS, tallies, strict=True)))
+        held += found.low <= truth <= found.high
+    assert held >= 940
+    assert found.margin < 0.02
+
+
+def test_progress_is_the_share_of_the_orange_pegs_cleared():
+    walled_in = SEALED.replace(pegs=[*SEALED.pegs, {"x": 250, "y": 200, "orange": True}])
+    assert [
+        pegenv.rate(board, "expert", games=9).rows()[0]["progress"] for board in (walled_in, CERTAIN)
+    ] == [0.5, 1]
+
+
 def test_boards_that_nobody_wins_or_everybody_does_keep_their_order():
     hopeless = [pegenv.rate(ARCADE.replace(balls=balls), games=20) for balls in (1, 2, 3)]
     certain = [pegenv.rate(CERTAIN.replace(balls=balls), games=20) for balls in (1, 2, 10)]
@@ -104,7 +166,7 @@ def test_a_name_means_one_player(name):
     named, loaded = (pegenv.rate(CHANCY, {name: each}, games=10) for each in (name, pegenv.load_agent(name)))
     assert named == loaded
     assert named.total == pegenv.rate(CHANCY, games=10).players[name]
-    assert named.skill(name) == SCALES[2].skills[name]
+    assert named.skill(name) == SCALES[3].skills[name]
 
 
 def test_a_mixed_ladder_gives_no_difficulty():
@@ -114,8 +176,15 @@ def test_a_mixed_ladder_gives_no_difficulty():
 
 def test_a_journal_of_format_2_still_opens(tmp_path):
     (players,) = Journal(shutil.copy(DATA / "formats/v2/journal.jsonl", tmp_path)).results.values()
-    rating = pegenv.rate(CHANCY, games=20)
-    assert SCALES[2].difficulty(CHANCY, players) == rating.difficulty
+    assert SCALES[2].difficulty(CHANCY, players) == (57.46, 53.07, 61.1)
+
+
+def test_an_old_journal_keeps_its_lines_and_its_boards_play_again(tmp_path):
+    path = Path(shutil.copy(DATA / "formats/v2/journal.jsonl", tmp_path))
+    before = path.read_bytes()
+    (rating,) = pegenv.sweep([CHANCY], games=20, journal=path).values()
+    assert (rating.reused, rating.scale.version, path.read_bytes().startswith(before)) == (False, 3, True)
+    assert [json.loads(line)["scale"] for line in path.read_bytes().splitlines()[1:]] == [2, 3]
 
 
 def test_a_rating_pickled_by_release_0_1_keeps_its_scale(tmp_path):
