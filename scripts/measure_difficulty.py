@@ -120,11 +120,14 @@ def fit(boards: int = 36, games: int = 100) -> None:
 @app.command()
 def hands(hand: float = 0.5, games: int = 2000) -> None:
     """Give every player the same hand, on Arcade levels and on brick boards."""
-    for what, boards in {"arcade": {}, "bricks": {"board": BRICKS}}.items():
+    ways: dict[str, dict[str, Any]] = {"arcade": {}, "bricks": {"board": BRICKS}}
+    for what, boards in ways.items():
         for name, player in ladder_players().items():
             seeds, noise = game_seeds(0, games), hand / player.tremor  # type: ignore[attr-defined]
             levels = 2**31 + np.arange(games) if what == "arcade" else None
-            played = play_games(player, seeds, "pegenv/Arcade-v0", levels, noise=noise, **boards)
+            played = play_games(
+                player, seeds, "pegenv/Arcade-v1", levels=levels, noise=noise, obs_mode="features", **boards
+            )
             print(f"{what}, {name}: {played.won.mean():.1%}")
 
 

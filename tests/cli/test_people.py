@@ -22,7 +22,7 @@ def replays(tmp_path, monkeypatch):
 
 def test_a_player_is_placed_by_all_their_boards(cli):
     (result,) = json.loads(cli("people", "first", "second", *QUICK, "--json").out)
-    assert (result["games"], result["wins"], result["scale"]) == (8, 4, 2)
+    assert (result["games"], result["wins"], result["scale"]) == (8, 4, 3)
     easy, hard = (each["difficulty"] for each in result["boards"])
     assert easy == pegenv.rate(CERTAIN, games=20).difficulty.value < result["skill"] < hard
     assert "unnamed: skill" in cli("people", "first", "second", *QUICK).out

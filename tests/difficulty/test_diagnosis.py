@@ -96,7 +96,7 @@ def test_luck_is_blamed_only_where_games_differ(board, words):
 
 
 def test_the_reports_picture_shades_each_peg_and_draws_openings_from_the_cannon(tmp_path):
-    board = PLAIN["sealed-in"].replace(balls=2, **FIXED_CANNON)
+    board = PLAIN["sealed-in"].replace(balls=2, arc_rank=7, **FIXED_CANNON)
     rating = pegenv.rate(board, games=20)
     pegenv.write_report(tmp_path / "page.html", {"sealed": rating}, samples=2)
     page = (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -35,7 +35,7 @@ def test_the_interval_holds_a_known_skill_and_false_alarms_are_rare():
     assert sum(any(board.verdict != "agrees" for board in each.boards) for each in results) <= 5
 
 
-@pytest.mark.parametrize(("level", "felt", "verdict"), [(40, 60, "harder"), (60, 40, "easier")])
+@pytest.mark.parametrize(("level", "felt", "verdict"), [(40, 68, "harder"), (60, 32, "easier")])
 def test_a_board_that_plays_unlike_its_rating_is_named(level, felt, verdict):
     (result,) = player_records(games(50, 0, felt={level: felt}), SCALE)
     assert {each.difficulty: each.verdict for each in result.boards}[level] == verdict

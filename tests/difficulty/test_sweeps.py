@@ -185,7 +185,7 @@ def test_a_journal_of_release_0_1_keeps_its_lines_and_its_boards_play_again(tmp_
     _, *lines = journal.read_text().splitlines()
     assert [pegenv.sweep([CHANCY], games=20, journal=journal)["0"].reused for _ in range(2)] == [False, True]
     header, *old, new = journal.read_text().splitlines()
-    assert (json.loads(header)["format"], old, json.loads(new)["scale"]) == (2, lines, 2)
+    assert (json.loads(header)["format"], old, json.loads(new)["scale"]) == (2, lines, 3)
 
 
 def test_agents_of_one_class_are_not_mistaken_for_each_other(tmp_path, played):
