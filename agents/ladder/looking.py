@@ -49,7 +49,8 @@ def settle(boards: BatchView, insight: int, shots: np.ndarray) -> np.ndarray:
     worths = worth(boards, swayed.reshape(len(shots), -1, 4), insight).reshape(swayed.shape[:3])
     edged = np.concatenate([worths[..., :1], worths, worths[..., -1:]], axis=2)
     steady = sum(weight * edged[..., at : at + len(SWAY) - 2] for at, weight in enumerate(SLIPS))
-    return keep_best(swayed[:, :, 1:-1].reshape(len(shots), -1, 4), steady.reshape(len(shots), -1), 1)[0]
+    inner = swayed[:, :, 1:-1].reshape(len(shots), -1, 4)
+    return keep_best(inner, np.reshape(steady, inner.shape[:2]), 1)[0]
 
 
 def retime(boards: BatchView, insight: int, shot: np.ndarray, moments: int) -> np.ndarray:
