@@ -53,7 +53,8 @@ def test_list_describes_what_is_installed(cli):
 def test_a_rank_stands_for_its_preset(cli, tmp_path, rank, name):
     level = pegenv.make_level("siege", 7, name)
     assert cli("export", "siege:7", tmp_path / "level.json", "--preset", rank).status == 0
-    assert pegenv.load_board(tmp_path / "level.json") == pegenv.make_level("siege", 7, rank) == level
+    assert pegenv.make_level("siege", 7, rank) == level
+    assert pegenv.load_board(tmp_path / "level.json") == level.replace(physics=2)
     env = gym.make("pegenv/Siege-v0", preset=rank)
     env.reset(options={"level": 7})
     assert env.unwrapped.game.board == level

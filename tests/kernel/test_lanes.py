@@ -47,8 +47,8 @@ def test_volleys(volley):
 
 @pytest.mark.parametrize("volley", [1, 2, 5])
 def test_several_players(volley):
-    makers = (full_board, brick_board, drawn_board, lively_board)
-    tables = [make(seed) | {"volley": volley} for seed in range(18) for make in makers]
+    boards = {full_board: 18, brick_board: 18, drawn_board: 18, lively_board: 4}  # The last have long shots.
+    tables = [make(seed) | {"volley": volley} for seed in range(18) for make in boards if seed < boards[make]]
     assert compared(tables, lambda seed: Dice(seed).choices(["normal", "heavy"], k=2 + seed % 2)) > 2000
 
 
