@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -10,7 +11,7 @@ from PIL import Image
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tests.manual import TUTORIALS, follow
+from tests.manual import ROOT, TUTORIALS, follow
 
 # Each picture in docs/, and the file that a step makes.
 PICTURES = {
@@ -24,6 +25,7 @@ PICTURES = {
 def refresh(page: Path) -> None:
     text = page.read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        shutil.copytree(ROOT / "configs", "configs")
         for step in reversed(list(follow(page))):
             if step.shown_at:
                 text = text[: step.shown_at.start] + step.output + text[step.shown_at.stop :]
