@@ -21,10 +21,10 @@ def baselines(monkeypatch):
 
 def test_the_demo_shows_the_three_jobs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "argv", ["demo.py", "--steps", "1", "--games", "600"])
+    monkeypatch.setattr(sys, "argv", ["demo.py", "--steps", "1", "--games", "1000"])
     runpy.run_path(str(SCRIPTS / "demo.py"))["main"]()
     shown = capsys.readouterr().out
-    assert f"{evaluate('runs/demo-1', games=150).mean_score.value:,.0f}" in shown
+    assert f"{evaluate('runs/demo-1', games=250).mean_score.value:,.0f}" in shown
     assert all(word in shown for word in ("aimer", "search", "windmill", "of the last"))
     assert Path("runs/demo-1/tuned.toml").exists()
 
