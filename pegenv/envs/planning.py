@@ -162,9 +162,7 @@ class Planning(TruncatingAdapter):
         batch, noisy = self._batch.in_play(), self._per_board(shots, SHOT_BYTES).copy()
         refuse_illegal(batch.rows, noisy)
         noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
-        rules = batch.rows.heads["rules"]
-        packed = rules.view(f"V{rules.itemsize}").copy().view(rules.dtype)  # Numpy would go field by field.
-        fill_noisy(batch.counters, _stream(stream), noise, packed, noisy)
+        fill_noisy(batch.counters, _stream(stream), noise, batch.rows.heads["rules"].copy(), noisy)
         return noisy
 
     def observe(self, obs_mode: Any = None) -> Any:
