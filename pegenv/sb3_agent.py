@@ -167,12 +167,24 @@ def _saw_normalised(model: Any) -> bool:
     raws, lasts, on_policy = model._last_original_obs, model._last_obs, not hasattr(model, "buffer_size")
     if raws is None or lasts is None:
         return raws is not None and on_policy
-    for raw, last in [(raws[key], lasts[key]) for key in raws] if isinstance(raws, dict) else [(raws, lasts)]:
+    boxes = model.observation_space
+    if not isinstance(raws, dict):
+        boxes, raws, lasts = {"": boxes}, {"": raws}, {"": lasts}
+    for box, raw, last in ((boxes[key], raws[key], lasts[key]) for key in raws):
+        if raw.shape != last.shape or not isinstance(box, spaces.Box):
+            continue
+        if _is_within(box, raw) and not _is_within(box, last):
+            return True
         # Many standardised numbers are sure to spread out. Two raw observations share some, such as settings.
         spread = (last.min() < 0 and abs(last).max() > 1) or (on_policy and last.size < 64 and last.any())
-        if spread and raw.shape == last.shape and (raw == last)[last != 0].mean() < 0.001:
+        shared = (raw == last) & (last != 0) & (abs(last) != 1)  # A sign can be its own standard score.
+        if spread and shared.sum() * 1000 < np.count_nonzero(last):
             return True
     return False
+
+
+def _is_within(box: spaces.Box, values: np.ndarray) -> bool:
+    return bool((values >= box.low).all() and (values <= box.high).all())
 
 
 def _modes_of(model: Any) -> dict[str, Any]:

@@ -137,6 +137,16 @@ def test_statistics_are_needed_only_if_observations_were_normalised(algorithm, t
         saved(model, tmp_path, ":vecnormalize=missing.pkl")
 
 
+@pytest.mark.parametrize("bound", [1, np.inf])
+def test_normalised_numbers_that_equal_their_raw_ones_by_chance_hide_nothing(bound, tmp_path):
+    env = VecNormalize(make_vec_env(n_envs=2))
+    model = sb3.SAC("MlpPolicy", env, buffer_size=64, seed=5).learn(16)
+    assert np.count_nonzero((model._last_obs == model._last_original_obs) & (model._last_obs != 0)) == 2
+    model.observation_space = gym.spaces.Box(-bound, bound, env.observation_space.shape)
+    with pytest.raises(ValueError, match="learnt under VecNormalize"):
+        saved(model, tmp_path)
+
+
 @pytest.mark.parametrize("name", ["model.pkl", "vec_normalize.pkl", "pegenv-Classic-v0/vecnormalize.pkl"])
 def test_statistics_are_found_beside_the_model(name, tmp_path):
     model = ppo(env := VecNormalize(make_vec_env(n_envs=2))).learn(16)
