@@ -1,4 +1,4 @@
-"""With an empty cache, a second process compiles the vector code while this one compiles the rest."""
+"""With an empty cache, a second process compiles the physics while this one compiles the rest."""
 
 import os
 import subprocess
@@ -7,15 +7,18 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
+import numpy as np
+
 from pegenv.boards import Board
-from pegenv.envs.batch import Batch
-from pegenv.envs.options import Options
-from pegenv.game import Game
+from pegenv.envs.vector import PegVectorEnv
+from pegenv.game import Game, shots
 from pegenv.kernel.compiler import cache
 from pegenv.kernel.compiler.entry import compiler
 from pegenv.kernel.cores import usable_cores
+from pegenv.kernel.state.storage import Rows, row_sizes
+from pegenv.kernel.threads import ThreadPool
 
-_PROMISED = ("advance", "try_shots")  # The entries that `_compile_promised` calls.
+_PROMISED = ("finished_slots", "play_ticks", "try_shots", "record_shot")  # By `_compile_promised`.
 
 
 @contextmanager
@@ -32,17 +35,20 @@ def compiling_on_two_cores(threads: int | None) -> Iterator[None]:
         yield
 
 
-def compile_for_reasons(board: Board) -> None:
-    """What a diagnosis will need, if this process would otherwise only wait."""
+def compile_meanwhile(board: Board) -> None:
+    """What a rating needs besides, if this process would otherwise only wait."""
     if any(other.poll() is None for other in cache.promised.values()):
-        Game(board).record(0, 0, 0)
+        envs = PegVectorEnv(1, board=board, action_mode="integer")
+        envs.reset()
+        envs.bodies()
+        envs.step(np.zeros((1, 3), np.int64))
         Game(board).trace(0, 0, 0)
 
 
 def _compile_promised() -> None:
-    board = Board.from_dict({"picture": "o"})  # With this observation, nothing else is compiled first.
-    Batch(Options(board=board, obs_mode="preview"), 2).reset()
-    Game(board).simulate([(0, 0, 0)])
+    no_game = Rows.blank(0, row_sizes(0, 0))  # Starting one would first compile what the parent does.
+    shots.play(ThreadPool(), no_game, np.zeros((0, 0, 1, 3), np.int64))
+    Game(Board.from_dict({"picture": "o"})).record(0, 0, 0)
 
 
 def _end_with_the_parent() -> None:

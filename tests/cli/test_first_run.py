@@ -8,10 +8,9 @@ import pytest
 
 import pegenv
 from pegenv.cli import first_run
-from pegenv.envs.step import advance
 from pegenv.kernel.compiler import cache, entry
 from pegenv.kernel.compiler.entry import compiler
-from pegenv.kernel.entries import try_shots
+from pegenv.kernel.entries import record_shot, try_shots
 
 pytestmark = pytest.mark.skipif(not compiler(), reason="nothing is compiled")
 
@@ -27,7 +26,7 @@ def empty_cache(tmp_path, monkeypatch):
 
 def test_the_other_process_ends_with_the_command_and_leaves_no_draft(empty_cache):
     with first_run.compiling_on_two_cores(None):
-        other = cache.promised["advance"]
+        other = cache.promised["finished_slots"]
         assert other.poll() is None
     assert other.returncode == 0
     assert not [*empty_cache.rglob(".draft-*"), *empty_cache.rglob("try_shots-*")]
@@ -38,7 +37,7 @@ HINDRANCES = {
     "no writable cache": lambda patch, folder: patch.setattr(cache, "_cache_folder", lambda: None),
     "frozen": lambda patch, folder: patch.setattr(sys, "frozen", True, raising=False),
     "no Python to start": lambda patch, folder: patch.setattr(sys, "executable", str(folder / "gone")),
-    "compiled already": lambda patch, folder: (folder / "advance-0.bin").touch(),
+    "compiled already": lambda patch, folder: (folder / "finished_slots-0.bin").touch(),
 }
 
 
@@ -68,5 +67,5 @@ def test_an_entry_is_waited_for_and_compiled_here_if_it_never_comes(empty_cache)
 def test_what_is_promised_is_compiled_for_the_types_that_a_rating_uses():
     first_run._compile_promised()
     pegenv.rate(pegenv.make_level("classic", 0), games=4)
-    assert (advance._function.__name__, try_shots._function.__name__) == first_run._PROMISED
-    assert len(advance.signatures) == len(try_shots.signatures) == 1
+    assert len(record_shot.signatures) == len(try_shots.signatures) == 1
+    assert not any(map(cache.could_keep, first_run._PROMISED))

@@ -179,6 +179,14 @@ def test_a_lattice_covers_each_knob_evenly_and_keeps_shots_apart_in_each_pair_of
         assert abs(points[:, None] - points)[~np.eye(count, dtype=bool)].min() > 0.6 / count**0.5
 
 
+@pytest.mark.parametrize("volley", [3, 9, 17, 40])
+def test_a_volleys_columns_are_the_same_together_as_alone_however_many_lanes_it_needs(volley):
+    envs = gym.make_vec(CLASSIC, 1, board=board_of(volley=volley))
+    envs.reset(seed=0)
+    shots = envs.decode(np.random.default_rng(0).uniform(-1, 1, (1, 20, 3)))
+    assert_same(envs.describe(shots), np.dstack([envs.describe(shots[:, [k]]) for k in range(20)]))
+
+
 def test_a_described_shots_knobs_are_its_action_in_any_obs_mode():
     envs = gym.make_vec(SIEGE, 2, timing=True)
     envs.reset(seed=0)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from llvmlite import binding
 
-from pegenv.kernel.compiler import FunctionTable, compiled, entry, inlined
+from pegenv.kernel.compiler import FunctionTable, compiled, entry, inlined, shared
 
 ROOT = Path(__file__).parents[2]
 
@@ -129,3 +129,20 @@ def test_an_error_deep_in_compiled_code_stops_it_and_reaches_python():
     with pytest.raises(ValueError, match="it is odd"):
         halve(CHECKS.handle(0), numbers)
     assert numbers[0] == 3
+
+
+@shared
+def half_of(numbers) -> int:
+    checked_by_a_part(numbers)
+    return numbers[0] // 2
+
+
+@entry
+def half(numbers):
+    return half_of(numbers)
+
+
+def test_a_shared_part_gives_its_result_or_its_error_for_each_type_of_argument():
+    assert [half(np.array([6], kind)) for kind in (np.int64, np.int16)] == [3, 3]
+    with pytest.raises(ValueError, match="it is odd"):
+        half(np.array([3]))

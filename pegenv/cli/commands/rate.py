@@ -110,7 +110,7 @@ def rate(
     loaded = _load_what_loads(labels, preset, stretch)
     if not loaded:
         raise typer.Exit(MISTAKE)
-    first_run.compile_for_reasons(next(iter(loaded.values())))
+    first_run.compile_meanwhile(next(iter(loaded.values())))
     with games_bar("Rating", len(loaded)) as advance:
         ratings = sweep(
             loaded,

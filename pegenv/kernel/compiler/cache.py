@@ -34,6 +34,7 @@ _FOLDERS_WITH_COMPILED_CODE = ("kernel", "levels", "envs")
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 promised: dict[str, subprocess.Popen[bytes]] = {}  # Entries by name, and another process that compiles each.
+linked: dict[str, Any] = {}  # For each shared part's symbol, what defines it again when it is unpickled.
 writing = threading.Lock()  # A process that holds it can end without leaving half a file.
 
 
@@ -56,14 +57,16 @@ class Cache:
             ):
                 time.sleep(0.02)
             if code := _read(path, key):
-                return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+                _, *reduced = pickle.loads(code)
+                return compiler.CompileResult._rebuild(context, *reduced)
         self._on_miss(self)
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         if self.folder:
             (name, kind, (machine_code, bitcode)), *rest = result._reduce()
-            code = serialize.dumps(((name, kind, (machine_code, _names_only(bitcode))), *rest))
+            links = [link for symbol, link in linked.items() if symbol.encode() in machine_code]
+            code = serialize.dumps((links, (name, kind, (machine_code, _names_only(bitcode))), *rest))
             _write(*self._place(self.folder, signature, result.target_context), code)
 
     def _place(self, folder: Path, signature: Any, context: Any) -> tuple[Path, bytes]:

@@ -1,11 +1,13 @@
 """Marking functions as parts of compiled code. Called from Python, a part stays plain Python."""
 
+import functools
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 PARTS: dict[Callable[..., Any], bool] = {}  # Each part, and whether it is inlined.
+SHARED: set[Callable[..., Any]] = set()
 TABLE_CALLS: dict[Callable[..., Any], Callable[[], tuple[Any, ...]]] = {}  # See `tables.py`.
 
 
@@ -19,6 +21,17 @@ def inlined(function: Function) -> Function:
     """As `compiled`, for a function on the hot path that should never cost a call."""
     PARTS[function] = True
     return function
+
+
+def shared(function: Function) -> Function:
+    """As `compiled`, for a large function that several entries call. They share one copy of its code."""
+
+    @functools.wraps(compiled(function))
+    def call(*arguments: Any) -> Any:
+        return function(*arguments)
+
+    SHARED.add(call)
+    return cast(Function, call)
 
 
 def by_number(functions: Mapping[int, Callable[..., Any]]) -> Callable[..., Any]:

@@ -35,8 +35,7 @@ class FunctionTable:
         """Compiles or loads that function, the first time."""
         if number not in self._handles:
             with compiling():
-                tuned = compiler()
-                self._handles[number] = (
-                    tuned.address_of(self._functions[number], self._example()) if tuned else number
-                )
+                tuned, function = compiler(), self._functions[number]
+                takes = tuned and tuned.numba.typeof(self._example())
+                self._handles[number] = tuned.address_of(function, takes) if tuned else number
         return self._handles[number]

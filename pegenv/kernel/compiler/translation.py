@@ -18,10 +18,11 @@ from numba import types
 from numba.core import cgutils, codegen, compiler, ir, registry, targetconfig
 from numba.core import typed_passes as typed
 from numba.core import untyped_passes as untyped
-from numba.extending import lower_builtin, type_callable
+from numba.extending import as_numba_type, lower_builtin, type_callable
 
 from .lowering import PartLowering, call_unchecked
-from .parts import PARTS, TABLE_CALLS
+from .parts import PARTS, SHARED, TABLE_CALLS
+from .tuned import link
 
 
 def generates(function: Callable[..., Any], typer: Callable[..., Any], *takes: Any) -> Callable[..., Any]:
@@ -37,6 +38,8 @@ def declare_parts() -> None:
     """Tells numba of every part that has been marked so far."""
     for function, inline in list(PARTS.items()):
         _declare(function, inline)
+    for function in list(SHARED):
+        _declare_shared(function)
     for call, example in list(TABLE_CALLS.items()):
         _declare_table_call(call, example)
 
@@ -45,13 +48,32 @@ def declare_parts() -> None:
 def _declare_table_call(function: Callable[..., Any], example: Callable[[], tuple[Any, ...]]) -> None:
     @generates(function, lambda handle, arguments: types.none(types.int64, numba.typeof(example())))
     def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention, takes = context.call_conv, signature.args[1:]
-        callee = builder.inttoptr(args[0], convention.get_function_type(types.none, takes).as_pointer())
-        status, _ = convention.call_function(builder, callee, types.none, takes, args[1:])
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        context.active_code_library.raises = True
+        kind = context.call_conv.get_function_type(types.none, signature.args[1:])
+        callee = builder.inttoptr(args[0], kind.as_pointer())
+        _call_apart(context, builder, callee, types.none(signature.args[1]), args[1])
         return context.get_dummy_value()
+
+
+@functools.cache
+def _declare_shared(function: Callable[..., Any]) -> None:
+    gives = as_numba_type(function.__annotations__["return"])
+
+    @generates(function, functools.wraps(function)(lambda *takes: gives(*map(types.unliteral, takes))))
+    def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        takes = types.Tuple(signature.args)
+        kind = context.call_conv.get_function_type(gives, [takes])
+        callee = cgutils.get_or_insert_function(builder.module, kind, link(function, takes))
+        return _call_apart(context, builder, callee, gives(takes), context.make_tuple(builder, takes, args))
+
+
+def _call_apart(context: Any, builder: Any, callee: Any, signature: Any, arguments: Any) -> Any:
+    """Calls machine code that was made on its own."""
+    convention, gives = context.call_conv, signature.return_type
+    status, result = convention.call_function(builder, callee, gives, signature.args, [arguments])
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    context.active_code_library.raises = True
+    return result
 
 
 @functools.cache
@@ -87,7 +109,7 @@ def _translated(function: Callable[..., Any], inline: bool, takes: tuple[Any, ..
 class _PartLibrary(codegen.JITCodeLibrary):
     """One function's LLVM code, only tidied, with a list of the libraries that it needs."""
 
-    raises = False  # Whether it has a `raise`, or calls through a table.
+    raises = False  # Whether it has a `raise`, or calls code that was made apart.
 
     def _optimize_functions(self, ll_module: Any) -> None:
         ll_module.data_layout = self._codegen._data_layout

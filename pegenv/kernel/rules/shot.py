@@ -3,7 +3,7 @@
 `balls` is scratch space with exactly `ball_count` BALL records.
 """
 
-from ..compiler import compiled, inlined
+from ..compiler import compiled, inlined, shared
 from ..compiler.scalars import div, wide
 from ..state.records import Array, Record
 from ..state.world import NO_BODY, Ball, Rules, Shot, World
@@ -56,7 +56,7 @@ def play_shot(world: World, shot: Shot, balls: Array) -> None:
     end_shot(world, shot)
 
 
-@compiled
+@shared
 def play_ticks(world: World, shot: Shot, balls: Array, ticks: int) -> bool:
     """Plays so many ticks at most, and returns whether the shot goes on."""
     for _ in range(ticks):

@@ -11,12 +11,12 @@
 A slot takes a new shot as soon as its own is over, so shots finish in no particular order.
 """
 
-from ..compiler import compiled, inlined
+from ..compiler import compiled, inlined, shared
 from ..compiler.scalars import bit_count, lowest_bit, members
 from ..rules.pairs import collide_all_pairs
 from ..rules.preview import preview_is_over
 from ..rules.scoring import end_shot
-from ..rules.shot import ball_count, begin_shot, launch_next, play_shot, play_ticks, score_finished_players
+from ..rules.shot import begin_shot, launch_next, play_shot, play_ticks, score_finished_players
 from ..state.records import Array
 from .batch import join, put_back, take_out
 from .free_path import FASTEST
@@ -35,7 +35,7 @@ def clear_slots(space: Workspace) -> None:
 
 @inlined
 def has_room(space: Workspace) -> bool:
-    return (space.busy != ALL_LANES) & (space.batch.free != 0) & (space.waiting == 0)
+    return space.busy != ALL_LANES
 
 
 @inlined
@@ -58,38 +58,43 @@ def fire_by_rules(space: Workspace, number: int, contact_limit: int) -> None:
 
 @inlined
 def fire(space: Workspace, number: int, contact_limit: int) -> None:
-    """Starts the shot that a slot has aimed. A `contact_limit` stops it short, as a preview."""
-    slot = space.slots[number]
-    if ball_count(slot.world.rules) > LANES:
-        fire_by_rules(space, number, contact_limit)
-        return
-    begin_shot(slot.world, slot.shot, balls_of(space, slot), contact_limit)
+    """Has the shot that a slot has aimed played. A `contact_limit` stops it short, as a preview."""
+    space.slots[number].shot.contact_limit = contact_limit
     space.finished ^= 1 << number
-    space.waiting = 1 << number
-    _admit(space)
+    space.waiting |= 1 << number
 
 
-@inlined
+@shared
 def finished_slots(space: Workspace) -> int:
-    """The slots whose shots are over, after a round of play if there were none. They are then free."""
-    if space.batch.flying and not space.finished:
-        for number in members(play_round(space)):
-            _end_tick(space, number)
+    """Plays until some shots are over, and returns their slots. They are then free."""
+    while space.busy and not space.finished:
         if space.waiting:
             _admit(space)
+        if space.batch.flying:
+            for number in members(play_round(space)):
+                _end_tick(space, number)
     finished, space.finished = space.finished, 0
     space.busy ^= finished
     return finished
 
 
-@compiled
+@inlined
 def _admit(space: Workspace) -> None:
-    """Gives the waiting shot a lane for each of its balls, if there are enough."""
-    batch, number = space.batch, lowest_bit(space.waiting)
-    slot = space.slots[number]
-    if bit_count(batch.free) >= ball_count(slot.world.rules):
-        slot.lanes = space.waiting = 0
-        for index in range(ball_count(slot.world.rules)):
+    """Gives each waiting shot a lane for each of its balls, for as long as there are enough."""
+    batch = space.batch
+    for number in members(space.waiting):
+        slot = space.slots[number]
+        balls = balls_of(space, slot)
+        if bit_count(batch.free) < len(balls) <= LANES:
+            return
+        space.waiting ^= 1 << number
+        if len(balls) > LANES:
+            fire_by_rules(space, number, slot.shot.contact_limit)
+            space.finished |= 1 << number
+            return  # The next such shot would write over its balls before it is reported.
+        begin_shot(slot.world, slot.shot, balls, slot.shot.contact_limit)
+        slot.lanes = 0
+        for index in range(len(balls)):
             lane = lowest_bit(batch.free)
             batch.free, slot.lanes = batch.free ^ 1 << lane, slot.lanes | 1 << lane
             batch.slot[lane], batch.ball[lane] = number, index

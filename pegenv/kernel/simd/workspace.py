@@ -75,7 +75,7 @@ WORKSPACE = padded_record(
     ("batch", BALL_BATCH),
     ("slots", (SLOT, LANES)),
     ("many_balls", (BALL, MAX_PLAYERS * MAX_VOLLEY)),  # For a shot that is played by the rules alone.
-    ("busy finished waiting", np.int64),  # Bit sets of slots. One at most waits for lanes.
+    ("busy finished waiting", np.int64),  # Bit sets of slots. A fired shot is `waiting` for lanes.
 )
 
 BallBatch: TypeAlias = Record
