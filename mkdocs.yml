@@ -47,26 +47,21 @@ plugins:
 
 nav:
   - Home: README.md
-  - Tutorials:
-      - Train an agent: docs/tutorial-train.md
-      - Design a board: docs/tutorial-board.md
-      - Use it from your own code: docs/tutorial-code.md
   - Guides:
       - Installing: docs/install.md
+      - Tutorial: docs/tutorial.md
       - Training: docs/training.md
       - Evaluating agents: docs/evaluating.md
       - Extending the environments: docs/extending.md
       - Other libraries: docs/integrations.md
       - Rating and tuning: docs/difficulty.md
       - Drawing in Tiled: docs/tiled.md
-      - Playing and watching: docs/playing.md
-      - Rendering: docs/rendering.md
+      - Playing, drawing and replays: docs/playing.md
   - Reference:
       - Environments: docs/environment.md
       - Board files: docs/boards.md
       - Generated levels: docs/levels.md
       - One game: docs/game.md
-      - Replays: docs/replays.md
       - Built-in agents: docs/agents.md
       - The benchmark: docs/benchmark.md
       - Baselines: docs/baselines.md

@@ -20,7 +20,7 @@ from pegenv.support.files import atomic_path
 
 DOCS = Path(__file__).parent.parent / "docs"
 
-FILMED_LEVEL = 4
+FILMED_BOARD = DOCS.parent / "configs" / "boards" / "ammonite.toml"
 MAX_FILM_BYTES = 1_000_000
 
 # In the legend. A kind of fixture that is not here gets a size that suits its shape.
@@ -33,8 +33,8 @@ SIZES: dict[str, dict[str, Any]] = {
 
 
 def animation(path: Path) -> None:
-    """The opening shot that clears most pegs of an arcade level."""
-    game = pegenv.Game(pegenv.make_level("arcade", FILMED_LEVEL))
+    """The opening shot that clears most pegs, from the middle of the rail."""
+    game = pegenv.Game(pegenv.load_board(FILMED_BOARD), seed=0)
     shots = [(32768, aim, 65536) for aim in range(-game.arc, game.arc + 1)]
     scenes = game_scenes(game, [shots[game.simulate(shots).pegs_cleared.argmax()]])
     with atomic_path(path) as draft:

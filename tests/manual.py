@@ -18,7 +18,7 @@ from rich.text import Text
 from pegenv.cli import common, main
 
 ROOT = Path(__file__).parents[1]
-TUTORIALS = sorted((ROOT / "docs").glob("tutorial-*.md"))
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 COLUMNS = 80
 _BLOCK = re.compile(
     r'^```\w+ title="(?P<file>[^"]+)"\n(?P<contents>.*?)^```'
@@ -36,12 +36,12 @@ class Step(NamedTuple):
 
 
 def follow(page: Path, edit: Callable[[str], str] = str) -> Iterator[Step]:
-    """Runs each step, after `edit` has changed its source. Commands are run only in a tutorial."""
+    """Runs each step, after `edit` has changed its source. Commands are run only in the tutorial."""
     names = {"__name__": "__main__"}
     for block in _BLOCK.finditer(page.read_text(encoding="utf-8")):
         if block["file"]:
             Path(block["file"]).write_text(block["contents"], encoding="utf-8")
-        elif block["python"] or page in TUTORIALS:
+        elif block["python"] or page == TUTORIAL:
             source, shown = (block["python"], "printed") if block["python"] else (block["command"], "output")
             with redirect_stdout(io.StringIO()) as printed:
                 if block["python"]:

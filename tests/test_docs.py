@@ -1,4 +1,4 @@
-"""The manual's Python and the tutorials' commands run, and its links lead somewhere."""
+"""The manual's Python and the tutorial's commands run, and its links lead somewhere."""
 
 import re
 import shutil
@@ -6,15 +6,14 @@ import shutil
 import pytest
 
 import pegenv
-from tests.manual import ROOT, TUTORIALS, follow
+from tests.manual import ROOT, TUTORIAL, follow
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
-RUNNABLE = [page for page in PAGES if page in TUTORIALS or "```python\n" in page.read_text(encoding="utf-8")]
+RUNNABLE = [page for page in PAGES if "```python\n" in page.read_text(encoding="utf-8")]
 # Training is cut to one round, and long counts of games to a few.
 SHORTER = {
     r"--steps \d+": "--steps 1",
     r"\.learn\([\d_]+\)": ".learn(1)",
-    r"(benchmark .*--games) \d+": r"\1 10",
     r"(tune .*--games) \d+": r"\1 300",
 }
 
@@ -32,13 +31,14 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_pages_run(page, tmp_path, monkeypatch):
-    """Up to its first shortened step, a tutorial also prints exactly what it shows."""
+    """The tutorial also prints what it shows, but for shortened steps and those that read their files."""
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
     monkeypatch.chdir(tmp_path)
-    text, exact = page.read_text(encoding="utf-8"), page in TUTORIALS
+    text, rough_files = page.read_text(encoding="utf-8"), []
     for step in follow(page, shortened):
-        exact &= step.run_as == step.source
-        if exact and step.shown_at:
+        if step.run_as != step.source:
+            rough_files += re.findall(r"--out (\S+)", step.source)
+        elif page == TUTORIAL and not any(file in step.source for file in rough_files):
             assert step.output == text[step.shown_at], "python scripts/tutorials.py renews the output"
 
 
