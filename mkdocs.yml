@@ -56,7 +56,7 @@ nav:
       - Other libraries: docs/integrations.md
       - Rating and tuning: docs/difficulty.md
       - Drawing in Tiled: docs/tiled.md
-      - Playing, drawing and replays: docs/playing.md
+      - Playing, pictures and replays: docs/playing.md
   - Reference:
       - Environments: docs/environment.md
       - Board files: docs/boards.md
