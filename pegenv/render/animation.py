@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count, repeat, zip_longest
+from itertools import accumulate, chain, islice, repeat, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from pegenv.game.replay import Replay
 from pegenv.game.shots import as_integers
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.events import Event
-from pegenv.render.scene import RESTING_SHOT, Ball, Scene, Shot, Spark, scene_of
+from pegenv.render.scene import RESTING_SHOT, Ball, Scene, Shot, Spark, bucket_point, scene_of
 
 SPARK_TICKS = 24
 TAIL_TICKS = 22
@@ -42,33 +42,17 @@ PAYMENTS = (Event.SHATTER, Event.SWALLOW)
 SOFTEST_RING = 100  # Sub-units a tick: a rolling ball hits every tick, and would leave a string of rings.
 
 
-class Sparks:
-    """Remembers recent events for as long as they show."""
-
-    def __init__(self) -> None:
-        self._lit: list[Spark] = []
-
-    def __len__(self) -> int:
-        return len(self._lit)
-
-    def advance(self, events: Iterable[np.void], poses: NDArray[np.float64]) -> tuple[Spark, ...]:
-        """Age the sparks by a tick and add those of this tick's events."""
-        older = (spark._replace(age=spark.age + 1 / SPARK_TICKS) for spark in self._lit)
-        self._lit = [spark for spark in older if spark.age < 1]
-        self._lit += [_spark(event, poses) for event in events if _shows(event)]
-        return tuple(self._lit)
-
-
-def _shows(event: np.void) -> bool:
-    return event["kind"] in SPARKS and not (event["kind"] == Event.HIT and event["value"] < SOFTEST_RING)
-
-
-def _spark(event: np.void, poses: NDArray[np.float64]) -> Spark:
-    x, y = event["x"] / PIXEL, event["y"] / PIXEL
-    if event["kind"] in REMOVALS:
-        x, y = (poses[event["body"], :2] + poses[event["body"], 2:4]) / 2
-    label = f"+{event['value']}" if event["kind"] in PAYMENTS and event["value"] else ""
-    return Spark(SPARKS[event["kind"]], float(x), float(y), 0.0, label)
+def with_sparks(before: Scene, now: Scene) -> Scene:
+    """`now`, with the sparks of the scene before it a tick older, and those of its own events."""
+    older = (spark._replace(age=spark.age + 1 / SPARK_TICKS) for spark in before.sparks)
+    sparks = [spark for spark in older if spark.age < 1]
+    for event in () if now.events is None else now.events:
+        kind, body, value = event["kind"], event["body"], event["value"]
+        soft = kind == Event.HIT and value < SOFTEST_RING
+        if kind in SPARKS and not soft and (kind != Event.CLEAR or before.present[body]):
+            x, y = now.middles[body] if kind in REMOVALS else (event["x"] / PIXEL, event["y"] / PIXEL)
+            sparks.append(Spark(SPARKS[kind], x, y, 0.0, f"+{value}" if kind in PAYMENTS and value else ""))
+    return replace(now, sparks=tuple(sparks))
 
 
 def shot_scenes(game: Game, shot: Shot, *, clock_runs: bool = False) -> Iterator[Scene]:
@@ -76,21 +60,19 @@ def shot_scenes(game: Game, shot: Shot, *, clock_runs: bool = False) -> Iterator
 
     With `clock_runs`, that moment is the start of the next shot's wait.
     """
-    before, after, sparks = game.copy(), game.copy(), Sparks()
+    after = game.copy()
     after.shoot(*shot)
-    waits = count(1) if clock_runs and not after.terminated else repeat(0)
-    return chain(_flight(before, after, shot, sparks), _fading(after, shot, sparks, waits))
+    scenes = chain(
+        _flight(game.copy(), after, shot), _fading(after, shot, clock_runs and not after.terminated)
+    )
+    return islice(accumulate(scenes, with_sparks, initial=scene_of(game)), 1, None)
 
 
-def _fading(game: Game, shot: Shot, sparks: Sparks, waits: Iterator[int]) -> Iterator[Scene]:
-    for waited in waits:
-        rest = scene_of(game, shot, waited=waited)
-        yield replace(rest, sparks=(fading := sparks.advance((), rest.poses)))
-        if not fading:
-            return
+def _fading(game: Game, shot: Shot, clock_runs: bool = False) -> Iterator[Scene]:
+    return (scene_of(game, shot, waited=(tick + 1) * clock_runs) for tick in range(SPARK_TICKS + 1))
 
 
-def _flight(before: Game, after: Game, shot: Shot, sparks: Sparks) -> Iterator[Scene]:
+def _flight(before: Game, after: Game, shot: Shot) -> Iterator[Scene]:
     events = before.record(*shot)
     scene = scene_of(before, shot)
     scene = replace(scene, counters=scene.counters._replace(balls_left=scene.counters.balls_left - 1))
@@ -98,16 +80,13 @@ def _flight(before: Game, after: Game, shot: Shot, sparks: Sparks) -> Iterator[S
     angles: dict[int, float] = defaultdict(float)
     for elapsed, clock in enumerate(range(before.clock + _wait_of(shot) + 1, after.clock + 1), start=1):
         now = events[slice(*np.searchsorted(events["tick"], [clock, clock + 1]))]
-        poses = before.poses(clock) / PIXEL
-        showing = [event for event in now if event["kind"] != Event.CLEAR or scene.present[event["body"]]]
         scene = replace(
             _after_events(scene, now),
             clock=clock,
-            poses=poses,
-            bucket=before.bucket_centre(clock) / PIXEL,
+            poses=before.poses(clock) / PIXEL,
+            bucket=bucket_point(before, clock),
             balls=_balls(scene, now, angles),
             trail=path[max(0, elapsed - TAIL_TICKS) : elapsed],
-            sparks=sparks.advance(showing, poses),
             events=now,
         )
         yield scene
@@ -148,19 +127,18 @@ def shot_summary(before: Game, shot: Shot, after: Game) -> Scene:
     return replace(scene, trail=before.trace(*shot) / PIXEL, sparks=ghosts)
 
 
-def _aiming(game: Game, start: Shot, shot: Shot, sparks: Sparks) -> Iterator[Scene]:
+def _aiming(game: Game, start: Shot, shot: Shot) -> Iterator[Scene]:
     """The last shot's sparks fade, and the cannon glides from `start` to `shot` and shows the aim preview.
 
     Meanwhile the shot's wait goes by: at the speed of play, unless it is very short or very long.
     """
     glide = np.linspace(0, 1, AIMING_TICKS)
     ways = np.outer(glide * glide * (3 - 2 * glide), np.subtract(shot[:3], start[:3])) + start[:3]
-    cannons = [start] * (SPARK_TICKS * bool(sparks)) + ways.round().astype(int).tolist()
+    cannons = [start] * SPARK_TICKS + ways.round().astype(int).tolist()
     pause = max(AIMING_TICKS // 2, min(_wait_of(shot), LONGEST_WAIT_SHOWN) - len(cannons))
     waits = np.linspace(0, _wait_of(shot), len(cannons) + pause + 1)[1:].round().astype(int).tolist()
     for cannon, waited in zip_longest(cannons, waits):
-        scene = scene_of(game, cannon or shot, preview=cannon is None, waited=waited)
-        yield replace(scene, sparks=sparks.advance((), scene.poses))
+        yield scene_of(game, cannon or shot, preview=cannon is None, waited=waited)
 
 
 def _wait_of(shot: Shot) -> int:
@@ -169,15 +147,18 @@ def _wait_of(shot: Shot) -> int:
 
 def game_scenes(game: Game, shots: Iterable[Sequence[int]]) -> Iterator[Scene]:
     """The scenes of several shots, aiming included. The game is unchanged, and `shots` is read as needed."""
-    previous, sparks = RESTING_SHOT, Sparks()
-    yield scene_of(game := game.copy())
+    return accumulate(_playing(game.copy(), shots), with_sparks, initial=scene_of(game))
+
+
+def _playing(game: Game, shots: Iterable[Sequence[int]]) -> Iterator[Scene]:
+    previous = RESTING_SHOT
     for knobs in shots:
         shot, after = tuple(as_integers(knobs, ()).tolist()), game.copy()
         after.shoot(*shot)
-        yield from _aiming(game, previous, shot, sparks)
-        yield from _flight(game, after, shot, sparks)
+        yield from _aiming(game, previous, shot)
+        yield from _flight(game, after, shot)
         game, previous = after, shot
-    yield from _fading(game, previous, sparks, repeat(0))
+    yield from _fading(game, previous)
 
 
 def replay_scenes(replay: Replay) -> Iterator[Scene]:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from pegenv.render.art.figures import Figure, arc, box, flipped, oval, path, placed, star, symmetric
 from pegenv.render.art.pen import Pen
-from pegenv.render.palette import BIOMES, Colour, faint, rgb
+from pegenv.render.palette import BIOMES, faint, rgb
 
 COLOURS = {
     "crimson": rgb("c42038"),
@@ -105,7 +105,11 @@ def banner_image(banner: Banner, height: int, phase: float = 0) -> Image.Image:
 
     pen.shape(waving([*CLOTH, CLOTH[0]]), cloth, palette.ink)
     for mark in DEVICES[banner.device]:
-        _draw(pen, waving(placed(mark.figure, 37, 35, 2.1)), mark.width * 2.1, cloth if mark.cut else charge)
+        figure, colour = waving(placed(mark.figure, 37, 35, 2.1)), cloth if mark.cut else charge
+        if mark.width:
+            pen.stroke(figure, mark.width * 2.1, colour)
+        else:
+            pen.fill(figure, colour)
     for x in range(3, 72, 3):
         pen.fill(waving(box(x, 8, x + 2.9, 62)), faint(palette.ink, 0.08 * (1 + _swing(x + 15, phase))))
     pen.shape(box(-1, 6, 2, HEIGHT), palette.steel, palette.ink, palette.iron)
@@ -122,10 +126,3 @@ def _subdivided(figure: Figure) -> Figure:
     """The same outline in short steps, so that it can bend."""
     steps = [np.linspace(a, b, 2 + int(abs(b[0] - a[0]) / 4)) for a, b in pairwise(figure)]
     return [(x, y) for x, y in np.concatenate(steps).tolist()]
-
-
-def _draw(pen: Pen, figure: Figure, width: float, colour: Colour) -> None:
-    if width:
-        pen.stroke(figure, width, colour)
-    else:
-        pen.fill(figure, colour)

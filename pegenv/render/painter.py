@@ -9,14 +9,14 @@ import numpy as np
 from PIL import Image
 
 from pegenv.boards import Board, Body
-from pegenv.render.art import fixtures, masonry, pegs, props, sparks
+from pegenv.render.art import fixtures, pegs, props, sparks
 from pegenv.render.art.background import MARGIN, background, in_background
 from pegenv.render.art.figures import polar
 from pegenv.render.art.pen import Sprite
-from pegenv.render.art.solids import Form
+from pegenv.render.art.solids import Form, Seams
 from pegenv.render.banner import Banner, banner_image
 from pegenv.render.palette import Palette, palette_of
-from pegenv.render.scene import INWARD, Points, Scene, bucket_point, spaced
+from pegenv.render.scene import INWARD, Points, Scene, spaced
 from pegenv.render.walls import joints_of, outlines_of
 
 Stamp = tuple[Sprite, int, int]  # A sprite, and the screen position of its top left corner.
@@ -66,10 +66,8 @@ class Painter:
     def fitting(cls, board: Board, width: int, height: int, banner: Banner | None = None) -> Self:
         """The painter of the largest picture that is at most `width` by `height`."""
         # Each of the two walls is rounded up to a whole pixel.
-        across, down = max(1, width - 2), max(1, height - 2)
-        return cls(
-            board, min(across / (board.width + 2 * MARGIN), down / (board.height + 2 * MARGIN)), banner
-        )
+        scale = min((width - 2) / (board.width + 2 * MARGIN), (height - 2) / (board.height + 2 * MARGIN))
+        return cls(board, scale, banner)
 
     def to_screen(self, x: float, y: float) -> tuple[float, float]:
         return x * self.scale + self._inset, y * self.scale + self._inset
@@ -116,7 +114,9 @@ class Painter:
         for outline in self._moving_outlines:
             corners = outline.corners(scene.poses, self.board)
             x, y = corners[0].tolist()
-            yield self._stamp(x, y, masonry.slab, tuple(map(tuple, (corners - (x, y)).round().tolist())))
+            yield self._stamp(
+                x, y, fixtures.slab, tuple(map(tuple, (corners - (x, y)).round().tolist())), True
+            )
 
     def _paths(self, scene: Scene) -> Iterator[Stamp]:
         yield from self._dots(scene.preview, gap=17, radius=3.4)
@@ -135,13 +135,12 @@ class Painter:
     def _bodies(self, scene: Scene) -> Iterator[Stamp]:
         poses, hps, first_peg = scene.poses.tolist(), scene.hp.tolist(), len(self.board.fixtures)
         present, bodies = scene.present.tolist(), self.board.bodies
+        # An end is round again once its neighbour has gone.
+        seams = {end: bend for end, (neighbour, bend) in self._joints.items() if present[neighbour]}
         for index in np.flatnonzero(scene.in_view(MARGIN)).tolist():
-            x, y, form = self._form(bodies[index], *poses[index])
-            if joints := self._joints.get(index):  # An end is round again once its neighbour has gone.
-                first, second = (
-                    joint.bend if joint and present[joint.neighbour] else None for joint in joints
-                )
-                form = form._replace(seams=(first, second))
+            x, y, form = self._form(
+                bodies[index], poses[index], (seams.get((index, 0)), seams.get((index, 1)))
+            )
             if index >= first_peg:
                 peg, hp = scene.board.pegs[index - first_peg], hps[index]  # As it was dealt.
                 look = pegs.PegLook(peg.kind, peg.orange, peg.money, pegs.cracks_for(hp, peg.hp), hp <= 0)
@@ -172,10 +171,9 @@ class Painter:
         walls = (box for side, box in boxes.items() if side != self.board.drain)
         return [(Sprite(self.background.crop(box).convert("RGBA"), 0, 0), box[0], box[1]) for box in walls]
 
-    def _form(
-        self, body: Body, x1: float, y1: float, x2: float, y2: float, radius: float
-    ) -> tuple[float, float, Form]:
+    def _form(self, body: Body, pose: list[float], seams: Seams) -> tuple[float, float, Form]:
         """A pose's centre and its form, rounded so that a moving body keeps meeting sprites already baked."""
+        x1, y1, x2, y2, radius = pose
         x, y = (x1 + x2) / 2, (y1 + y2) / 2
         dx, dy = round(x2 - x1) / 2, round(y2 - y1) / 2
         reach, tilt = (abs(dx) + radius, abs(dy) + radius), 0.0
@@ -191,7 +189,7 @@ class Painter:
         width, height = self.board.width + MARGIN, self.board.height + MARGIN
         oversize = reach[0] > width / 2 or reach[1] > height / 2
         visible = (-MARGIN - x, -MARGIN - y, width - x, height - y) if oversize else None
-        return x, y, Form(dx, dy, radius, visible, tilt)
+        return x, y, Form(dx, dy, radius, visible, tilt, seams)
 
     def _balls(self, scene: Scene) -> Iterator[Stamp]:
         for ball in scene.balls:
@@ -200,9 +198,7 @@ class Painter:
 
     def _bucket(self, scene: Scene) -> Iterator[Stamp]:
         if self.board.bucket_width:
-            yield self._stamp(
-                *bucket_point(scene), props.bucket, self.board.bucket_width, INWARD[self.board.drain]
-            )
+            yield self._stamp(*scene.bucket, props.bucket, self.board.bucket_width, INWARD[self.board.drain])
 
     def _cannon(self, scene: Scene) -> Iterator[Stamp]:
         x, y, angle, power = scene.cannon
@@ -213,7 +209,7 @@ class Painter:
         for look, x, y, age, label in scene.sparks:
             yield self._stamp(x, y, sparks.spark, look, int(age * SPARK_STEPS) / SPARK_STEPS)
             if label:
-                yield self._stamp(x, y - 24 - 30 * age, sparks.label, label)
+                yield self._stamp(x, y - 24 - 30 * age, sparks.label, label, 28, self.palette.gold)
 
 
 def _rounded_arm(dx: float, dy: float) -> tuple[int, float]:

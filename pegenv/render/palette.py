@@ -39,22 +39,16 @@ def rgb(code: str) -> Colour:
     return tuple(bytes.fromhex(code))
 
 
-def _palette(biome: str, codes: str) -> Palette:
-    return Palette(biome, *map(rgb, codes.split()))
-
-
-BIOMES = {
-    palette.biome: palette
-    for palette in (
-        #                     sky top, bottom  far    near   wall   trim   stone  peg
-        _palette("meadow", "3f8fd6 d3efe4 8cc7a0 2f7a3c 6f7468 e3d9a8 a9aa9a 2f56e0"),
-        _palette("forest", "061d1c 5fa77c 2f7560 071f1a 4a3524 9cc46a 7d8f74 8f8cff"),
-        _palette("harbour", "070d2e 3d5c9e 24407a 0a1738 34435e d9b871 8794ab 2fd0b4"),
-        _palette("desert", "5a2f6e f7d59a d9a273 8a4f3d a9794e f5dc9c d2b07c 12a8c4"),
-        _palette("glacier", "1d1850 a9d4ee 8fb1de dcecf8 5f8bb5 e4f6ff 9fbad2 3d6cf0"),
-        _palette("volcano", "0f070d 8f2318 42161c 12090d 352b33 f0672c 776a72 58a8f0"),
-    )
+_CODES = {
+    #         sky top, bottom  far    near   wall   trim   stone  peg
+    "meadow": "3f8fd6 d3efe4 8cc7a0 2f7a3c 6f7468 e3d9a8 a9aa9a 2f56e0",
+    "forest": "061d1c 5fa77c 2f7560 071f1a 4a3524 9cc46a 7d8f74 8f8cff",
+    "harbour": "070d2e 3d5c9e 24407a 0a1738 34435e d9b871 8794ab 2fd0b4",
+    "desert": "5a2f6e f7d59a d9a273 8a4f3d a9794e f5dc9c d2b07c 12a8c4",
+    "glacier": "1d1850 a9d4ee 8fb1de dcecf8 5f8bb5 e4f6ff 9fbad2 3d6cf0",
+    "volcano": "0f070d 8f2318 42161c 12090d 352b33 f0672c 776a72 58a8f0",
 }
+BIOMES = {biome: Palette(biome, *map(rgb, codes.split())) for biome, codes in _CODES.items()}
 
 
 def palette_of(board: Board) -> Palette:

@@ -12,11 +12,10 @@ from pegenv.game import Game
 from pegenv.render.art.background import MARGIN
 from pegenv.render.banner import Banner
 from pegenv.render.lettering import font, shortened
-from pegenv.render.notes import draw_marks, draw_numbers
+from pegenv.render.notes import draw_notes
 from pegenv.render.painter import Painter
-from pegenv.render.palette import BIOMES, Palette, mix
-from pegenv.render.scene import Scene, scene_of
-from pegenv.render.status import readings
+from pegenv.render.palette import BIOMES, mix
+from pegenv.render.scene import Scene, readings, scene_of
 
 Size = tuple[int, int]
 
@@ -31,11 +30,6 @@ def board_size(board: Board, width: int) -> Size:
     return width, math.ceil(width * min(TALLEST, (board.height + 2 * MARGIN) / (board.width + 2 * MARGIN)))
 
 
-def frame_size(board: Board, width: int) -> Size:
-    """The size of a frame that fits the board and the strip of counters."""
-    return width, board_size(board, width)[1] + round(width * STRIP_SHARE)
-
-
 def board_picture(board: Board, width: int = 480) -> Image.Image:
     """The board as a game begins, at most `width` pixels wide."""
     return scene_picture(scene_of(Game(board)), width)
@@ -45,9 +39,7 @@ def scene_picture(scene: Scene, width: int, *, numbers: bool = False) -> Image.I
     """With the scene's marks, and if asked the number of each body."""
     painter = Painter.fitting(scene.board, *board_size(scene.board, width))
     picture = painter.paint(scene)
-    draw_marks(picture, painter, scene.marks)
-    if numbers:
-        draw_numbers(picture, painter, scene)
+    draw_notes(picture, painter, scene, numbers)
     return picture
 
 
@@ -56,42 +48,34 @@ class Camera:
 
     def __init__(self, size: Size, banner: Banner | None = None) -> None:
         self.size, self._banner = size, banner
-        self._strip_height = round(size[0] * STRIP_SHARE)
-        self._painter: Painter | None = None
+        self._painter = lru_cache(maxsize=1)(Painter.fitting)
 
     def frame(self, scene: Scene) -> Image.Image:
-        width, height = self.size[0], self.size[1] - self._strip_height
-        if self._painter is None or self._painter.board != scene.board:
-            self._painter = Painter.fitting(scene.board, width, height, self._banner)
-        picture, palette = self._painter.paint(scene), self._painter.palette
-        frame = Image.new("RGB", self.size, palette.ink)
-        frame.paste(_strip(palette, (width, self._strip_height), tuple(readings(scene))))
-        frame.paste(
-            picture, ((width - picture.width) // 2, self._strip_height + (height - picture.height) // 2)
-        )
+        width, height = self.size
+        strip = counter_strip(width, *readings(scene).items())
+        picture = self._painter(scene.board, width, height - strip.height, self._banner).paint(scene)
+        frame = Image.new("RGB", self.size, PAPER.ink)
+        frame.paste(strip)
+        frame.paste(picture, ((width - picture.width) // 2, (height + strip.height - picture.height) // 2))
         return frame
 
 
 @lru_cache(maxsize=4)
-def _strip(palette: Palette, size: Size, items: tuple[tuple[str, str], ...]) -> Image.Image:
-    strip = Image.new("RGB", size, palette.ink)
-    draw, height = ImageDraw.Draw(strip), size[1]
-    colours = {"orange": palette.orange, "coins": palette.gold, "pickups": palette.gem, "game": palette.gold}
+def counter_strip(width: int, *items: tuple[str, str]) -> Image.Image:
+    """Values under their captions, side by side."""
+    height = round(width * STRIP_SHARE)
+    strip = Image.new("RGB", (width, height), PAPER.ink)
+    draw, grey = ImageDraw.Draw(strip), mix(PAPER.ink, PAPER.text, 0.6)
+    colours = {"orange": PAPER.orange, "coins": PAPER.gold, "pickups": PAPER.gem, "game": PAPER.gold}
     # Shares are fixed by caption, so that nothing shifts as the numbers change.
     shares = [{"score": 1.4, "coins": 2.0}.get(caption, 1.0) for caption, _ in items]
     left = 0.0
     for (caption, value), share in zip(items, shares, strict=True):
-        width = size[0] * share / sum(shares)
-        x, left = left + width / 2, left + width
-        text_size = min(height * 0.46, 1.7 * width / len(value))
-        draw.text(
-            (x, height * 0.25),
-            caption.upper(),
-            mix(palette.ink, palette.text, 0.6),
-            font(height * 0.25),
-            "mm",
-        )
-        draw.text((x, height * 0.66), value, colours.get(caption, palette.text), font(text_size), "mm")
+        column = width * share / sum(shares)
+        x, left = left + column / 2, left + column
+        text_size = min(height * 0.46, 1.7 * column / len(value))
+        draw.text((x, height * 0.25), caption.upper(), grey, font(height * 0.25), "mm")
+        draw.text((x, height * 0.66), value, colours.get(caption, PAPER.text), font(text_size), "mm")
     return strip
 
 
@@ -104,7 +88,8 @@ def contact_sheet(
 ) -> Image.Image:
     """A grid of boards, each `width` pixels wide over its label. `advance(1)` is called after each."""
     height = max(board_size(scene.board, width)[1] for _, scene in scenes)
-    columns = sheet_columns(len(scenes))
+    # About a third more columns than rows, so that the campaign has a row for each biome.
+    columns = len(scenes) if len(scenes) <= 4 else math.ceil(math.sqrt(len(scenes) * 4 / 3))
     step_x, step_y = width + SHEET_GAP, height + CAPTION_HEIGHT + SHEET_GAP
     size = SHEET_GAP + columns * step_x, SHEET_GAP + math.ceil(len(scenes) / columns) * step_y
     sheet = Image.new("RGB", size, PAPER.ink)
@@ -117,11 +102,6 @@ def contact_sheet(
         if advance:
             advance(1)
     return sheet
-
-
-def sheet_columns(count: int) -> int:
-    """About a third more columns than rows, so that the campaign has a row for each biome."""
-    return count if count <= 4 else math.ceil(math.sqrt(count * 4 / 3))
 
 
 def png_bytes(image: Image.Image) -> bytes:

@@ -10,6 +10,7 @@ from pegenv.boards.board import Board
 from pegenv.boards.units import MAX_SPEED
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
+from pegenv.kernel.rules.kinds import Kind
 
 Shot = tuple[int, ...]  # rail_t, aim, power and perhaps wait
 Points = NDArray[np.float64]
@@ -78,7 +79,7 @@ class Scene:
     poses: NDArray[np.float64]  # x, y, x2, y2, radius
     hp: NDArray[np.int64]
     present: NDArray[np.bool_]
-    bucket: float  # Its centre, along the drain side.
+    bucket: tuple[float, float]  # The middle of its mouth.
     cannon: Cannon
     counters: Counters
     balls: tuple[Ball, ...] = ()
@@ -122,23 +123,36 @@ def scene_of(game: Game, shot: Shot = RESTING_SHOT, *, preview: bool = False, wa
         poses=game.poses(clock) / PIXEL,
         hp=np.array(game.hp, dtype=np.int64),
         present=np.array(game.present, dtype=np.bool_),
-        bucket=game.bucket_centre(clock) / PIXEL,
+        bucket=bucket_point(game, clock),
         cannon=Cannon(x / PIXEL, y / PIXEL, angle, weakest + (strongest - weakest) * power / ONE),
         counters=Counters(**{name: getattr(game, name) for name in Counters._fields if name != "combo"}),
         preview=game.preview(rail_t, aim, power, wait=waited) / PIXEL if shows_path else no_points(),
     )
 
 
-def bucket_point(scene: Scene) -> tuple[float, float]:
-    """The middle of the bucket's mouth."""
-    board, along = scene.board, scene.bucket
-    points = {
-        "north": (along, 0),
-        "east": (board.width, along),
-        "south": (along, board.height),
-        "west": (0, along),
-    }
-    return points[board.drain]
+def bucket_point(game: Game, clock: int) -> tuple[float, float]:
+    board, along = game.board, game.bucket_centre(clock) / PIXEL
+    edge = {"east": board.width, "south": board.height}.get(board.drain, 0)
+    return (edge, along) if board.drain in ("east", "west") else (along, edge)
+
+
+def has_pickups(board: Board) -> bool:
+    return any(Kind[fixture.kind.upper()].traits.needed_to_win for fixture in board.fixtures)
+
+
+def readings(scene: Scene) -> dict[str, str]:
+    """The counters in words, the most important first."""
+    board, counters = scene.board, scene.counters
+    found = {"score": f"{counters.score:,}"}
+    if counters.terminated:
+        found["game"] = "won" if counters.won else "lost"
+    else:
+        found["balls"] = str(counters.balls_left)
+    if board.objective == "quota":
+        found["coins"] = f"{counters.coins:,}/{board.quota:,}"
+    if has_pickups(board):
+        found["pickups"] = str(counters.pickups_left)
+    return found | {"orange": str(counters.orange_left), "streak": str(counters.streak)}
 
 
 def jumps(path: Points) -> NDArray[np.bool_]:

@@ -14,8 +14,8 @@ from pegenv.boards.board import Board
 from pegenv.game import Game
 from pegenv.render.animation import game_scenes
 from pegenv.render.banner import Banner
-from pegenv.render.gif import GifWriter
-from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, Camera, frame_size
+from pegenv.render.gif import write_gif
+from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, STRIP_SHARE, Camera, board_size
 from pegenv.render.scene import TICKS_A_SECOND, Ball, Scene, Shot
 from pegenv.support.errors import UserError, require_extra
 from pegenv.support.files import StrPath, atomic_path
@@ -57,18 +57,20 @@ def check_video_path(path: StrPath) -> str:
 def write_video(
     path: StrPath, scenes: Iterable[Scene], width: int = 480, fps: int = 30, banner: Banner | None = None
 ) -> None:
-    """Write scenes, a tick each, at the speed of play. The first one's board decides the height."""
+    """Write the scenes of one game, a tick each, at the speed of play."""
     suffix = check_video_path(path)
     width = checked_integer("width", width, MIN_WIDTH, MAX_WIDTH)
     fps = checked_integer("fps", fps, 1, MAX_FPS[suffix])
     kept = _thinned(scenes, fps)
-    first = next(kept, None)
-    if first is None:
-        raise UserError(f"{path}: there is nothing to film")
-    width, height = frame_size(first.board, width)
+    first = next(kept)
+    height = board_size(first.board, width)[1] + round(width * STRIP_SHARE)
     camera = Camera((width + width % 2, height + height % 2), banner)  # H.264 needs even sides.
+    frames = map(camera.frame, chain([first], kept))
     with atomic_path(path) as draft:
-        (_write_gif if suffix == ".gif" else _write_mp4)(draft, camera, chain([first], kept), fps)
+        if suffix == ".gif":
+            write_gif(draft, frames, camera.size, fps, _colour_sample(camera, first))
+        else:
+            _write_mp4(draft, frames, fps)
 
 
 def _thinned(scenes: Iterable[Scene], fps: int) -> Iterator[Scene]:
@@ -82,30 +84,19 @@ def _thinned(scenes: Iterable[Scene], fps: int) -> Iterator[Scene]:
         yield skipped
 
 
-def _write_gif(path: Path, camera: Camera, scenes: Iterable[Scene], fps: int) -> None:
-    with path.open("wb") as file:
-        writer, board = GifWriter(file, fps), None
-        for scene in scenes:
-            if scene.board != board:
-                board = scene.board
-                writer.choose_colours(_colour_sample(camera, scene))
-            writer.add(camera.frame(scene))
-        writer.finish()
-
-
 def _colour_sample(camera: Camera, scene: Scene) -> Image.Image:
     """The scene, over a copy with the colours that are yet to come: marked pegs and a ball."""
     lit = replace(scene, hp=scene.hp * 0, balls=(Ball(scene.board.width / 2, scene.board.height / 2, 30),))
     return Image.fromarray(np.vstack([np.asarray(camera.frame(each)) for each in (scene, lit)]))
 
 
-def _write_mp4(path: Path, camera: Camera, scenes: Iterable[Scene], fps: int) -> None:
+def _write_mp4(path: Path, frames: Iterable[Image.Image], fps: int) -> None:
     imageio = require_extra("imageio.v2", "viewer")
     path.touch()  # An unwritable place is then a plain error, not a broken pipe to ffmpeg.
     # As a context manager the writer leaves ffmpeg running after an error, to write a stray file.
     with closing(imageio.get_writer(path, format="FFMPEG", fps=fps, quality=7, macro_block_size=2)) as writer:
-        for scene in scenes:
-            writer.append_data(np.asarray(camera.frame(scene)))
+        for frame in frames:
+            writer.append_data(np.asarray(frame))
     try:  # The writer ignores how ffmpeg ended. A video's index is written last, so one that opens is whole.
         imageio.get_reader(path, format="FFMPEG").close()
     except OSError:

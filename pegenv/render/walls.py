@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.boards import Board, Body, Peg
+from pegenv.boards import Board, Peg
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
 
@@ -17,26 +17,23 @@ SHARPEST_BEND = 120  # Degrees. Past it, a seam would run along most of the bric
 HAIRLINE = 1.0  # px between two ends of an outline that still meet
 
 
-class Joint(NamedTuple):
-    neighbour: int  # An index into `board.bodies`.
-    bend: int  # Degrees, clockwise, by which the wall turns as it goes on into the neighbour.
-
-
 @lru_cache(maxsize=8)
-def joints_of(board: Board) -> dict[int, tuple[Joint | None, Joint | None]]:
-    """What meets the first and the second end of each capsule peg that is part of a wall."""
-    at_point = defaultdict(list)
+def joints_of(board: Board) -> dict[tuple[int, int], tuple[int, int]]:
+    """For end 0 or 1 of a capsule peg in a wall, by (index, end): the body that meets it, and the bend.
+
+    That is the degrees, clockwise, by which the wall turns as it goes on into the neighbour.
+    """
+    at_point, joints = defaultdict(list), {}
     for index, body in enumerate(board.bodies):
         if isinstance(body, Peg) and body.shape == "capsule":
-            first, second = _ends(body)
+            first, second = (complex(*end) for end in body.ends)
             at_point[first, body.radius, body.motion].append((index, 0, first - second))
             at_point[second, body.radius, body.motion].append((index, 1, second - first))
-    joints: dict[int, list[Joint | None]] = defaultdict(lambda: [None, None])
     for pair in (meeting for meeting in at_point.values() if len(meeting) == 2):
         for (index, end, outward), (neighbour, _, theirs) in (pair, pair[::-1]):
             if abs(bend := round(math.degrees(cmath.phase(-theirs / outward)))) <= SHARPEST_BEND:
-                joints[index][end] = Joint(neighbour, bend)
-    return {index: (first, second) for index, (first, second) in joints.items()}
+                joints[index, end] = neighbour, bend
+    return joints
 
 
 class Outline(NamedTuple):
@@ -102,7 +99,3 @@ def inside(x: NDArray[np.float64], y: NDArray[np.float64], corners: NDArray[np.f
         if y1 != y2:
             odd ^= ((y1 > y) != (y2 > y)) & (x < x1 + (y - y1) * (x2 - x1) / (y2 - y1))
     return odd
-
-
-def _ends(capsule: Body) -> tuple[complex, complex]:
-    return complex(*capsule.ends[0]), complex(*capsule.ends[1])

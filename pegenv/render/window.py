@@ -3,16 +3,14 @@
 import os
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pygame
 from PIL import Image
 
+from pegenv.render.pictures import Size
 from pegenv.support.errors import UserError
 
-Size = tuple[int, int]
-
-HEADLESS_DRIVERS = ("offscreen", "dummy")
 DESKTOP_SHARE = 0.88  # leaves room for the title bar and a task bar
 
 
@@ -39,11 +37,6 @@ def start_video() -> None:
         raise UserError(f"cannot open a window: {error}") from None
 
 
-def is_headless() -> bool:
-    """Whether SDL found no screen and fell back, unasked, on drawing for nobody."""
-    return pygame.display.get_driver() in HEADLESS_DRIVERS and not os.environ.get("SDL_VIDEODRIVER")
-
-
 def fit(size: Size, area: Size) -> pygame.Rect:
     """The largest rectangle of this shape that the area holds, centred in it."""
     scale = min(area[0] / size[0], area[1] / size[1])
@@ -52,26 +45,15 @@ def fit(size: Size, area: Size) -> pygame.Rect:
 
 
 def within_desktop(size: Size) -> Size:
-    """This size, shrunk if the desktop is too small for it."""
+    """This size, with each side cut to what the desktop has room for."""
     width, height = pygame.display.get_desktop_sizes()[0]
-    return fit(
-        size, (min(size[0], int(width * DESKTOP_SHARE)), min(size[1], int(height * DESKTOP_SHARE)))
-    ).size
+    return min(size[0], int(width * DESKTOP_SHARE)), min(size[1], int(height * DESKTOP_SHARE))
 
 
 def to_surface(picture: Image.Image) -> pygame.Surface:
-    if picture.mode == "RGBA":
-        return pygame.image.frombytes(picture.tobytes(), picture.size, "RGBA")
-    return pygame.image.frombytes(picture.convert("RGB").tobytes(), picture.size, "RGB")
-
-
-def _is_alive(window: pygame.Window) -> bool:
-    """False after `pygame.display.quit`, which tells nobody."""
-    try:
-        window.get_surface()
-    except pygame.error:
-        return False
-    return True
+    return pygame.image.frombytes(
+        picture.tobytes(), picture.size, "RGBA" if picture.mode == "RGBA" else "RGB"
+    )
 
 
 class FrameWindow:
@@ -86,40 +68,39 @@ class FrameWindow:
         """Show a frame, no sooner than `fps` allows, unless the window has been closed."""
         if self.closed:
             return
-        surface = to_surface(frame)
-        if self._window is not None and not _is_alive(self._window):
-            self._drop_window()
-        if self._window is None:
-            self._window = self._open_window(surface.size)
-        screen = self._window.get_surface()
-        place = fit(surface.size, screen.size)
+        window = self._open_window(frame.size)
+        screen = window.get_surface()
+        place = fit(frame.size, screen.size)
         screen.fill("black")
-        screen.blit(pygame.transform.smoothscale(surface, place.size), place)
+        screen.blit(pygame.transform.smoothscale(to_surface(frame), place.size), place)
         self._clock.tick(fps)
-        self._window.flip()
-        self._handle_events()
+        window.flip()
+        # The queue is shared, so another display's request to close goes back for it to find.
+        for event in pygame.event.get():
+            if event.type == pygame.WINDOWCLOSE and event.window is window:
+                self.close()
+            elif event.type == pygame.WINDOWCLOSE and event.window is not None:
+                pygame.event.post(event)
 
     def close(self) -> None:
         self.closed = True
         self._drop_window()
 
     def _open_window(self, size: Size) -> pygame.Window:
+        if self._window is not None:
+            with suppress(pygame.error):  # It is raised after `pygame.display.quit`, which tells nobody.
+                self._window.get_surface()
+                return self._window
+        self._drop_window()
         start_video()
         # `pygame.quit` frees every window, whoever calls it. Ours must go first, or a later use of it could
         # reach another window that has been given its memory.
         drop = weakref.WeakMethod(self._drop_window)
         pygame.register_quit(lambda: (method := drop()) and method())
-        return pygame.Window("pegenv", within_desktop(size), resizable=True)
+        self._window = pygame.Window("pegenv", fit(size, within_desktop(size)).size, resizable=True)
+        return self._window
 
     def _drop_window(self) -> None:
         if self._window is not None:
             self._window.destroy()
             self._window = None
-
-    def _handle_events(self) -> None:
-        # The queue is shared, so another display's request to close goes back for it to find.
-        for event in pygame.event.get():
-            if event.type == pygame.WINDOWCLOSE and event.window is self._window:
-                self.close()
-            elif event.type == pygame.WINDOWCLOSE and event.window is not None:
-                pygame.event.post(event)

@@ -1,6 +1,7 @@
 """The window and its loop. What happens in it is up to a `Mode`."""
 
 import math
+import os
 from collections.abc import Sequence
 from functools import partial
 
@@ -10,7 +11,7 @@ from pegenv.boards import Board
 from pegenv.render.art.background import MARGIN
 from pegenv.render.scene import TICKS_A_SECOND, Scene
 from pegenv.render.terminal.settings import AsciiSettings
-from pegenv.render.window import DESKTOP_SHARE, fit, is_headless, start_video
+from pegenv.render.window import fit, start_video, within_desktop
 from pegenv.support.errors import UserError
 from pegenv.viewer import hud, legend, menus
 from pegenv.viewer.board_view import BoardView
@@ -62,7 +63,8 @@ class Viewer:
 
     def __init__(self, settings: AsciiSettings, *, mute: bool = False) -> None:
         start_video()
-        if is_headless():
+        # SDL that finds no screen falls back, unasked, on drawing for nobody.
+        if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
             raise UserError(
                 "there is no display to open a window on; `watch` and `replay` need none with --ascii"
             )
@@ -70,8 +72,7 @@ class Viewer:
         self._fitted_size = self.window.size
         self.window.minimum_size = SMALLEST_SIZE
         pygame.key.set_repeat(REPEAT_DELAY, REPEAT_INTERVAL)
-        self.view = BoardView(settings)
-        self.view.area = hud.board_area(self.screen.get_rect())
+        self.view = BoardView(hud.board_area(SMALLEST_SIZE), settings)
         self.pace, self.speaker = Pace(), Speaker(mute)
         self.panel: Panel | None = None
         self.open = True
@@ -88,15 +89,15 @@ class Viewer:
         """Shape the window to the board, unless the user has sized it. Returns the stretch that fills it."""
         if self.window.size == self._fitted_size:
             bars = hud.TOP + hud.BOTTOM
-            across, down = (int(side * DESKTOP_SHARE) for side in pygame.display.get_desktop_sizes()[0])
-            room = min(across, LARGEST_VIEW[0]), min(down - bars, LARGEST_VIEW[1])
-            view = fit((board.width + 2 * MARGIN, board.height + 2 * MARGIN), room)
+            width, height = within_desktop((LARGEST_VIEW[0], LARGEST_VIEW[1] + bars))
+            view = fit((board.width + 2 * MARGIN, board.height + 2 * MARGIN), (width, height - bars))
             size = max(view.width, SMALLEST_SIZE[0]), max(view.height + bars, SMALLEST_SIZE[1])
             if size != self._fitted_size:
                 self.window.size = self._fitted_size = size
                 self.window.position = pygame.WINDOWPOS_CENTERED
-            self.view.area = hud.board_area(pygame.Rect((0, 0), size))
-        return self.view.stretch_to_fill(board)
+            self.view.area = hud.board_area(size)
+        filling = self.view.area.width / self.view.area.height * (board.height + 2 * MARGIN) - 2 * MARGIN
+        return filling / board.width
 
     def run(self, mode: Mode) -> None:
         """Bring the window up, and show `mode` in it until it is closed."""
@@ -107,12 +108,15 @@ class Viewer:
 
     def frame(self, seconds: float) -> None:
         events = pygame.event.get()
-        self.view.area = hud.board_area(self.screen.get_rect().union((0, 0), SMALLEST_SIZE))
+        self.view.area = hud.board_area(self.screen.get_rect().union((0, 0), SMALLEST_SIZE).size)
         for event in events:
             self._handle(event)
         self.mode.update()
         if self.panel is None or self.panel.aside:
-            self._advance(self.pace.ticks(seconds))
+            for _ in range(self.pace.ticks(seconds)):
+                before = self.mode.scene
+                self.mode.tick()
+                self.speaker.play(*sounds_between(before, self.mode.scene))
         self._notice_left -= min(seconds, 0.1)  # A stall must not use up the time to read it.
         if self._notice_left <= 0:
             self.notice = ""
@@ -124,8 +128,8 @@ class Viewer:
     def draw(self) -> None:
         screen, scene = self.screen, self.mode.scene
         self.view.draw(screen, scene)
-        hud.draw_counters(screen, scene, self.mode.title, "paused" if self.pace.paused else self.mode.status)
-        hud.draw_goal(screen, self.mode.goal)
+        status = "paused" if self.pace.paused else self.mode.status
+        hud.draw_top(screen, scene, self.mode.title, status, self.mode.goal)
         self._key_places = hud.draw_keys(screen, self.commands())
         if self.panel:
             self.panel.draw(screen, self.view.area)
@@ -166,15 +170,14 @@ class Viewer:
         self.speaker.close()
         self.window.destroy()
 
-    def _advance(self, ticks: int) -> None:
-        for _ in range(ticks):
-            before = self.mode.scene
-            self.mode.tick()
-            for name in sounds_between(before, self.mode.scene):
-                self.speaker.play(name)
-
     def _handle(self, event: pygame.Event) -> None:
-        repeated = self._is_repeat(event)
+        repeated = event.type == pygame.KEYDOWN and event.key in self._held
+        if event.type == pygame.KEYDOWN:
+            self._held.add(event.key)
+        elif (
+            event.type == pygame.KEYUP
+        ):  # SDL also sends one for each held key when the window loses the focus.
+            self._held.discard(event.key)
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
         elif (repeated and event.key not in REPEATING_KEYS) or (self.panel and self.panel.handle(event)):
@@ -183,17 +186,6 @@ class Viewer:
             command.run()
         elif self.panel is None or self.panel.aside:
             self.mode.handle(event)
-
-    def _is_repeat(self, event: pygame.Event) -> bool:
-        if event.type == pygame.WINDOWFOCUSLOST:
-            self._held.clear()
-        elif event.type == pygame.KEYUP:
-            self._held.discard(event.key)
-        elif event.type == pygame.KEYDOWN:
-            repeated = event.key in self._held
-            self._held.add(event.key)
-            return repeated
-        return False
 
     def _command_for(self, event: pygame.Event) -> Command | None:
         found = []

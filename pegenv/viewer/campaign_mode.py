@@ -26,7 +26,7 @@ class CampaignMode(PlayMode):
         return [Command("`", "levels", "jump to any level", self._toggle_levels), *super().commands()]
 
     def finish(self) -> None:
-        if self._in_play == self.playlist.number:  # If that would not load, this is still the board before.
+        if self.level == self.playlist.level:  # If that would not load, this is still the board before.
             self.playlist.finish(self.session.game)
         self._report_save_error()
 
@@ -34,10 +34,6 @@ class CampaignMode(PlayMode):
         loaded = super().restart()
         self._report_save_error()
         return loaded
-
-    def _load(self) -> None:
-        super()._load()
-        self._in_play = self.playlist.number
 
     def _ask_what_is_missing(self) -> None:
         """Ask what has yet to be chosen, or else get out of the way."""

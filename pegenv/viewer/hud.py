@@ -1,17 +1,20 @@
 """The counters above the board, the keys below it, and notices over it."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import pygame
 
-from pegenv.render.scene import Scene
-from pegenv.render.status import has_pickups
-from pegenv.viewer.widgets import CHALK, GOLD, GREY, NIGHT, SLATE, Action, lettering, wrap, write
+from pegenv.render.pictures import Size, counter_strip
+from pegenv.render.scene import Scene, readings
+from pegenv.render.window import to_surface
+from pegenv.viewer.widgets import CHALK, GOLD, GREY, NIGHT, SLATE, Action, lettering, write
 
 TOP, BOTTOM = 94, 30  # the heights of the two bars
 EDGE = 10
-NOTICE_LINES = 8
+WIDEST_COUNTERS = 580
+NOTICE_LINES, LETTER_WIDTH = 8, 8  # Few lines have letters that are wider on average.
 
 
 class Command(NamedTuple):
@@ -28,45 +31,25 @@ class Command(NamedTuple):
         return {"`": "Backtick", "escape": "Esc"}.get(self.key, self.key.capitalize())
 
 
-def board_area(window: pygame.Rect) -> pygame.Rect:
+def board_area(window: Size) -> pygame.Rect:
     """What the bars leave for the board."""
-    return pygame.Rect(0, TOP, window.width, window.height - TOP - BOTTOM)
+    return pygame.Rect(0, TOP, window[0], window[1] - TOP - BOTTOM)
 
 
 def counter_texts(scene: Scene) -> dict[str, str]:
-    now, board = scene.counters, scene.board
-    shown = {
-        "score": f"{now.score:,}",
-        "combo": str(now.combo),
-        "streak": str(now.streak),
-        "balls": f"{now.balls_left} + {now.free_balls}" if now.free_balls else str(now.balls_left),
-        "orange": str(now.orange_left),
-    }
-    if board.objective == "quota":
-        shown["coins / quota"] = f"{now.coins:,} / {board.quota:,}"
-    if has_pickups(board):
-        shown["pickups"] = str(now.pickups_left)
-    return shown
+    """A picture's counters, with the free balls and the combo."""
+    shown, now = readings(scene), scene.counters
+    if now.free_balls and not now.terminated:
+        shown["balls"] += f" + {now.free_balls}"
+    return shown | {"combo": str(now.combo)}
 
 
-def draw_counters(screen: pygame.Surface, scene: Scene, title: str, status: str) -> None:
+def draw_top(screen: pygame.Surface, scene: Scene, title: str, status: str, goal: str) -> None:
     screen.fill(NIGHT, (0, 0, screen.width, TOP))
     taken = write(screen, status, 14, GREY, topright=(screen.width - EDGE, 5))
     screen.blit(lettering(title, 15, GOLD), (EDGE, 4), (0, 0, max(0, taken.left - 2 * EDGE), TOP))
-    shown = counter_texts(scene)
-    name_size, size = (10, 22) if screen.width >= 80 * len(shown) else (8, 15)
-    # Columns are as wide as their figures may grow, so that they stand still.
-    shares = [{"score": 1.5, "coins / quota": 2.6, "balls": 1.2}.get(name, 1) for name in shown]
-    unit = min(110, (screen.width - 2 * EDGE) / sum(shares))
-    left = (screen.width - unit * sum(shares)) / 2
-    for (name, figure), share in zip(shown.items(), shares, strict=True):
-        middle = left + unit * share / 2
-        write(screen, name.upper(), name_size, GREY, midtop=(middle, 28))
-        write(screen, figure, size, CHALK, center=(middle, 55))
-        left += unit * share
-
-
-def draw_goal(screen: pygame.Surface, goal: str) -> None:
+    strip = to_surface(counter_strip(min(screen.width, WIDEST_COUNTERS), *counter_texts(scene).items()))
+    screen.blit(strip, strip.get_rect(center=(screen.width / 2, TOP / 2 + 1)))
     size = next((size for size in (14, 12) if lettering(goal, size, GOLD).width < screen.width - EDGE), 10)
     write(screen, goal, size, GOLD, center=(screen.width / 2, TOP - 13))
 
@@ -91,10 +74,11 @@ def draw_keys(screen: pygame.Surface, commands: Sequence[Command]) -> list[tuple
 
 
 def draw_notice(screen: pygame.Surface, area: pygame.Rect, text: str) -> None:
-    parts = [part for line in text.splitlines() for part in wrap(line, 15, area.width - 6 * EDGE)]
+    letters = (area.width - 4 * EDGE) // LETTER_WIDTH
+    parts = [part for line in text.splitlines() for part in textwrap.wrap(line, letters)]
     lines = [lettering(part, 15) for part in parts[:NOTICE_LINES]]
-    plate = pygame.Rect(
-        0, 0, max(line.width for line in lines) + 2 * EDGE, len(lines) * lines[0].height + EDGE
+    plate = pygame.Rect(0, 0, max(line.width for line in lines), len(lines) * lines[0].height).inflate(
+        2 * EDGE, EDGE
     )
     plate.midbottom = (area.centerx, area.bottom - 5 * EDGE)
     pygame.draw.rect(screen, NIGHT, plate, border_radius=8)

@@ -1,8 +1,7 @@
 """What wins on a board, and what the things on it are."""
 
 from collections.abc import Iterator
-
-from PIL import Image
+from functools import partial
 
 from pegenv.boards import Board
 from pegenv.boards.bodies import FIXTURE_DEFAULTS, PEG_HP
@@ -12,7 +11,7 @@ from pegenv.render.art import fixtures, pegs, props
 from pegenv.render.art.pen import Sprite
 from pegenv.render.art.solids import Form
 from pegenv.render.palette import palette_of
-from pegenv.render.status import has_pickups
+from pegenv.render.scene import has_pickups
 
 SCALE = 0.95
 FORMS = {"circle": Form(0, 0, 14), "bar": Form(20, 9, 0), "capsule": Form(16, 0, 6)}
@@ -25,27 +24,20 @@ def goal_of(board: Board) -> str:
     return goal + ", or clear the orange pegs" * any(peg.orange for peg in board.pegs)
 
 
-def legend_of(board: Board) -> list[tuple[Image.Image, str]]:
+def legend_of(board: Board) -> Iterator[tuple[Sprite, str]]:
     """A picture and a line for each kind of thing that the board has."""
-    return [(sprite.image, text) for sprite, text in _entries(board)]
-
-
-def _entries(board: Board) -> Iterator[tuple[Sprite, str]]:
-    palette, plain = palette_of(board), pegs.PegLook("normal", False, 0, 0, False)
-
-    def peg(look: pegs.PegLook) -> Sprite:
-        return pegs.peg(palette, SCALE, FORMS["circle"], look)
-
+    palette = palette_of(board)
+    peg = partial(pegs.peg, palette, SCALE, FORMS["circle"])
     if any(each.orange for each in board.pegs):
-        yield peg(plain._replace(orange=True)), f"Orange: {ORANGE_VALUE} coins more. Clear them all to win"
+        yield peg(pegs.PegLook(orange=True)), f"Orange: {ORANGE_VALUE} coins more. Clear them all to win"
     for kind in PEG_HP:
         if hps := sorted({each.hp for each in board.pegs if each.kind == kind}):
             hp = f"{hps[0]} to {hps[-1]}" if len(hps) > 1 else hps[0]
             coins = Kind[kind.upper()].traits.value
-            yield peg(plain._replace(kind=kind)), f"{kind.capitalize()} peg: {hp} hp, {coins} coins"
+            yield peg(pegs.PegLook(kind=kind)), f"{kind.capitalize()} peg: {hp} hp, {coins} coins"
     if any(each.money for each in board.pegs):
-        yield peg(plain._replace(money=2)), f"Each coin on a peg: {MONEY_VALUE} coins more"
-    yield peg(plain._replace(marked=True)), "Lit: out of hp. It clears when the shot ends"
+        yield peg(pegs.PegLook(money=2)), f"Each coin on a peg: {MONEY_VALUE} coins more"
+    yield peg(pegs.PegLook(marked=True)), "Lit: out of hp. It clears when the shot ends"
     for kind, defaults in FIXTURE_DEFAULTS.items():
         if any(each.kind == kind for each in board.fixtures):
             sprite = fixtures.fixture(palette, SCALE, FORMS[defaults.get("shape", "bar")], kind, 0)

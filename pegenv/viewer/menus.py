@@ -1,13 +1,12 @@
 """The panels: help, the ASCII view's settings, a game's result, and the campaign's choices."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from PIL import Image
-
 from pegenv.levels.presets import Preset
+from pegenv.render.art.pen import Sprite
 from pegenv.render.banner import COLOURS, DEVICES, Banner, banner_image
 from pegenv.render.palette import BIOMES
 from pegenv.render.scene import Scene
@@ -17,19 +16,7 @@ from pegenv.viewer.hud import Command
 from pegenv.viewer.panel import Panel
 from pegenv.viewer.playlist import Campaign
 from pegenv.viewer.progress import LEVELS, FolderProgress, Progress
-from pegenv.viewer.widgets import (
-    CHALK,
-    GOLD,
-    GREY,
-    NIGHT,
-    STEEL,
-    Action,
-    Button,
-    Caption,
-    Label,
-    Rows,
-    Slider,
-)
+from pegenv.viewer.widgets import CHALK, GOLD, GREY, NIGHT, STEEL, Action, Button, Label, Rows, Slider
 
 LEVELS_A_BIOME = LEVELS // len(BIOMES)
 DEVICES_A_ROW = 5
@@ -44,8 +31,8 @@ def help_panel(controls: Sequence[tuple[str, str]]) -> Panel:
     return Panel("help", lambda: [heading("Controls"), *rows], width=540)
 
 
-def legend_panel(goal: str, entries: Sequence[tuple[Image.Image, str]]) -> Panel:
-    rows = [[Caption(text, 16, CHALK, picture=picture)] for picture, text in entries]
+def legend_panel(goal: str, entries: Iterable[tuple[Sprite, str]]) -> Panel:
+    rows = [[Label(text, 16, CHALK, False, sprite.image)] for sprite, text in entries]
     return Panel("legend", lambda: [heading("Legend"), [Label(goal, 16, GOLD)], *rows], width=520)
 
 
@@ -137,10 +124,9 @@ def level_panel(campaign: Campaign, jump: Callable[[int], object], others: Mappi
     def button(level: int) -> Button | Label:
         if level not in shown:
             return Label("")
+        fill, ink = (STEEL, CHALK) if progress.is_open(level) else (NIGHT, GREY)
         if level in progress.won:
             fill, ink = GOLD, NIGHT
-        else:
-            fill, ink = (STEEL, CHALK) if progress.is_open(level) else (NIGHT, GREY)
         return Button(str(level), partial(jump, level), fill=fill, ink=ink, height=34)
 
     won = sum(level <= count for level in progress.won)

@@ -55,15 +55,10 @@ class PlayMode(Mode):
         share = weakest + (strongest - weakest) * power / ONE
         return ", ".join(parts + [f"power {share:.0%}"] * (weakest < strongest))
 
-    @property
-    def _hinted(self) -> bool:
-        """While a hint stands, the pointer does not aim and nothing moves."""
-        return self.session.clock_stopped
-
     def commands(self) -> list[Command]:
         onward = [Command("n", "next", "the next level", self.advance)] if self.playlist.has_next else []
         return [
-            Command("h", "hint", "lay the cannon as an agent would", self.hint, self._hinted),
+            Command("h", "hint", "lay the cannon as an agent would", self.hint, self.session.hinted),
             Command("u", "undo", "take back a shot", self.undo),
             Command("r", "again", "start the level again", self.restart),
             *onward,
@@ -114,13 +109,13 @@ class PlayMode(Mode):
         """Called as the last shot is fired, so that closing the window in its flight loses nothing."""
 
     def hint(self) -> None:
-        if self._hinted or not self.session.ready:
+        if self.session.hinted or not self.session.ready:
             self._drop_hint()
             return
         self.viewer.say("Thinking...")
         self.viewer.draw()
         try:
-            self.session.stop_clock_for(*self.adviser(self.session.replay()))
+            self.session.take_hint(*self.adviser(self.session.replay()))
         except UserError as error:
             self.viewer.say(f"No hint: {error}")
         else:
@@ -150,17 +145,17 @@ class PlayMode(Mode):
 
     def open_sandbox(self) -> None:
         self.viewer.dismiss()
-        self.viewer.mode = SandboxMode(self.viewer, self, lambda: self.session.board)
+        self.viewer.mode = SandboxMode(self.viewer, self)
 
     def keep(self) -> None:
         if self._save_replay(self.replays or Path()):
             self.viewer.say(f"Saved {self._replay_path}")
 
     def _load(self) -> None:
-        level, view = self.playlist.level, self.viewer.view
+        level = self.playlist.level
         self._watcher = FileWatcher(level) if isinstance(level, Path) else None
         self.session = Session(*load_level(level, self.viewer.make_room), self._seed)
-        self._loaded_for = view.area.copy()
+        self.level, self._loaded_for = level, self.viewer.view.area.copy()
         self.title = self.playlist.title(self.session.board)
         self._replay_path = None
 
@@ -200,9 +195,9 @@ class PlayMode(Mode):
             self.fire()
 
     def _drop_hint(self) -> None:
-        if self._hinted:
+        if self.session.hinted:
             self.viewer.say("")
-        self.session.clock_stopped = False
+        self.session.hinted = False
 
     def _is_on_rail(self, x: float, y: float) -> bool:
         """A fixed cannon has none, and its flattest shots are aimed from there."""
@@ -210,7 +205,7 @@ class PlayMode(Mode):
         return first < last and self.session.depth_of(x, y) < RAIL_REACH
 
     def _aim_unless_hinted(self, x: float, y: float) -> None:
-        if not self._hinted and not self._is_on_rail(x, y):
+        if not self.session.hinted and not self._is_on_rail(x, y):
             self.session.point_at(x, y)
 
     def _show_result(self) -> None:

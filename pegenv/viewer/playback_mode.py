@@ -21,11 +21,6 @@ class PlaybackMode(Mode):
     def scene(self) -> Scene:
         return self._scene
 
-    @property
-    def status(self) -> str:
-        now = self._scene.counters
-        return "" if not now.terminated else "won" if now.won else "lost"
-
     def commands(self) -> list[Command]:
         return [
             Command("r", "again", "this game from its start", lambda: self._begin(self._replay)),

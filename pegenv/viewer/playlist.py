@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 
 from pegenv.boards import Board, load_board
@@ -10,7 +10,7 @@ from pegenv.game import Game
 from pegenv.levels.build import make_level
 from pegenv.levels.presets import Preset
 from pegenv.support.errors import UserError
-from pegenv.viewer.progress import LEVELS, FolderProgress, Progress, load_progress
+from pegenv.viewer.progress import LEVELS, Progress, load_progress
 
 WIDEST_STRETCH = 1.5
 STRETCH_STEP = 0.05  # so that dragging a window's edge does not rebuild the level at every pixel
@@ -65,11 +65,10 @@ class Playlist:
 class Campaign(Playlist):
     """The campaign, in which a win opens the next level. Every change is saved at once."""
 
-    count = LEVELS
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.progress = self._saved()
+    def __init__(self, path: Path, boards: Sequence[str] | None = None) -> None:
+        self.path, self._boards = path, boards
+        self.count = LEVELS if boards is None else len(boards)
+        self.progress = load_progress(path, boards)
         self.number = self.progress.level
         self.save_error = ""  # why the last change was not saved
         self._unsaved: list[Callable[[Progress], Progress]] = []
@@ -94,9 +93,7 @@ class Campaign(Playlist):
 
     def finish(self, game: Game) -> None:
         if game.won:
-            self.change(
-                partial(Progress.after_win, level=self.number, score=int(game.score), last=self.count)
-            )
+            self.change(partial(Progress.after_win, level=self.number, score=game.score, last=self.count))
 
     def begin(self, preset: Preset) -> None:
         self.number = 1
@@ -107,12 +104,12 @@ class Campaign(Playlist):
         self.progress = edit(self.progress)
         self._unsaved.append(edit)
         try:
-            saved = self._saved()  # Another window may have saved wins since.
-            merged = (
-                reduce(lambda so_far, edit: edit(so_far), self._unsaved, saved)
-                if saved.preset
-                else self.progress
-            )
+            merged = load_progress(self.path, self._boards)  # Another window may have saved wins since.
+            if merged.preset is None:
+                merged = self.progress
+            else:
+                for unsaved in self._unsaved:
+                    merged = unsaved(merged)
             if merged.preset != self.progress.preset:
                 raise UserError(f"another window plays on {merged.preset}; start pegenv again to join it")
             merged.save(self.path)
@@ -120,16 +117,13 @@ class Campaign(Playlist):
         except (OSError, UserError) as error:
             self.save_error = f"Progress was not saved: {error}"
 
-    def _saved(self) -> Progress:
-        return load_progress(self.path)
-
 
 class FolderCampaign(Campaign):
     """A designer's boards, each played as it is written."""
 
     def __init__(self, path: Path, files: Sequence[Path]) -> None:
-        self._files, self.count = files, len(files)
-        super().__init__(path)
+        super().__init__(path, [file.name for file in files])
+        self._files = files
 
     @property
     def level(self) -> Level:
@@ -137,6 +131,3 @@ class FolderCampaign(Campaign):
 
     def title(self, board: Board) -> str:
         return f"{board.name} ({self.number} of {self.count})"
-
-    def _saved(self) -> Progress:
-        return load_progress(self.path, FolderProgress(boards=())).among([file.name for file in self._files])

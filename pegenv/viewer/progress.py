@@ -5,21 +5,25 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import platformdirs
-from pydantic import Field, NonNegativeInt, PositiveInt, ValidationInfo, field_validator
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from pegenv.levels.campaign import CAMPAIGN
 from pegenv.levels.presets import Preset
 from pegenv.render.banner import COLOURS, DEVICES, Banner
-from pegenv.support.errors import UserError, quote, suggest
 from pegenv.support.files import read_table, refuse_newer_format, write_atomically
-from pegenv.support.tables import Table, validate, within
+from pegenv.support.tables import Table, validate
 
 LEVELS = len(CAMPAIGN)
 
 LevelNumber = Annotated[int, Field(ge=1, le=LEVELS)]
+if TYPE_CHECKING:  # A type checker cannot read a computed Literal.
+    BannerColour = str
+    BannerDevice = str
+else:
+    BannerColour, BannerDevice = Literal[*COLOURS], Literal[*DEVICES]
 
 
 class Progress(Table):
@@ -27,23 +31,8 @@ class Progress(Table):
     preset: Preset | None = None
     level: LevelNumber = 1  # where play resumes
     won: dict[LevelNumber, NonNegativeInt] = Field(default_factory=dict)  # the best scores
-    banner_colour: str | None = None
-    banner_device: str | None = None
-
-    @field_validator("preset", mode="before")
-    @classmethod
-    def _check_preset(cls, name: object) -> object:
-        if name not in (None, *Preset):
-            raise ValueError(f"cannot be {quote(name)}; {suggest(name, Preset)}")
-        return name
-
-    @field_validator("banner_colour", "banner_device")
-    @classmethod
-    def _check_name(cls, name: str | None, field: ValidationInfo) -> str | None:
-        known = COLOURS if field.field_name == "banner_colour" else DEVICES
-        if name is not None and name not in known:
-            raise ValueError(f"unknown; {suggest(name, known)}")
-        return name
+    banner_colour: BannerColour | None = None
+    banner_device: BannerDevice | None = None
 
     @property
     def banner(self) -> Banner | None:
@@ -96,24 +85,20 @@ class FolderProgress(Progress):
         )
 
 
-P = TypeVar("P", bound=Progress)
-
-
 def default_path(folder: Path | None = None) -> Path:
     """For the campaign, or for a folder of boards."""
-    name = (
-        f"folders/{hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]}" if folder else "campaign"
-    )
-    return platformdirs.user_data_path("pegenv", appauthor=False) / f"{name}.json"
+    home = platformdirs.user_data_path("pegenv", appauthor=False)
+    if folder is None:
+        return home / "campaign.json"
+    return home / "folders" / f"{hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()[:16]}.json"
 
 
-def load_progress(path: Path, blank: P = Progress()) -> P:  # type: ignore[assignment]  # noqa: B008
-    """The saved progress, or `blank` if there is no file. A damaged file, or another kind, is an error."""
+def load_progress(path: Path, boards: Sequence[str] | None = None) -> Progress:
+    """Of the campaign, or of a folder of these boards. A damaged file, or another kind, is an error."""
     if not path.exists():
-        return blank
+        return Progress() if boards is None else FolderProgress(boards=tuple(boards))
     table = read_table(path)
-    try:
-        refuse_newer_format(table)
-        return validate(type(blank), table)
-    except UserError as error:
-        raise UserError(within(path, error)) from None
+    refuse_newer_format(table, source=path)
+    if boards is None:
+        return validate(Progress, table, path)
+    return validate(FolderProgress, table, path).among(boards)

@@ -1,11 +1,9 @@
 """The sandbox's mouse and keys. The game that it was opened from waits as it was left."""
 
-from collections.abc import Callable
 from typing import get_args
 
 import pygame
 
-from pegenv.boards import Board
 from pegenv.boards.settings import BallKind
 from pegenv.render.scene import Scene
 from pegenv.viewer.app import Mode, Viewer
@@ -23,8 +21,8 @@ class SandboxMode(Mode):
         ("Let go", "drop or throw it"),
     )
 
-    def __init__(self, viewer: Viewer, game: Mode, board: Callable[[], Board]) -> None:
-        self.viewer, self._game, self._board = viewer, game, board
+    def __init__(self, viewer: Viewer, game: Mode) -> None:
+        self.viewer, self._game = viewer, game
         self.title = f"Sandbox: {game.title}"
         self.kind = "normal"  # Of the balls that the left button and the shower make.
         self.reset()
@@ -55,24 +53,21 @@ class SandboxMode(Mode):
             self.session.pointer = view.to_board(self.scene.board, event.pos)
         elif event.type == pygame.MOUSEBUTTONUP and event.button in BUTTONS:
             self.session.release()
-        elif (
-            event.type == pygame.MOUSEBUTTONDOWN
-            and event.button in BUTTONS
-            and view.area.collidepoint(event.pos)
-        ):
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in BUTTONS:
             kind = self.kind if event.button == pygame.BUTTON_LEFT else "heavy"
-            self.session.grab(*view.to_board(self.scene.board, event.pos), kind)
+            if view.area.collidepoint(event.pos):
+                self.session.grab(*view.to_board(self.scene.board, event.pos), kind)
 
     def tick(self) -> None:
         self.session.tick()
 
     def update(self) -> None:
         self._game.update()
-        if self._board() != self._copied:
+        if self._game.scene.board != self._copied:
             self.reset()
 
     def reset(self) -> None:
-        self._copied = self._board()
+        self._copied = self._game.scene.board
         self.session = SandboxSession(self._copied)
 
     def _next_kind(self) -> None:

@@ -10,8 +10,8 @@ from pegenv.boards.settings import BallKinds
 from pegenv.game import Game
 from pegenv.game.sandbox import MAX_BALLS, Sandbox
 from pegenv.kernel.rules.constants import ONE, PIXEL
-from pegenv.render.animation import Sparks
-from pegenv.render.scene import Ball, Points, Scene, no_points, scene_of
+from pegenv.render.animation import with_sparks
+from pegenv.render.scene import Ball, Scene, scene_of
 
 STIFFNESS = 0.06  # a tick squared; a normal ball follows the pointer within a quarter of a second
 DAMPING = 0.7  # of critical: it settles with a hint of overshoot
@@ -27,7 +27,6 @@ class SandboxSession:
         self.held: int | None = None
         self.pointer = (0.0, 0.0)  # pixels
         self._balls: dict[int, Ball] = {}
-        self._sparks = Sparks()
         self.scene: Scene = scene_of(self.sandbox.game)
 
     def drop(self, x: float, y: float, kind: str = "normal") -> int | None:
@@ -71,14 +70,11 @@ class SandboxSession:
         if self.held not in self._balls:
             self.held = None
         scene = scene_of(self.sandbox.game)
-        self.scene = replace(
-            scene,
-            counters=scene.counters._replace(combo=int(scene.marked.sum())),
-            balls=tuple(self._balls.values()),
-            preview=self._spring_dots(),
-            sparks=self._sparks.advance(events, scene.poses),
-            events=events,
-        )
+        counters = scene.counters._replace(combo=int(scene.marked.sum()))
+        scene = replace(scene, counters=counters, balls=tuple(self._balls.values()), events=events)
+        if self.held is not None:  # The spring shows as dots.
+            scene = replace(scene, preview=np.linspace(self._balls[self.held][:2], self.pointer, 256))
+        self.scene = with_sparks(self.scene, scene)
 
     def _pull(self, ball: np.void) -> tuple[int, int]:
         """The acceleration from a damped spring between the pointer and a ball, in sub-units."""
@@ -87,11 +83,6 @@ class SandboxSession:
         return (
             round(stiffness * (self.pointer[0] * PIXEL - ball["x"]) - drag * ball["vx"]),
             round(stiffness * (self.pointer[1] * PIXEL - ball["y"]) - drag * ball["vy"]),
-        )
-
-    def _spring_dots(self) -> Points:
-        return (
-            no_points() if self.held is None else np.linspace(self._balls[self.held][:2], self.pointer, 256)
         )
 
 

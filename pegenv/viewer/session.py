@@ -1,8 +1,10 @@
 """A game that a person plays: setting the cannon, firing, and taking a shot back."""
 
+import cmath
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+
+import numpy as np
 
 from pegenv.boards import Board
 from pegenv.game import Game
@@ -10,12 +12,6 @@ from pegenv.game.replay import Replay, Shot
 from pegenv.kernel.rules.constants import MAX_WAIT, ONE, PIXEL
 from pegenv.render.animation import shot_scenes
 from pegenv.render.scene import INWARD, RESTING_SHOT, Scene, scene_of
-
-
-class Cannon(NamedTuple):
-    rail_t: int
-    aim: int
-    power: int
 
 
 class Session:
@@ -28,8 +24,9 @@ class Session:
         self._games = [Game(board, seed=seed)]
         self.board = self.game.board
         self.stretch = stretch
-        self.next_shot = Cannon(*RESTING_SHOT)
-        self.wait, self.clock_stopped = 0, False
+        self.next_shot = RESTING_SHOT  # rail_t, aim, power
+        self.wait = 0
+        self.hinted = False  # While a hint stands, the pointer does not aim and nothing moves.
         self.shots: list[Shot] = []
         self.begun = False
         bucket_moves = board.bucket_width and board.bucket_speed
@@ -52,50 +49,42 @@ class Session:
     def set_cannon(self, rail_t: int, aim: int, power: int) -> None:
         """Set the cannon as near to this as the rules allow."""
         arc = self.game.arc
-        next_shot = Cannon(_clamp(rail_t, 0, ONE), _clamp(aim, -arc, arc), _clamp(power, 0, ONE))
+        next_shot = tuple(np.clip((rail_t, aim, power), (0, -arc, 0), (ONE, arc, ONE)).tolist())
         if next_shot != self.next_shot:
             self.next_shot = next_shot
             if not self.flying:
                 self.scene = self._at_rest()
 
-    def stop_clock_for(self, rail_t: int, aim: int, power: int, wait: int = 0) -> None:
-        """Set the cannon, and hold the board at the moment of this shot until `clock_stopped` is cleared."""
-        self.wait, self.clock_stopped = wait, True
+    def take_hint(self, rail_t: int, aim: int, power: int, wait: int = 0) -> None:
+        """Set the cannon, and hold the board at the moment of this shot until `hinted` is cleared."""
+        self.wait, self.hinted = wait, True
         self.set_cannon(rail_t, aim, power)
         self.scene = self._at_rest()
 
     def adjust(self, rail_t: int = 0, aim: int = 0, power: int = 0) -> None:
-        self.set_cannon(
-            self.next_shot.rail_t + rail_t, self.next_shot.aim + aim, self.next_shot.power + power
-        )
+        self.set_cannon(*np.add(self.next_shot, (rail_t, aim, power)))
 
     def point_at(self, x: float, y: float) -> None:
         """Turn the barrel toward a point of the board, in pixels."""
-        muzzle_x, muzzle_y = self._muzzle(self.next_shot.rail_t)
-        bearing = math.degrees(math.atan2(y - muzzle_y, x - muzzle_x))
-        aim = (bearing - INWARD[self.board.launch_side] + 180) % 360 - 180
-        self.set_cannon(*self.next_shot._replace(aim=round(aim * self.board.aim_steps)))
+        rail_t, _, power = self.next_shot
+        aim = math.degrees(cmath.phase(self._seen_from(rail_t, x, y)))
+        self.set_cannon(rail_t, round(aim * self.board.aim_steps), power)
 
     def slide_to(self, x: float, y: float) -> None:
         """Slide the cannon to the place on its rail that is nearest to a point."""
-        axis = 0 if self.board.launch_side in ("north", "south") else 1
-        first, last = self._muzzle(0)[axis], self._muzzle(ONE)[axis]
+        first, last = (self._seen_from(end, x, y).imag for end in (0, ONE))
         if first != last:
-            self.set_cannon(
-                *self.next_shot._replace(rail_t=round(ONE * ((x, y)[axis] - first) / (last - first)))
-            )
+            self.set_cannon(round(ONE * first / (first - last)), *self.next_shot[1:])
 
     def depth_of(self, x: float, y: float) -> float:
         """How many pixels a point lies in front of the rail."""
-        muzzle_x, muzzle_y = self._muzzle(self.next_shot.rail_t)
-        inward = math.radians(INWARD[self.board.launch_side])
-        return (x - muzzle_x) * math.cos(inward) + (y - muzzle_y) * math.sin(inward)
+        return self._seen_from(0, x, y).real
 
     def fire(self) -> bool:
         """Fire the cannon as it is set, if it is ready, and say whether it was."""
         if not self.ready:
             return False
-        shot, self.wait = Shot(*self.next_shot, self.wait), 0
+        shot, self.wait = Shot._make([*self.next_shot, self.wait]), 0
         self._scenes = shot_scenes(self.game, shot, clock_runs=self._anything_moves)
         self._games.append(self.game.copy())
         self.game.shoot(*shot)
@@ -110,7 +99,7 @@ class Session:
                 return
             self._scenes, self.wait = None, self.scene.clock - self.game.clock
             self.scene = self._at_rest()
-        if self._anything_moves and self.ready and not self.clock_stopped:
+        if self._anything_moves and self.ready and not self.hinted:
             self.wait = (self.wait + 1) % (MAX_WAIT + 1)  # Past the longest wait, it starts again.
             self.scene = self._at_rest()
 
@@ -119,7 +108,7 @@ class Session:
         if not self.shots:
             return False
         shot = self.shots.pop()
-        self.next_shot, self.wait = Cannon(*shot[:3]), shot.wait
+        self.next_shot, self.wait = shot[:3], shot.wait
         self._games.pop()
         self._scenes = None
         self.scene = self._at_rest()
@@ -132,10 +121,7 @@ class Session:
     def _at_rest(self) -> Scene:
         return scene_of(self.game, self.next_shot, preview=True, waited=self.wait)
 
-    def _muzzle(self, rail_t: int) -> tuple[float, float]:
-        x, y = self.game.muzzle(rail_t)
-        return x / PIXEL, y / PIXEL
-
-
-def _clamp(value: int, low: int, high: int) -> int:
-    return max(low, min(high, int(value)))
+    def _seen_from(self, rail_t: int, x: float, y: float) -> complex:
+        """A point in pixels from a place on the rail: so far ahead, and so far to the clockwise side."""
+        muzzle = complex(*self.game.muzzle(rail_t)) / PIXEL
+        return (complex(x, y) - muzzle) / cmath.rect(1, math.radians(INWARD[self.board.launch_side]))

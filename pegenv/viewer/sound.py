@@ -1,7 +1,7 @@
 """What a scene sounds like, and the speaker that plays it."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pygame
@@ -71,33 +71,26 @@ class Speaker:
 
     def __init__(self, muted: bool = False) -> None:
         self.muted = muted
-        self._sounds: dict[str, pygame.mixer.Sound] | None = None
 
     def toggle(self) -> None:
         self.muted = not self.muted
 
-    def play(self, name: str) -> None:
-        if self.muted:
-            return
-        if self._sounds is None:
-            self._sounds = _load_sounds()
-        if self._sounds:
-            self._sounds[name].play()
+    def play(self, *names: str) -> None:
+        if names and not self.muted and self._sounds:
+            for name in names:
+                self._sounds[name].play()
 
     def close(self) -> None:
-        if self._sounds:
+        if vars(self).pop("_sounds", None):
             pygame.mixer.quit()
-        self._sounds = None
 
-
-def _load_sounds() -> dict[str, "pygame.mixer.Sound"]:
-    try:
-        with stderr_discarded():
-            pygame.mixer.init(synth.RATE, -16, 1, BUFFER, allowedchanges=0)
-    except (pygame.error, NotImplementedError):
-        return {}
-    pygame.mixer.set_num_channels(CHANNELS)
-    return {
-        name: pygame.mixer.Sound(buffer=(make() * 32767).astype(np.int16).tobytes())
-        for name, make in SOUNDS.items()
-    }
+    @cached_property
+    def _sounds(self) -> dict[str, "pygame.mixer.Sound"]:
+        try:
+            with stderr_discarded():
+                pygame.mixer.init(synth.RATE, -16, 1, BUFFER, allowedchanges=0)
+        except (pygame.error, NotImplementedError):
+            return {}
+        pygame.mixer.set_num_channels(CHANNELS)
+        samples = {name: (make() * 32767).astype(np.int16) for name, make in SOUNDS.items()}
+        return {name: pygame.mixer.Sound(buffer=wave.tobytes()) for name, wave in samples.items()}

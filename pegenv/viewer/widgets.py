@@ -9,11 +9,12 @@ from PIL import Image, ImageDraw
 
 from pegenv.render.lettering import font
 from pegenv.render.palette import Colour
+from pegenv.render.pictures import PAPER
 from pegenv.render.window import to_surface
 
 Action = Callable[[], object]
 
-NIGHT, SLATE, STEEL = (18, 19, 26), (34, 36, 48), (58, 62, 80)
+NIGHT, SLATE, STEEL = PAPER.ink, (34, 36, 48), (58, 62, 80)
 CHALK, GREY, GOLD = (238, 236, 228), (152, 156, 172), (255, 204, 92)
 LONGEST_TEXT = 300
 OVERSAMPLING = 3  # At small sizes, hinting closes the gaps between words.
@@ -29,16 +30,6 @@ def lettering(text: str, size: int, colour: Colour = CHALK) -> pygame.Surface:
     return to_surface(picture.reduce(OVERSAMPLING))
 
 
-def wrap(text: str, size: int, width: int) -> list[str]:
-    lines: list[str] = []
-    for word in text.split():
-        if lines and font(size * OVERSAMPLING).getlength(f"{lines[-1]} {word}") <= width * OVERSAMPLING:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
-
-
 def write(screen: pygame.Surface, text: str, size: int, colour: Colour, **anchor: object) -> pygame.Rect:
     """Draw text, placed by a keyword of `pygame.Rect` such as `center`."""
     letters = lettering(text, size, colour)
@@ -51,30 +42,19 @@ class Label:
     size: int = 16
     colour: Colour = GREY
     centred: bool = True
+    picture: Image.Image | None = None  # a small one, to its left
 
     @property
     def height(self) -> int:
-        return round(self.size * 1.2)
+        return 32 if self.picture else round(self.size * 1.2)
 
     def draw(self, screen: pygame.Surface, place: pygame.Rect, focused: bool) -> None:
+        if self.picture:
+            picture = to_surface(self.picture)
+            screen.blit(picture, picture.get_rect(center=(place.left + 24, place.centery)))
+            place = place.move(64, 0)
         anchor = {"center": place.center} if self.centred else {"midleft": place.midleft}
         write(screen, self.text, self.size, self.colour, **anchor)
-
-
-@dataclass(kw_only=True)
-class Caption(Label):
-    """A line of text beside a small picture."""
-
-    picture: Image.Image
-
-    @property
-    def height(self) -> int:
-        return 32
-
-    def draw(self, screen: pygame.Surface, place: pygame.Rect, focused: bool) -> None:
-        picture = to_surface(self.picture)
-        screen.blit(picture, picture.get_rect(center=(place.left + 24, place.centery)))
-        write(screen, self.text, self.size, self.colour, midleft=(place.left + 64, place.centery))
 
 
 @dataclass

@@ -3,7 +3,8 @@ import pytest
 
 from pegenv.game import Game
 from pegenv.render.animation import SPARKS, game_scenes, shot_scenes, shot_summary
-from pegenv.render.art.sparks import DRAWINGS
+from pegenv.render.art.sparks import spark
+from pegenv.render.palette import BIOMES
 from tests.render.gallery import gallery
 
 SHOTS = [(5000, -10, 65536), (30000, 12, 40000), (61000, 3, 20000), (44000, 0, 65536)]
@@ -54,4 +55,5 @@ def test_a_game_is_filmed_without_being_played():
 
 
 def test_every_spark_has_its_art():
-    assert {*SPARKS.values(), "ghost"} == set(DRAWINGS)
+    for look in {*SPARKS.values(), "ghost"}:
+        assert spark(BIOMES["meadow"], 1, look, 0.2).image.getbbox(), look

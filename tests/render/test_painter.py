@@ -14,7 +14,7 @@ from pegenv.render.art.fixtures import LOOKS
 from pegenv.render.banner import COLOURS, DEVICES, Banner, banner_image
 from pegenv.render.painter import Painter
 from pegenv.render.palette import BIOMES
-from pegenv.render.scene import INWARD, bucket_point, scene_of
+from pegenv.render.scene import INWARD, scene_of
 from tests.render.gallery import PEG_KINDS, gallery
 
 
@@ -96,7 +96,7 @@ def test_the_bucket_is_drawn_on_the_drain(drain, edge):
         small_board(width=300, drain=drain, launch_side=launch_side, bucket_width=width) for width in (60, 0)
     )
     rows, columns = np.nonzero((np.array(painted(board)) != np.array(painted(bare))).any(axis=2))
-    point = bucket_point(scene_of(Game(board)))
+    point = scene_of(Game(board)).bucket
     assert point[edge[0]] == edge[1]
     assert Painter(board).to_board(columns.mean(), rows.mean()) == pytest.approx(point, abs=6)
 

@@ -42,7 +42,9 @@ class Hands:
             pygame.event.post(pygame.Event(pygame.KEYUP, key=pygame.key.key_code(name)))
 
     def at(self, x, y):
-        return self.viewer.view.to_screen(self.viewer.mode.scene.board, x, y)
+        painter, place = self.viewer.view._fit(self.viewer.mode.scene.board)
+        left, top = painter.to_screen(x, y)
+        return place.left + round(left), place.top + round(top)
 
     def move(self, position, buttons=(0, 0, 0)):
         self.send(pygame.MOUSEMOTION, pos=position, buttons=buttons)

@@ -16,7 +16,7 @@ from pegenv.viewer.app import Viewer
 from pegenv.viewer.play_mode import PlayMode
 from pegenv.viewer.playlist import GeneratedLevel, Playlist
 from pegenv.viewer.session import Session
-from pegenv.viewer.text_view import CellFont
+from pegenv.viewer.text_view import cell_font
 
 HINT = (12345, -7, 54321)
 
@@ -54,7 +54,7 @@ def test_the_mouse_lays_and_fires(playing, hands):
 
 def test_a_click_on_the_rail_moves_the_cannon_and_fires_nothing(playing, hands):
     hands.click(hands.at(890, 30))
-    assert playing.session.next_shot.rail_t == 65536 and not playing.session.shots
+    assert playing.session.next_shot[0] == 65536 and not playing.session.shots
 
 
 def test_the_keys_lay_and_fire(playing, hands):
@@ -67,7 +67,7 @@ def test_the_keys_lay_and_fire(playing, hands):
 def test_a_held_key_repeats_a_step_but_not_a_command(viewer, playing, hands):
     for name in ("a", "a", "p", "p"):
         hands.hold(name)
-    assert playing.session.next_shot.aim == 2 and viewer.pace.paused
+    assert playing.session.next_shot[1] == 2 and viewer.pace.paused
 
 
 def test_pause_slow_motion_and_a_panel_hold_the_ball_back(playing, hands):
@@ -123,10 +123,10 @@ def test_the_names_along_the_bottom_can_be_clicked(viewer, playing, hands):
 
 
 def test_the_counters_show_a_quota_only_where_there_is_one(playing, board):
-    assert list(hud.counter_texts(playing.scene)) == ["score", "combo", "streak", "balls", "orange"]
+    assert list(hud.counter_texts(playing.scene)) == ["score", "balls", "orange", "streak", "combo"]
     siege = board.replace(objective="quota", quota=1500, fixtures=[{"kind": "pickup", "x": 99, "y": 400}])
     shown = hud.counter_texts(Session(siege).scene)
-    assert (shown["coins / quota"], shown["pickups"]) == ("0 / 1,500", "1")
+    assert (shown["coins"], shown["pickups"], shown["balls"]) == ("0/1,500", "1", f"2 + {board.free_balls}")
 
 
 def test_the_stretch_follows_the_window_until_the_first_shot(viewer, hands, tmp_path):
@@ -200,13 +200,10 @@ def test_the_ascii_panel_changes_the_picture(viewer, playing, hands):
 
 @pytest.mark.parametrize("names", ["dejavusansmono,menlo,consolas", "nosuchfont"])
 def test_glyphs_keep_to_their_cells_in_any_font(names):
-    face = CellFont(14, names)
-    width, height = face.cell
-    page = pygame.Surface((width * 40, height))
-    face.draw_line(page, "i" * 20 + " " * 19 + "#", 0)
-    columns = pygame.surfarray.array_red(page).reshape(40, -1).any(axis=1)
-    assert columns.tolist() == [True] * 20 + [False] * 19 + [True]
-    assert face.ink[" "] == 0 < face.ink["."] < face.ink["@"]
+    tiles, ink = cell_font(14, names)
+    assert len({tile.size for tile in tiles.values()}) == 1
+    assert [pygame.surfarray.array_red(tiles[glyph]).any() for glyph in "i #"] == [True, False, True]
+    assert ink[" "] == 0 < ink["."] < ink["@"]
 
 
 def test_a_fine_aim_goes_by_degrees_and_with_shift_by_steps(viewer, hands, board, file):

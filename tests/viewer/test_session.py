@@ -59,10 +59,10 @@ def test_the_cannon_stays_within_the_rules(board):
 def test_the_pointer_slides_and_aims_from_every_side(board, side, drain, ahead, clockwise):
     session = Session(board.replace(launch_side=side, drain=drain))
     session.slide_to(*ahead)
-    assert session.next_shot.rail_t == 16384
+    assert session.next_shot[0] == 16384
     assert session.depth_of(*ahead) == pytest.approx(200)
     session.point_at(*clockwise)
-    assert session.next_shot.aim == 30
+    assert session.next_shot[1] == 30
 
 
 def test_a_stall_is_not_a_jump():

@@ -8,15 +8,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pegenv.boards.bodies import Fixture
-from pegenv.render.art import masonry
-from pegenv.render.art.figures import arc, flipped, oval, path, placed, polar, star, symmetric
+from pegenv.render.art.figures import Point, arc, flipped, oval, path, placed, polar, star, symmetric
 from pegenv.render.art.pegs import MAX_CRACKS, draw_cracks
-from pegenv.render.art.pen import Pen, Sprite
+from pegenv.render.art.pen import Field, Pen, Sprite, bounds_of
 from pegenv.render.art.solids import Form, Solid
-from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
+from pegenv.render.palette import BLACK, WHITE, Colour, Palette, faint, mix
 
+COURSE, STONE, MORTAR = 12, 26, 1.3  # The height and the length of a stone, and the width of a joint.
+SHADE = 0.25  # The inside of an outline is darker than its edge.
 COG_TEETH = 8
 TURN_STEP = 3  # Degrees that a cog turns in two ticks.
 SWELL = 1.5  # Wings, horns and glows stand out from the radius by this much.
@@ -39,9 +41,29 @@ def fixture(palette: Palette, scale: float, form: Form, kind: str, state: int) -
     return pen.sprite(shadow=LOOKS[kind].shadow)
 
 
+def slab(palette: Palette, scale: float, corners: tuple[Point, ...], moves: bool) -> Sprite:
+    """The inside of an outline. One that moves is plain, since it may be drawn anew for each frame."""
+    pen = Pen(bounds_of(list(corners)), scale)
+    pen.fill(list(corners), mix(palette.stone, BLACK, SHADE))
+    if not moves:
+        for where, colour in _courses(palette, *pen.grid()):
+            pen.put(mix(colour, BLACK, SHADE), where & pen.covered())
+    return pen.sprite()
+
+
+def _courses(palette: Palette, x: Field, y: Field) -> list[tuple[NDArray[np.bool_], Colour]]:
+    """Where the odd stones and the joints are, each with its colour."""
+    row, up = divmod(y, COURSE)
+    stone, across = divmod(x + STONE / 2 * row, STONE)
+    return [
+        ((stone + 2 * row) % 3 == 0, mix(palette.stone, palette.wall, 0.35)),
+        ((up < MORTAR) | (across < MORTAR), mix(palette.stone, palette.ink, 0.5)),
+    ]
+
+
 def _block(pen: Pen, palette: Palette, form: Form, _: int) -> None:
     solid = Solid(pen, form, palette.stone)
-    for where, colour in masonry.courses(palette, solid.x, solid.y + form.thickness):
+    for where, colour in _courses(palette, solid.x, solid.y + form.thickness):
         solid.tint(where, colour)
     solid.draw(palette.ink, gloss=0.1)
 
@@ -151,7 +173,7 @@ def cushion(palette: Palette, scale: float, form: Form, is_bumper: bool) -> Spri
     solid = Solid(pen, form, WHITE)
     inward, colour = solid.depth / min(0.33 * form.thickness, 7), palette.peril if is_bumper else palette.iron
     for start, end, paint in ((0, 1, colour), (0.35, 0.65, WHITE if is_bumper else palette.ink)):
-        pen.put(np.array(paint, np.float32), (inward > start) & (inward < end))
+        pen.put(paint, (inward > start) & (inward < end))
     return pen.sprite()
 
 

@@ -79,4 +79,4 @@ class Landscape:
         hems, heights = np.array([(hem(at), height(at)) for at in x[0].tolist()], dtype=np.float32).T
         rise = (hems - y) / heights
         opacity = 0.36 * np.minimum(1 + 7 * rise, 1 - rise).clip(0)
-        self.pen.put(np.array(colour, dtype=np.float32), opacity)
+        self.pen.put(colour, opacity)

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from pegenv.render.art.figures import Figure, arc, path, placed, polar, star, symmetric
+from pegenv.render.art.figures import arc, path, placed, polar, star, symmetric
 from pegenv.render.art.pen import Pen, Sprite
 from pegenv.render.art.solids import Form, Solid
 from pegenv.render.palette import WHITE, Palette, faint, mix
@@ -16,11 +16,11 @@ EMBLEM_SIZES = (10.0, 40.0)  # Thin pegs still need a star that shows; huge ones
 
 
 class PegLook(NamedTuple):
-    kind: str
-    orange: bool
-    money: int
-    cracks: int
-    marked: bool
+    kind: str = "normal"
+    orange: bool = False
+    money: int = 0
+    cracks: int = 0
+    marked: bool = False
 
 
 def cracks_for(hp: int, full_hp: int) -> int:
@@ -32,15 +32,14 @@ def peg(palette: Palette, scale: float, form: Form, look: PegLook) -> Sprite:
     pen = form.pen(scale)
     size = min(max(form.thickness, EMBLEM_SIZES[0]), EMBLEM_SIZES[1])
     _body(pen, palette, form, look)
-    if look.kind in ("sturdy", "vault"):
-        for x, y in _rivets(form, 4 if look.kind == "sturdy" else 8):
-            pen.disc(x, y, min(size, 20) * 0.09, palette.ink)
     if look.orange:
         pen.shape(star(0, 0, size * 0.54, size * 0.23), WHITE, mix(palette.orange, palette.ink, 0.4))
     elif look.kind == "vault":
         pen.fill(placed(KEYHOLE, size=size), palette.ink)
     draw_cracks(pen, palette, form, look.cracks)
-    _coins(pen, palette, size, look.money)
+    for coin in range(look.money):
+        x, y = polar(size * 0.85, 90 + 38 * (coin - (look.money - 1) / 2))
+        pen.shape(arc(x, y, size * 0.22), mix(palette.gold, WHITE, 0.4), palette.ink, palette.gold)
     return pen.sprite(shadow=not look.marked)
 
 
@@ -77,23 +76,9 @@ def _surface(solid: Solid, palette: Palette, kind: str, thickness: float, streng
         solid.tint(rim, palette.gold)
 
 
-def _rivets(form: Form, count: int) -> Figure:
-    if form.is_circle:
-        inset = form.radius - min(form.radius, 20) * 0.2
-        return [polar(inset, 45 + 360 * index / count) for index in range(count)]
-    x, y = form.spine
-    return [(x, y), (-x, -y)]
-
-
 def draw_cracks(pen: Pen, palette: Palette, form: Form, count: int) -> None:
     x, y = form.spine
     for angle, along in zip(CRACK_ANGLES[:count], (0.4, -0.4, 0.75, -0.75), strict=False):
         crack = placed(CRACK, x * along, y * along, form.thickness, angle)
         pen.stroke(placed(crack, 0.8, 0.8), 1.2, faint(WHITE, 0.7))
         pen.stroke(crack, 1.6, palette.ink)
-
-
-def _coins(pen: Pen, palette: Palette, size: float, count: int) -> None:
-    for index in range(count):
-        x, y = polar(size * 0.85, 90 + 38 * (index - (count - 1) / 2))
-        pen.shape(arc(x, y, size * 0.22), mix(palette.gold, WHITE, 0.4), palette.ink, palette.gold)

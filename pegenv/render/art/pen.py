@@ -3,14 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from pegenv.render.art.figures import Figure, arc
-from pegenv.render.lettering import font
 from pegenv.render.palette import Colour
 
 Bounds = tuple[float, float, float, float]  # Left, top, right, bottom.
@@ -18,7 +16,7 @@ Field = NDArray[np.floating]
 
 # How many times too large a drawing of up to so many pixels is made. A larger one is drawn as it is.
 FINENESS = {4_000: 4, 8_000: 3, 6_000_000: 2}
-HALO_SIZE = 128
+GLOW_RINGS = 128
 SHADOW_OFFSET = (1.5, 3.0)
 SHADOW_BLUR = 1.8
 SHADOW_OPACITY = 0.45
@@ -31,6 +29,14 @@ class Sprite:
     image: Image.Image
     left: int
     top: int
+
+    def paste_on(self, picture: Image.Image, x: float, y: float) -> None:
+        picture.paste(self.image, (round(x) + self.left, round(y) + self.top), self.image)
+
+
+def bounds_of(figure: Figure) -> Bounds:
+    xs, ys = zip(*figure, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def around(reach: float) -> Bounds:
@@ -70,27 +76,13 @@ class Pen:
         self.fill(arc(x, y, radius), colour)
 
     def glow(self, x: float, y: float, radius: float, colour: Colour) -> None:
-        corners = self._fine([(x - radius, y - radius), (x + radius, y + radius)])
-        if area := self._area(corners, 0):
-            left, top, right, bottom = area
-            (x1, y1), (x2, _) = corners
-            step = HALO_SIZE / (x2 - x1)
-            affine = (step, 0, (left - x1) * step, 0, step, (top - y1) * step)
-            size = right - left, bottom - top
-            mask = _halo().transform(size, Image.Transform.AFFINE, affine, Image.Resampling.BILINEAR)
-            self._blend(mask, left, top, Image.new("RGBA", size, colour))
+        def trace(draw: ImageDraw.ImageDraw, points: Figure) -> None:
+            corners = np.array(points)
+            for share in np.linspace(0, 1, GLOW_RINGS, endpoint=False):
+                ring = corners + share * (corners.mean(axis=0) - corners)
+                draw.ellipse(ring.ravel().tolist(), round(255 * share**2))
 
-    def text(self, x: float, y: float, text: str, size: float, colour: Colour, ink: Colour) -> None:
-        size *= self.scale * self._fineness
-        ImageDraw.Draw(self._image).text(
-            self._fine([(x, y)])[0],
-            text,
-            colour,
-            font(size),
-            "mm",
-            stroke_width=round(size / 9),
-            stroke_fill=ink,
-        )
+        self._apply([(x - radius, y - radius), (x + radius, y + radius)], 0, trace, colour)
 
     def grid(self) -> tuple[Field, Field]:
         """The x and y of every point that `put` colours."""
@@ -103,26 +95,24 @@ class Pen:
         """Which points of the grid have been drawn on."""
         return np.asarray(self._image.getchannel("A")) > 0
 
-    def put(self, colours: Field, opacity: Field | NDArray[np.bool_]) -> None:
+    def put(self, colours: Colour | Field, opacity: Field | NDArray[np.bool_]) -> None:
         """Lay a colour, or a colour for each point of the grid, over the drawing."""
         layer = np.empty((*opacity.shape, 4), dtype=np.uint8)
-        layer[..., :3], layer[..., 3] = colours.clip(0, 255), opacity * np.float32(255)
+        layer[..., :3], layer[..., 3] = np.clip(colours, 0, 255), opacity * np.float32(255)
         self._image.alpha_composite(Image.fromarray(layer))
+
+    def fade(self, opacity: float) -> None:
+        self._image.putalpha(self._image.getchannel("A").point(lambda alpha: alpha * opacity))
 
     def sprite(self, *, shadow: bool = False) -> Sprite:
         image = self._image.reduce(self._fineness)
-        return Sprite(self._with_shadow(image) if shadow else image, self._left, self._top)
-
-    def _with_shadow(self, image: Image.Image) -> Image.Image:
-        shape = image.getchannel("A").filter(ImageFilter.GaussianBlur(SHADOW_BLUR * self.scale))
-        shadow = Image.new("RGBA", image.size)
-        dx, dy = (round(offset * self.scale) for offset in SHADOW_OFFSET)
-        shadow.paste((0, 0, 0, round(255 * SHADOW_OPACITY)), (dx, dy), shape)
-        return Image.alpha_composite(shadow, image)
-
-    def _fine(self, figure: Figure) -> Figure:
-        scale, fineness = self.scale, self._fineness
-        return [((x * scale - self._left) * fineness, (y * scale - self._top) * fineness) for x, y in figure]
+        if shadow:
+            shape = image.getchannel("A").filter(ImageFilter.GaussianBlur(SHADOW_BLUR * self.scale))
+            under = Image.new("RGBA", image.size)
+            dx, dy = (round(offset * self.scale) for offset in SHADOW_OFFSET)
+            under.paste((0, 0, 0, round(255 * SHADOW_OPACITY)), (dx, dy), shape)
+            image = Image.alpha_composite(under, image)
+        return Sprite(image, self._left, self._top)
 
     def _apply(
         self,
@@ -133,24 +123,18 @@ class Pen:
         fading_to: Colour | None = None,
     ) -> None:
         """Blend in what `trace` draws. Drawing directly would replace pixels, however faint the colour."""
-        points = self._fine(figure)
-        if area := self._area(points, reach):
-            left, top, right, bottom = area
+        scale, fine = self.scale, self._fineness
+        points = [((x * scale - self._left) * fine, (y * scale - self._top) * fine) for x, y in figure]
+        # Only the part of the canvas within `reach` of the points' box, if any: a shape may dwarf the canvas.
+        x1, y1, x2, y2 = bounds_of(points)
+        left, right = max(0, int(x1 - reach)), min(self._image.width, int(x2 + reach) + 2)
+        top, bottom = max(0, int(y1 - reach)), min(self._image.height, int(y2 + reach) + 2)
+        if left < right and top < bottom:
             mask = Image.new("L", (right - left, bottom - top))
             trace(ImageDraw.Draw(mask), [(x - left - 0.5, y - top - 0.5) for x, y in points])
-            self._blend(mask, left, top, _gradient(mask.size, colour, fading_to))
-
-    def _area(self, points: Figure, reach: float) -> tuple[int, int, int, int] | None:
-        """The part of the canvas within `reach` of the points' box, if any: a shape may dwarf the canvas."""
-        xs, ys = zip(*points, strict=True)
-        left, top = max(0, int(min(xs) - reach)), max(0, int(min(ys) - reach))
-        right = min(self._image.width, int(max(xs) + reach) + 2)
-        bottom = min(self._image.height, int(max(ys) + reach) + 2)
-        return (left, top, right, bottom) if left < right and top < bottom else None
-
-    def _blend(self, mask: Image.Image, left: int, top: int, paint: Image.Image) -> None:
-        paint.putalpha(ImageChops.multiply(mask, paint.getchannel("A")))
-        self._image.alpha_composite(paint, (left, top))
+            paint = _gradient(mask.size, colour, fading_to)
+            paint.putalpha(ImageChops.multiply(mask, paint.getchannel("A")))
+            self._image.alpha_composite(paint, (left, top))
 
 
 def _gradient(size: tuple[int, int], top: Colour, bottom: Colour | None) -> Image.Image:
@@ -158,9 +142,3 @@ def _gradient(size: tuple[int, int], top: Colour, bottom: Colour | None) -> Imag
         return Image.new("RGBA", size, top)
     column = np.linspace((*top, 255)[:4], (*bottom, 255)[:4], size[1]).round().astype(np.uint8)
     return Image.fromarray(column[:, None]).resize(size, Image.Resampling.NEAREST)
-
-
-@cache
-def _halo() -> Image.Image:
-    x, y = np.meshgrid(*[np.linspace(-1, 1, HALO_SIZE)] * 2)
-    return Image.fromarray((255 * (1 - np.hypot(x, y)).clip(0) ** 2).astype(np.uint8))

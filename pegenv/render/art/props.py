@@ -1,9 +1,9 @@
-"""What the player brings to a board: the cannon, the ball and its path, and the bucket."""
+"""What the player brings to a board: the cannon and its rail, the ball and its path, and the bucket."""
 
 import numpy as np
 
 from pegenv.render.art.figures import Figure, arc, box, oval, path, placed, polar, symmetric
-from pegenv.render.art.pen import Pen, Sprite, around
+from pegenv.render.art.pen import Pen, Sprite, around, bounds_of
 from pegenv.render.art.solids import Form, Solid
 from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
 
@@ -32,6 +32,19 @@ def cannon(palette: Palette, scale: float, inward: int, angle: int, power: float
     if power:
         pen.stroke(arc(0, 0, 9, -90, 360 * power - 90), 3.2, palette.gold)
     return pen.sprite(shadow=True)
+
+
+def rail(palette: Palette, scale: float, inward: int, length: float) -> Sprite:
+    """About the middle of the muzzle's way, of this `length`, with room for the carriage at each end."""
+    half = length / 2 + 30
+    pen = Pen(bounds_of(placed(box(-half, -30, half, -21), angle=inward - 90)), scale)
+    for top, bottom, colour in (
+        (-30, -21, palette.ink),
+        (-29, -22.5, palette.iron),
+        (-28, -26, palette.steel),
+    ):
+        pen.fill(placed(box(-half, top, half, bottom), angle=inward - 90), colour)
+    return pen.sprite()
 
 
 def ball(palette: Palette, scale: float, radius: float, kind: str, angle: int | None) -> Sprite:
@@ -66,8 +79,7 @@ def wisp(palette: Palette, scale: float, radius: float) -> Sprite:
 def bucket(palette: Palette, scale: float, width: float, inward: int) -> Sprite:
     """A tub about the middle of its mouth, which is as wide as the stretch that catches."""
     half, foot, turn = width / 2, width / 2 - min(9, width / 6), inward + 90
-    x, y = (half + 8, 32.0) if turn % 180 == 0 else (32.0, half + 8)
-    pen = Pen((-x, -y, x, y), scale)
+    pen = Pen(bounds_of(placed(box(-half - 8, -32, half + 8, 32), angle=turn)), scale)
     pen.shape(placed(symmetric(f"{half},-16 {foot},21"), angle=turn), palette.wood, palette.ink)
     staves = max(2, round(width / 15))
     for stave in range(staves):

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from pegenv.render.art.pen import Bounds, Field, Pen
 from pegenv.render.palette import Colour
 
+Seams = tuple[int | None, int | None]
+
 LIGHT = (-0.42, -0.58, 0.70)  # From the upper left; a unit vector, as is
 GLINT = (-0.33, -0.48, 0.813)  # the normal that mirrors it most brightly.
 INK_WIDTH = 1.3
@@ -26,16 +28,12 @@ class Form(NamedTuple):
     visible: Bounds | None = None  # The part worth drawing, of a body larger than the picture.
     tilt: float = 0.0  # Degrees by which a bar is then turned, clockwise.
     # The bends, in degrees, where a capsule meets the next brick of a wall: at -(dx, dy) and +(dx, dy).
-    seams: tuple[int | None, int | None] = (None, None)
+    seams: Seams = (None, None)
 
     @property
     def thickness(self) -> float:
         """The distance from the centre to the nearest edge."""
         return self.radius or min(self.dx, self.dy)
-
-    @property
-    def is_circle(self) -> bool:
-        return self.dx == self.dy == 0
 
     @property
     def spine(self) -> tuple[float, float]:
@@ -98,7 +96,7 @@ class Solid:
 
     def halo(self, colour: Colour, reach: float, opacity: float) -> None:
         strength = (1 + self.depth / reach).clip(0, 1) ** 2
-        self._pen.put(np.array(colour, dtype=np.float32), opacity * strength)
+        self._pen.put(colour, opacity * strength)
 
     def draw(self, ink: Colour, gloss: float = 0.85, relief: float = 0.6) -> None:
         """Light it and lay it down. `relief` is how much of its brightness depends on facing the light."""

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pegenv.render.scene import Scene
-from pegenv.render.status import readings
+from pegenv.render.scene import Scene, readings
 from pegenv.render.terminal.cells import Cells, to_cells
 from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
 
@@ -48,7 +47,7 @@ def coloured(cells: Cells) -> str:
 
 
 def _status(scene: Scene, columns: int) -> str:
-    items = [f"{caption} {value}" for caption, value in readings(scene)]
+    items = [f"{caption} {value}" for caption, value in readings(scene).items()]
     while len(items) > 1 and len("   ".join(items)) > columns:
         items.pop()
     return "   ".join(items)[:columns].center(columns)

@@ -1,7 +1,5 @@
 """Where a board lies among character cells, and the four samples that each cell takes of it."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,15 +7,6 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 SAMPLES = 2  # To a cell, each way.
-
-
-class Samples(NamedTuple):
-    """Pairs of a box and a sample in it, as flat arrays."""
-
-    owner: Indices  # Which box.
-    sample: Indices  # Which sample, counted row by row.
-    x: Floats
-    y: Floats
 
 
 class Grid:
@@ -36,8 +25,11 @@ class Grid:
         self._ys = self._origin[1] + (np.arange(rows * SAMPLES) + 0.5) * self.step[1]
         self.x, self.y = (axis.ravel() for axis in np.meshgrid(self._xs, self._ys))
 
-    def samples_in(self, low: Floats, high: Floats) -> Samples:
-        """The samples within each box, from corner `low[i]` to `high[i]`."""
+    def samples_in(self, low: Floats, high: Floats) -> tuple[Indices, Indices, Floats, Floats]:
+        """The samples within each box, from corner `low[i]` to `high[i]`.
+
+        For each pair of a box and a sample in it: which box, which sample (row by row), and its x and y.
+        """
         left, right = np.searchsorted(self._xs, [low[:, 0], high[:, 0]])
         top, bottom = np.searchsorted(self._ys, [low[:, 1], high[:, 1]])
         counts = (right - left) * (bottom - top)
@@ -45,26 +37,19 @@ class Grid:
         within = np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
         row, column = np.divmod(within, (right - left)[owner])
         index = (top[owner] + row) * len(self._xs) + left[owner] + column
-        return Samples(owner, index, self.x[index], self.y[index])
+        return owner, index, self.x[index], self.y[index]
 
-    def rim(self) -> dict[str, NDArray[np.bool_]]:
-        """The cells just outside each side of the board, corners included."""
+    def walls(self, drain: str) -> NDArray[np.bool_]:
+        """The cells just outside the board, on every side but the drain."""
         row, column = np.indices((self.rows, self.columns))
         (left, top), (right, bottom) = self._first - 1, self._first + self._covered
-        across, down = (left <= column) & (column <= right), (top <= row) & (row <= bottom)
-        return {
-            "north": across & (row == top),
-            "east": down & (column == right),
-            "south": across & (row == bottom),
-            "west": down & (column == left),
-        }
+        within = {"north": row - top, "east": right - column, "south": bottom - row, "west": column - left}
+        return (np.min(list(within.values()), axis=0) == 0) & (within[drain] > 0)
 
     def cells_at(self, points: Floats) -> tuple[Indices, Indices]:
         """The row and column of each point, or of the cell nearest to it."""
-        cells = (
-            ((points - self._origin) // self.cell).astype(np.intp).clip(0, [self.columns - 1, self.rows - 1])
-        )
-        return cells[:, 1], cells[:, 0]
+        column, row = ((points - self._origin) // self.cell).astype(np.intp).T
+        return row.clip(0, self.rows - 1), column.clip(0, self.columns - 1)
 
     def averaged(self, light: Floats) -> Floats:
         """From a colour a sample to a colour a cell."""

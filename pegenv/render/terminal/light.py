@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from pegenv.boards import Board
 from pegenv.render.palette import Palette, mix, palette_of
 from pegenv.render.scene import Scene, spaced
 from pegenv.render.terminal.grid import Floats, Grid, Indices
@@ -30,18 +29,18 @@ PATH_LIGHT, WALL_LIGHT = 0.12, 0.1
 
 def light_of(scene: Scene, grid: Grid) -> Floats:
     """The light that each cell shows, as (rows, columns, 3)."""
-    board = scene.board
+    board, palette = scene.board, palette_of(scene.board)
     solids = solids_of(scene, thinnest=0.58 * math.hypot(*grid.step))
     lamp = lamp_of(scene, solids)
-    floor = _floor_albedo(palette_of(board), grid, board.width, board.height, board.drain)
+    floor = _floor_albedo(palette, grid, board.width, board.height, board.drain)
     light = floor * (floor_light(grid, lamp) * visibility(grid, solids, lamp))[:, None] * LAMP_COLOUR
     for outline in outlines_of(board):
         filled = inside(grid.x, grid.y, outline.corners(scene.poses, board))
-        light[filled] = OUTLINE_LIGHT * linear(palette_of(board).stone)
+        light[filled] = OUTLINE_LIGHT * linear(palette.stone)
     _add_halos(light, grid, scene)
     shade_solids(light, grid, solids, lamp)
     cells = grid.averaged(light)
-    _add_walls(cells, grid, board)
+    cells[grid.walls(board.drain)] += WALL_LIGHT * linear(palette.trim)
     _add_paths(cells, grid, scene)
     return cells
 
@@ -116,9 +115,7 @@ def shade_solids(light: Floats, grid: Grid, solids: Solids, lamp: Floats) -> Non
 def _add_halos(light: Floats, grid: Grid, scene: Scene) -> None:
     """Balls and fresh sparks light the floor round them."""
     sources = [(ball.x, ball.y, 0.25) for ball in scene.balls]
-    sources += [
-        (spark.x, spark.y, 0.4 * (1 - spark.age) ** 2) for spark in scene.sparks if spark.look != "ghost"
-    ]
+    sources += [(x, y, 0.4 * (1 - age) ** 2) for look, x, y, age, _ in scene.sparks if look != "ghost"]
     table = np.array(sources).reshape(-1, 3)
     owner, index, x, y = grid.samples_in(table[:, :2] - HALO_RADIUS, table[:, :2] + HALO_RADIUS)
     nearness = (1 - np.hypot(x - table[owner, 0], y - table[owner, 1]) / HALO_RADIUS).clip(0)
@@ -142,9 +139,3 @@ def _floor_albedo(palette: Palette, grid: Grid, width: int, height: int, drain: 
     on_board = (x >= 0) & (x <= 1) & (y >= 0) & (y <= 1)
     albedo = np.interp(grid.cell[1], FLOOR_FADES, (FLOOR_ALBEDO, 0))
     return albedo * on_board[:, None] * tint / tint.max(axis=1, keepdims=True)
-
-
-def _add_walls(cells: Floats, grid: Grid, board: Board) -> None:
-    sides = grid.rim()
-    wall = np.any([cells_of for side, cells_of in sides.items() if side != board.drain], axis=0)
-    cells[wall & ~sides[board.drain]] += WALL_LIGHT * linear(palette_of(board).trim)

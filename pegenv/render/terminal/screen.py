@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import chain, islice
 
 from pegenv.render.scene import TICKS_A_SECOND, Scene
@@ -23,6 +24,8 @@ HOME = "\x1b[H"
 FRAME_SECONDS = 1 / 60
 LONGEST_STEP = 1 / 30  # Seconds of play in one frame, so that a pause does not become a jump.
 PIPED_SIZE = (100, 50)
+
+_write = partial(print, end="", flush=True)
 
 
 def still(scene: Scene, settings: AsciiSettings = DEFAULTS) -> str:
@@ -104,8 +107,3 @@ def _suspend(number: int, _: object) -> None:
     os.write(sys.stdout.fileno(), LEAVE.encode())
     signal.raise_signal(signal.SIGSTOP)
     os.write(sys.stdout.fileno(), ENTER.encode())
-
-
-def _write(text: str) -> None:
-    sys.stdout.write(text)
-    sys.stdout.flush()

@@ -5,13 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pegenv.boards.board import Board
+from pegenv.boards import Board, Peg
 from pegenv.render.art.figures import polar
 from pegenv.render.art.fixtures import LOOKS
 from pegenv.render.palette import WHITE, Colour, mix, palette_of
-from pegenv.render.scene import INWARD, Scene, bucket_point
+from pegenv.render.scene import INWARD, Scene
 from pegenv.render.terminal.grid import Floats
 
 BAR_ROUNDING = 8.0
@@ -42,14 +41,15 @@ def linear(colour: Colour) -> Floats:
 
 def solids_of(scene: Scene, thinnest: float) -> Solids:
     """No solid gets a radius under `thinnest`, or it could fall between the samples."""
-    albedo, glow, full_hp, bars = _materials(scene.board)
+    materials = _materials(scene.board)
+    albedo, (glow, full_hp, bars) = materials[:, :3], materials[:, 3:].T
     worn = np.where(full_hp > 0, 0.4 + 0.6 * scene.hp / np.maximum(full_hp, 1), 1)
     albedo = np.where(scene.marked[:, None], (albedo + 0.25) / 1.25, albedo * worn[:, None])
     bodies = np.column_stack([scene.poses, albedo, np.where(scene.marked, MARKED_GLOW, glow)])
     shown = scene.in_view()
     table = np.vstack([bodies[shown], *_props(scene)])
     a, b, radius = table[:, 0:2], table[:, 2:4], table[:, 4]
-    is_bar = np.pad(bars[shown], (0, len(table) - shown.sum()))
+    is_bar = np.pad(bars[shown] > 0, (0, len(table) - shown.sum()))
     upright = is_bar & (radius == 0)  # Posed by two corners; a tilted one by the middles of its ends.
     radius[upright] = (b - a)[upright, 1] / 2
     a[upright, 1] = b[upright, 1] = a[upright, 1] + radius[upright]
@@ -62,30 +62,25 @@ def solids_of(scene: Scene, thinnest: float) -> Solids:
 
 
 @lru_cache(maxsize=8)
-def _materials(board: Board) -> tuple[Floats, Floats, Floats, NDArray[np.bool_]]:
-    """Each body's albedo, glow, hp when new (0 for a fixture), and whether it is a bar."""
+def _materials(board: Board) -> Floats:
+    """A row a body: its albedo, glow, hp when new (0 for a fixture), and whether it is a bar."""
     palette, rows = palette_of(board), []
-    for fixture in board.fixtures:
-        look = LOOKS[fixture.kind]
-        rows.append((*linear(getattr(palette, look.colour)), FIXTURE_GLOW * look.glows, 0))
-    for peg in board.pegs:
-        tint = getattr(palette, KIND_TINTS.get(peg.kind, "peg"))
-        colour = palette.orange if peg.orange else mix(mix(palette.peg, WHITE, 0.15), tint, 0.6)
-        rows.append((*linear(colour), ORANGE_GLOW * peg.orange, peg.hp))
-    table = np.array(rows, dtype=float).reshape(-1, 5)
-    table[:, 3] += [FIXTURE_GLOW * body.is_bumper for body in board.bodies]
-    return (
-        table[:, :3],
-        table[:, 3],
-        table[:, 4],
-        np.array([body.shape == "bar" for body in board.bodies], bool),
-    )
+    for body in board.bodies:
+        if isinstance(body, Peg):
+            tint = getattr(palette, KIND_TINTS.get(body.kind, "peg"))
+            colour = palette.orange if body.orange else mix(mix(palette.peg, WHITE, 0.15), tint, 0.6)
+            glow, hp = ORANGE_GLOW * body.orange, body.hp
+        else:
+            look = LOOKS[body.kind]
+            colour, glow, hp = getattr(palette, look.colour), FIXTURE_GLOW * look.glows, 0
+        rows.append((*linear(colour), glow + FIXTURE_GLOW * body.is_bumper, hp, body.shape == "bar"))
+    return np.array(rows, dtype=float).reshape(-1, 6)
 
 
 def _props(scene: Scene) -> Iterator[tuple[float, ...]]:
     board, palette = scene.board, palette_of(scene.board)
     if board.bucket_width:
-        (x, y), reach = bucket_point(scene), max(1, board.bucket_width / 2 - 14)
+        (x, y), reach = scene.bucket, max(1, board.bucket_width / 2 - 14)
         along = INWARD[board.drain] + 90
         yield *polar(-reach, along, x, y), *polar(reach, along, x, y), 18, *linear(palette.gold), 0.5
     x, y, angle, _ = scene.cannon
