@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from pegenv.boards import Board
-from pegenv.difficulty.players import mean_over_players
+from pegenv.difficulty.players import mean_over_players, outcomes
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import SCALE, is_whole_ladder, ladder_of
 from pegenv.evaluation.games import Progress
-from pegenv.evaluation.intervals import Estimate, average, paired_difference, wilson
+from pegenv.evaluation.intervals import Estimate, average, paired_difference
 from pegenv.evaluation.lineup import LADDER, AgentSpecs, gather_players
 from pegenv.support.files import StrPath
 
@@ -104,16 +104,12 @@ def compare(
     first, second = as_board(before), as_board(after)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
     players = gather_players(agents)
-    changes, by_seed, before_tallies, after_tallies = {}, {}, {}, {}
-    for name, agent in players.items():
-        won_before, before_tallies[name] = sampling.games_won(first, name, agent, range(games), progress)
-        won_after, after_tallies[name] = sampling.games_won(second, name, agent, range(games), progress)
-        won = won_before, won_after
-        by_seed[name] = won[1] - won[0]
-        rate_before, rate_after = (wilson(int(each.sum()), len(each)) for each in won)
-        changes[name] = Change(
-            rate_before, rate_after, paired_difference(by_seed[name]), len(by_seed[name]) < games
-        )
+    won_before, before_tallies = outcomes(first, players, sampling, games, progress)
+    won_after, after_tallies = outcomes(second, players, sampling, games, progress)
+    changes, by_seed = {}, {name: won_after[name] - won_before[name] for name in players}
+    for name, change in by_seed.items():
+        rates = before_tallies[name].win_rate, after_tallies[name].win_rate
+        changes[name] = Change(*rates, paired_difference(change), len(change) < games)
     ladder, difficulties = ladder_of(players), None
     if ladder and is_whole_ladder(players):
         difficulties = SCALE.difficulty(first, before_tallies), SCALE.difficulty(second, after_tallies)

@@ -31,13 +31,10 @@ class Entry(BaseModel):
 
 
 class Journal:
-    """The results in a file, by key. Without a file they are kept for this run only."""
+    """The results in a file, by key."""
 
-    def __init__(self, path: StrPath | None) -> None:
-        self.path = None if path is None else Path(path)
-        self.results: dict[str, dict[str, Tally]] = {}
-        if self.path is None:
-            return
+    def __init__(self, path: StrPath) -> None:
+        self.path = Path(path)
         if not self.path.exists() or self.path.stat().st_size == 0:
             write_atomically(self.path, json.dumps(HEADER) + "\n")
         with self.path.open("r+b") as file:
@@ -46,9 +43,6 @@ class Journal:
             self.results = {entry.key: entry.players for entry in self._entries(file)}
 
     def add(self, key: str, label: str, players: dict[str, Tally], scale: int | None = None) -> None:
-        self.results[key] = players
-        if self.path is None:
-            return
         entry = Entry(key=key, board=label, scale=scale, players=players)
         if b'"format": 1' in self._header:  # Lines are written in the newest format.
             self._header = self._header.replace(b'"format": 1', b'"format": 2')

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.difficulty.scales import HIGHEST, LOWEST, Scale
+from pegenv.difficulty.scales import HIGHEST, LOWEST, SCALE
 from pegenv.evaluation.intervals import Estimate, Z, wilson
 
 SKILLS = np.linspace(LOWEST, HIGHEST, 1001)
@@ -68,6 +68,7 @@ class PlayerRecord:
 
     def to_dict(self) -> dict[str, Any]:
         return {
+            "scale": SCALE.version,
             "player": self.player,
             "games": sum(each.games for each in self.boards),
             "wins": sum(each.wins for each in self.boards),
@@ -76,22 +77,22 @@ class PlayerRecord:
         }
 
 
-def player_records(games: Sequence[FinishedGame], scale: Scale) -> list[PlayerRecord]:
+def player_records(games: Sequence[FinishedGame]) -> list[PlayerRecord]:
     """Each player's maximum-likelihood skill, and the boards on which their wins contradict it."""
     by_player = _grouped(games, lambda game: game.player)
-    return [_record(own, scale) for own in by_player]
+    return [_record(own) for own in by_player]
 
 
-def _record(games: list[FinishedGame], scale: Scale) -> PlayerRecord:
+def _record(games: list[FinishedGame]) -> PlayerRecord:
     boards = _grouped(games, lambda game: _without_colours(game.board))
-    evidence = [_log_likelihoods(own, scale) for own in boards]
+    evidence = [_log_likelihoods(own) for own in boards]
     everything, records = np.sum(evidence, axis=0), []
     for own, part in zip(boards, evidence, strict=True):
         expected, verdict, wins = None, "agrees", sum(game.won for game in own)
         if len(boards) > 1:
             others = _likeliest(everything - part)
-            expected = Estimate(*(fmean(scale.win_chance(at, game.par) for game in own) for at in others))
-            verdict = _verdict(own, everything - part, scale, SIGNIFICANCE / len(boards))
+            expected = Estimate(*(fmean(SCALE.win_chance(at, game.par) for game in own) for at in others))
+            verdict = _verdict(own, everything - part, SIGNIFICANCE / len(boards))
         difficulty = round(fmean(game.difficulty for game in own), 2)
         records.append(BoardRecord(own[0].board, len(own), wins, difficulty, expected, verdict))
     return PlayerRecord(
@@ -99,13 +100,13 @@ def _record(games: list[FinishedGame], scale: Scale) -> PlayerRecord:
     )
 
 
-def _chances(games: list[FinishedGame], scale: Scale) -> np.ndarray:
+def _chances(games: list[FinishedGame]) -> np.ndarray:
     """(games, SKILLS): the chance of a win."""
-    return 1 / (1 + np.exp((np.array([[game.par] for game in games]) - SKILLS) / scale.points_per_logit))
+    return 1 / (1 + np.exp((np.array([[game.par] for game in games]) - SKILLS) / SCALE.points_per_logit))
 
 
-def _log_likelihoods(games: list[FinishedGame], scale: Scale) -> np.ndarray:
-    chances = _chances(games, scale)
+def _log_likelihoods(games: list[FinishedGame]) -> np.ndarray:
+    chances = _chances(games)
     return np.log(np.where([[game.won] for game in games], chances, 1 - chances)).sum(axis=0)
 
 
@@ -118,12 +119,10 @@ def _likeliest(log_likelihoods: np.ndarray) -> Estimate:
     )
 
 
-def _verdict(games: list[FinishedGame], elsewhere: np.ndarray, scale: Scale, significance: float) -> str:
+def _verdict(games: list[FinishedGame], elsewhere: np.ndarray, significance: float) -> str:
     """A two-sided test of the wins, over all the skills that the player's other games allow."""
-    count, wins, chance = len(games), sum(game.won for game in games), _chances(games, scale).mean(axis=0)
-    ways = [
-        math.lgamma(count + 1) - math.lgamma(k + 1) - math.lgamma(count - k + 1) for k in range(count + 1)
-    ]
+    count, wins, chance = len(games), sum(game.won for game in games), _chances(games).mean(axis=0)
+    ways = [math.log(math.comb(count, k)) for k in range(count + 1)]
     k = np.arange(count + 1)[:, None]
     logs = np.array(ways)[:, None] + k * np.log(chance) + (count - k) * np.log1p(-chance) + elsewhere
     spread = np.exp(logs - logs.max()).sum(axis=1)

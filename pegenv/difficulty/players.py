@@ -1,17 +1,59 @@
-"""Which players share their games, and the mean of several players' results."""
+"""Several players on one board: their games side by side, and the mean of their results."""
 
+import threading
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
+from pegenv.boards import Board
+from pegenv.difficulty.sampling import Sampling, seed_stream
+from pegenv.difficulty.tally import Tally
+from pegenv.evaluation.games import Progress
 from pegenv.evaluation.intervals import Estimate, average
-from pegenv.evaluation.lineup import RUNGS
+from pegenv.evaluation.lineup import Players
+from pegenv.kernel.cores import usable_cores
+
+Result = TypeVar("Result")
 
 
-def seed_stream(name: str) -> int:
-    """A ladder's players share no games, as the difficulty's interval assumes. All other agents do."""
-    return RUNGS.index(name) + 1 if name in RUNGS else 0
+def side_by_side(
+    job: Callable[[str, Sampling, Progress], Result], names: Sequence[str], sampling: Sampling
+) -> dict[str, Result]:
+    """Runs `job(name, sampling, progress)` for each name, the last first, with half the threads for each.
+
+    A fifth of a player's time is Python's, in which other cores would idle.
+    """
+    threads, stop = sampling.num_threads or usable_cores(), threading.Event()
+
+    def go_on(_games: int) -> None:
+        if stop.is_set():
+            raise CancelledError
+
+    if threads == 1 or len(names) < 2:
+        return {name: job(name, sampling, go_on) for name in names}
+    # A third job fills the core of one that waits for the GIL, but would overstep a limit on threads.
+    pool = ThreadPoolExecutor(3 if threads >= usable_cores() else 2, "pegenv")
+    share = replace(sampling, num_threads=threads // 2)
+    try:
+        results = {name: pool.submit(job, name, share, go_on) for name in reversed(names)}
+        return {name: results[name].result() for name in names}
+    finally:
+        stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def outcomes(
+    board: Board, players: Players, sampling: Sampling, games: int, progress: Progress | None
+) -> tuple[dict[str, np.ndarray], dict[str, Tally]]:
+    """`Sampling.games_won` for each player."""
+    won, tallies = {}, {}
+    for name, agent in players.items():
+        won[name], tallies[name] = sampling.games_won(board, name, agent, range(games), progress)
+    return won, tallies
 
 
 def mean_over_players(

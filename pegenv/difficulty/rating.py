@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from pegenv.boards import Board
+from pegenv.difficulty.players import side_by_side
 from pegenv.difficulty.reach import Unreachable, direct_shots, unreachable
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import SCALES, Scale, is_whole_ladder, ladder_of, skill_share
-from pegenv.difficulty.side_by_side import side_by_side
 from pegenv.difficulty.tally import Tally
 from pegenv.evaluation.agent import load_agent
 from pegenv.evaluation.games import BATCH_SIZE
@@ -90,15 +90,13 @@ class Rating:
 
     def rows(self, label: str | None = None) -> list[dict[str, Any]]:
         """One plain dictionary for each agent, as `pegenv rate --json` prints them."""
-        return [
-            {"board": label or self.board.name, "agent": name, **self._results(name), **self._on_scale(name)}
-            for name in self.players
-        ]
+        return [{"board": label or self.board.name, **self._row(name)} for name in self.players]
 
-    def _results(self, name: str) -> dict[str, Any]:
+    def _row(self, name: str) -> dict[str, Any]:
         tally = self.players[name]
         hard_pegs = tally.hard_pegs(self.board)
-        return {
+        row = {
+            "agent": name,
             "games": tally.games,
             "wins": tally.wins,
             **tally.win_rate.named("win_rate", "ci"),
@@ -119,11 +117,9 @@ class Rating:
                 str(balls): round(rate, 4) for balls, rate in self.win_rate_by_balls(name).items()
             },
         }
-
-    def _on_scale(self, name: str) -> dict[str, Any]:
         if not self.scale or not self.difficulty:
-            return {}
-        return {
+            return row
+        return row | {
             "skill": self.skill(name),
             **self.difficulty.named("difficulty", "difficulty"),
             "skill_share": self.skill_share,

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from pegenv.boards import Board, load_board
-from pegenv.difficulty.players import seed_stream
 from pegenv.difficulty.tally import Tally
 from pegenv.evaluation.agent import Agent, env_kwargs_of
 from pegenv.evaluation.games import (
@@ -19,6 +18,7 @@ from pegenv.evaluation.games import (
     play_batches,
 )
 from pegenv.evaluation.intervals import games_for_precision
+from pegenv.evaluation.lineup import RUNGS
 from pegenv.support.errors import UserError
 from pegenv.support.files import StrPath
 
@@ -29,6 +29,11 @@ FINEST_PRECISION = 0.001  # about a million games
 
 def as_board(board: Board | StrPath) -> Board:
     return board if isinstance(board, Board) else load_board(board)
+
+
+def seed_stream(name: str) -> int:
+    """A ladder's players share no games, as the difficulty's interval assumes. All other agents do."""
+    return RUNGS.index(name) + 1 if name in RUNGS else 0
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from os import PathLike
 from pegenv.boards import Board
 from pegenv.difficulty.journal import Journal
 from pegenv.difficulty.rating import Rating, play_each
-from pegenv.difficulty.reuse import Question
+from pegenv.difficulty.reuse import fingerprint, key_of, play_alike
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import ladder_of
 from pegenv.difficulty.tally import Tally
@@ -48,23 +48,26 @@ def sweep(
     """
     labelled, players = _labelled(boards), gather_players(agents)
     sampling = Sampling(games, precision, noise, seed, batch_size, num_threads)
-    # Within one sweep the players cannot change, so without a journal they need not be identified.
-    record, question = Journal(journal), Question({} if journal is None else players, sampling)
-    keys = {label: question.key(board) for label, board in labelled.items()}
     advance, ladder = progress or (lambda _: None), ladder_of(players)
-    reused = {label: question.answer(board, record.results) for label, board in labelled.items()}
-    to_do = {key: label for label, key in keys.items() if not reused[label]}
+    record = None if journal is None else Journal(journal)
+    # Within one sweep the players cannot change, so without a journal they need not be identified.
+    question = fingerprint(players, sampling) if record else ""
+    keys = {label: key_of(board, question) for label, board in labelled.items()}
+    ratings, to_do = {}, {}
+    for label, board in labelled.items():
+        results = record and record.results.get(keys[label])
+        if results and play_alike(board, players, sampling, results):
+            ratings[keys[label]] = Rating(board, results, True, ladder, sampling)
+        else:
+            to_do[keys[label]] = label
     advance(len(labelled) - len(to_do))
     jobs = {key: labelled[label] for key, label in to_do.items()}
-    for key, tallies in _play(jobs, players, sampling, scheduler):
-        record.add(key, to_do[key], tallies, ladder)
+    for key, results in _play(jobs, players, sampling, scheduler):
+        if record:
+            record.add(key, to_do[key], results, ladder)
+        ratings[key] = Rating(jobs[key], results, False, ladder, sampling)
         advance(1)
-    return {
-        label: Rating(
-            board, reused[label] or record.results[keys[label]], bool(reused[label]), ladder, sampling
-        )
-        for label, board in labelled.items()
-    }
+    return {label: ratings[key] for label, key in keys.items()}
 
 
 def _labelled(boards: Boards) -> dict[str, Board]:

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from pegenv.difficulty import side_by_side as module
+from pegenv.difficulty import players as module
 from pegenv.difficulty.sampling import Sampling
 
 

@@ -13,9 +13,8 @@ from pegenv_agents.scripted.search import Search
 
 import pegenv
 from pegenv.difficulty import sweeps
-from pegenv.difficulty.identity import identity_of
 from pegenv.difficulty.journal import Journal
-from pegenv.difficulty.reuse import fingerprint
+from pegenv.difficulty.reuse import fingerprint, identity_of
 from pegenv.difficulty.sampling import Sampling
 from pegenv.evaluation.agent import built_in_agents
 from pegenv.evaluation.lineup import gather_players

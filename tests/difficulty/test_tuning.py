@@ -4,7 +4,7 @@ import gymnasium as gym
 import pytest
 
 import pegenv
-from pegenv.difficulty.tuning.adjustments import balls_adjustments, orange_adjustments, quota_adjustments
+from pegenv.difficulty.tuning import adjustments
 from pegenv.support.errors import UserError
 from tests.difficulty.specimens import CHANCY, QUOTA, SEALED
 
@@ -39,16 +39,16 @@ def test_a_target_out_of_reach_is_not_claimed():
 @pytest.mark.parametrize("family", ["classic", "siege"])
 def test_no_adjustment_gives_a_board_that_the_validator_rejects(family):
     board = pegenv.make_level(family, 3)
-    for changes in [balls_adjustments(board, 30), *([quota_adjustments(board)] if board.quota else [])]:
+    for changes in [adjustments.of_balls(board, 30), *([adjustments.of_quota(board)] if board.quota else [])]:
         assert [pegenv.check_board(board.replace(**changes[end])) for end in (0, -1)] == [[], []]
 
 
 def test_an_orange_adjustment_changes_one_peg_and_keeps_five():
     played = pegenv.rate(CHANCY, "novice", games=200).total
     hardest, *_ = played.hard_pegs(CHANCY)
-    easiest_board = CHANCY.replace(**orange_adjustments(CHANCY, played, easier=True)[-1])
+    easiest_board = CHANCY.replace(**adjustments.of_orange(CHANCY, played, easier=True)[-1])
     assert [index for index, peg in enumerate(CHANCY.pegs) if peg != easiest_board.pegs[index]] == [hardest]
-    assert orange_adjustments(easiest_board, played, easier=True) == []
+    assert adjustments.of_orange(easiest_board, played, easier=True) == []
 
 
 @pytest.mark.parametrize(

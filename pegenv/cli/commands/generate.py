@@ -9,7 +9,7 @@ from pegenv.boards import BOARD_SUFFIXES
 from pegenv.cli.common import ForceFlag, JsonFlag, print_json, progress_bar, refuse_unwritable, tell
 from pegenv.cli.measuring import SeedOption, ThreadsOption, print_table
 from pegenv.difficulty.report.reasons import points
-from pegenv.difficulty.scales import SCALE
+from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.tuning.curriculum import FAMILIES, grade
 from pegenv.support.errors import UserError, quote
 from pegenv.support.files import claimed
@@ -37,24 +37,14 @@ def generate(
     low, high = parse_range(difficulty)
     refuse_mixing(out, force)
     with progress_bar("Generating", count) as advance:
-        graded = grade(low, high, count, family, seed, threads, advance)
+        graded = grade(low, high, count, family, Sampling(seed=seed, num_threads=threads), advance)
     files = dict(zip(numbered(out, [f"{family}.toml"] * count), graded, strict=True))
     with saving():
         for path, each in files.items():
             with claimed(path, force):
                 each.board.save(path)
     if as_json:
-        print_json(
-            [
-                {
-                    "board": str(path),
-                    "level": each.level,
-                    "scale": SCALE.version,
-                    **each.difficulty.named("difficulty", "difficulty"),
-                }
-                for path, each in files.items()
-            ]
-        )
+        print_json([{"board": str(path), **each.to_dict()} for path, each in files.items()])
     else:
         rows = [
             (path, each.board.name, each.board.balls, points(each.difficulty)) for path, each in files.items()

@@ -11,10 +11,9 @@ from pegenv.cli.endings import MISTAKE, print_error
 from pegenv.cli.measuring import SeedOption, ThreadsOption, print_table
 from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.difficulty.people import FinishedGame, PlayerRecord, player_records
-from pegenv.difficulty.report.reasons import points, standing
+from pegenv.difficulty.report.reasons import percent, points, standing
 from pegenv.difficulty.scales import SCALE
 from pegenv.difficulty.sweeps import sweep
-from pegenv.evaluation.intervals import Estimate
 from pegenv.game.replay import Replay, ReplayError, load_replay
 from pegenv.support.errors import UserError
 
@@ -69,9 +68,9 @@ def people(
     played = [
         FinishedGame(who, replay.board, won, *rated[replay.board]) for (who, replay), won in finished.items()
     ]
-    results = player_records(played, SCALE)
+    results = player_records(played)
     if as_json:
-        print_json([{"scale": SCALE.version, **each.to_dict()} for each in results])
+        print_json([each.to_dict() for each in results])
     else:
         for each in results:
             _print(each)
@@ -92,7 +91,7 @@ def _finished_games(files: list[Path], by_folder: bool) -> tuple[dict[tuple[str,
             replay = load_replay(path)
             game = replay.verify()
         except ReplayError as error:
-            print_error(error if str(error).startswith(str(path)) else UserError(f"{path}: {error}"))
+            print_error(error if str(error).startswith(str(path)) else f"{path}: {error}")
             damaged = True
             continue
         if game.terminated:
@@ -114,8 +113,8 @@ def _print(result: PlayerRecord) -> None:
             each.board.name,
             f"{each.difficulty:.0f}",
             f"{each.wins} of {each.games}",
-            _percent(each.win_rate),
-            each.expected and _percent(each.expected),
+            percent(each.win_rate, 0),
+            each.expected and percent(each.expected, 0),
         )
         for each in result.boards
     ]
@@ -129,7 +128,3 @@ def _print(result: PlayerRecord) -> None:
     elif not disputed:
         say("On no board do the wins clearly disagree with the rating.")
     out.print()
-
-
-def _percent(rate: Estimate) -> str:
-    return f"{rate.value:.0%} ({rate.low * 100:.0f} to {rate.high * 100:.0f})"

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -75,21 +74,14 @@ def skill_curve(rating: Rating) -> bytes:
 
 
 @rc_context(STYLE)
-def difficulty_curve(
-    difficulties: Sequence[Estimate], biomes: Sequence[str | None], scale: Scale, size: tuple[float, float]
-) -> bytes:
-    """Boards in the order given, against the ladder's skills. Runs of one biome are named."""
+def difficulty_curve(difficulties: Sequence[Estimate], scale: Scale, size: tuple[float, float]) -> bytes:
+    """Boards in the order given, against the ladder's skills."""
     figure = Figure(figsize=size, layout="constrained")
     axes = figure.add_subplot(xlabel="board number", ylabel="difficulty")
     numbers = range(1, len(difficulties) + 1)
     for name, skill in scale.skills.items():
         axes.axhline(skill, color=FAINT, zorder=0)
         axes.text(1.005, skill, name, transform=axes.get_yaxis_transform(), va="center", color=MUTED)
-    for biome, run in groupby(numbers, key=lambda number: biomes[number - 1]):
-        if biome and len(members := list(run)) >= max(len(numbers) // (size[0] + 2), 2):
-            axes.axvline(members[0] - 0.5, color=FAINT, zorder=0)
-            above = axes.get_xaxis_transform()
-            axes.text(members[0] - 0.3, 1.02, biome, transform=above, color=MUTED, size=7.5)
     axes.plot(numbers, [each.value for each in difficulties], color=ACCENT, linewidth=1, alpha=0.5)
     _points(axes, numbers, difficulties, ACCENT)
     axes.set_xlim(0.5, len(numbers) + 0.5)

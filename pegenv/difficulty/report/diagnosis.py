@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pegenv.difficulty.players import side_by_side
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.report.openings import Opener, Opening, best_openings
 from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.scales import SCALE
-from pegenv.difficulty.side_by_side import side_by_side
 from pegenv.difficulty.tally import deals
-from pegenv.evaluation.agent import Agent
+from pegenv.evaluation.agent import load_agent
 from pegenv.evaluation.games import Progress, game_seeds, play_batches
 from pegenv.evaluation.intervals import Estimate
-from pegenv.evaluation.lineup import ladder_players
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.events import Event
@@ -50,10 +49,8 @@ class Diagnosis:
     @cached_property
     def win_rates_by_balls(self) -> dict[str, dict[int, float]]:
         """`Rating.win_rate_by_balls`, carried on to twice the board's balls by playing on in lost games."""
-        rating = self.rating
-        return side_by_side(
-            self._curve, list(filter(rating.win_rate_by_balls, rating.players)), rating.sampling
-        )
+        names = list(filter(self.rating.win_rate_by_balls, self.rating.players))
+        return side_by_side(self._curve, names, self.rating.sampling)
 
     def _curve(self, name: str, sampling: Sampling, progress: Progress) -> dict[int, float]:
         curve, balls = self.rating.win_rate_by_balls(name), self.rating.board.balls
@@ -64,7 +61,7 @@ class Diagnosis:
         won = self.rating.players[name].noted_wins  # Those would only be won again, with as many balls.
         unwon = (game for game in count() if not won >> game & 1)
         games = [next(unwon), *takewhile(lambda game: game < self.games, unwon)]
-        tally = sampling.tally(longer, name, self._ladder[name], games, progress)
+        tally = sampling.tally(longer, name, load_agent(name), games, progress)
         rates = tally.win_rate_by_balls(most)
         weight = lost / max(1 - rates[balls], 1 / tally.games)
         return curve | {
@@ -73,12 +70,12 @@ class Diagnosis:
 
     @cached_property
     def openings(self) -> list[Opening]:
-        return best_openings(self.rating.board, self._ladder[PLAYER], self.rating.sampling)
+        return best_openings(self.rating.board, load_agent(PLAYER), self.rating.sampling)
 
     @cached_property
     def opening_trial(self) -> tuple[Estimate, Estimate]:
         """The win rate of `PLAYER` on its own, and when told the best opening."""
-        rating, player = self.rating, self._ladder[PLAYER]
+        rating, player = self.rating, load_agent(PLAYER)
         told = Opener(player, rating.board, self.openings[0].shot)
         own = rating.players.get(PLAYER) if rating.ladder == SCALE.version else None
         own = own or rating.sampling.tally(rating.board, PLAYER, player, range(self.games))
@@ -108,13 +105,12 @@ class Diagnosis:
 
     def _stuck_balls(self) -> tuple[np.ndarray, int]:
         """Where they ended, as x + iy, and how many balls were fired."""
-        board, sampling, player = self.rating.board, self.rating.sampling, self._ladder[PLAYER]
+        board, sampling, player = self.rating.board, self.rating.sampling, load_agent(PLAYER)
         seeds, ends, balls = game_seeds(sampling.seed, self.games // GAMES_A_FOLLOWED_GAME), [], 0
         noise = sampling.noise_for(player)
         for games, envs in play_batches(player, seeds, board=board, noise=noise, num_threads=1):
-            fresh = Game(board)
             for number, deal in enumerate(deals(envs)):
-                game = Game(board, seed=deal) if board.random_orange else fresh.copy()
+                game = Game(board, seed=deal)
                 for shot in games.shots_of(number).tolist():
                     events = game.record(*shot)
                     stuck = events[np.isin(events["kind"], STUCK_EVENTS)]
@@ -124,7 +120,3 @@ class Diagnosis:
         # A thousand show the places, and the search for those is quadratic.
         every = -(-sum(map(len, ends)) // 1000) or 1
         return np.concatenate(ends)[::every], balls // every
-
-    @cached_property
-    def _ladder(self) -> dict[str, Agent]:
-        return ladder_players()

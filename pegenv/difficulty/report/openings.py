@@ -10,7 +10,7 @@ import numpy as np
 from pegenv.boards import Board
 from pegenv.difficulty.sampling import Sampling
 from pegenv.envs.vector import PegVectorEnv
-from pegenv.evaluation.agent import Agent, env_kwargs_of, load_agent
+from pegenv.evaluation.agent import Agent, load_agent
 from pegenv.evaluation.games import game_seeds, make_envs, quota_met, shot_noise_of
 from pegenv.evaluation.halving import successive_halving
 
@@ -75,18 +75,12 @@ class Opener:
     board: Board
     shot: tuple[int, int, int]
 
-    @property
-    def env_kwargs(self) -> dict[str, Any]:
-        return env_kwargs_of(self.player)
-
-    @property
-    def tremor(self) -> float | None:
-        return getattr(self.player, "tremor", None)
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.player, name)
 
     def act(self, obs: Any, envs: PegVectorEnv) -> Any:
         now = envs.status()  # The games of a batch begin together.
-        if (
-            now.balls_left == self.board.balls
-        ).all() and not now.score.any():  # A ball given back has scored.
+        # A ball that was given back has scored.
+        if (now.balls_left == self.board.balls).all() and not now.score.any():
             return np.tile((*self.shot, 0) if envs.timing else self.shot, (envs.num_envs, 1))
         return self.player.act(obs, envs)

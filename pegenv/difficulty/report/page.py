@@ -62,9 +62,10 @@ def write_report(
     difficulties = [rating.difficulty for rating in ratings.values() if rating.difficulty]
     curve = None
     if scale and len(difficulties) == len(ratings) > 1:
-        biomes = [rating.board.biome for rating in ratings.values()]
-        drawn = partial(charts.difficulty_curve, difficulties, biomes, scale)
-        curve = [_data_url("image/svg+xml", drawn(size)) for size in (charts.WIDE, charts.SMALL)]
+        curve = [
+            _data_url(charts.difficulty_curve(difficulties, scale, size))
+            for size in (charts.WIDE, charts.SMALL)
+        ]
     pages = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     pages.filters |= {"percent": reasons.percent, "points": reasons.points, "printable": printable}
     page = pages.from_string(files(__package__).joinpath("page.jinja").read_text("utf-8")).render(
@@ -87,14 +88,13 @@ def _section(label: str, rating: Rating, shots: ShotMap) -> dict[str, object]:
         "rating": rating,
         "picture": board_picture(diagnosis),
         "reasons": reasons.reasons(diagnosis),
-        "balls_curves": curves
-        and _data_url("image/svg+xml", charts.balls_curves(curves, rating.board.balls)),
+        "balls_curves": curves and _data_url(charts.balls_curves(curves, rating.board.balls)),
         "noise": shots.noise,
-        "skill_curve": _data_url("image/svg+xml", charts.skill_curve(rating)),
-        "shot_map": _data_url("image/svg+xml", charts.shot_map_chart(shots, "svg", brief=True)),
-        "replay": replay and _data_url("application/json", replay.to_json().encode()),
+        "skill_curve": _data_url(charts.skill_curve(rating)),
+        "shot_map": _data_url(charts.shot_map_chart(shots, "svg", brief=True)),
+        "replay": replay and _data_url(replay.to_json().encode(), "application/json"),
     }
 
 
-def _data_url(kind: str, data: bytes) -> str:
+def _data_url(data: bytes, kind: str = "image/svg+xml") -> str:
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"

@@ -22,8 +22,13 @@ FEW_LOST = 0.01  # of all games: too few to explain
 POSES = 64  # of a moving body, among which one on the board is sought
 
 
-def percent(rate: Estimate) -> str:
-    return f"{rate.value:.1%} ({rate.low * 100:.1f} to {rate.high * 100:.1f})"
+def percent(rate: Estimate, digits: int = 1) -> str:
+    return f"{rate.value:.{digits}%} ({rate.low * 100:.{digits}f} to {rate.high * 100:.{digits}f})"
+
+
+def signed(change: Estimate) -> str:
+    """A change in a rate, in points."""
+    return "{:+.1f} ({:+.1f} to {:+.1f})".format(*(100 * value for value in change))
 
 
 def some(share: float) -> str:
@@ -159,8 +164,8 @@ def _opening(diagnosis: Diagnosis) -> Iterator[str]:
     goal = goal.format(some(best.progress))
     effect = f"wins by itself {best.wins:.0%} of the time" if best.wins >= 0.5 else goal
     trial = (
-        f"{shot_in_words(board, *best.shot)}, {effect}. With it {PLAYER} wins {told.value:.0%} "
-        f"({told.low * 100:.0f} to {told.high * 100:.0f}), and otherwise {own.value:.0%}."
+        f"{shot_in_words(board, *best.shot)}, {effect}. "
+        f"With it {PLAYER} wins {percent(told, 0)}, and otherwise {own.value:.0%}."
     )
     if diagnosis.opening_decides:
         yield f"One opening decides the game. That shot, {trial} If that is not meant, block its path."

@@ -14,7 +14,7 @@ Adjustments = Sequence[dict[str, Any]]
 QUOTA_STEPS = 512
 
 
-def balls_adjustments(board: Board, most: int) -> Adjustments:
+def of_balls(board: Board, most: int) -> Adjustments:
     """Up from one ball, or from the fewest that keep a quota within the validator's limit."""
     edits = [{"balls": balls} for balls in range(1, max(most, board.balls) + 1)]
     if board.quota > highest_quota(board):
@@ -22,22 +22,20 @@ def balls_adjustments(board: Board, most: int) -> Adjustments:
     return [edit for edit in edits if board.quota <= highest_quota(board.model_copy(update=edit))]
 
 
-def quota_adjustments(board: Board) -> Adjustments:
+def of_quota(board: Board) -> Adjustments:
     """Down from the highest quota that the validator allows."""
     highest = max(highest_quota(board), board.quota)
     quotas = {max(highest * step // QUOTA_STEPS, 1) for step in range(QUOTA_STEPS + 1)}
     return [{"quota": quota} for quota in sorted(quotas, reverse=True)]
 
 
-def random_orange_adjustments(board: Board) -> Adjustments:
+def of_random_orange(board: Board) -> Adjustments:
     """Down from every peg that can be dealt orange to the validator's fewest orange pegs."""
     fewest = min(max(MIN_ORANGE_PEGS - sum(peg.orange for peg in board.pegs), 1), board.random_orange)
     return [{"random_orange": count} for count in range(len(dealable(board)), fewest - 1, -1)]
 
 
-def orange_adjustments(
-    board: Board, played: Tally, easier: bool, among: Collection[int] | None = None
-) -> Adjustments:
+def of_orange(board: Board, played: Tally, easier: bool, among: Collection[int] | None = None) -> Adjustments:
     """Edits of one peg each: an orange peg made plain if `easier`, or else a plain one made orange.
 
     A peg matters as much as `played` shows it to be hard to clear. The validator's fewest orange pegs stay.
@@ -53,7 +51,7 @@ def orange_adjustments(
     return [_with(board, [index], orange=not easier) for index in eligible]
 
 
-def never_orange_adjustments(
+def of_never_orange(
     board: Board, played: Tally, easier: bool, groups: Iterable[Sequence[int]]
 ) -> Adjustments:
     """More and more groups of pegs left out of the deal: the hardest first if `easier`, or the easiest."""

@@ -1,7 +1,6 @@
 """Graded sets of boards: generated levels or a designer's own, each tuned to its step of difficulty."""
 
 from collections.abc import Iterator, Mapping
-from itertools import count as count_from
 from itertools import islice
 from statistics import median
 from typing import Any, NamedTuple
@@ -18,6 +17,7 @@ from pegenv.evaluation.intervals import Estimate
 from pegenv.levels.build import Family, make_level
 from pegenv.levels.classic import SPLIT_SIZE
 from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.files import StrPath
 
 FAMILIES = [family.name.lower() for family in Family if family != Family.CAMPAIGN]
 MAX_COUNT = 10_000
@@ -32,6 +32,13 @@ class GradedBoard(NamedTuple):
     board: Board
     level: int
     difficulty: Estimate
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "level": self.level,
+            "scale": SCALE.version,
+            **self.difficulty.named("difficulty", "difficulty"),
+        }
 
 
 def generate(
@@ -56,25 +63,20 @@ def generate(
     Raises:
         ValueError: An argument is out of range, or some step of difficulty is out of reach.
     """
-    return [graded.board for graded in grade(low, high, count, family, seed, num_threads)]
+    sampling = Sampling(seed=seed, num_threads=num_threads)
+    return [graded.board for graded in grade(low, high, count, family, sampling)]
 
 
 def grade(
-    low: float,
-    high: float,
-    count: int,
-    family: str,
-    seed: int,
-    num_threads: int | None = None,
-    progress: Progress | None = None,
+    low: float, high: float, count: int, family: str, sampling: Sampling, progress: Progress | None = None
 ) -> list[GradedBoard]:
     """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
     _check_range(low, high)
     check_range("the count", count, 1, MAX_COUNT)
     if family not in FAMILIES:
         raise UserError(f"cannot generate from the family {quote(family)}; {suggest(family, FAMILIES)}")
-    sampling = Sampling(seed=seed, num_threads=num_threads)
-    levels = count_from(int(game_seeds(seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS))
+    first = int(game_seeds(sampling.seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS)
+    levels = iter(range(first, SPLIT_SIZE))
     steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()
     graded = []
     # The steps most likely to be out of reach come first, so that a hopeless request fails soon.
@@ -86,7 +88,9 @@ def grade(
     return sorted(graded, key=lambda each: each.difficulty.value)
 
 
-def steps_for(low: float, high: float, boards: Mapping[str, Board], **keywords: Any) -> dict[str, float]:
+def steps_for(
+    low: float, high: float, boards: Mapping[str, Board | StrPath], **keywords: Any
+) -> dict[str, float]:
     """Even steps from `low` to `high`, the lowest for the easiest board. The keywords are `rate`'s."""
     _check_range(low, high)
     order = sorted(
@@ -104,7 +108,7 @@ def _board_within(
     for level in islice(levels, ATTEMPTS):
         tuner = Tuner.for_difficulty(aim, (high - low) / 4, sampling, SEARCH_GAMES)
         board = tuner.nearest(make_level(family, level))
-        difficulty = SCALE.difficulty_from(tuner.measure(board, tuner.play(board, range(CONFIRMING_GAMES))))
+        difficulty = SCALE.difficulty(board, tuner.play(board, range(CONFIRMING_GAMES)))
         if low <= difficulty.value <= high:
             return GradedBoard(board, level, difficulty)
         found.append(difficulty.value)

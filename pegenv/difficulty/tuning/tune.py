@@ -6,12 +6,11 @@ from typing import Any
 
 from pegenv.boards import Board
 from pegenv.boards.editing import can_keep, groupings, recolourable, save_edited
-from pegenv.difficulty.players import mean_over_players
+from pegenv.difficulty.players import mean_over_players, outcomes
 from pegenv.difficulty.reach import unreachable
 from pegenv.difficulty.report.reasons import out_of_reach
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import HIGHEST, LOWEST
-from pegenv.difficulty.tally import Tally
 from pegenv.difficulty.tuning.adjustments import dealable, orange_count
 from pegenv.difficulty.tuning.tuner import ADJUSTABLE, ALL_ADJUSTABLE, MAX_BALLS, Tuner
 from pegenv.evaluation.games import Progress, check_range
@@ -47,6 +46,8 @@ class Tuning:
     """What stood in the way, if the target was not reached."""
     source: StrPath | None = None
     """The file that `original` was read from."""
+    games: int = GAMES
+    """Those that `before` and `after` each rest on."""
 
     @property
     def reached(self) -> bool:
@@ -150,16 +151,13 @@ def tune(
     tuned = tuner.nearest(board, adjust, max_balls)
     fresh = {each: _confirm(tuner, each) for each in {board, tuned}}
     (before, _), (after, all_alike) = fresh[board], fresh[tuned]
-    result = Tuning(board, tuned, target, before, after, all_alike, difficulty is not None, source=source)
+    result = Tuning(board, tuned, target, before, after, all_alike, difficulty is not None, (), source, games)
     return result if result.reached else replace(result, obstacles=tuple(_obstacles(tuner, tuned, adjust)))
 
 
 def _confirm(tuner: Tuner, board: Board) -> tuple[Estimate, tuple[str, ...]]:
     """What fresh games say, and the players whose games were all alike."""
-    won, tallies = {}, {}
-    for name, player in tuner.players.items():
-        games = range(tuner.games)
-        won[name], tallies[name] = tuner.sampling.games_won(board, name, player, games, tuner.progress)
+    won, tallies = outcomes(board, tuner.players, tuner.sampling, tuner.games, tuner.progress)
     found = tuner.scale.difficulty(board, tallies) if tuner.scale else mean_over_players(won, mean_share)
     return found, tuple(name for name in won if len(won[name]) < tuner.games)
 
@@ -169,9 +167,7 @@ def _obstacles(tuner: Tuner, nearest: Board, adjust: Collection[str]) -> Iterato
     if tuner.miss(nearest) <= tuner.close_enough:
         yield f"The search found {_summary(tuner, nearest)}, but fresh games disagree. Give it more games."
         return
-    if too_hard and (
-        sealed := out_of_reach(nearest, unreachable(nearest, sum(tuner.tried[nearest], Tally())))
-    ):
+    if too_hard and (sealed := out_of_reach(nearest, unreachable(nearest, tuner.played(nearest)))):
         yield from sealed
         return
     if beyond := tuner.beyond(nearest):
@@ -227,7 +223,7 @@ def _other_limits(
 
 
 def _summary(tuner: Tuner, board: Board) -> str:
-    found = tuner.measure(board, tuner.tried[board])
+    found = tuner.success(board)
     figure = f"{tuner.scale.difficulty_from(found).value:.1f}" if tuner.scale else f"{found.value:.0%}"
     among = f" ({board.random_orange} dealt among {len(dealable(board))})" * bool(board.random_orange)
     goal = (

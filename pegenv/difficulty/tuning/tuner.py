@@ -6,18 +6,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from pegenv.boards import Board
-from pegenv.difficulty.players import seed_stream
-from pegenv.difficulty.sampling import Sampling
+from pegenv.difficulty.sampling import Sampling, seed_stream
 from pegenv.difficulty.scales import SCALE, Scale
 from pegenv.difficulty.tally import Tally
-from pegenv.difficulty.tuning.adjustments import (
-    Adjustments,
-    balls_adjustments,
-    never_orange_adjustments,
-    orange_adjustments,
-    quota_adjustments,
-    random_orange_adjustments,
-)
+from pegenv.difficulty.tuning import adjustments
 from pegenv.evaluation.games import MAX_GAMES, Progress
 from pegenv.evaluation.intervals import Estimate, average
 from pegenv.evaluation.lineup import Players, ladder_players
@@ -47,7 +39,7 @@ class Tuner:
     scale: Scale | None = None
     recolourable: Collection[int] | None = None
     groupings: list[list[range]] | None = None  # in which a file can set `never_orange`
-    tried: dict[Board, list[Tally]] = field(default_factory=dict)
+    tried: dict[Board, dict[str, Tally]] = field(default_factory=dict)
 
     @classmethod
     def for_difficulty(cls, difficulty: float, within: float, sampling: Sampling, games: int) -> "Tuner":
@@ -69,23 +61,25 @@ class Tuner:
         yield board
         has_quota = "quota" in adjust and board.objective == "quota"
         if has_quota:
-            yield from self._bisect(board, quota_adjustments(board))
+            yield from self._bisect(board, adjustments.of_quota(board))
         starts = [board]
         if "balls" in adjust:
-            starts = self._bisect(board, balls_adjustments(board, max_balls))
+            starts = self._bisect(board, adjustments.of_balls(board, max_balls))
             yield from starts
         if has_quota:
             for start in starts:
-                yield from self._bisect(start, quota_adjustments(start))
+                yield from self._bisect(start, adjustments.of_quota(start))
             return
         has_deal = "random_orange" in adjust and board.random_orange
         for start in starts if has_deal else ():
-            yield from self._bisect(start, random_orange_adjustments(start))
+            yield from self._bisect(start, adjustments.of_random_orange(start))
         if "never_orange" in adjust and board.random_orange:
             for groups in self.groupings or [[range(at, at + 1) for at in range(len(board.pegs))]]:
                 for start in starts:
-                    too_hard, played = self.is_too_hard(start), sum(self.tried[start], Tally())
-                    yield from self._bisect(start, never_orange_adjustments(start, played, too_hard, groups))
+                    too_hard, played = self.is_too_hard(start), self.played(start)
+                    yield from self._bisect(
+                        start, adjustments.of_never_orange(start, played, too_hard, groups)
+                    )
                 if min(map(self.miss, self.tried)) <= 2 * self.close_enough:  # It spares a layout.
                     break
         if "orange" in adjust and not (has_deal and self.beyond(board)):
@@ -100,16 +94,14 @@ class Tuner:
     def _recolour(self, board: Board) -> Iterator[Board]:
         """Change few pegs: the one that matters most while the target lies beyond it, then one that fits."""
         too_hard = self.is_too_hard(board)
-        while changes := orange_adjustments(
-            board, sum(self.tried[board], Tally()), too_hard, self.recolourable
-        ):
+        while changes := adjustments.of_orange(board, self.played(board), too_hard, self.recolourable):
             furthest = board.replace(**changes[-1 if too_hard else 0])
             if self.is_too_hard(furthest) != too_hard:
                 yield from self._bisect(board, changes)
                 return
             yield (board := furthest)
 
-    def _bisect(self, board: Board, changes: Adjustments) -> list[Board]:
+    def _bisect(self, board: Board, changes: adjustments.Adjustments) -> list[Board]:
         """The boards on either side of the target, the nearer first; one, if it lies beyond them all."""
         sides: dict[bool, Board] = {}
         low, high = 0, len(changes)
@@ -124,31 +116,34 @@ class Tuner:
         return sorted(sides.values(), key=self.miss)
 
     def is_too_hard(self, board: Board) -> bool:
-        return self._win_rate(board) < self.target
+        return self.success(board).value < self.target
 
     def miss(self, board: Board) -> float:
-        return abs(self._win_rate(board) - self.target)
+        return abs(self.success(board).value - self.target)
 
-    def _win_rate(self, board: Board) -> float:
+    def played(self, board: Board) -> Tally:
+        """All the players' games on a board that was tried."""
+        return sum(self.tried[board].values(), Tally())
+
+    def success(self, board: Board) -> Estimate:
         if board not in self.tried:
             numbers = range(FIRST_SEARCH_GAME, FIRST_SEARCH_GAME + self.games)
             first = self.games // SCREENING + 1
-            tallies = self.play(board, numbers[:first])
-            if numbers[first:] and self._may_be_near(board, tallies):
-                tallies = list(map(Tally.__add__, tallies, self.play(board, numbers[first:])))
-            self.tried[board] = tallies
-        return self.measure(board, self.tried[board]).value
-
-    def measure(self, board: Board, tallies: list[Tally]) -> Estimate:
+            self.tried[board] = self.play(board, numbers[:first])
+            if numbers[first:] and self._may_be_near(self.success(board)):
+                for name, tally in self.play(board, numbers[first:]).items():
+                    self.tried[board][name] += tally
         if self.scale:
-            return self.scale.success(board, dict(zip(self.players, tallies, strict=True)))
-        return average([tally.win_rate for tally in tallies])
+            return self.scale.success(board, self.tried[board])
+        return average([tally.win_rate for tally in self.tried[board].values()])
 
-    def _may_be_near(self, board: Board, tallies: list[Tally]) -> bool:
-        rough = self.measure(board, tallies)
+    def _may_be_near(self, rough: Estimate) -> bool:
         # At worst, players who share seeds tell no more than one of them.
         sharing = max(Counter(map(seed_stream, self.players)).values())
         return abs(rough.value - self.target) < 1.5 * rough.margin * math.sqrt(sharing) + self.close_enough
 
-    def play(self, board: Board, games: range) -> list[Tally]:
-        return [self.sampling.tally(board, *player, games, self.progress) for player in self.players.items()]
+    def play(self, board: Board, games: range) -> dict[str, Tally]:
+        return {
+            name: self.sampling.tally(board, name, agent, games, self.progress)
+            for name, agent in self.players.items()
+        }
