@@ -1,7 +1,5 @@
 """Shots, games and replays as one scene a tick, made from the kernel's recorded events."""
 
-import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, islice, repeat, zip_longest
@@ -46,10 +44,11 @@ def with_sparks(before: Scene, now: Scene) -> Scene:
     """`now`, with the sparks of the scene before it a tick older, and those of its own events."""
     older = (spark._replace(age=spark.age + 1 / SPARK_TICKS) for spark in before.sparks)
     sparks = [spark for spark in older if spark.age < 1]
-    for event in () if now.events is None else now.events:
+    for event in () if now.events is None else now.events[now.events["kind"] != Event.POSITION]:
         kind, body, value = event["kind"], event["body"], event["value"]
         soft = kind == Event.HIT and value < SOFTEST_RING
-        if kind in SPARKS and not soft and (kind != Event.CLEAR or before.present[body]):
+        released = kind == Event.CLEAR and not before.present[body]  # It has had its burst.
+        if kind in SPARKS and not soft and not released:
             x, y = now.middles[body] if kind in REMOVALS else (event["x"] / PIXEL, event["y"] / PIXEL)
             sparks.append(Spark(SPARKS[kind], x, y, 0.0, f"+{value}" if kind in PAYMENTS and value else ""))
     return replace(now, sparks=tuple(sparks))
@@ -62,9 +61,8 @@ def shot_scenes(game: Game, shot: Shot, *, clock_runs: bool = False) -> Iterator
     """
     after = game.copy()
     after.shoot(*shot)
-    scenes = chain(
-        _flight(game.copy(), after, shot), _fading(after, shot, clock_runs and not after.terminated)
-    )
+    fading = _fading(after, shot, clock_runs and not after.terminated)
+    scenes = chain(_flight(game.copy(), after, shot), fading)
     return islice(accumulate(scenes, with_sparks, initial=scene_of(game)), 1, None)
 
 
@@ -76,16 +74,17 @@ def _flight(before: Game, after: Game, shot: Shot) -> Iterator[Scene]:
     events = before.record(*shot)
     scene = scene_of(before, shot)
     scene = replace(scene, counters=scene.counters._replace(balls_left=scene.counters.balls_left - 1))
-    path = before.trace(*shot) / PIXEL
-    angles: dict[int, float] = defaultdict(float)
-    for elapsed, clock in enumerate(range(before.clock + _wait_of(shot) + 1, after.clock + 1), start=1):
+    path, fired = before.trace(*shot) / PIXEL, before.clock + sum(shot[3:])
+    kind, radius = scene.board.ball, scene.board.ball_spec(scene.board.ball).radius
+    for elapsed, clock in enumerate(range(fired + 1, after.clock + 1), start=1):
         now = events[slice(*np.searchsorted(events["tick"], [clock, clock + 1]))]
+        balls = np.sort(now[now["kind"] == Event.POSITION], order="ball")
         scene = replace(
             _after_events(scene, now),
             clock=clock,
             poses=before.poses(clock) / PIXEL,
             bucket=bucket_point(before, clock),
-            balls=_balls(scene, now, angles),
+            balls=tuple(Ball(ball["x"] / PIXEL, ball["y"] / PIXEL, radius, kind) for ball in balls),
             trail=path[max(0, elapsed - TAIL_TICKS) : elapsed],
             events=now,
         )
@@ -107,23 +106,11 @@ def _after_events(scene: Scene, events: NDArray[np.void]) -> Scene:
     return replace(scene, hp=hp, present=present, counters=counters)
 
 
-def _balls(scene: Scene, events: NDArray[np.void], angles: dict[int, float]) -> tuple[Ball, ...]:
-    kind = scene.board.ball
-    radius = scene.board.ball_spec(kind).radius
-    balls = []
-    for event in np.sort(events[events["kind"] == Event.POSITION], order="ball"):
-        ball = int(event["ball"])
-        angles[ball] += math.degrees(event["value"] / PIXEL / radius)
-        balls.append(Ball(event["x"] / PIXEL, event["y"] / PIXEL, radius, kind, angles[ball]))
-    return tuple(balls)
-
-
 def shot_summary(before: Game, shot: Shot, after: Game) -> Scene:
     """A whole shot in one still: the game after it, the ball's path, and outlines of what has gone."""
     scene = scene_of(after, shot)
-    ghosts = tuple(
-        Spark("ghost", x, y, 0.0) for x, y in scene.middles[before.present & ~scene.present].tolist()
-    )
+    gone = scene.middles[before.present & ~scene.present].tolist()
+    ghosts = tuple(Spark("ghost", x, y, 0.0) for x, y in gone)
     return replace(scene, trail=before.trace(*shot) / PIXEL, sparks=ghosts)
 
 
@@ -132,17 +119,13 @@ def _aiming(game: Game, start: Shot, shot: Shot) -> Iterator[Scene]:
 
     Meanwhile the shot's wait goes by: at the speed of play, unless it is very short or very long.
     """
-    glide = np.linspace(0, 1, AIMING_TICKS)
+    glide, wait = np.linspace(0, 1, AIMING_TICKS), sum(shot[3:])
     ways = np.outer(glide * glide * (3 - 2 * glide), np.subtract(shot[:3], start[:3])) + start[:3]
     cannons = [start] * SPARK_TICKS + ways.round().astype(int).tolist()
-    pause = max(AIMING_TICKS // 2, min(_wait_of(shot), LONGEST_WAIT_SHOWN) - len(cannons))
-    waits = np.linspace(0, _wait_of(shot), len(cannons) + pause + 1)[1:].round().astype(int).tolist()
+    pause = max(AIMING_TICKS // 2, min(wait, LONGEST_WAIT_SHOWN) - len(cannons))
+    waits = np.linspace(0, wait, len(cannons) + pause + 1)[1:].round().astype(int).tolist()
     for cannon, waited in zip_longest(cannons, waits):
         yield scene_of(game, cannon or shot, preview=cannon is None, waited=waited)
-
-
-def _wait_of(shot: Shot) -> int:
-    return sum(shot[3:])
 
 
 def game_scenes(game: Game, shots: Iterable[Sequence[int]]) -> Iterator[Scene]:

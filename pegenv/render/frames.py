@@ -36,7 +36,7 @@ class Renderer:
         self._played: tuple[int, Shot] | None = None
 
     def render(self, game: Game, last_shot: LastShot | None = None) -> NDArray[np.uint8] | str | None:
-        scene = scene_of(game) if last_shot is None else shot_summary(last_shot[0], last_shot[1], game)
+        scene = scene_of(game) if last_shot is None else shot_summary(*last_shot, game)
         if self.mode == "rgb_array":
             return np.array(self._camera.frame(scene))
         if self.mode == "ansi":
@@ -47,7 +47,6 @@ class Renderer:
     def close(self) -> None:
         if self._window is not None:
             self._window.close()
-            self._window = None
 
     def _show(self, scene: Scene, last_shot: LastShot | None) -> None:
         """Play the last shot, unless it has been seen, and stay on `scene`."""

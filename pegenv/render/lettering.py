@@ -4,11 +4,9 @@ from functools import lru_cache
 
 from PIL import ImageFont
 
-Font = ImageFont.FreeTypeFont | ImageFont.ImageFont
-
 
 @lru_cache(maxsize=64)
-def font(size: float) -> Font:
+def font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(max(1, round(size)))
 
 

@@ -57,7 +57,6 @@ class Painter:
         self.palette = palette_of(board)
         self._joints = joints_of(board)
         self._moving_outlines = [outline for outline in outlines_of(board) if outline.moves]
-        self._moves = np.array([body.moves for body in board.bodies], bool)
         self._inset = math.ceil(MARGIN * scale)
         width, height = (math.ceil((side + MARGIN) * scale) for side in (board.width, board.height))
         self.size = self._inset + width, self._inset + height
@@ -87,38 +86,25 @@ class Painter:
 
     def stamps(self, scene: Scene) -> list[Stamp]:
         """What to draw over the background, from back to front."""
-        layers = (
-            self._banner,
-            self._outlines,
-            self._paths,
-            self._bodies,
-            self._walls,
-            self._balls,
-            self._bucket,
-            self._cannon,
-            self._sparks,
-        )
-        return [stamp for layer in layers for stamp in layer(scene)]
+        ends, radius = scene.poses[:, :4], scene.poses[:, 4:]
+        pokes_out = (ends < radius) | (ends + radius > (self.board.width, self.board.height) * 2)
+        walls = self._walls if pokes_out.any() else []
+        return [*self._behind(scene), *self._bodies(scene), *walls, *self._in_front(scene)]
 
     def _stamp(self, x: float, y: float, drawing: Callable[..., Sprite], *arguments: Hashable) -> Stamp:
         sprite = _SPRITES.get(drawing, self.palette, self.scale, *arguments)
         left, top = self.to_screen(x, y)
         return sprite, round(left) + sprite.left, round(top) + sprite.top
 
-    def _banner(self, scene: Scene) -> Iterator[Stamp]:
+    def _behind(self, scene: Scene) -> Iterator[Stamp]:
+        """The banner, the outlines that move, and the paths."""
         if self.banner:
             step = scene.clock * BANNER_STEPS // BANNER_TICKS % BANNER_STEPS
             yield self._stamp(*BANNER_PLACE, _banner_sprite, self.banner, step / BANNER_STEPS)
-
-    def _outlines(self, scene: Scene) -> Iterator[Stamp]:
         for outline in self._moving_outlines:
             corners = outline.corners(scene.poses, self.board)
-            x, y = corners[0].tolist()
-            yield self._stamp(
-                x, y, fixtures.slab, tuple(map(tuple, (corners - (x, y)).round().tolist())), True
-            )
-
-    def _paths(self, scene: Scene) -> Iterator[Stamp]:
+            shape = tuple(map(tuple, (corners - corners[0]).round().tolist()))
+            yield self._stamp(corners[0, 0], corners[0, 1], fixtures.slab, shape, True)
         yield from self._dots(scene.preview, gap=17, radius=3.4)
         if not scene.balls:
             yield from self._dots(scene.trail, gap=8, radius=1.9)
@@ -138,27 +124,21 @@ class Painter:
         # An end is round again once its neighbour has gone.
         seams = {end: bend for end, (neighbour, bend) in self._joints.items() if present[neighbour]}
         for index in np.flatnonzero(scene.in_view(MARGIN)).tolist():
-            x, y, form = self._form(
-                bodies[index], poses[index], (seams.get((index, 0)), seams.get((index, 1)))
-            )
+            bends = seams.get((index, 0)), seams.get((index, 1))
+            x, y, form = self._form(bodies[index], poses[index], bends)
             if index >= first_peg:
                 peg, hp = scene.board.pegs[index - first_peg], hps[index]  # As it was dealt.
                 look = pegs.PegLook(peg.kind, peg.orange, peg.money, pegs.cracks_for(hp, peg.hp), hp <= 0)
                 yield self._stamp(x, y, pegs.peg, form, look)
             elif not in_background(fixture := self.board.fixtures[index]):
-                state = fixtures.LOOKS[fixture.kind].state(fixture, hps[index], scene.clock)
+                state = fixtures.state_of(fixture, hps[index], scene.clock)
                 yield self._stamp(x, y, fixtures.fixture, form, fixture.kind, state)
             if bodies[index].bounce is not None:
                 yield self._stamp(x, y, fixtures.cushion, form, bodies[index].is_bumper)
 
-    def _walls(self, scene: Scene) -> list[Stamp]:
-        """They hide what moves behind them."""
-        low, high = scene.boxes
-        pokes_out = ((low < 0) | (high > (self.board.width, self.board.height))).any(axis=1)
-        return self._wall_stamps if (pokes_out & scene.present & self._moves).any() else []
-
     @cached_property
-    def _wall_stamps(self) -> list[Stamp]:
+    def _walls(self) -> list[Stamp]:
+        """They hide what moves behind them."""
         (width, height), near = self.size, self._inset
         right, bottom = map(round, self.to_screen(self.board.width, self.board.height))
         below_banner = min(round(self.to_screen(0, BANNER_PLACE[1] + BANNER_HEIGHT)[1]), height - 1)
@@ -191,21 +171,15 @@ class Painter:
         visible = (-MARGIN - x, -MARGIN - y, width - x, height - y) if oversize else None
         return x, y, Form(dx, dy, radius, visible, tilt, seams)
 
-    def _balls(self, scene: Scene) -> Iterator[Stamp]:
-        for ball in scene.balls:
-            angle = round(ball.angle / 15) * 15 % 180 if self.board.grip else None
-            yield self._stamp(ball.x, ball.y, props.ball, ball.radius, ball.kind, angle)
-
-    def _bucket(self, scene: Scene) -> Iterator[Stamp]:
+    def _in_front(self, scene: Scene) -> Iterator[Stamp]:
+        """The balls, the bucket, the cannon and the sparks."""
+        for x, y, radius, kind in scene.balls:
+            yield self._stamp(x, y, props.ball, radius, kind)
         if self.board.bucket_width:
             yield self._stamp(*scene.bucket, props.bucket, self.board.bucket_width, INWARD[self.board.drain])
-
-    def _cannon(self, scene: Scene) -> Iterator[Stamp]:
         x, y, angle, power = scene.cannon
         power = round(power * POWER_STEPS) / POWER_STEPS
         yield self._stamp(x, y, props.cannon, INWARD[self.board.launch_side], round(angle), power)
-
-    def _sparks(self, scene: Scene) -> Iterator[Stamp]:
         for look, x, y, age, label in scene.sparks:
             yield self._stamp(x, y, sparks.spark, look, int(age * SPARK_STEPS) / SPARK_STEPS)
             if label:

@@ -48,7 +48,7 @@ class Camera:
 
     def __init__(self, size: Size, banner: Banner | None = None) -> None:
         self.size, self._banner = size, banner
-        self._painter = lru_cache(maxsize=1)(Painter.fitting)
+        self._painter = lru_cache(maxsize=16)(Painter.fitting)  # A batch's boards take turns.
 
     def frame(self, scene: Scene) -> Image.Image:
         width, height = self.size

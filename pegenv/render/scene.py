@@ -23,13 +23,10 @@ INWARD = {"north": 90, "east": 180, "south": 270, "west": 0}
 
 
 class Ball(NamedTuple):
-    """A ball in flight, rolled clockwise by `angle` degrees."""
-
     x: float
     y: float
     radius: float
     kind: str = "normal"
-    angle: float = 0.0
 
 
 class Cannon(NamedTuple):
@@ -93,16 +90,11 @@ class Scene:
     def middles(self) -> Points:
         return (self.poses[:, :2] + self.poses[:, 2:4]) / 2
 
-    @property
-    def boxes(self) -> tuple[Points, Points]:
-        """The low and the high corner of an upright box round each body."""
-        a, b, radius = self.poses[:, :2], self.poses[:, 2:4], self.poses[:, 4:]
-        return np.minimum(a, b) - radius, np.maximum(a, b) + radius
-
     def in_view(self, margin: float = 0) -> NDArray[np.bool_]:
         """Which bodies are present, and have not moved further off the board than `margin`."""
-        (low, high), size = self.boxes, (self.board.width, self.board.height)
-        return self.present & ((high > -margin) & (low - margin < size)).all(axis=1)
+        a, b, reach = self.poses[:, :2], self.poses[:, 2:4], self.poses[:, 4:] + margin
+        low, high = np.minimum(a, b) - reach, np.maximum(a, b) + reach
+        return self.present & ((high > 0) & (low < (self.board.width, self.board.height))).all(axis=1)
 
     @property
     def marked(self) -> NDArray[np.bool_]:

@@ -8,13 +8,13 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import GifImagePlugin, Image, ImageChops
 
 from pegenv.boards.board import Board
 from pegenv.game import Game
 from pegenv.render.animation import game_scenes
 from pegenv.render.banner import Banner
-from pegenv.render.gif import write_gif
+from pegenv.render.dither import bayer
 from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, STRIP_SHARE, Camera, board_size
 from pegenv.render.scene import TICKS_A_SECOND, Ball, Scene, Shot
 from pegenv.support.errors import UserError, require_extra
@@ -22,6 +22,10 @@ from pegenv.support.files import StrPath, atomic_path
 from pegenv.support.tables import checked_integer, plain
 
 MAX_FPS = {".gif": 50, ".mp4": TICKS_A_SECOND}  # Browsers slow a GIF down if it asks for more.
+UNCHANGED = 255  # The transparent index; colours take the others.
+GRAIN = 12  # Of 255: the dither that hides the bands in a sky of few colours.
+TRAILER = b";"
+KEEP_FRAME = 1  # The disposal method that leaves a frame under the next.
 
 
 def record_video(
@@ -68,26 +72,50 @@ def write_video(
     frames = map(camera.frame, chain([first], kept))
     with atomic_path(path) as draft:
         if suffix == ".gif":
-            write_gif(draft, frames, camera.size, fps, _colour_sample(camera, first))
+            _write_gif(draft, camera, first, frames, fps)
         else:
             _write_mp4(draft, frames, fps)
 
 
 def _thinned(scenes: Iterable[Scene], fps: int) -> Iterator[Scene]:
     """`fps` of each second's scenes, and always the last, which shows how things ended."""
-    skipped = None
     for tick, scene in enumerate(scenes):
-        skipped = scene if tick * fps % TICKS_A_SECOND >= fps else None
-        if skipped is None:
+        due = tick * fps % TICKS_A_SECOND < fps
+        if due:
             yield scene
-    if skipped is not None:
-        yield skipped
+    if not due:
+        yield scene
 
 
-def _colour_sample(camera: Camera, scene: Scene) -> Image.Image:
-    """The scene, over a copy with the colours that are yet to come: marked pegs and a ball."""
-    lit = replace(scene, hp=scene.hp * 0, balls=(Ball(scene.board.width / 2, scene.board.height / 2, 30),))
-    return Image.fromarray(np.vstack([np.asarray(camera.frame(each)) for each in (scene, lit)]))
+def _write_gif(path: Path, camera: Camera, first: Scene, frames: Iterable[Image.Image], fps: int) -> None:
+    """Written as its frames come, each holding only the pixels that changed.
+
+    Pillow's own `save_all` keeps every frame in memory, and a game has thousands.
+    """
+    # The palette fits the first scene, and the colours that are yet to come: marked pegs and a ball.
+    lit = replace(first, hp=first.hp * 0, balls=(Ball(first.board.width / 2, first.board.height / 2, 30),))
+    sample = Image.fromarray(np.vstack([np.asarray(camera.frame(each)) for each in (first, lit)]))
+    colours = sample.quantize(UNCHANGED, Image.Quantize.MAXCOVERAGE, kmeans=sample.width)
+    offsets = GRAIN * (bayer(*camera.size[::-1]) + 0.5)
+    grain = Image.fromarray(offsets.round().astype(np.uint8)).convert("RGB")
+    shown, canvas = np.asarray(UNCHANGED), Image.new("P", camera.size)
+    canvas.putpalette(bytes(colours.getpalette() or ()).ljust(3 * 256, b"\0"))
+    with path.open("wb") as file:
+        file.writelines(GifImagePlugin.getheader(canvas, info={"loop": 0})[0])
+        for count, frame in enumerate(frames):
+            grainy = ImageChops.add(frame, grain, offset=-GRAIN // 2)
+            indices = np.asarray(grainy.quantize(palette=colours, dither=Image.Dither.NONE))
+            changed, shown = indices != shown, indices
+            box = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
+            patch = Image.fromarray(np.where(changed, indices, np.uint8(UNCHANGED))).crop(box)
+            # In milliseconds. A GIF counts in hundredths, so 30 frames a second last 30, 40, 30, ...
+            duration = 10 * (round(100 * (count + 1) / fps) - round(100 * count / fps))
+            file.writelines(
+                GifImagePlugin.getdata(
+                    patch, box[:2], duration=duration, transparency=UNCHANGED, disposal=KEEP_FRAME
+                )
+            )
+        file.write(TRAILER)
 
 
 def _write_mp4(path: Path, frames: Iterable[Image.Image], fps: int) -> None:

@@ -51,9 +51,7 @@ def within_desktop(size: Size) -> Size:
 
 
 def to_surface(picture: Image.Image) -> pygame.Surface:
-    return pygame.image.frombytes(
-        picture.tobytes(), picture.size, "RGBA" if picture.mode == "RGBA" else "RGB"
-    )
+    return pygame.image.frombytes(picture.convert("RGBA").tobytes(), picture.size, "RGBA")
 
 
 class FrameWindow:

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import pygame
@@ -10,21 +11,46 @@ import pygame
 from pegenv.boards import Board
 from pegenv.render.art.background import MARGIN
 from pegenv.render.scene import TICKS_A_SECOND, Scene
+from pegenv.render.terminal.screen import LONGEST_STEP
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.window import fit, start_video, within_desktop
 from pegenv.support.errors import UserError
 from pegenv.viewer import hud, legend, menus
 from pegenv.viewer.board_view import BoardView
 from pegenv.viewer.hud import Command
-from pegenv.viewer.pace import FAST, SLOW, Pace
 from pegenv.viewer.panel import ARROWS, Panel
 from pegenv.viewer.sound import Speaker, sounds_between
 
 LARGEST_VIEW = (1200, 1000)  # of the board, in a window that has not been resized
 SMALLEST_SIZE = (360, 400)
 NOTICE_SECONDS = 3.0
+SLOW, NORMAL, FAST = 0.2, 1.0, 4.0
 REPEAT_DELAY, REPEAT_INTERVAL = 220, 20  # milliseconds
 REPEATING_KEYS = (*ARROWS, pygame.K_a, pygame.K_d)
+
+
+@dataclass
+class Pace:
+    """How many ticks of play a frame is worth."""
+
+    speed: float = NORMAL
+    paused: bool = False
+    _owed: float = 0.0
+
+    def ticks(self, seconds: float) -> int:
+        if self.paused:
+            return 0
+        self._owed += min(seconds, LONGEST_STEP) * TICKS_A_SECOND * self.speed
+        # Rounding, unlike truncating, does not stutter when a frame lasts almost exactly a tick.
+        due = round(self._owed)
+        self._owed -= due
+        return due
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def toggle_speed(self, speed: float) -> None:
+        self.speed = NORMAL if self.speed == speed else speed
 
 
 class Mode:
@@ -174,9 +200,7 @@ class Viewer:
         repeated = event.type == pygame.KEYDOWN and event.key in self._held
         if event.type == pygame.KEYDOWN:
             self._held.add(event.key)
-        elif (
-            event.type == pygame.KEYUP
-        ):  # SDL also sends one for each held key when the window loses the focus.
+        elif event.type == pygame.KEYUP:  # SDL also sends it when the window loses the focus.
             self._held.discard(event.key)
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()

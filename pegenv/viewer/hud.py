@@ -14,7 +14,8 @@ from pegenv.viewer.widgets import CHALK, GOLD, GREY, NIGHT, SLATE, Action, lette
 TOP, BOTTOM = 94, 30  # the heights of the two bars
 EDGE = 10
 WIDEST_COUNTERS = 580
-NOTICE_LINES, LETTER_WIDTH = 8, 8  # Few lines have letters that are wider on average.
+NOTICE_LINES = 8
+LETTER_WIDTH = 8  # pixels; a little over the mean of a notice's letters
 
 
 class Command(NamedTuple):
@@ -77,9 +78,8 @@ def draw_notice(screen: pygame.Surface, area: pygame.Rect, text: str) -> None:
     letters = (area.width - 4 * EDGE) // LETTER_WIDTH
     parts = [part for line in text.splitlines() for part in textwrap.wrap(line, letters)]
     lines = [lettering(part, 15) for part in parts[:NOTICE_LINES]]
-    plate = pygame.Rect(0, 0, max(line.width for line in lines), len(lines) * lines[0].height).inflate(
-        2 * EDGE, EDGE
-    )
+    widest = max(line.width for line in lines)
+    plate = pygame.Rect(0, 0, widest + 2 * EDGE, len(lines) * lines[0].height + EDGE)
     plate.midbottom = (area.centerx, area.bottom - 5 * EDGE)
     pygame.draw.rect(screen, NIGHT, plate, border_radius=8)
     for row, line in enumerate(lines):

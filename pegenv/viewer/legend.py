@@ -48,7 +48,7 @@ def legend_of(board: Board) -> Iterator[tuple[Sprite, str]]:
         yield fixtures.cushion(palette, SCALE, FORMS["circle"], is_bumper), text
     if board.score_balls:
         scores = " and at ".join(f"{score:,}" for score in sorted(board.score_balls))
-        yield props.ball(palette, SCALE, 10, board.ball, None), f"A shot wins a ball back at {scores}"
+        yield props.ball(palette, SCALE, 10, board.ball), f"A shot wins a ball back at {scores}"
     if board.bucket_width:
         prize = "you get the ball back, while free balls last" if board.free_balls else "it scores"
         yield props.bucket(palette, 0.7 * SCALE, 60, 270), f"Bucket: {prize}"

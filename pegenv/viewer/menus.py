@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from pegenv.game import Game
 from pegenv.levels.presets import Preset
 from pegenv.render.art.pen import Sprite
 from pegenv.render.banner import COLOURS, DEVICES, Banner, banner_image
 from pegenv.render.palette import BIOMES
-from pegenv.render.scene import Scene
 from pegenv.render.terminal.settings import RAMPS, RANGES
 from pegenv.viewer.board_view import BoardView
 from pegenv.viewer.hud import Command
@@ -55,23 +55,10 @@ def ascii_panel(view: BoardView) -> Panel:
     return Panel("ascii", rows, width=240, aside=True)
 
 
-def result_panel(scene: Scene, choices: Sequence[Command]) -> Panel:
-    now = scene.counters
-    lines = [f"Score {now.score:,}", "" if now.won else _shortfall(scene)]
-    rows: Rows = [
-        heading("Won!" if now.won else "Out of balls"),
-        *([Label(line)] for line in lines if line),
-        [Button(choice.name.capitalize(), choice.run) for choice in choices],
-    ]
+def result_panel(game: Game, choices: Sequence[Command]) -> Panel:
+    buttons = [Button(choice.name.capitalize(), choice.run) for choice in choices]
+    rows: Rows = [heading("Won!" if game.won else "Out of balls"), [Label(f"Score {game.score:,}")], buttons]
     return Panel("result", lambda: rows, width=400)
-
-
-def _shortfall(scene: Scene) -> str:
-    now, board = scene.counters, scene.board
-    if board.objective == "clear":
-        return f"Orange pegs left: {now.orange_left}"
-    missing = {"coins": board.quota - now.coins, "pickups": now.pickups_left}
-    return "Missing " + ", ".join(f"{name}: {count:,}" for name, count in missing.items() if count > 0)
 
 
 def preset_panel(progress: Progress, choose: Callable[[Preset], object]) -> Panel:

@@ -16,7 +16,7 @@ ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), 
 
 @dataclass
 class Panel:
-    """`rows` is called for every frame and event, so that widgets hold no state of their own."""
+    """`rows` is called for every frame, so that widgets hold no state of their own."""
 
     name: str
     rows: Callable[[], Rows]
@@ -25,6 +25,8 @@ class Panel:
     required: bool = False  # it cannot be dismissed, only answered
     aside: bool = False  # it stands in a corner, and play goes on beside it
     place: pygame.Rect = field(default_factory=pygame.Rect, init=False)
+    # The buttons and sliders, each with the place on the screen where it was last drawn.
+    controls: list[tuple[Button | Slider, pygame.Rect]] = field(default_factory=list, init=False)
     _dragging: bool = field(default=False, init=False)
 
     def draw(self, screen: pygame.Surface, area: pygame.Rect) -> None:
@@ -32,9 +34,9 @@ class Panel:
         sheet = pygame.Surface((self.width, layout[-1][1].bottom + PADDING), pygame.SRCALPHA)
         pygame.draw.rect(sheet, SLATE, sheet.get_rect(), border_radius=12)
         pygame.draw.rect(sheet, STEEL, sheet.get_rect(), 2, border_radius=12)
-        focused = [place for _, place in self._controls(layout)[self.focus : self.focus + 1]]
+        controls = [(widget, place) for widget, place in layout if not isinstance(widget, Label)]
         for widget, place in layout:
-            widget.draw(sheet, place, place in focused)
+            widget.draw(sheet, place, bool(controls) and widget is controls[self.focus][0])
         area = area.inflate(-16, -16)
         self.place = fit(sheet.size, (min(sheet.width, area.width), min(sheet.height, area.height)))
         if self.aside:
@@ -42,13 +44,10 @@ class Panel:
         else:
             self.place.center = area.center
         screen.blit(pygame.transform.smoothscale(sheet, self.place.size), self.place)
-
-    def controls(self) -> list[tuple[Button | Slider, pygame.Rect]]:
-        """The buttons and sliders, each with the place on the screen where it was last drawn."""
         scale = self.place.width / self.width
-        return [
+        self.controls = [
             (widget, pygame.Rect([round(length * scale) for length in place]).move(self.place.topleft))
-            for widget, place in self._controls(self._layout())
+            for widget, place in controls
         ]
 
     def handle(self, event: pygame.Event) -> bool:
@@ -62,7 +61,7 @@ class Panel:
         return False
 
     def _point(self, position: tuple[int, int], clicked: bool) -> bool:
-        for index, (widget, place) in enumerate(self.controls()):
+        for index, (widget, place) in enumerate(self.controls):
             if (index == self.focus) if self._dragging else place.collidepoint(position):
                 self.focus = index
                 if isinstance(widget, Slider) and (clicked or self._dragging):
@@ -74,10 +73,9 @@ class Panel:
         return self.place.collidepoint(position)
 
     def _press(self, key: int) -> bool:
-        controls = self.controls()
-        if not controls or key not in (*ARROWS, *ENTER_KEYS):
+        if not self.controls or key not in (*ARROWS, *ENTER_KEYS):
             return False
-        widget, _ = controls[self.focus]
+        widget, _ = self.controls[self.focus]
         if isinstance(widget, Slider) and key in (pygame.K_LEFT, pygame.K_RIGHT):
             widget.slide(widget.share + ARROWS[key][0] * SLIDER_STEP)
         elif key in ARROWS:
@@ -88,8 +86,8 @@ class Panel:
 
     def _move_focus(self, direction: pygame.Vector2) -> None:
         """Go to the next control in this row, or to the nearest in the next row."""
-        places = [place for _, place in self._controls(self._layout())]
-        offsets = [pygame.Vector2(place.center) - places[self.focus].center for place in places]
+        here = self.controls[self.focus][1].center
+        offsets = [pygame.Vector2(place.center) - here for _, place in self.controls]
         ahead = [
             (abs(offset.y), abs(offset.x), index)
             for index, offset in enumerate(offsets)
@@ -109,7 +107,3 @@ class Panel:
             ]
             top += height + GAP
         return layout
-
-    @staticmethod
-    def _controls(layout: list[tuple[Widget, pygame.Rect]]) -> list[tuple[Button | Slider, pygame.Rect]]:
-        return [(widget, place) for widget, place in layout if not isinstance(widget, Label)]

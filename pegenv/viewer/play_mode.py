@@ -11,9 +11,8 @@ from pegenv.render.scene import Scene
 from pegenv.support.errors import UserError
 from pegenv.viewer import menus
 from pegenv.viewer.app import Mode, Viewer
-from pegenv.viewer.file_watcher import FileWatcher
 from pegenv.viewer.hud import Command
-from pegenv.viewer.playlist import Playlist, load_level
+from pegenv.viewer.playlist import FileWatcher, Playlist, load_level
 from pegenv.viewer.sandbox_mode import SandboxMode
 from pegenv.viewer.session import Session
 
@@ -67,18 +66,21 @@ class PlayMode(Mode):
         ]
 
     def handle(self, event: pygame.Event) -> None:
+        view = self.viewer.view
         if event.type == pygame.KEYDOWN:
             self._press(event.key, FINE if event.mod & pygame.KMOD_SHIFT else 1)
         elif event.type == pygame.MOUSEWHEEL:
             fine = FINE if pygame.key.get_mods() & pygame.KMOD_SHIFT else 1
             self.session.adjust(power=event.y * POWER_STEP // fine)
-        elif event.type == pygame.MOUSEBUTTONDOWN and self.viewer.view.area.collidepoint(event.pos):
-            self._click(event.button, *self.viewer.view.to_board(self.session.board, event.pos))
+        elif event.type == pygame.MOUSEBUTTONDOWN and view.area.collidepoint(event.pos):
+            self._click(event.button, *view.to_board(self.session.board, event.pos))
         elif event.type == pygame.MOUSEMOTION:
             self._sliding = self._sliding and any(event.buttons)
-            if self._sliding or self.viewer.view.area.collidepoint(event.pos):
-                move = self.session.slide_to if self._sliding else self._aim_unless_hinted
-                move(*self.viewer.view.to_board(self.session.board, event.pos))
+            x, y = view.to_board(self.session.board, event.pos)
+            if self._sliding:
+                self.session.slide_to(x, y)
+            elif view.area.collidepoint(event.pos) and not (self.session.hinted or self._is_on_rail(x, y)):
+                self.session.point_at(x, y)
 
     def tick(self) -> None:
         was_flying = self.session.flying
@@ -88,8 +90,7 @@ class PlayMode(Mode):
 
     def update(self) -> None:
         if self._watcher and self._watcher.saved():
-            if self._start_afresh():
-                self.viewer.say(f"Reloaded {self.title}")
+            self._start_afresh(f"Reloaded {self.title}")
         elif not (self._watcher or self.session.begun) and self._loaded_for != self.viewer.view.area:
             next_shot, wait = self.session.next_shot, self.session.wait
             self._load_or_explain()
@@ -101,7 +102,7 @@ class PlayMode(Mode):
             return
         self._drop_hint()
         if self.replays:
-            self._save_replay(self.replays)
+            self.keep(quietly=True)
         if self.session.game.terminated:
             self.finish()
 
@@ -130,14 +131,14 @@ class PlayMode(Mode):
         else:
             self.viewer.say("There is no shot to take back.")
 
-    def restart(self) -> bool:
+    def restart(self) -> None:
         self._seed = (self._seed + 1) % 2**64
-        return self._start_afresh()
+        self._start_afresh()
 
-    def _start_afresh(self) -> bool:
-        self.viewer.say("")
+    def _start_afresh(self, notice: str = "") -> None:
+        self.viewer.say(notice)
         self.viewer.dismiss()
-        return self._load_or_explain()
+        self._load_or_explain()
 
     def advance(self) -> None:
         self.playlist.advance()
@@ -147,9 +148,16 @@ class PlayMode(Mode):
         self.viewer.dismiss()
         self.viewer.mode = SandboxMode(self.viewer, self)
 
-    def keep(self) -> None:
-        if self._save_replay(self.replays or Path()):
-            self.viewer.say(f"Saved {self._replay_path}")
+    def keep(self, quietly: bool = False) -> None:
+        try:
+            if self._replay_path:
+                self.session.replay().save(self._replay_path)
+            else:
+                self._replay_path = save_numbered(self.session.replay(), self.replays or Path())
+            if not quietly:
+                self.viewer.say(f"Saved {self._replay_path}")
+        except OSError as error:
+            self.viewer.say(f"The replay was not saved: {error}", lasting=True)
 
     def _load(self) -> None:
         level = self.playlist.level
@@ -159,14 +167,12 @@ class PlayMode(Mode):
         self.title = self.playlist.title(self.session.board)
         self._replay_path = None
 
-    def _load_or_explain(self) -> bool:
+    def _load_or_explain(self) -> None:
         """If the level cannot be loaded, say why, and leave the last board in play."""
         try:
             self._load()
         except UserError as error:
             self.viewer.say(str(error), lasting=True)
-            return False
-        return True
 
     def _press(self, key: int, fine: int) -> None:
         rail, power = RAIL_STEP // fine, POWER_STEP // fine
@@ -204,22 +210,7 @@ class PlayMode(Mode):
         first, last = self.session.board.rail_range
         return first < last and self.session.depth_of(x, y) < RAIL_REACH
 
-    def _aim_unless_hinted(self, x: float, y: float) -> None:
-        if not self.session.hinted and not self._is_on_rail(x, y):
-            self.session.point_at(x, y)
-
     def _show_result(self) -> None:
         offered = {command.key: command for command in self.commands()}
         choices = [offered[key] for key in ("nru" if self.session.game.won else "run") if key in offered]
-        self.viewer.panel = menus.result_panel(self.scene, choices)
-
-    def _save_replay(self, folder: Path) -> bool:
-        try:
-            if self._replay_path:
-                self.session.replay().save(self._replay_path)
-            else:
-                self._replay_path = save_numbered(self.session.replay(), folder)
-        except OSError as error:
-            self.viewer.say(f"The replay was not saved: {error}", lasting=True)
-            return False
-        return True
+        self.viewer.panel = menus.result_panel(self.session.game, choices)

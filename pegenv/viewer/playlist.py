@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from pegenv.boards import Board, load_board
+from pegenv.boards.tiled import linked_files
 from pegenv.game import Game
 from pegenv.levels.build import make_level
 from pegenv.levels.presets import Preset
@@ -38,6 +39,30 @@ def load_level(level: Level, make_room: Callable[[Board], float]) -> tuple[Board
     steps = int(min(make_room(board), WIDEST_STRETCH) / STRETCH_STEP + 1e-9)
     stretch = round(steps * STRETCH_STEP, 2)
     return (level.build(stretch), stretch) if stretch > 1 and not isinstance(level, Path) else (board, 1.0)
+
+
+class FileWatcher:
+    """Notices that a level's file has been saved. A Tiled map also counts when a template or tileset is."""
+
+    def __init__(self, path: Path) -> None:
+        self._paths = [path, *linked_files(path)]
+        self._seen = self._reported = list(map(_stamp, self._paths))
+
+    def saved(self) -> bool:
+        """True once for each change, when two looks in a row agree: an editor may save in several steps."""
+        before, self._seen = self._seen, list(map(_stamp, self._paths))
+        if self._seen[0] is None or self._seen != before or self._seen == self._reported:
+            return False
+        self._reported = self._seen
+        return True
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
 
 
 class Playlist:

@@ -15,6 +15,7 @@ BUTTONS = (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT)
 
 
 class SandboxMode(Mode):
+    goal = "Try things out: nothing is scored"
     guide = (
         ("Left button", "grab a ball, or make one"),
         ("Right button", "the same, with a heavy ball"),
@@ -26,10 +27,6 @@ class SandboxMode(Mode):
         self.title = f"Sandbox: {game.title}"
         self.kind = "normal"  # Of the balls that the left button and the shower make.
         self.reset()
-
-    @property
-    def goal(self) -> str:
-        return "Try things out: nothing is scored"
 
     @property
     def scene(self) -> Scene:

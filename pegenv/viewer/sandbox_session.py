@@ -66,7 +66,11 @@ class SandboxSession:
             self.sandbox.hold(self.held, *self._pull(self.sandbox.balls[self.held]))
         events = self.sandbox.tick()
         balls = self.sandbox.balls
-        self._balls = {n: _moved(shown, balls[n]) for n, shown in self._balls.items() if balls[n]["live"]}
+        self._balls = {
+            index: shown._replace(x=balls[index]["x"] / PIXEL, y=balls[index]["y"] / PIXEL)
+            for index, shown in self._balls.items()
+            if balls[index]["live"]
+        }
         if self.held not in self._balls:
             self.held = None
         scene = scene_of(self.sandbox.game)
@@ -84,11 +88,6 @@ class SandboxSession:
             round(stiffness * (self.pointer[0] * PIXEL - ball["x"]) - drag * ball["vx"]),
             round(stiffness * (self.pointer[1] * PIXEL - ball["y"]) - drag * ball["vy"]),
         )
-
-
-def _moved(shown: Ball, ball: np.void) -> Ball:
-    turn = math.degrees(ball["spin"] / ball["radius"])
-    return shown._replace(x=ball["x"] / PIXEL, y=ball["y"] / PIXEL, angle=shown.angle + turn)
 
 
 def _with_masses(board: Board) -> Board:

@@ -76,8 +76,8 @@ class Speaker:
         self.muted = not self.muted
 
     def play(self, *names: str) -> None:
-        if names and not self.muted and self._sounds:
-            for name in names:
+        for name in names:
+            if not self.muted and self._sounds:
                 self._sounds[name].play()
 
     def close(self) -> None:

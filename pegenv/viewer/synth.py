@@ -45,11 +45,8 @@ def pluck(frequency: float = 147.0, seconds: float = 0.6) -> Wave:
     wave = np.zeros(len(_times(seconds)))
     burst = _noise(period)
     wave[1 : period + 1] = burst - burst.mean()
-    for start in range(period + 1, len(wave), period):
-        end = min(start + period, len(wave))
-        wave[start:end] = (
-            wave[start - period : end - period] + wave[start - period - 1 : end - period - 1]
-        ) / 2
+    for now in range(period + 1, len(wave)):
+        wave[now] = (wave[now - period] + wave[now - period - 1]) / 2
     return _fade(0.45 * wave, decay=2)
 
 

@@ -9,12 +9,11 @@ from PIL import Image, ImageDraw
 
 from pegenv.render.lettering import font
 from pegenv.render.palette import Colour
-from pegenv.render.pictures import PAPER
 from pegenv.render.window import to_surface
 
 Action = Callable[[], object]
 
-NIGHT, SLATE, STEEL = PAPER.ink, (34, 36, 48), (58, 62, 80)
+NIGHT, SLATE, STEEL = (18, 16, 30), (34, 36, 48), (58, 62, 80)  # NIGHT matches the strip of counters.
 CHALK, GREY, GOLD = (238, 236, 228), (152, 156, 172), (255, 204, 92)
 LONGEST_TEXT = 300
 OVERSAMPLING = 3  # At small sizes, hinting closes the gaps between words.

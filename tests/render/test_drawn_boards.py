@@ -189,3 +189,9 @@ def test_a_track_shows_where_a_body_goes(motion, on_it, off_it):
     peg = {"x": 200, "y": 200, "motion": motion | {"period": 600}}
     changed = (picture_of(board(peg)) != picture_of(board())).any(axis=2)
     assert [changed[y + 24, x + 24] for x, y in (on_it, off_it)] == [True, False]
+
+
+def test_the_rail_is_as_long_as_the_cannons_way():
+    fixed, half = (picture_of(board(rail_range=[first, 0.5])) for first in (0.5, 0))
+    rail = (fixed != half)[24 + 4, 24:-24].any(axis=1)
+    assert rail[5:80].all() and not rail[255:].any()  # The carriage and its shadow reach a little further.

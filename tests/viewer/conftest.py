@@ -54,7 +54,7 @@ class Hands:
         self.send(pygame.MOUSEBUTTONUP, pos=position, button=button)
 
     def place_of(self, text):
-        return next(place for widget, place in self.viewer.panel.controls() if widget.text.startswith(text))
+        return next(place for widget, place in self.viewer.panel.controls if widget.text.startswith(text))
 
     def choose(self, text):
         self.click(self.place_of(text).center)

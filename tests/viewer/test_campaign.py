@@ -130,7 +130,7 @@ def test_the_preset_and_the_banner_are_asked_once(viewer, hands, path):
     hands.press("space", "`", "f1")
     assert viewer.panel.name == "preset" and not playing.session.begun
     hands.press("down", "return")
-    hands.click(viewer.panel.controls()[4][1].center)
+    hands.click(viewer.panel.controls[4][1].center)
     hands.choose("anchor")
     hands.choose("Fly the teal anchor")
     assert viewer.panel is None and viewer.view.banner == BANNER

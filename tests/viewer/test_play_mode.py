@@ -13,10 +13,10 @@ from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.support.errors import UserError
 from pegenv.viewer import hud
 from pegenv.viewer.app import Viewer
+from pegenv.viewer.board_view import cell_font
 from pegenv.viewer.play_mode import PlayMode
 from pegenv.viewer.playlist import GeneratedLevel, Playlist
 from pegenv.viewer.session import Session
-from pegenv.viewer.text_view import cell_font
 
 HINT = (12345, -7, 54321)
 

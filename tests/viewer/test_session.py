@@ -2,7 +2,7 @@ import pytest
 
 import pegenv
 from pegenv.game import Game
-from pegenv.viewer.pace import SLOW, Pace
+from pegenv.viewer.app import SLOW, Pace
 from pegenv.viewer.session import Session
 
 

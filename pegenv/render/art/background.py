@@ -22,7 +22,7 @@ from pegenv.render.walls import outlines_of
 
 MARGIN = 24  # Board pixels of wall round the board.
 BRICK_LENGTH = 46
-TRACK_OPACITY = 0.35
+TRACK_OPACITY = 0.42
 
 
 def in_background(fixture: Fixture) -> bool:
@@ -41,7 +41,7 @@ def background(palette: Palette, scale: float, board: Board) -> Image.Image:
         fixtures.slab(palette, scale, corners, moves=False).paste_on(image, inset, inset)
     if board.fixtures or any(peg.motion for peg in board.pegs):
         pen = Pen((0, 0, board.width, board.height), scale)
-        for width, colour in ((6, palette.ink), (2, palette.text)):
+        for width, colour in ((6, palette.ink), (2.6, palette.text)):
             for track in _tracks(board):
                 pen.stroke(track, width, colour)
         pen.fade(TRACK_OPACITY)  # Only now, so that tracks that coincide show no more than one does.
@@ -58,9 +58,8 @@ def _scenery_and_walls(palette: Palette, scale: float, width: int, height: int, 
     for side in sorted(INWARD, key=lambda side: side != drain):  # The walls go over the ends of the pit.
         length, depth = (width, height) if side in ("north", "south") else (height, width)
         for figure, colour in (_pit if side == drain else _wall)(palette, length / 2):
-            pen.fill(
-                placed(placed(figure, 0, -depth / 2), width / 2, height / 2, angle=INWARD[side] - 90), colour
-            )
+            northern = placed(figure, 0, -depth / 2)
+            pen.fill(placed(northern, width / 2, height / 2, angle=INWARD[side] - 90), colour)
     frame = pen.sprite().image
     # The ground lies at the drain, so that the scenery shows which way things fall.
     turn = (INWARD["south"] - INWARD[drain]) % 360

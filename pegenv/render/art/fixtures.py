@@ -25,14 +25,21 @@ SWELL = 1.5  # Wings, horns and glows stand out from the radius by this much.
 
 
 class Look(NamedTuple):
-    draw: Callable[[Pen, Palette, Form, int], None]  # The last argument is the state.
+    draw: Callable[[Pen, Palette, Form, int], None]  # The last argument is from `state_of`.
     caption: str  # What it does, for the viewer's legend.
     colour: str = "stone"  # In the terminal: a field of `Palette`.
     sign: str = ""  # In the terminal: a glyph on its centre, one that no named ramp has.
     glows: bool = False  # In the terminal.
     shadow: bool = True
-    # From the fixture, its hp and the clock. A sprite is kept for each value, so there should be few.
-    state: Callable[[Fixture, int, int], int] = lambda fixture, hp, clock: 0
+
+
+def state_of(fixture: Fixture, hp: int, clock: int) -> int:
+    """Its cracks, or how far it has turned. A sprite is kept for each value, so there should be few."""
+    if fixture.kind == "cog":
+        return (clock if fixture.clockwise else -clock) // 2 * TURN_STEP % (360 // COG_TEETH)
+    if fixture.kind == "portal":
+        return clock // 3 * 10 % 120
+    return MAX_CRACKS if fixture.kind == "barrel" and hp == 1 else 0
 
 
 def fixture(palette: Palette, scale: float, form: Form, kind: str, state: int) -> Sprite:
@@ -177,30 +184,16 @@ def cushion(palette: Palette, scale: float, form: Form, is_bumper: bool) -> Spri
     return pen.sprite()
 
 
-def _cracks(barrel: Fixture, hp: int, clock: int) -> int:
-    return MAX_CRACKS if hp == 1 else 0
-
-
-def _turn(cog: Fixture, hp: int, clock: int) -> int:
-    return (clock if cog.clockwise else -clock) // 2 * TURN_STEP % (360 // COG_TEETH)
-
-
-def _swirl(portal: Fixture, hp: int, clock: int) -> int:
-    return clock // 3 * 10 % 120
-
-
 LOOKS = {
     "block": Look(_block, "never breaks"),
-    "barrel": Look(_barrel, "shatters at its second hit, and pays coins", "wood", state=_cracks),
+    "barrel": Look(_barrel, "shatters at its second hit, and pays coins", "wood"),
     "gargoyle": Look(_gargoyle, "kicks the ball", "trim"),
-    "cog": Look(_cog, "circles, and never breaks", "gold", state=_turn),
+    "cog": Look(_cog, "circles, and never breaks", "gold"),
     "drawbridge": Look(_drawbridge, "swings, and never breaks", "wood"),
     "portcullis": Look(_portcullis, "rises and falls, and never breaks", "steel"),
     "cart": Look(_cart, "rolls to and fro, and carries the ball", "wood"),
     "caltrop": Look(_caltrop, "ends the ball", "peril", sign="X", glows=True),
     "hole": Look(_hole, "swallows the ball, and pays coins", "gold", sign="U", shadow=False),
     "pickup": Look(_pickup, "pass through it to collect it", "gem", sign="$", glows=True, shadow=False),
-    "portal": Look(
-        _portal, "sends the ball to its ring", "portal", sign="Q", glows=True, shadow=False, state=_swirl
-    ),
+    "portal": Look(_portal, "sends the ball to its ring", "portal", sign="Q", glows=True, shadow=False),
 }

@@ -66,6 +66,7 @@ def _surface(solid: Solid, palette: Palette, kind: str, thickness: float, streng
         solid.tint((solid.x + solid.y + unit * 0.4) % (unit * 1.1) < unit * 0.22, WHITE, 0.75 * strength)
     elif kind == "sturdy":
         solid.tint(rim, palette.steel, strength)
+        solid.tint(rim & (abs(abs(solid.x) - abs(solid.y)) < unit * 0.12), palette.iron)
     elif kind == "shop":
         solid.tint((solid.x + unit * 0.6) % (unit * 0.8) < unit * 0.4, palette.text, strength)
     elif kind == "gate":

@@ -102,7 +102,7 @@ class Pen:
         self._image.alpha_composite(Image.fromarray(layer))
 
     def fade(self, opacity: float) -> None:
-        self._image.putalpha(self._image.getchannel("A").point(lambda alpha: alpha * opacity))
+        self._image = self._image.point([*range(256)] * 3 + [round(alpha * opacity) for alpha in range(256)])
 
     def sprite(self, *, shadow: bool = False) -> Sprite:
         image = self._image.reduce(self._fineness)

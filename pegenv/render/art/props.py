@@ -1,8 +1,8 @@
 """What the player brings to a board: the cannon and its rail, the ball and its path, and the bucket."""
 
-import numpy as np
+from functools import lru_cache
 
-from pegenv.render.art.figures import Figure, arc, box, oval, path, placed, polar, symmetric
+from pegenv.render.art.figures import Figure, arc, box, oval, path, placed, symmetric
 from pegenv.render.art.pen import Pen, Sprite, around, bounds_of
 from pegenv.render.art.solids import Form, Solid
 from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix
@@ -34,30 +34,22 @@ def cannon(palette: Palette, scale: float, inward: int, angle: int, power: float
     return pen.sprite(shadow=True)
 
 
+@lru_cache(maxsize=12)
 def rail(palette: Palette, scale: float, inward: int, length: float) -> Sprite:
     """About the middle of the muzzle's way, of this `length`, with room for the carriage at each end."""
-    half = length / 2 + 30
-    pen = Pen(bounds_of(placed(box(-half, -30, half, -21), angle=inward - 90)), scale)
-    for top, bottom, colour in (
-        (-30, -21, palette.ink),
-        (-29, -22.5, palette.iron),
-        (-28, -26, palette.steel),
-    ):
-        pen.fill(placed(box(-half, top, half, bottom), angle=inward - 90), colour)
+    half = length / 2 + 25
+    pen = Pen(bounds_of(placed(box(-half - 5, -30, half + 5, -20), angle=inward - 90)), scale)
+    for y, width, colour in ((-25.5, 9, palette.ink), (-25.7, 6.5, palette.iron), (-27, 2, palette.steel)):
+        pen.stroke(placed([(-half, y), (half, y)], angle=inward - 90), width, colour)
     return pen.sprite()
 
 
-def ball(palette: Palette, scale: float, radius: float, kind: str, angle: int | None) -> Sprite:
-    """With an `angle`, two studs show how the ball has turned."""
+def ball(palette: Palette, scale: float, radius: float, kind: str) -> Sprite:
     form = Form(0, 0, radius)
     pen = form.pen(scale)
     solid = Solid(pen, form, mix(palette.iron, palette.steel, 0.15) if kind == "heavy" else BALLS[kind])
-    if kind == "foam":
-        solid.tint(np.hypot(solid.x % 6 - 3, (solid.y + solid.x // 6 * 3) % 6 - 3) < 1.1, BLACK, 0.25)
     solid.halo(WHITE, reach=10, opacity=0.6)
     solid.draw(palette.ink, gloss=0 if kind == "foam" else 1, relief=0.9 if kind == "steel" else 0.6)
-    for side in () if angle is None else (angle, angle + 180):
-        pen.disc(*polar(radius * 0.55, side), radius * 0.17, palette.peril)
     return pen.sprite()
 
 

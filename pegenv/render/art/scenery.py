@@ -7,7 +7,7 @@ from PIL import Image, ImageFilter
 
 from pegenv.render.art.figures import box, oval, path, placed, symmetric
 from pegenv.render.art.landscape import HEIGHT, Landscape
-from pegenv.render.palette import BLACK, WHITE, Palette, faint, mix, rgb
+from pegenv.render.palette import WHITE, Palette, faint, mix, rgb
 
 # Silhouettes, each standing on its origin and about 1 tall.
 PINE = symmetric("0,-1 .11,-.74 .05,-.75 .18,-.48 .09,-.5 .25,-.18 .03,-.2 .03,.1")
@@ -153,12 +153,6 @@ def _glacier(land: Landscape) -> None:
 def _volcano(land: Landscape) -> None:
     x, foot, size = land.width * 0.56, 1060, 420
     land.pen.glow(x, foot - size, 460, faint(LAVA, 0.55))
-    for puff in range(26):
-        rise = puff * 22
-        smoke = faint(mix(rgb("5c2a26"), BLACK, puff / 34), 0.5)
-        land.pen.glow(
-            x - rise**2 / 1500 + land.between(-25, 25), foot - size - 30 - rise, 80 + rise / 3, smoke
-        )
     for peak in land.across(3):
         land.stand(PEAK, peak, 1000, land.between(130, 210), mix(land.land(0), land.palette.sky_bottom, 0.3))
     land.ground(lambda x: 995, land.land(0))

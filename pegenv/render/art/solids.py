@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pegenv.render.art.pen import Bounds, Field, Pen
+from pegenv.render.art.figures import box, placed, polar
+from pegenv.render.art.pen import Bounds, Field, Pen, bounds_of
 from pegenv.render.palette import Colour
 
 Seams = tuple[int | None, int | None]
@@ -40,17 +41,12 @@ class Form(NamedTuple):
         """One end of the line down the middle; the other is its opposite."""
         if self.radius:
             return self.dx, self.dy
-        end = complex(self.dx - self.thickness, self.dy - self.thickness) * self.turn
-        return end.real, end.imag
-
-    @property
-    def turn(self) -> complex:
-        return cmath.rect(1, math.radians(self.tilt))
+        return placed([(self.dx - self.thickness, self.dy - self.thickness)], angle=self.tilt)[0]
 
     def pen(self, scale: float, swell: float = 1.0) -> Pen:
         """A pen with room for this body, or for one whose radius is `swell` times as large."""
-        cos, sin, dx, dy = abs(self.turn.real), abs(self.turn.imag), abs(self.dx), abs(self.dy)
-        x, y = (reach + self.radius * swell + PADDING for reach in (dx * cos + dy * sin, dx * sin + dy * cos))
+        core = bounds_of(placed(box(-self.dx, -self.dy, self.dx, self.dy), angle=self.tilt))
+        x, y = (reach + self.radius * swell + PADDING for reach in core[2:])
         left, top, right, bottom = self.visible or (-x, -y, x, y)
         return Pen((max(left, -x), max(top, -y), min(right, x), min(bottom, y)), scale)
 
@@ -63,7 +59,7 @@ class Solid:
 
     def __init__(self, pen: Pen, form: Form, colour: Colour) -> None:
         self._pen = pen
-        (x, y), cos, sin = pen.grid(), form.turn.real, form.turn.imag
+        (x, y), (cos, sin) = pen.grid(), polar(1, form.tilt)
         self.x, self.y = x * cos + y * sin, y * cos - x * sin
         bevel = form.radius or min(form.thickness, BAR_BEVEL)
         off_x, off_y = self._from_core(form, bevel)

@@ -4,12 +4,11 @@ import os
 import shutil
 import signal
 import sys
-import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from pegenv.render.scene import TICKS_A_SECOND, Scene
 from pegenv.render.terminal.ansi import RESET, frame_text, on_terminal, wants_colour
@@ -40,56 +39,46 @@ def animate(scenes: Iterable[Scene], settings: AsciiSettings = DEFAULTS, speed: 
     A pipe gets one frame before each shot, and the last.
     """
     last = _play(scenes, settings, speed) if on_terminal() else _print_rests(scenes, settings)
-    if last is not None:
-        print(still(last, settings))
+    print(still(last, settings))
 
 
-def _play(scenes: Iterable[Scene], settings: AsciiSettings, speed: float) -> Scene | None:
-    scene, colour = None, wants_colour()
+def _play(scenes: Iterable[Scene], settings: AsciiSettings, speed: float) -> Scene:
     # The first second is made before the screen is taken, so that a wait or an error there is seen.
     rest = iter(scenes)
     opening = list(islice(rest, TICKS_A_SECOND))
     with _whole_screen(), keys_pressed() as typed:
         for scene in paced(chain(opening, rest), speed):
-            _write(HOME + frame_text(scene, *shutil.get_terminal_size(PIPED_SIZE), settings, colour))
+            _write(HOME + frame_text(scene, *shutil.get_terminal_size(PIPED_SIZE), settings, wants_colour()))
             if QUIT_KEY in typed().lower():
                 break
     return scene
 
 
-def _print_rests(scenes: Iterable[Scene], settings: AsciiSettings) -> Scene | None:
-    previous = None
-    for scene in scenes:
-        if previous is not None and previous.events is None and scene.events is not None:
-            print(still(previous, settings))
-        previous = scene
-    return previous
+def _print_rests(scenes: Iterable[Scene], settings: AsciiSettings) -> Scene:
+    for before, scene in pairwise(scenes):
+        if before.events is None and scene.events is not None:
+            print(still(before, settings))
+    return scene
 
 
 def paced(scenes: Iterable[Scene], speed: float = 1.0) -> Iterator[Scene]:
     """The scenes to draw, each when it is due. Those that a slow terminal has no time for are left out."""
-    owed, then = 1.0, time.monotonic()  # Ticks of play that the clock is ahead.
-    skipped = None
-    for scene in scenes:
-        skipped, owed = scene, owed - 1
-        if owed >= 1:
-            continue
-        skipped = None
-        yield scene
+    rest, owed, then = iter(scenes), 1.0, time.monotonic()  # The clock is `owed` ticks of play ahead.
+    while due := list(islice(rest, int(owed))):
+        yield due[-1]
+        owed %= 1
         while owed < 1:
             time.sleep(max(0.0, then + FRAME_SECONDS - time.monotonic()))
             now = time.monotonic()
             owed += min(now - then, LONGEST_STEP) * TICKS_A_SECOND * speed
             then = now
-    if skipped is not None:
-        yield skipped
 
 
 @contextmanager
 def _whole_screen() -> Iterator[None]:
     with ExitStack() as undo:
         for name, handler in (("SIGTERM", _exit), ("SIGTSTP", _suspend)):
-            if hasattr(signal, name) and threading.current_thread() is threading.main_thread():
+            if hasattr(signal, name):
                 previous = signal.signal(signal.Signals[name], handler)
                 undo.callback(signal.signal, signal.Signals[name], previous or signal.SIG_DFL)
         undo.callback(_write, LEAVE)
