@@ -1,5 +1,6 @@
 """The command line: the commands are in `commands/`, and what they share lies beside it."""
 
+import sys
 from collections.abc import Sequence
 
 # Each is the function NAME in commands/NAME.py, in the order of --help. Other packages add theirs
@@ -28,6 +29,7 @@ def main(args: Sequence[str] | None = None) -> None:
     from pegenv.cli.endings import clean_endings
 
     with clean_endings(own_process=args is None):
-        from pegenv.cli.app import run  # Imported here so that even an early Ctrl-C ends cleanly.
+        from pegenv.cli.app import build  # Imported here so that even an early Ctrl-C ends cleanly.
 
-        run(COMMANDS, args)
+        first, *_ = (sys.argv[1:] if args is None else args) or [""]
+        build(COMMANDS, first)(args, prog_name="pegenv", help_option_names=["--help", "-h"])

@@ -1,19 +1,17 @@
 """Putting the commands together, importing only the one that is asked for."""
 
 import inspect
+import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import fields, is_dataclass
 from importlib.metadata import EntryPoint, entry_points, version
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 PLUGIN_GROUP = "pegenv.commands"
-
-
-def run(built_in: Sequence[str], args: Sequence[str] | None) -> None:
-    first, *_ = (sys.argv[1:] if args is None else args) or [""]
-    build(built_in, first)(args, prog_name="pegenv", help_option_names=["--help", "-h"])
 
 
 def build(built_in: Sequence[str], first: str) -> typer.Typer:
@@ -30,12 +28,35 @@ def build(built_in: Sequence[str], first: str) -> typer.Typer:
     for name in needed:
         try:
             command = commands[name].load()
-            app.command(name, **_help_of(command))(command)
+            app.command(name, cls=_Command, **_help_of(command))(_with_shared_options(command))
         except ImportError as error:
             if name == first:
                 raise
             print(f"warning: the command '{name}' cannot be loaded: {error}", file=sys.stderr)
     return app
+
+
+def _with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """A required parameter whose type is a dataclass is a group of options. Typer is shown its fields."""
+    parameters = inspect.signature(command, eval_str=True).parameters
+    required = {name: each.annotation for name, each in parameters.items() if each.default is each.empty}
+    groups: dict[str, Any] = {name: kind for name, kind in required.items() if is_dataclass(kind)}
+
+    def call(**given: Any) -> None:
+        for name, group in groups.items():
+            given[name] = group(**{field.name: given.pop(field.name) for field in fields(group)})
+        command(**given)
+
+    shown = [each for name, each in parameters.items() if name not in groups]
+    shown += [each for group in groups.values() for each in inspect.signature(group).parameters.values()]
+    call.__signature__ = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in shown])  # type: ignore[attr-defined]
+    return call
+
+
+class _Command(TyperCommand):
+    def get_help(self, ctx: Any) -> str:
+        """Without the Python type, such as `<list[str]>`, that Typer prints after each argument."""
+        return re.sub(r" <[\w\[\]|]+>", lambda found: " " * len(found[0]), super().get_help(ctx))
 
 
 def _help_of(command: object) -> dict[str, Any]:

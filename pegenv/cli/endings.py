@@ -72,7 +72,8 @@ def _take_over_process() -> None:
     sys.unraisablehook = _pass_on_ctrl_c
     # Freeing every object can be slow. Registered early, this runs after the libraries' own exit handlers.
     atexit.register(lambda: _pressed and os._exit(INTERRUPTED))
-    _escape_what_cannot_be_encoded()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for what it cannot encode
     _print_notes_plainly()
     gc.set_threshold(200_000)  # Start-up makes little garbage, and looking for it would add a tenth.
     atexit.register(gc.freeze)  # Collecting the compiler's objects would add half a second to the exit.
@@ -120,11 +121,6 @@ def _close_results() -> None:
     with suppress(OSError):
         _flush_results()
         os.dup2(2, 1)
-
-
-def _escape_what_cannot_be_encoded() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _print_notes_plainly() -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Any
 
 import typer
 from rich import box
@@ -19,12 +20,6 @@ AgentsOption = Annotated[
     list[str] | None,
     typer.Option("--agent", metavar="AGENT", help=f"{AGENT_HELP} Repeat for more.", show_default=LADDER),
 ]
-NoiseOption = Annotated[
-    float | None,
-    typer.Option(
-        metavar="X", help="How much hands tremble. It multiplies a ladder player's own.", show_default="1"
-    ),
-]
 SeedOption = Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same results.")]
 ThreadsOption = Annotated[
     int | None,
@@ -36,6 +31,26 @@ BatchSizeOption = Annotated[
 AllowPickleFlag = Annotated[
     bool, typer.Option("--allow-pickle", help="Accept an agent that runs code as it loads, as a .zip can.")
 ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Playing:
+    """How agents play on a board."""
+
+    noise: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X", help="How much hands tremble. It multiplies a ladder player's own.", show_default="1"
+        ),
+    ] = None
+    seed: SeedOption = 0
+    allow_pickle: AllowPickleFlag = False
+    threads: ThreadsOption = None
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        """As `pegenv.rate` and its kin take them."""
+        return {"noise": self.noise, "seed": self.seed, "num_threads": self.threads}
 
 
 def load_players(specs: list[str] | None, allow_pickle: bool) -> tuple[Players, list[StrPath]]:

@@ -15,13 +15,8 @@ Output = tuple[str, Path | None]
 """An option, and a file or folder that it writes."""
 
 RUN_FILES = ("*.npz", "recipe.toml", "progress.csv")
-WORK_SUFFIXES = (
-    *BOARD_SUFFIXES,
-    ".tx",
-    ".tsx",
-    ".tj",
-    ".tsj",
-)  # By name, since unfinished work does not load.
+# A user's work is known by its name, since unfinished work does not load.
+WORK_SUFFIXES = (*BOARD_SUFFIXES, ".tx", ".tsx", ".tj", ".tsj")
 CHECKED_ELSEWHERE = ("--journal", "--progress", "--json")  # The first two take only files of their own kind.
 
 

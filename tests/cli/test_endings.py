@@ -33,7 +33,7 @@ def test_ctrl_c_while_its_own_handling_is_set_up():
     program = (
         "from pegenv.cli import endings, main\n"
         "def interrupted(): raise KeyboardInterrupt\n"
-        "endings._escape_what_cannot_be_encoded = interrupted\n"
+        "endings._print_notes_plainly = interrupted\n"
         "main()"
     )
     run = subprocess.run([sys.executable, "-c", program, "--version"], capture_output=True, text=True)

@@ -19,7 +19,7 @@ EVERY_COMMAND = [*COMMANDS, *entry_points(group=PLUGIN_GROUP).names]
 @pytest.mark.parametrize("name", EVERY_COMMAND)
 def test_help_shows_no_types_and_has_examples_that_the_command_takes(cli, name):
     status, out, _ = cli(name, "--help")
-    assert status == 0 and not re.search(r"--[\w-]+ <\w", out)
+    assert status == 0 and not re.search(r" <\w", out)
     examples = re.findall(r"^ +pegenv (.*)$", out.partition("Examples:\n")[2], re.MULTILINE)
     assert examples
     command = typer.main.get_command(build(COMMANDS, name)).commands[name]
@@ -32,6 +32,12 @@ def test_an_option_shows_what_to_type_after_it(cli):
     text = " ".join(cli("eval", "-h").out.split())
     assert "--games N Exactly so many are played. [default: 1000]" in text
     assert "--json Print JSON" in text and "--split train|test|validation" in text and "`pegenv list`" in text
+
+
+@pytest.mark.parametrize("name", EVERY_COMMAND)
+def test_every_option_that_takes_a_value_names_it(name):
+    command = typer.main.get_command(build(COMMANDS, name)).commands[name]
+    assert [each.name for each in command.params if not (each.metavar or each.is_flag)] == []
 
 
 def test_the_first_page_names_every_command(cli):

@@ -377,6 +377,8 @@ def test_map_as_text_json_csv_and_picture(cli):
         ("show boards --width 100", "--width has no effect"),
         ("show boards --out sheet.png --tone-split 1", "--tone-split has no effect"),
         ("watch random --out game.gif --cutoff 0", "--cutoff has no effect"),
+        ("replay game.json --out game.png", ".gif or .mp4"),
+        ("replay game.json --verify --gamma 1", "--gamma has no effect with --verify"),
         ("replay game.json --verify --speed 2", "--speed has no effect"),
         ("play classic:1 --progress mine.json", "--progress has no effect"),
     ],

@@ -238,15 +238,15 @@ def boards():
 
 
 def test_a_folder_is_ordered_and_tuned_to_a_rising_curve(cli, boards):
-    outcome = cli("tune", "boards", "--difficulty", "35:55", "--out", "pack", "--games", 1000, "--json")
+    outcome = cli("tune", "boards", "--difficulty", "35:55", "--out", "my pack", "--games", 1000, "--json")
     rows = json.loads(outcome.out)
-    assert outcome.status == 0
+    assert outcome.status == 0 and re.search("""pegenv play ['"]my pack['"]$""", outcome.err)
     assert [Path(row["out"]).name for row in rows] == ["1-easy.toml", "2-hard.json"]
     rated = [pegenv.rate(row["out"], games=200, seed=4).difficulty.value for row in rows]
     assert rated == pytest.approx([35, 55], abs=4)
     assert Path(rows[0]["out"]).read_text().startswith("# Mine.\n")
     assert boards == {path: path.read_bytes() for path in Path("boards").iterdir()}
-    again = cli("tune", "boards", "--difficulty", "35:55", "--out", "pack")
+    again = cli("tune", "boards", "--difficulty", "35:55", "--out", "my pack")
     assert again.status == 2 and "--force" in again.err
 
 

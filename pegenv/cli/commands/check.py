@@ -1,19 +1,14 @@
 """`pegenv check`: load boards and print what the validator finds."""
 
+from contextlib import closing
 from typing import NamedTuple
 
 import typer
 
-from pegenv.cli.common import JsonFlag, out, plain, print_json, progress_bar, tell
+from pegenv.boards import Board
+from pegenv.cli.common import JsonFlag, out, plain, print_json, say, tell
 from pegenv.cli.endings import MISTAKE, print_error
-from pegenv.cli.sources import (
-    BoardsArgument,
-    Preset,
-    PresetOption,
-    StretchOption,
-    board_labels,
-    resolve_board,
-)
+from pegenv.cli.sources import Boards
 from pegenv.levels.validator import Finding, findings_of, grouped
 from pegenv.support.errors import BoardError
 from pegenv.support.files import command_line
@@ -28,12 +23,7 @@ class Checked(NamedTuple):
     cases: tuple[Finding, ...] = ()  # one by one
 
 
-def check(
-    boards: BoardsArgument,
-    preset: PresetOption = Preset.NORMAL,
-    stretch: StretchOption = 1.0,
-    as_json: JsonFlag = False,
-) -> None:
+def check(boards: Boards, as_json: JsonFlag = False) -> None:
     """Look for pegs out of reach, places that destroy balls, and other flaws in boards.
 
     The exit status is 0 if there are none, 1 if there are findings, and 2 if a board cannot be loaded.
@@ -42,12 +32,8 @@ def check(
       pegenv check mine.toml      # say what is wrong with your board
       pegenv check boards --json  # every case, for each board in a folder
     """
-    labels = board_labels(boards, stretch)
-    results = []
-    with progress_bar("Checking", len(labels)) as advance:
-        for label in labels:
-            results.append(_check(label, preset, stretch))
-            advance(1)
+    with closing(boards.load_each("Checking")) as loaded:
+        results = [_check(label, board) for label, board in loaded]
     for result in results:
         if result.error:
             print_error(result.error)
@@ -65,11 +51,9 @@ def check(
         raise typer.Exit(HAS_FINDINGS)
 
 
-def _check(label: str, preset: str, stretch: float) -> Checked:
-    try:
-        board = resolve_board(label, preset, stretch)
-    except BoardError as error:  # One broken file should not hide the news of the others.
-        return Checked(label, [], str(error))
+def _check(label: str, board: Board | BoardError) -> Checked:
+    if isinstance(board, BoardError):
+        return Checked(label, [], str(board))
     cases = findings_of(board)
     return Checked(label, grouped(cases), cases=tuple(cases))
 
@@ -79,4 +63,4 @@ def _print(result: Checked) -> None:
     summary = f"[yellow]{count} finding{'s' * (count > 1)}[/]" if count else "[green]ok[/]"
     out.print(f"{plain(result.board)}: {summary}", soft_wrap=True)
     for finding in result.findings:
-        out.print(f"  {plain(finding)}", soft_wrap=True)
+        say(f"  {finding}")

@@ -5,36 +5,22 @@ from typing import Annotated
 import typer
 
 from pegenv.cli.common import JsonFlag, out, print_json, say
-from pegenv.cli.measuring import (
-    AgentsOption,
-    AllowPickleFlag,
-    NoiseOption,
-    SeedOption,
-    ThreadsOption,
-    games_bar,
-    load_players,
-    print_table,
-    tell_of_repeats,
-)
+from pegenv.cli.measuring import AgentsOption, Playing, games_bar, load_players, print_table, tell_of_repeats
 from pegenv.cli.sources import Preset, PresetOption, resolve_board
 from pegenv.difficulty import comparison
-from pegenv.difficulty.report.reasons import points
-from pegenv.evaluation.intervals import Estimate
+from pegenv.difficulty.report.reasons import points, signed
 
 
 def compare(
     before: Annotated[str, typer.Argument(metavar="A", help="The board before the edit.")],
     after: Annotated[str, typer.Argument(metavar="B", help="The board after it.")],
+    playing: Playing,
     agents: AgentsOption = None,
     games: Annotated[
         int, typer.Option(metavar="N", help="For each agent, on each board.")
     ] = comparison.GAMES,
-    noise: NoiseOption = None,
     preset: PresetOption = Preset.NORMAL,
-    seed: SeedOption = 0,
     as_json: JsonFlag = False,
-    allow_pickle: AllowPickleFlag = False,
-    threads: ThreadsOption = None,
 ) -> None:
     """Say whether board B is easier or harder than board A, and by how much.
 
@@ -43,25 +29,19 @@ def compare(
       pegenv compare before.toml after.toml
     """
     first, second = resolve_board(before, preset), resolve_board(after, preset)
-    players, _ = load_players(agents, allow_pickle)
+    players, _ = load_players(agents, playing.allow_pickle)
     with games_bar("Playing", 2 * games * len(players)) as advance:
-        result = comparison.compare(
-            first, second, players, games=games, noise=noise, seed=seed, num_threads=threads, progress=advance
-        )
+        result = comparison.compare(first, second, players, games=games, progress=advance, **playing.keywords)
     tell_of_repeats(name for name, change in result.players.items() if change.all_alike)
     if as_json:
         print_json({"a": before, "b": after, **result.to_dict()})
-    else:
-        _print(before, after, result)
-
-
-def _print(before: str, after: str, result: comparison.Comparison) -> None:
+        return
     rows = [
-        (name, f"{change.before.value:.1%}", f"{change.after.value:.1%}", _signed(change.difference))
+        (name, f"{change.before.value:.1%}", f"{change.after.value:.1%}", signed(change.difference))
         for name, change in result.players.items()
     ]
     if len(rows) > 1:
-        rows.append(("average", "", "", _signed(result.difference)))
+        rows.append(("average", "", "", signed(result.difference)))
     print_table(("agent", "A wins", "B wins", "B - A, in points (95%)"), rows)
     out.print()
     if result.difficulties:
@@ -70,7 +50,3 @@ def _print(before: str, after: str, result: comparison.Comparison) -> None:
         say(f"No clear change from {before} to {after} in {result.games:,} games each.")
     else:
         say(f"{after} is {result.verdict} than {before}.")
-
-
-def _signed(change: Estimate) -> str:
-    return "{:+.1f} ({:+.1f} to {:+.1f})".format(*(100 * value for value in change))

@@ -4,12 +4,11 @@ import inspect
 import re
 import textwrap
 from collections.abc import Iterator
-from enum import StrEnum
 from importlib.metadata import entry_points
 from importlib.resources import files
 from itertools import takewhile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -19,12 +18,7 @@ from pegenv.evaluation.agent import built_in_agents
 from pegenv.support.files import read_text
 
 Entry = dict[str, str]
-
-
-class Things(StrEnum):
-    AGENTS = "agents"
-    RECIPES = "recipes"
-    BOARDS = "boards"
+Things = Literal["agents", "recipes", "boards"]
 
 
 def list(
@@ -41,11 +35,11 @@ def list(
     """
     configs = Path(str(files("pegenv_agents.configs")))
     sections = {
-        Things.AGENTS: ("Agents, for eval, watch and rate. Options go as in search:shots=8", _agents()),
-        Things.RECIPES: (f"Recipes, for train, in {configs}", _recipes(configs)),
-        Things.BOARDS: (f"Example boards, in {configs / 'boards'}", _boards(configs / "boards")),
+        "agents": ("Agents, for eval, watch and rate. Options go as in search:shots=8", _agents()),
+        "recipes": (f"Recipes, for train, in {configs}", _recipes(configs)),
+        "boards": (f"Example boards, in {configs / 'boards'}", _boards(configs / "boards")),
     }
-    chosen = {things: sections[things] for things in ([what] if what else Things)}
+    chosen = {what: sections[what]} if what else sections
     if as_json:
         print_json({things: [*entries] for things, (_, entries) in chosen.items()})
         return
@@ -54,10 +48,8 @@ def list(
             say("")
         say(heading)
         for entry in entries:
-            first = f"  {entry['name']:15} "
-            for line in textwrap.wrap(
-                entry["summary"], max(out.width, 40), initial_indent=first, subsequent_indent=" " * 18
-            ):
+            text = f"  {entry['name']:15} {entry['summary']}"
+            for line in textwrap.wrap(text, max(out.width, 40), subsequent_indent=" " * 18):
                 say(line)
 
 

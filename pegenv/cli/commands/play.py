@@ -33,18 +33,12 @@ def play(
     board: Annotated[
         str, typer.Argument(metavar="BOARD", help="A file, a folder, or levels such as siege:0-9.")
     ] = "campaign",
-    preset: Annotated[Preset | None, preset_option()] = None,
+    preset: Annotated[Preset | None, preset_option("your campaign's, or normal")] = None,
     hint: Annotated[str, typer.Option(metavar="AGENT", help="Who gives the hints.")] = "expert",
     sandbox: Annotated[bool, typer.Option("--sandbox", help="Begin in the sandbox.")] = False,
     seed: Annotated[
         int | None,
-        typer.Option(
-            metavar="N",
-            min=0,
-            max=2**64 - 1,
-            help="Deals the first game's random_orange.",
-            show_default="any",
-        ),
+        typer.Option(metavar="N", min=0, help="Deals the first game's random_orange.", show_default="any"),
     ] = None,
     replays: ReplaysOption = None,
     progress: Annotated[
@@ -72,7 +66,9 @@ def play(
         from pegenv.viewer.play_mode import PlayMode
 
         mode: Callable[..., PlayMode] = CampaignMode if isinstance(playlist, Campaign) else PlayMode
-        game = mode(viewer, playlist, adviser, replays, secrets.randbits(64) if seed is None else seed)
+        game = mode(
+            viewer, playlist, adviser, replays, secrets.randbits(64) if seed is None else seed % 2**64
+        )
         _warm_up_all(game.session.board, adviser)
         viewer.mode = game
         if sandbox:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -12,27 +12,18 @@ from pegenv.cli.common import ForceFlag, JsonFlag, out, print_json, progress_bar
 from pegenv.cli.endings import MISTAKE, print_error
 from pegenv.cli.measuring import (
     AgentsOption,
-    AllowPickleFlag,
     BatchSizeOption,
-    NoiseOption,
-    SeedOption,
-    ThreadsOption,
+    Playing,
     games_bar,
     load_players,
     print_table,
     tell_of_repeats,
 )
 from pegenv.cli.outputs import json_output, refuse_clashes
-from pegenv.cli.sources import (
-    BoardsArgument,
-    Preset,
-    PresetOption,
-    StretchOption,
-    board_labels,
-    resolve_board,
-)
+from pegenv.cli.sources import Boards
 from pegenv.difficulty.rating import Rating
 from pegenv.difficulty.report.diagnosis import Diagnosis
+from pegenv.difficulty.report.page import require_report_extra, write_report
 from pegenv.difficulty.report.reasons import CAVEAT, percent, points, reasons, skill_or_luck, standing
 from pegenv.difficulty.sampling import DEFAULT_NOISE
 from pegenv.difficulty.sweeps import sweep
@@ -48,7 +39,8 @@ BALL_COLUMNS = 9
 
 def rate(
     context: typer.Context,
-    boards: BoardsArgument,
+    boards: Boards,
+    playing: Playing,
     agents: AgentsOption = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", help="Exactly so many an agent; with --precision, the most.")
@@ -57,10 +49,6 @@ def rate(
         float | None,
         typer.Option(metavar="X", help="Play until each win rate is known to ± this.", show_default="0.03"),
     ] = None,
-    noise: NoiseOption = None,
-    preset: PresetOption = Preset.NORMAL,
-    stretch: StretchOption = 1.0,
-    seed: SeedOption = 0,
     as_json: JsonFlag = False,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the JSON's rows as CSV.")] = None,
     report: Annotated[
@@ -74,8 +62,6 @@ def rate(
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
     ] = None,
     force: ForceFlag = False,
-    allow_pickle: AllowPickleFlag = False,
-    threads: ThreadsOption = None,
     batch_size: BatchSizeOption = BATCH_SIZE,
 ) -> None:
     """Rate boards by how often simulated players win them.
@@ -93,11 +79,9 @@ def rate(
     """
     refuse_unwritable([csv, report, journal], replays)
     if report:
-        from pegenv.difficulty.report.page import require_report_extra, write_report
-
         require_report_extra()
-    players, files = load_players(agents, allow_pickle)
-    labels = list(dict.fromkeys(board_labels(boards, stretch)))
+    players, files = load_players(agents, playing.allow_pickle)
+    labels = list(dict.fromkeys(boards.labels))
     wins = _replay_files(labels, replays) if replays else {}
     outputs = [("--csv", csv), ("--report", report), ("--journal", journal), ("--replays", replays)]
     outputs += [("--replays", path) for path in wins.values()]
@@ -106,8 +90,8 @@ def rate(
     resumed = journal and journal.exists()
     from pegenv.cli import first_run  # It imports numba, which help and mistakes should not wait for.
 
-    context.with_resource(first_run.compiling_on_two_cores(threads))
-    loaded = _load_what_loads(labels, preset, stretch)
+    context.with_resource(first_run.compiling_on_two_cores(playing.threads))
+    loaded = _load_what_loads(boards)
     if not loaded:
         raise typer.Exit(MISTAKE)
     first_run.compile_meanwhile(next(iter(loaded.values())))
@@ -120,10 +104,8 @@ def rate(
             progress=advance,
             games=games,
             precision=precision,
-            noise=noise,
-            seed=seed,
             batch_size=batch_size,
-            num_threads=threads,
+            **playing.keywords,
         )
     if resumed:
         _tell_of_reuse(ratings, journal)
@@ -136,30 +118,40 @@ def rate(
     # Looking for a win and for reasons can take long, so they come before Ctrl-C is held back.
     found = {label: str(wins[label]) if ratings[label].winning_replay else None for label in ratings if wins}
     rows = [row for label, rating in ratings.items() for row in rating.rows(label)] if as_json or csv else []
+    if found:
+        rows = [row | {"replay": found[row["board"]]} for row in rows]
     if not as_json:
         _print(ratings, found)
     with saving():
-        _give_results(ratings, rows, as_json, csv, found, force)
+        if as_json:
+            print_json(rows)
+        if csv:
+            write_csv(csv, rows)
+            tell(f"Wrote {csv}")
+        for label in found:
+            if replay := ratings[label].winning_replay:
+                with claimed(wins[label], force):
+                    replay.save(wins[label])
     if report:
         with progress_bar("Drawing", len(ratings)) as advance:
-            map_noise = DEFAULT_NOISE if noise is None else noise
-            write_report(report, ratings, advance, noise=map_noise, seed=seed, num_threads=threads)
+            noise = DEFAULT_NOISE if playing.noise is None else playing.noise
+            write_report(
+                report, ratings, advance, noise=noise, seed=playing.seed, num_threads=playing.threads
+            )
         tell(f"Wrote {report}")
     if len(loaded) < len(labels):
         tell(f"Rated {len(loaded)} of {len(labels)} boards; the rest could not be loaded.")
         raise typer.Exit(MISTAKE)
 
 
-def _load_what_loads(labels: list[str], preset: str, stretch: float) -> dict[str, Board]:
-    boards = {}
-    with progress_bar("Loading", len(labels)) as advance:
-        for label in labels:
-            try:
-                boards[label] = resolve_board(label, preset, stretch)
-            except BoardError as error:
-                print_error(error)
-            advance(1)
-    return boards
+def _load_what_loads(boards: Boards) -> dict[str, Board]:
+    loaded = {}
+    for label, board in dict(boards.load_each("Loading")).items():
+        if isinstance(board, BoardError):
+            print_error(board)
+        else:
+            loaded[label] = board
+    return loaded
 
 
 def _tell_of_reuse(ratings: Mapping[str, Rating], journal: Path | None) -> None:
@@ -179,29 +171,8 @@ def _replay_files(labels: Iterable[str], folder: Path) -> dict[str, Path]:
     return files
 
 
-def _give_results(
-    ratings: Mapping[str, Rating],
-    rows: list[dict[str, Any]],
-    as_json: bool,
-    csv: Path | None,
-    wins: Mapping[str, str | None],
-    force: bool,
-) -> None:
-    """`wins` has, for each board, the file for its winning replay, or None if no win was found."""
-    if wins:
-        rows = [row | {"replay": wins[row["board"]]} for row in rows]
-    if as_json:
-        print_json(rows)
-    if csv:
-        write_csv(csv, rows)
-        tell(f"Wrote {csv}")
-    for label, path in wins.items():
-        if path and (replay := ratings[label].winning_replay):
-            with claimed(Path(path), force):
-                replay.save(path)
-
-
 def _print(ratings: Mapping[str, Rating], wins: Mapping[str, str | None]) -> None:
+    """`wins` has, for each board, the file for its winning replay, or None if no win was found."""
     label, first = next(iter(ratings.items()))
     if len(ratings) == 1:
         _print_board(label, first)

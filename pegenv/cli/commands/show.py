@@ -1,33 +1,23 @@
 """`pegenv show`: draw boards, in a picture or in the terminal."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pegenv.boards import Board
-from pegenv.cli.ascii_options import Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit, changed_settings
+from pegenv.cli.ascii_options import AsciiOptions
 from pegenv.cli.common import progress_bar, refuse_unused, refuse_unwritable, say, tell
 from pegenv.cli.outputs import refuse_clashes
-from pegenv.cli.sources import (
-    BoardsArgument,
-    NamedBoard,
-    PresetOption,
-    StretchOption,
-    board_labels,
-    refuse_idle_stretch,
-    resolve_boards,
-)
+from pegenv.cli.sources import Boards, resolve_boards
 from pegenv.game import Game
-from pegenv.levels.presets import Preset
 from pegenv.levels.validator import findings_of, grouped
 from pegenv.render.notes import marked_places
 from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, contact_sheet, png_bytes, scene_picture
 from pegenv.render.scene import Scene, scene_of
 from pegenv.render.terminal.screen import still
-from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
-from pegenv.support.errors import UserError, printable
+from pegenv.support.errors import UserError
 from pegenv.support.files import write_atomically
 
 BOARD_WIDTH, THUMBNAIL_WIDTH = 948, 300
@@ -35,7 +25,8 @@ MAX_SHEET_WIDTHS = 400 * THUMBNAIL_WIDTH**2  # Boards times their width squared:
 
 
 def show(
-    boards: BoardsArgument,
+    boards: Boards,
+    terminal: AsciiOptions,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE.png", help="Write a picture: a contact sheet for many boards."),
@@ -53,17 +44,7 @@ def show(
         bool, typer.Option("--numbers", help="Number the pegs and fixtures in a picture, as `check` does.")
     ] = False,
     findings: Annotated[bool, typer.Option("--findings", help="Mark and list what `check` finds.")] = False,
-    seed: Annotated[
-        int, typer.Option(metavar="N", min=0, max=2**64 - 1, help="Deals a board's random_orange.")
-    ] = 0,
-    preset: PresetOption = Preset.NORMAL,
-    stretch: StretchOption = 1.0,
-    ramp: Ramp = DEFAULTS.ramp,
-    cutoff: Cutoff = DEFAULTS.cutoff,
-    dither: Dither = DEFAULTS.dither,
-    exposure: Exposure = DEFAULTS.exposure,
-    gamma: Gamma = DEFAULTS.gamma,
-    tone_split: ToneSplit = DEFAULTS.tone_split,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Deals a board's random_orange.")] = 0,
 ) -> None:
     """Draw boards in the terminal, or as a picture with --out.
 
@@ -75,31 +56,37 @@ def show(
       # A contact sheet of 48 levels.
       pegenv show campaign --out campaign.png
     """
-    settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
-    labels = board_labels(boards)
-    refuse_idle_stretch(labels, stretch)
+    count, openings = len(boards.labels), _openings(boards, seed % 2**64, findings)
     if out is None:
         refuse_unused("without --out", width=width, numbers=numbers)
-        _print(resolve_boards(boards, preset, stretch), settings, seed, findings)
+        for label, scene, found in openings:
+            if count > 1:
+                say(label)
+            print(still(scene, terminal.settings()), *found, sep="\n")
         return
-    refuse_unused("with --out", **changed_settings(settings))
-    refuse_clashes([("--out", out)], labels)
-    count = len(labels)
+    terminal.refuse_settings("with --out")
+    refuse_clashes([("--out", out)], boards.labels)
     width = width or (BOARD_WIDTH if count == 1 else THUMBNAIL_WIDTH)
     _check_picture(out, count, width)
     scenes = []
-    for label, board in resolve_boards(boards, preset, stretch):
-        scene, found = _opening(board, seed, findings)
+    for label, scene, found in openings:
         scenes.append((label, scene))
         for sentence in found:
             say(f"{label}: {sentence}")
-    _save(scenes, out, width, numbers)
+    if count == 1:
+        picture = scene_picture(scene, width, numbers=numbers)
+    else:
+        with progress_bar("Drawing", count) as advance:
+            picture = contact_sheet(scenes, width, advance, numbers=numbers)
+    write_atomically(out, png_bytes(picture))
+    tell(f"Wrote {out}")
 
 
-def _opening(board: Board, seed: int, with_findings: bool) -> tuple[Scene, list[str]]:
+def _openings(boards: Boards, seed: int, with_findings: bool) -> Iterator[tuple[str, Scene, list[str]]]:
     """The start of a game, and if asked what `check` says of the board, with each place marked."""
-    scene, found = scene_of(Game(board, seed=seed)), findings_of(board) if with_findings else []
-    return replace(scene, marks=marked_places(scene, found)), grouped(found)
+    for label, board in resolve_boards(boards.labels, boards.preset, boards.stretch):
+        scene, found = scene_of(Game(board, seed=seed)), findings_of(board) if with_findings else []
+        yield label, replace(scene, marks=marked_places(scene, found)), grouped(found)
 
 
 def _check_picture(out: Path, count: int, width: int) -> None:
@@ -111,21 +98,3 @@ def _check_picture(out: Path, count: int, width: int) -> None:
             f"a contact sheet holds at most {most:,} boards that are {width} pixels wide, not {count:,}; "
             "name fewer, or lower --width"
         )
-
-
-def _print(boards: list[NamedBoard], settings: AsciiSettings, seed: int, findings: bool) -> None:
-    for label, board in boards:
-        if len(boards) > 1:
-            print(printable(label))
-        scene, found = _opening(board, seed, findings)
-        print(still(scene, settings), *found, sep="\n")
-
-
-def _save(scenes: list[tuple[str, Scene]], out: Path, width: int, numbers: bool) -> None:
-    if len(scenes) == 1:
-        picture = scene_picture(scenes[0][1], width, numbers=numbers)
-    else:
-        with progress_bar("Drawing", len(scenes)) as advance:
-            picture = contact_sheet(scenes, width, advance, numbers=numbers)
-    write_atomically(out, png_bytes(picture))
-    tell(f"Wrote {out}")

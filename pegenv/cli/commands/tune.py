@@ -1,49 +1,58 @@
 """`pegenv tune`: adjust a board to a win rate or a difficulty, or a folder of boards to a rising curve."""
 
 import re
-from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from pegenv.boards import Board
+from pegenv.boards import Board, load_board
 from pegenv.boards.board import WRITERS
 from pegenv.boards.editing import can_keep, edited, same_file
 from pegenv.cli.commands.generate import numbered, parse_range, refuse_mixing
 from pegenv.cli.common import ForceFlag, JsonFlag, print_json, refuse_unwritable, say, tell
-from pegenv.cli.measuring import (
-    AGENT_HELP,
-    AllowPickleFlag,
-    NoiseOption,
-    SeedOption,
-    ThreadsOption,
-    games_bar,
-    load_players,
-    print_table,
-    tell_of_repeats,
-)
+from pegenv.cli.endings import stop_if_interrupted
+from pegenv.cli.measuring import AGENT_HELP, Playing, games_bar, load_players, print_table, tell_of_repeats
 from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.cli.sources import Preset, PresetOption, board_labels, resolve_board
 from pegenv.difficulty.report.reasons import percent, points
-from pegenv.difficulty.sampling import as_board
 from pegenv.difficulty.scales import SCALE
 from pegenv.difficulty.tuning import tune as tuning
 from pegenv.difficulty.tuning.curriculum import steps_for
 from pegenv.evaluation.lineup import LADDER
 from pegenv.support.errors import UserError, quote
-from pegenv.support.files import claimed
+from pegenv.support.files import claimed, command_line
 
 OUT_OF_REACH = 1  # the exit status
 SECOND_TRY = 3  # times the games
+
+
+@dataclass(frozen=True)
+class Search(Playing):
+    """How each board is tuned."""
+
+    adjust: Annotated[
+        str, typer.Option(metavar="TEXT", help="What may change, of these and never_orange.")
+    ] = ", ".join(tuning.ADJUSTABLE)
+    max_balls: Annotated[int, typer.Option(metavar="N", help="The most balls that it may give.")] = (
+        tuning.MAX_BALLS
+    )
+    games: Annotated[int, typer.Option(metavar="N", help="For each close candidate, and to confirm.")] = (
+        tuning.GAMES
+    )
+
+    def run(self, source: Board | Path, **target: Any) -> tuning.Tuning:
+        adjust, keywords = [name.strip() for name in self.adjust.split(",")], self.keywords | target
+        return tuning.tune(source, adjust=adjust, max_balls=self.max_balls, games=self.games, **keywords)
 
 
 def tune(
     board: Annotated[
         str, typer.Argument(metavar="BOARD", help="A board's file, a level such as classic:7, or a folder.")
     ],
+    search: Search,
     win_rate: Annotated[
         str | None, typer.Option(metavar="RATE", help="The target for --agent, as 0.5 or 50%.")
     ] = None,
@@ -57,22 +66,9 @@ def tune(
     agent: Annotated[
         str | None, typer.Option("--agent", metavar="AGENT", help=AGENT_HELP, show_default=tuning.AGENT)
     ] = None,
-    adjust: Annotated[
-        str, typer.Option(metavar="TEXT", help="What may change, of these and never_orange.")
-    ] = ", ".join(tuning.ADJUSTABLE),
-    max_balls: Annotated[
-        int, typer.Option(metavar="N", help="The most balls that it may give.")
-    ] = tuning.MAX_BALLS,
-    games: Annotated[
-        int, typer.Option(metavar="N", help="For each close candidate, and to confirm.")
-    ] = tuning.GAMES,
-    noise: NoiseOption = None,
     preset: PresetOption = Preset.NORMAL,
-    seed: SeedOption = 0,
     as_json: JsonFlag = False,
     force: ForceFlag = False,
-    allow_pickle: AllowPickleFlag = False,
-    threads: ThreadsOption = None,
 ) -> None:
     """Change a board's balls, quota or orange pegs until it is as hard as asked.
 
@@ -93,44 +89,31 @@ def tune(
         raise UserError("--agent has no effect with --difficulty, which the whole ladder measures")
     share = None if win_rate is None else _share(win_rate)
     agent = agent or (LADDER if share is None else tuning.AGENT)
-    names = [name.strip() for name in adjust.split(",")]
-    tuned = partial(
-        tuning.tune,
-        adjust=names,
-        max_balls=max_balls,
-        games=games,
-        noise=noise,
-        seed=seed,
-        num_threads=threads,
-    )
     if Path(board).is_dir() and (len(board_labels([board])) > 1 or ":" in (difficulty or "")):
         if not (difficulty and out):
             raise UserError(
                 f"{board} is a folder; give a range and a new folder: --difficulty 30:60 --out DIR"
             )
-        steps = partial(steps_for, *parse_range(difficulty), noise=noise, seed=seed, num_threads=threads)
-        _tune_folder(board, out, preset, force, steps, tuned, games, as_json)
+        _tune_folder(board, parse_range(difficulty), out, preset, search, force, as_json)
         return
     target = None if difficulty is None else _difficulty(difficulty)
     source, out = _source_and_target(board, out, preset)
     in_place = isinstance(source, Path) and same_file(source, out)
     refuse_unwritable([out])
-    _refuse_uneditable(source, out)
-    players, files = load_players([agent], allow_pickle)
+    players, files = load_players([agent], search.allow_pickle)
     # The board may be written over, since editing it is this command's job.
     refuse_clashes([("--out", out), json_output(as_json)], files, force or in_place)
     with games_bar("Tuning", None) as advance:
-        result = tuned(
-            source, share, players if target is None else LADDER, difficulty=target, progress=advance
-        )
+        judges = players if target is None else LADDER
+        result = search.run(source, win_rate=share, agent=judges, difficulty=target, progress=advance)
     tell_of_repeats(result.all_alike)
     if as_json:
-        print_json(_row(board, agent, games, result))
+        print_json(_row(board, agent, result))
     else:
         what, figure = ("difficulty", points) if result.by_difficulty else (f"{agent} wins", percent)
         say(f"Before: {what} {figure(result.before)}.")
         say(f"Changes: {_changes(result)}.")
-        say(f"After: {what} {figure(result.after)} in {games:,} fresh games.")
+        say(f"After: {what} {figure(result.after)} in {result.games:,} fresh games.")
     _stop_if_missed({board: result})
     if in_place and not result.changes:
         tell(f"{out} is on target, and was left as it is.")
@@ -141,14 +124,7 @@ def tune(
 
 
 def _tune_folder(
-    folder: str,
-    out: Path,
-    preset: str,
-    force: bool,
-    steps: Callable[[dict[str, Board]], dict[str, float]],
-    tuned: Callable[..., tuning.Tuning],
-    games: int,
-    as_json: bool,
+    folder: str, span: tuple[float, float], out: Path, preset: str, search: Search, force: bool, as_json: bool
 ) -> None:
     if same_file(folder, out):
         raise UserError(
@@ -159,25 +135,16 @@ def _tune_folder(
     for label in board_labels([folder]):
         names[label] = re.sub(r"(?i)\.txt$", ".toml", re.sub(r"^\d+-(?=\w)", "", Path(label).name))
         sources[label], _ = _source_and_target(label, out / names[label], preset)
-        _refuse_uneditable(sources[label], out / names[label])
     refuse_clashes([("--out", out), json_output(as_json)])
-    results, played = {}, {}
+    results = {}
     with games_bar("Tuning", len(sources)) as advance:
-        for label, step in steps({label: as_board(each) for label, each in sources.items()}).items():
-            for played[label] in (games, SECOND_TRY * games):  # Of many boards, one often misses by chance.
-                results[label] = result = tuned(
-                    sources[label], difficulty=step, games=played[label], progress=lambda _: advance(0)
-                )
-                if (
-                    result.reached
-                    or abs(result.after.value - step) > tuning.DIFFICULTY_TOLERANCE + result.after.margin
-                ):
-                    break
+        for label, step in steps_for(*span, sources, **search.keywords).items():
+            results[label] = _tune_to_step(sources[label], step, search)
             advance(1)
     order = sorted(results, key=lambda label: results[label].after)  # Close steps may have crossed.
     files = dict(zip(order, numbered(out, [names[label] for label in order]), strict=True))
     if as_json:
-        print_json([_row(at, LADDER, played[at], results[at]) | {"out": str(files[at])} for at in order])
+        print_json([_row(at, LADDER, results[at]) | {"out": str(files[at])} for at in order])
     else:
         rows = [
             (label, f"{each.before.value:.1f}", f"{each.target:.1f}", points(each.after), _changes(each))
@@ -191,14 +158,16 @@ def _tune_folder(
         for label, path in files.items():
             written.enter_context(claimed(path, force and path.exists()))
             results[label].save(path)
-    tell(f"Wrote {out}. To play it: pegenv play {out}")
+    tell(f"Wrote {out}. To play it: {command_line(['pegenv', 'play', str(out)])}")
 
 
-def _refuse_uneditable(source: Board | Path, out: Path) -> None:
-    """A trial edit, to refuse now what could not be saved after the games."""
-    if isinstance(source, Path):
-        original = as_board(source)
-        edited(source, original.replace(balls=original.balls % 1000 + 1), out)
+def _tune_to_step(source: Board | Path, step: float, search: Search) -> tuning.Tuning:
+    """Of many boards, one often misses by chance, and so gets a second try."""
+    target = {"difficulty": step, "progress": lambda _: stop_if_interrupted()}
+    result = search.run(source, **target)
+    if result.reached or abs(result.after.value - step) > tuning.DIFFICULTY_TOLERANCE + result.after.margin:
+        return result
+    return replace(search, games=SECOND_TRY * search.games).run(source, **target)
 
 
 def _stop_if_missed(results: dict[str, tuning.Tuning]) -> None:
@@ -237,6 +206,9 @@ def _source_and_target(argument: str, out: Path | None, preset: str) -> tuple[Bo
     labels = board_labels([argument])
     path = Path(labels[0])
     if len(labels) == 1 and path.is_file() and preset == Preset.NORMAL and can_keep(path, out or path):
+        # A trial edit, to refuse now what could not be saved after the games.
+        original = load_board(path)
+        edited(path, original.replace(balls=original.balls % 1000 + 1), out or path)
         return path, out or path
     board = resolve_board(argument, preset)
     if out:
@@ -249,8 +221,8 @@ def _source_and_target(argument: str, out: Path | None, preset: str) -> tuple[Bo
     raise UserError(f"{path} cannot be edited in place, as {why}; give --out FILE.toml")
 
 
-def _row(label: str, agent: str, games: int, result: tuning.Tuning) -> dict[str, Any]:
-    return {"board": label, "agent": agent, "games": games, "scale": SCALE.version, **result.to_dict()}
+def _row(label: str, agent: str, result: tuning.Tuning) -> dict[str, Any]:
+    return {"board": label, "agent": agent, "games": result.games, "scale": SCALE.version, **result.to_dict()}
 
 
 def _changes(result: tuning.Tuning) -> str:

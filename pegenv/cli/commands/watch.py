@@ -2,18 +2,15 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from itertools import chain
 from typing import Annotated, Any
 
 import typer
 
 from pegenv.boards import Board
-from pegenv.cli import screens as showing
-from pegenv.cli.ascii_options import Cutoff, Dither, Exposure, Gamma, Ramp, ToneSplit, changed_settings
-from pegenv.cli.common import refuse_unused, refuse_unwritable, say
+from pegenv.cli.common import refuse_unwritable, say
 from pegenv.cli.measuring import AGENT_HELP, AllowPickleFlag, SeedOption
 from pegenv.cli.outputs import agents_files, refuse_clashes
-from pegenv.cli.screens import AsciiFlag, MuteFlag, ReplaysOption, SpeedOption, VideoOption
+from pegenv.cli.screens import ReplaysOption, Screen, outcome
 from pegenv.cli.sources import board_labels, preset_option, resolve_board
 from pegenv.evaluation.agent import Agent, load_agent
 from pegenv.evaluation.evaluate import DEFAULT_SPLIT, env_id_for, has_splits, trained_on
@@ -22,8 +19,6 @@ from pegenv.game import Game
 from pegenv.game.replay import Replay, save_numbered
 from pegenv.levels.classic import SPLIT_SIZE
 from pegenv.levels.presets import Preset
-from pegenv.render.terminal.settings import DEFAULTS, AsciiSettings
-from pegenv.render.video import check_video_path
 from pegenv.support.errors import UserError
 
 UNSEEN_LEVEL = f"classic:{SPLIT_SIZE}"  # the first of the test split
@@ -31,29 +26,20 @@ UNSEEN_LEVEL = f"classic:{SPLIT_SIZE}"  # the first of the test split
 
 def watch(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=AGENT_HELP)],
+    screen: Screen,
     board: Annotated[
         str | None,
         typer.Argument(
             metavar="BOARD", help="One board, or several in turn.", show_default=f"its own, or {UNSEEN_LEVEL}"
         ),
     ] = None,
-    in_terminal: AsciiFlag = False,
-    video: VideoOption = None,
     replays: ReplaysOption = None,
-    speed: SpeedOption = 1.0,
     seed: SeedOption = 0,
     noise: Annotated[
         float | None, typer.Option(metavar="X", help="How much its hand shakes; by default its own.")
     ] = None,
     preset: Annotated[Preset | None, preset_option("its own, or normal")] = None,
-    mute: MuteFlag = False,
     allow_pickle: AllowPickleFlag = False,
-    ramp: Ramp = DEFAULTS.ramp,
-    cutoff: Cutoff = DEFAULTS.cutoff,
-    dither: Dither = DEFAULTS.dither,
-    exposure: Exposure = DEFAULTS.exposure,
-    gamma: Gamma = DEFAULTS.gamma,
-    tone_split: ToneSplit = DEFAULTS.tone_split,
 ) -> None:
     """Watch an agent play, in a window or with --ascii in the terminal.
 
@@ -65,16 +51,12 @@ def watch(
       # As a film.
       pegenv watch expert campaign:3 --out game.gif
     """
-    settings = AsciiSettings(ramp, cutoff, dither, exposure, gamma, tone_split)
     labels = board_labels([board or UNSEEN_LEVEL])
-    if video and (in_terminal or len(labels) > 1):
+    if screen.video and (screen.in_terminal or len(labels) > 1):
         raise UserError("--out writes one game and shows nothing: name one board, and leave out --ascii")
-    if video:
-        check_video_path(video)
-        refuse_unused("with --out", **changed_settings(settings))
-    refuse_unwritable([video], replays)
+    refuse_unwritable(folder=replays)
     player, seeds = load_agent(agent, allow_pickle), game_seeds(seed, 1)
-    refuse_clashes([("--out", video), ("--replays", replays)], [*labels, *agents_files([agent])])
+    refuse_clashes([("--out", screen.video), ("--replays", replays)], [*labels, *agents_files([agent])])
     results, boards = [], ((label, resolve_board(label, preset or Preset.NORMAL)) for label in labels)
     if board is None and hasattr(player, "trained_on"):
         own: dict[str, Any] = trained_on(player, noise=noise) | ({"preset": preset} if preset else {})
@@ -87,18 +69,11 @@ def watch(
             replay = Replay.of(played, shots, player=agent)
             if replays:
                 save_numbered(replay, replays)
-            results.append(f"{label}: {showing.outcome(replay.verify(), len(shots))}")
+            results.append(f"{label}: {outcome(replay.verify(), len(shots))}")
             yield replay
 
     games = play_each()
-    first = next(games)  # Mistakes come to light before the screen is taken over.
-    showing.warm_up(first.board)
-    if video:
-        showing.export(first, video, speed)
-    elif in_terminal:
-        showing.show_in_terminal(chain([first], games), settings, speed)
-    else:
-        showing.show_in_window(showing.open_viewer(settings, mute), chain([first], games), speed)
+    screen.show(next(games), games)  # Mistakes come to light before the screen is taken over.
     for result in results:
         say(result)
 
