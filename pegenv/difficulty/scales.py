@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, pvariance
 
 from pegenv.boards import Board
-from pegenv.difficulty.reach import is_sealed
+from pegenv.difficulty.reach import is_sealed, unreachable
 from pegenv.difficulty.tally import Tally
 from pegenv.evaluation.agent import Agent
 from pegenv.evaluation.intervals import Estimate, average, mean_margin, pooled_mean
@@ -45,6 +45,9 @@ class Scale:
         if not wins.value and is_sealed(board):
             return Estimate(0.0, 0.0, 0.0)
         if self.progress_weight:
+            lost = [] if wins.value else unreachable(board, sum(ladder, Tally())).pegs
+            if any(board.pegs[peg].orange for peg in lost):
+                return Estimate(0.0, 0.0, 0.0)
             thrift = (1 - self.progress_weight) * self.margin_weight / 2
             weights = board.balls, self.progress_weight + thrift, thrift
             return pooled_mean([(each.games, *each.marks(*weights), each.distinct_games) for each in ladder])

@@ -36,7 +36,9 @@ def test_a_walled_in_peg_is_unreachable_and_one_down_a_chimney_is_not():
 def test_a_peg_that_the_cannon_cannot_turn_to_is_unreachable():
     pegs = [{"x": 450, "y": 400, "orange": True}, {"x": 30, "y": 60, "orange": True}]
     board = Board.from_dict({"rail_range": [0.5, 0.5], "power_range": [0, 0], "balls": 2, "pegs": pegs})
-    assert pegenv.rate(board, "novice", games=10).unreachable.pegs == [1]
+    rating = pegenv.rate(board, games=10)
+    assert (rating.unreachable.pegs, rating.difficulty.value) == ([1], 100)
+    assert rating.total.mean_progress > 0.25
 
 
 def test_the_peg_that_decides_the_losses_is_named_first():
