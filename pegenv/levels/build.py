@@ -17,7 +17,7 @@ from pegenv.levels.generator import NO_LIBRARY, Generator
 from pegenv.levels.presets import apply_preset, preset_named
 from pegenv.levels.siege import layout as siege
 from pegenv.levels.stretch import UNSTRETCHED
-from pegenv.support.errors import UserError, member_named, quote
+from pegenv.support.errors import UserError, quote, suggest
 from pegenv.support.tables import plain
 
 
@@ -78,7 +78,9 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
     Raises:
         ValueError: A name is unknown, or a number is out of range.
     """
-    chosen = member_named(Family, family, "level family")
+    if family not in list(Family):
+        raise UserError(f"there is no level family {quote(family)}; {suggest(family, Family)}")
+    chosen = Family(family)
     numbers, number = chosen.generator.numbers, plain(number)
     factor: float = plain(stretch)
     if isinstance(number, bool) or not isinstance(number, Integral) or int(number) not in numbers:

@@ -9,7 +9,7 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.storage import Games, row_sizes
-from pegenv.kernel.state.world import Shape
+from pegenv.kernel.state.world import Shape, World
 from pegenv.levels.generator import SPLIT_SIZE, Generator
 from pegenv.levels.pictures import SHARED, TEST_ONLY
 from pegenv.levels.stretch import stretch_board
@@ -26,26 +26,19 @@ _KINDS = np.array([Kind.NORMAL] * 24 + [Kind.FRAGILE] * 4 + [Kind.STURDY] * 3 + 
 _MONEY = np.array([0] * 60 + [1, 1, 2, 3])
 
 PICTURES = SHARED | TEST_ONLY
-_SHARED_COUNT, _PICTURE_COUNT = len(SHARED), len(PICTURES)
-_CELLS = [
-    [
-        (column, row, mark == "o")
-        for row, line in enumerate(text.split())
-        for column, mark in enumerate(line)
-        if mark != "."
-    ]
-    for text in PICTURES.values()
-]
-MOST_PEGS = max(map(len, _CELLS))
-PEG_COUNTS = np.array([len(cells) for cells in _CELLS])
-# By picture and peg: its column, its row, and whether it prefers to be orange.
-PEG_CELLS = np.array([cells + [(0, 0, False)] * (MOST_PEGS - len(cells)) for cells in _CELLS], np.int8)
+PICTURE_COUNTS = len(SHARED), len(PICTURES)  # In every split, and in the test split.
+_MARKS = np.array([[list(row) for row in text.split()] for text in PICTURES.values()])
+IS_PEG, PREFERS_ORANGE = _MARKS != ".", _MARKS == "o"  # By picture, row and column.
+_PEG_COUNTS = IS_PEG.sum(axis=(1, 2))
+MOST_PEGS = int(_PEG_COUNTS.max())
+# The picture, row and column of every peg, and where each picture's begin.
+_CELLS, _FIRST_CELL = np.argwhere(IS_PEG).astype(np.int8), np.cumsum([0, *_PEG_COUNTS])
 
 
 @inlined
 def picture_of(number: int) -> int:
     """A level's index into PICTURES. Only the test split reaches the last few."""
-    return number % (_PICTURE_COUNT if SPLIT_SIZE <= number < 2 * SPLIT_SIZE else _SHARED_COUNT)
+    return number % (PICTURE_COUNTS[1] if SPLIT_SIZE <= number < 2 * SPLIT_SIZE else PICTURE_COUNTS[0])
 
 
 @compiled
@@ -55,22 +48,31 @@ def _build(slot: Slot, number: int, stretch: int, library: Games) -> None:
     key, picture = draw(_SALT, number), picture_of(number)
     layout, looks, oranges = draw(key, 0), draw(key, 1), draw(key, 2)
     left, top = between(layout, 0, _LEFT[0], _LEFT[1]), between(layout, 1, _TOP[0], _TOP[1])
-    mirrored, orange = below(layout, 2, 2), 0
-    for index in range(PEG_COUNTS[picture]):
-        column, row = wide(PEG_CELLS[picture, index, 0]), wide(PEG_CELLS[picture, index, 1])
+    mirrored, first = below(layout, 2, 2), _FIRST_CELL[picture]
+    for index in range(_PEG_COUNTS[picture]):
+        row, column = wide(_CELLS[first + index, 1]), wide(_CELLS[first + index, 2])
         dice = draw(looks, index)
         x, y = left + PITCH * (COLUMNS - 1 - column if mirrored else column), top + PITCH * row
         x, y = jittered(x, y, dice, JITTER)
         peg = add_body(world, _KINDS[dice >> 32 & 31], Shape.CIRCLE.value, (x, y, x, y), PEG_RADIUS)
         peg.money, state = _MONEY[dice >> 40 & 63], world.states[index]
-        state.orange = PEG_CELLS[picture, index, 2] & (dice >> 48 & 3 != 0)  # Three in four get their wish.
-        orange += state.orange
-    attempt = 0
-    while orange < ORANGE_PEGS:
-        state = world.states[below(oranges, attempt, world.rules.bodies)]
-        orange, attempt, state.orange = orange + 1 - state.orange, attempt + 1, 1
+        # Three in four get their wish.
+        state.orange = PREFERS_ORANGE[picture, row, column] & (dice >> 48 & 3 != 0)
+    settle_oranges(world, ORANGE_PEGS, oranges)
     stretch_board(world, stretch)
     finish_level(world)
+
+
+@compiled
+def settle_oranges(world: World, count: int, key: int) -> None:
+    """Changes pegs at random until exactly `count` are orange. There must be as many pegs."""
+    first, pegs = world.rules.fixtures, world.rules.bodies - world.rules.fixtures
+    orange = attempt = 0
+    for index in range(first, first + pegs):
+        orange += world.states[index].orange
+    while orange != count:
+        peg, wanted = world.states[first + below(key, attempt, pegs)], wide(orange < count)
+        orange, attempt, peg.orange = orange + wanted - wide(peg.orange), attempt + 1, wanted
 
 
 @inlined
@@ -84,6 +86,4 @@ def _labels(number: int) -> dict[str, str]:
     return {"name": f"classic-{number}-{list(PICTURES)[picture_of(number)]}"}
 
 
-GENERATOR = Generator(
-    _build, _labels, row_sizes(MOST_PEGS, 0), MOST_PEGS, designs=(_SHARED_COUNT, _PICTURE_COUNT)
-)
+GENERATOR = Generator(_build, _labels, row_sizes(MOST_PEGS, 0), MOST_PEGS, designs=PICTURE_COUNTS)

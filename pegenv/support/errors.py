@@ -4,11 +4,7 @@ import difflib
 import importlib
 import re
 from collections.abc import Iterable
-from enum import Enum
 from types import ModuleType
-from typing import TypeVar
-
-Member = TypeVar("Member", bound=Enum)
 
 
 class UserError(ValueError):
@@ -57,14 +53,6 @@ def _is_slip(typed: str, choice: str) -> bool:
     if typed in choice.split("_") or choice in typed.split("_"):
         return True
     return difflib.SequenceMatcher(None, choice, typed).ratio() >= (0.7 if typed[0] == choice[0] else 0.8)
-
-
-def member_named(members: type[Member], name: str, what: str) -> Member:
-    """The member of an enum that a user named in lower case."""
-    names = [member.name.lower() for member in members]
-    if name not in names:
-        raise UserError(f"there is no {what} {quote(name)}; {suggest(name, names)}")
-    return members[name.upper()]
 
 
 def quote(value: object) -> str:

@@ -1,22 +1,86 @@
-"""The project's own drawings. They are released levels, so none may change."""
+"""The project's own drawings, and the words that they are drawn in. They are released, so none may change.
 
-from pegenv.levels.arcade.figures import (
-    Entry,
-    arc,
-    both,
-    bricks,
-    curve,
-    dot,
-    lattice,
-    line,
-    pegs,
-    ray,
-    ring,
-    sliding,
-    spiral,
-    wave,
-    wheel,
-)  # fmt: skip
+A word makes entries of a board file. Lengths are in pixels.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+Entry: TypeAlias = dict[str, Any]
+Point: TypeAlias = tuple[float, float]
+
+WIDTH, HEIGHT = 1000, 800
+MIDDLE, SIDE_MARGIN = WIDTH // 2, 70
+_RADIUS = 11
+
+
+def arc(x: float, y: float, r: float, start: float, end: float, ry: float | None = None) -> Entry:
+    return {"layout": "arc", "x": x, "y": y, "r": r, "ry": ry, "start": start, "end": end}
+
+
+def ring(x: float, y: float, r: float, ry: float | None = None) -> Entry:
+    return {"layout": "ring", "x": x, "y": y, "r": r, "ry": ry, "start": 90}
+
+
+def spiral(x: float, y: float, r: float, r2: float, start: float, end: float) -> Entry:
+    return {"layout": "spiral", "x": x, "y": y, "r": r, "r2": r2, "start": start, "end": end}
+
+
+def line(*points: Point) -> Entry:
+    return {"layout": "line", "points": points}
+
+
+def curve(*points: Point) -> Entry:
+    return {"layout": "curve", "points": points}
+
+
+def wave(left: float, right: float, y: float, height: float, turns: int) -> Entry:
+    """From one crest, or one trough for a negative height, through so many more turns."""
+    step = (right - left) / turns
+    return curve(*((left + step * turn, y - height * (-1) ** turn) for turn in range(turns + 1)))
+
+
+def bricks(path: Entry, spacing: float = 40) -> Entry:
+    return {**path, "shape": "capsule", "radius": _RADIUS, "spacing": spacing}
+
+
+def pegs(path: Entry, count: int) -> Entry:
+    return {**path, "radius": _RADIUS, "count": count}
+
+
+def dot(x: float, y: float) -> Entry:
+    return {"x": x, "y": y, "radius": _RADIUS}
+
+
+def spokes(x: float, y: float, near: float, far: float, angles: Iterable[float]) -> Iterator[Entry]:
+    for angle in angles:
+        cos, sin = (round(part(math.radians(angle)), 6) for part in (math.cos, math.sin))
+        yield bricks(line((x + near * cos, y + near * sin), (x + far * cos, y + far * sin)))
+
+
+def lattice(top: float, rows: int, step: float, down: float | None = None, stagger: bool = True) -> Entry:
+    """Across the whole board. It fills the room that the figures before it leave."""
+    half, down = (MIDDLE - SIDE_MARGIN) // step * step, down or step
+    corners = (MIDDLE - half, top), (MIDDLE + half, top + down * (rows - 1))
+    spacing = {"spacing": step, "rows": rows, "stagger": stagger}
+    return {"layout": "lattice", "points": corners, "radius": _RADIUS, **spacing}
+
+
+def both(*entries: Entry) -> list[Entry]:
+    """On the left and on the right."""
+    return [entry | {"mirror": True} for entry in entries]
+
+
+def wheel(x: float, y: float, period: int, *entries: Entry) -> list[Entry]:
+    """A negative period turns it anticlockwise."""
+    motion = {"kind": "orbit", "x": x, "y": y, "period": abs(period), "clockwise": period > 0}
+    return [entry | {"motion": motion} for entry in entries]
+
+
+def sliding(dx: float, period: int, entry: Entry) -> Entry:
+    return entry | {"motion": {"kind": "slide", "dx": dx, "period": period}}
+
 
 SHARED: dict[str, list[Entry]] = {
     "rainbow": [
@@ -36,7 +100,7 @@ SHARED: dict[str, list[Entry]] = {
         *both(pegs(line((110, 630), (230, 715)), 3)),
     ],
     "mill": [
-        *wheel(500, 450, 900, *(bricks(ray(500, 450, angle, 60, 180)) for angle in range(0, 360, 60))),
+        *wheel(500, 450, 900, *spokes(500, 450, 60, 180, range(0, 360, 60))),
         pegs(ring(500, 450, 240), 24),
         *both(bricks(arc(500, 450, 320, 135, 215))),
         lattice(360, 6, 70),
@@ -63,15 +127,8 @@ SHARED: dict[str, list[Entry]] = {
         lattice(200, 9, 64, 62),
     ],
     "gears": [
-        *both(
-            *wheel(
-                295,
-                470,
-                800,
-                *(bricks(ray(295, 470, angle, 135, 170)) for angle in range(0, 360, 30)),
-                *(bricks(arc(295, 470, 80, angle, angle + 80)) for angle in (0, 120, 240)),
-            )
-        ),
+        *both(*wheel(295, 470, 800, *spokes(295, 470, 135, 170, range(0, 360, 30)))),
+        *both(*wheel(295, 470, 800, *(bricks(arc(295, 470, 80, a, a + 80)) for a in (0, 120, 240)))),
         *both(dot(295, 470), bricks(arc(295, 470, 230, 70, 135))),
         bricks(arc(500, 400, 210, 240, 300)),
         *both(pegs(arc(295, 470, 230, 150, 315), 13)),
@@ -150,7 +207,7 @@ SHARED: dict[str, list[Entry]] = {
         lattice(180, 10, 62, 58),
     ],
     "sun": [
-        *(bricks(ray(500, 430, angle, 150, 270)) for angle in range(15, 360, 30)),
+        *spokes(500, 430, 150, 270, range(15, 360, 30)),
         dot(500, 430),
         pegs(ring(500, 430, 88), 9),
         pegs(ring(500, 430, 240), 12),
@@ -196,16 +253,9 @@ SHARED: dict[str, list[Entry]] = {
         lattice(260, 9, 60, 57),
     ],
     "propellers": [
-        *both(
-            *wheel(
-                330,
-                400,
-                600,
-                *(bricks(ray(330, 400, angle, 55, 140)) for angle in (45, 135, 225, 315)),
-                pegs(ring(330, 400, 125), 4),
-            ),
-            dot(330, 400),
-        ),
+        *both(*wheel(330, 400, 600, *spokes(330, 400, 55, 140, range(45, 360, 90)))),
+        *both(*wheel(330, 400, 600, pegs(ring(330, 400, 125), 4))),
+        *both(dot(330, 400)),
         *both(bricks(arc(330, 400, 215, 105, 175)), bricks(curve((130, 640), (280, 700), (440, 680)))),
         lattice(170, 10, 60),
     ],

@@ -3,6 +3,9 @@
 import functools
 from typing import get_args
 
+import numpy as np
+
+from pegenv.boards import Board, Peg
 from pegenv.boards.packing import pack
 from pegenv.boards.settings import Biome, Settings
 from pegenv.kernel.compiler import compiled, inlined
@@ -14,11 +17,14 @@ from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.storage import Games, Rows, load_game, open_draft, row_sizes
 from pegenv.kernel.state.world import World
-from pegenv.levels.arcade.designs import SHARED, TEST_ONLY
-from pegenv.levels.arcade.figures import SETTINGS, drawn
+from pegenv.levels.arcade.designs import HEIGHT, MIDDLE, SHARED, SIDE_MARGIN, TEST_ONLY, WIDTH, Entry
 from pegenv.levels.generator import SPLIT_SIZE, Generator
 from pegenv.levels.stretch import stretch_board
 
+SETTINGS = {
+    "width": WIDTH, "height": HEIGHT, "rail_range": (0.5, 0.5), "power_range": (1, 1), "arc_rank": 7,
+    "aim_steps": 10, "stuck": "clear", "random_orange": 1,
+}  # fmt: skip
 ORANGE_PEGS = 25
 MOST_PEGS, MOST_MOTIONS = 140, 3
 DESIGNS = SHARED | TEST_ONLY
@@ -28,6 +34,8 @@ _LONGEST_CYCLE = 2100  # The slowest wheel's period, and half as much again.
 _SALT = 0x61726361  # Keeps these draws apart from other families' with the same number.
 _MOST_GROWTH = 40, 50  # Thousandths, across and down. A design never shrinks, so its gaps hold.
 _MOST_SHIFT = 10 * PIXEL, 20 * PIXEL
+_PITCH = 51.5  # From a round peg's centre to any other peg's core: the ball's diameter and 9 px between them.
+_LOWEST = 720  # px: a round peg's y at most.
 
 
 @inlined
@@ -44,7 +52,41 @@ def _library(number: int | None) -> Rows:
 
 @functools.cache
 def _packed(design: int) -> Rows:
-    return pack(drawn(list(DESIGNS.values())[design]))
+    return pack(_drawn(list(DESIGNS.values())[design]))
+
+
+def _drawn(entries: list[Entry]) -> Board:
+    """The board of a design, without the round pegs that are out of range or too near an earlier peg."""
+    board = Board.from_dict({**SETTINGS, "height": 2 * HEIGHT, "pegs": entries})  # Rings may hang below.
+    kept, taken = [], np.zeros(0, complex)
+    for peg in board.pegs:
+        gives_way = peg.shape == "circle" and peg.motion is None
+        if not gives_way or (_is_in_range(peg) and _has_room(peg, taken)):
+            kept.append(peg)
+            taken = np.concatenate([taken, _places(peg)])
+    return board.replace(pegs=kept, height=HEIGHT)
+
+
+def _has_room(peg: Peg, taken: np.ndarray) -> bool:
+    nearest = np.abs(taken - complex(peg.x, peg.y)).min(initial=np.inf)
+    return bool(round(nearest, 3) >= _PITCH)  # Rounded, since machines differ in the last digit.
+
+
+def _is_in_range(peg: Peg) -> bool:
+    """Whether it is clear of the edges, and under the flattest shot, which falls as the square of its way."""
+    aside = abs(peg.x - MIDDLE)
+    return aside <= MIDDLE - SIDE_MARGIN and 110 + aside * aside / 900 <= peg.y <= _LOWEST
+
+
+def _places(peg: Peg) -> np.ndarray:
+    """Points that cover a peg's core wherever it goes, as x + iy."""
+    core = np.linspace(complex(*peg.ends[0]), complex(*peg.ends[-1]), 4 * len(peg.ends) - 3)
+    if peg.motion is None:
+        return core
+    if peg.motion.kind == "slide":
+        return (core[:, None] + np.linspace(0, peg.motion.dx or 0, 32)).ravel()
+    centre = complex(peg.motion.x or 0, peg.motion.y or 0)
+    return (centre + (core[:, None] - centre) * np.exp(2j * np.pi * np.arange(96) / 96)).ravel()
 
 
 @compiled

@@ -5,30 +5,33 @@ from typing import NamedTuple
 import numpy as np
 
 from pegenv.kernel.rules.kinds import Kind
-from pegenv.levels.siege.fixtures import (
-    ARCH,
-    BARREL,
-    BOULDER,
-    CALTROP,
-    CART,
-    COG,
-    DRAWBRIDGE,
-    GARGOYLE,
-    HOLE,
-    JACKPOT,
-    JETTY,
-    LOG,
-    LOWER,
-    PILLAR,
-    PORTCULLIS,
-    SLIDE,
-    UPPER,
-    Template,
-    tabulate,
-)  # fmt: skip
-from pegenv.levels.siege.grid import CELLAR, FIELD, FLOOR
+from pegenv.kernel.state.world import Shape
+from pegenv.levels.siege.fixtures import Template, tabulate
+from pegenv.levels.siege.grid import CELLAR, FIELD, FLOOR, SKY
 
 PEG_MIX_SIZE = 64
+UPPER = (SKY[1], FIELD[0] + 4)
+LOWER = (FIELD[1] - 5, CELLAR[1])
+
+BOULDER = Template(Kind.BLOCK, radius=18)
+LOG = Template(Kind.BLOCK, Shape.CAPSULE, ((-10, -10), (76, 10)), 8, size=(2, 1))
+JETTY = Template(Kind.BLOCK, Shape.BAR, ((-14, -8), (80, 8)), size=(2, 1), zone=LOWER)
+PILLAR = Template(Kind.BLOCK, Shape.BAR, ((-10, -16), (10, 82)), size=(1, 2))
+ARCH = Template(Kind.BLOCK, Shape.CAPSULE, ((-12, 12), (22, -6), (66, -12), (110, -6), (144, 12)), 6, (3, 1))
+SLIDE = Template(Kind.BLOCK, Shape.CAPSULE, ((-12, -12), (14, 28), (50, 54), (94, 70), (144, 78)), 6, (3, 2))
+BARREL = Template(Kind.BARREL, radius=18, inset=1, coins=100)
+GARGOYLE = Template(Kind.GARGOYLE, radius=18, zone=LOWER, kick=(3, -8))
+COG = Template(Kind.COG, points=((33, 33),), radius=18, size=(2, 2), orbit=32, turn=360, period=140)
+DRAWBRIDGE = Template(Kind.DRAWBRIDGE, Shape.CAPSULE, ((-11, -11), (77, -11)), 6, (2, 2), turn=60, period=180)
+PORTCULLIS = Template(
+    Kind.PORTCULLIS, Shape.BAR, ((-16, 40), (16, 84)), size=(1, 2), travel=(0, -58), period=150
+)
+CART = Template(
+    Kind.CART, Shape.BAR, ((-18, -9), (46, 9)), size=(4, 1), zone=LOWER, travel=(170, 0), period=260
+)
+CALTROP = Template(Kind.CALTROP, radius=10, inset=1)
+HOLE = Template(Kind.HOLE, radius=18, zone=FLOOR, coins=50)
+JACKPOT = HOLE._replace(coins=200, inset=4)  # In the middle, where the picture guards it.
 _HOLES = [JACKPOT, HOLE, HOLE]
 
 

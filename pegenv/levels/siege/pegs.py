@@ -3,15 +3,15 @@
 import numpy as np
 
 from pegenv.kernel.compiler import compiled, inlined
-from pegenv.kernel.compiler.scalars import lowest_bit, wide
+from pegenv.kernel.compiler.scalars import lowest_bit
 from pegenv.kernel.rules.building import add_body
 from pegenv.kernel.rules.kinds import TRAITS, Kind
-from pegenv.kernel.rules.random import below, draw
+from pegenv.kernel.rules.random import draw
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.records import Array
 from pegenv.kernel.state.world import Points, Shape, World
-from pegenv.levels.classic import PEG_RADIUS, PICTURES, jittered
+from pegenv.levels.classic import IS_PEG, PEG_RADIUS, PREFERS_ORANGE, jittered
 from pegenv.levels.siege.biomes import PEG_MIX_SIZE, PEG_MIXES
 from pegenv.levels.siege.grid import FIELD, PITCH, REACH, Grid, centre_of
 
@@ -23,37 +23,29 @@ _MOST_ORANGE_HP = Kind.STURDY.traits.hp
 _LAYOUTS = 4  # Mirrored or not, on the grid's first column or its second.
 
 
-def _masks(marks: str) -> Array:
-    """The cells that hold one of `marks`, by picture, layout and row of the picture."""
-    cells = np.array(
-        [[[mark in marks for mark in line] for line in text.split()] for text in PICTURES.values()]
-    )
+def _masks(cells: Array) -> Array:
+    """Some cells of each picture, by picture, layout and row of the picture."""
     bits = 1 << np.arange(cells.shape[-1])
     return np.stack([cells @ order << shift for order in (bits, bits[::-1]) for shift in (0, 1)], axis=1)
 
 
-_PEG_CELLS, _ORANGE_CELLS = _masks("#o"), _masks("o")
+_PEG_CELLS, _ORANGE_CELLS = _masks(IS_PEG), _masks(PREFERS_ORANGE)
 
 
 @inlined
 def sketch_picture(slot: Slot, picture: int, key: int) -> None:
     """Takes the picture's cells that no corridor has, and notes them in `slot.sketch`."""
     for row in range(FIELD[0], FIELD[1] + 1):
-        slot.sketch[row] = _PEG_CELLS[picture, _layout(key), row - FIELD[0]] & ~slot.taken[row]
+        slot.sketch[row] = _PEG_CELLS[picture, key % _LAYOUTS, row - FIELD[0]] & ~slot.taken[row]
         slot.taken[row] |= slot.sketch[row]
     slot.sketch[FIELD[1] + 1] = 0
-
-
-@inlined
-def _layout(key: int) -> int:
-    return key % _LAYOUTS
 
 
 @compiled
 def add_pegs(world: World, sketch: Array, grid: Grid, picture: int, key: int) -> None:
     """Turns the sketch into pegs. Three in four of those that prefer to be orange are."""
     for row in range(FIELD[0], FIELD[1] + 1):
-        cells, wishes = sketch[row], _ORANGE_CELLS[picture, _layout(key), row - FIELD[0]]
+        cells, wishes = sketch[row], _ORANGE_CELLS[picture, key % _LAYOUTS, row - FIELD[0]]
         while cells:
             column, dice = lowest_bit(cells), draw(key, world.rules.bodies)
             cell, join = 1 << column, (dice >> 32) % _JOIN_ONE_IN
@@ -70,18 +62,6 @@ def add_pegs(world: World, sketch: Array, grid: Grid, picture: int, key: int) ->
             add_body(world, Kind.NORMAL.value, shape, at, radius)
             world.states[world.rules.bodies - 1].orange = (wishes & cell != 0) & (dice >> 48 & 3 != 0)
             cells ^= cell
-
-
-@compiled
-def settle_oranges(world: World, count: int, key: int) -> None:
-    """Changes pegs at random until exactly `count` are orange. There must be as many pegs."""
-    first, pegs = world.rules.fixtures, world.rules.bodies - world.rules.fixtures
-    orange = attempt = 0
-    for index in range(first, first + pegs):
-        orange += world.states[index].orange
-    while orange != count:
-        peg, wanted = world.states[first + below(key, attempt, pegs)], wide(orange < count)
-        orange, attempt, peg.orange = orange + wanted - wide(peg.orange), attempt + 1, wanted
 
 
 @compiled
