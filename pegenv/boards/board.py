@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,7 +17,6 @@ from pegenv.boards.settings import FORMAT, Settings, as_name
 from pegenv.boards.tiled import MAP_SUFFIXES, Drawing, map_text
 from pegenv.boards.units import tidy
 from pegenv.boards.writing import as_json, as_toml
-from pegenv.kernel.state.world import MAX_BODIES
 from pegenv.support.errors import BoardError, BoardWarning, UserError, quote
 from pegenv.support.files import StrPath, read_table, read_text, refuse_newer_format, write_atomically
 from pegenv.support.tables import checked_integer, validate, within
@@ -54,7 +54,6 @@ class Board(Settings):
             raise BoardError(f"a board is a table of keys, not {quote(table)}")
         try:
             refuse_newer_format(table, FORMAT)
-            refuse_if_crowded(_count(table.get("pegs")), _count(table.get("fixtures")))
             return validate(cls, validate(Document, dict(table)).expanded())
         except UserError as error:
             raise BoardError(str(error)) from None
@@ -77,8 +76,10 @@ class Board(Settings):
         Raises:
             BoardError: As `from_dict` does.
         """
-        if changes.keys() == {"pegs"} and (edited := self._with_pegs(changes["pegs"])):
-            return edited
+        if changes.keys() == {"pegs"} and isinstance(pegs := changes["pegs"], list | tuple):
+            old = set(map(id, self.pegs))
+            with suppress(ValueError):  # The long way expands a shorthand, and words a fault.
+                return self._with_pegs(list(pegs), [at for at, peg in enumerate(pegs) if id(peg) not in old])
         keys = dict(self)
         if not self.quota:
             del keys["objective"]  # It is the default, and unsaid it refuses a quota that would not count.
@@ -97,30 +98,20 @@ class Board(Settings):
         index = checked_integer("index", index, 0, len(self.pegs) - 1)
         pegs: list[Any] = list(self.pegs)
         pegs[index] = vars(pegs[index]) | changes
-        return self._with_new_pegs(pegs.copy(), [index]) or self.replace(pegs=pegs)
+        with suppress(ValueError):
+            return self._with_pegs(pegs.copy(), [index])
+        return self.replace(pegs=pegs)
 
-    def _with_pegs(self, entries: Any) -> Self | None:
-        """`replace`, checking only the pegs that are new. None leaves the rest to it, faults included."""
-        if not isinstance(entries, list | tuple) or len(entries) + len(self.fixtures) > MAX_BODIES:
-            return None
-        old = set(map(id, self.pegs))
-        return self._with_new_pegs(
-            list(entries), [at for at, each in enumerate(entries) if id(each) not in old]
-        )
-
-    def _with_new_pegs(self, pegs: list[Any], new: list[int]) -> Self | None:
+    def _with_pegs(self, pegs: list[Any], new: list[int]) -> Self:
+        """The short way to `replace`, which checks only the pegs that are `new`."""
         for index in new:
-            try:
-                entry = vars(pegs[index]) if type(pegs[index]) is Peg else pegs[index]
-                pegs[index] = peg = Peg.model_validate(entry)
-                refuse_if_off_board(peg, self, "")
-            except ValueError:
-                return None
-            if type(peg) is not Peg:
-                return None
+            entry = pegs[index]
+            pegs[index] = peg = Peg.model_validate(vars(entry) if isinstance(entry, Peg) else entry)
+            refuse_if_off_board(peg, self, "")
             remember(peg)
         board = self.model_copy(update={"pegs": tuple(pegs)})
-        return None if board._fault_of_colours() else board
+        board._check_counts()
+        return board
 
     def save(self, path: StrPath) -> None:
         """Write the board, whole or not at all.
@@ -152,36 +143,29 @@ class Board(Settings):
 
     @model_validator(mode="after")
     def _check_playable(self) -> Self:
-        refuse_if_crowded(len(self.pegs), len(self.fixtures))
+        self._check_counts()
         for key in ("pegs", "fixtures"):
             for index, body in enumerate(getattr(self, key)):
                 refuse_if_off_board(body, self, f"{key}[{index}]")
-        if fault := self._fault_of_colours():
-            raise ValueError(fault)
         records_of(self.bodies)  # So that queueing the board is quick from the first time.
         return self
 
-    def _fault_of_colours(self) -> str | None:
+    def _check_counts(self) -> None:
+        refuse_if_crowded(len(self.pegs), len(self.fixtures))
         if self.random_orange:
-            if self.random_orange > (
-                free := sum([not (peg.orange or peg.never_orange) for peg in self.pegs])
-            ):
-                return f"random_orange: only {free} pegs can turn orange; make it at most that"
+            free = sum([not (peg.orange or peg.never_orange) for peg in self.pegs])
+            if self.random_orange > free:
+                raise ValueError(f"random_orange: only {free} pegs can turn orange; make it at most that")
         elif self.objective == "clear" and not any(peg.orange for peg in self.pegs):
-            return (
+            raise ValueError(
                 "pegs: none is orange, so the board can never be cleared; "
                 "give one orange = true, draw an 'o' in the picture, or set random_orange"
             )
-        return None
 
 
 def stored_board(table: Mapping[str, Any]) -> Board:
     """The board of a stored game. Unlike a board's own file, one before format 3 was played by physics 1."""
     return Board.from_dict({"physics": 1, **table} if table.get("format", 1) in (1, 2) else table)
-
-
-def _count(entries: object) -> int:
-    return len(entries) if isinstance(entries, Sized) and not isinstance(entries, str) else 0
 
 
 def load_board(path: StrPath) -> Board:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -20,6 +20,7 @@ MoneyTier = Annotated[int, between(0, 3), NotTruthValue]
 
 DEFAULT_RADIUS = 14.0
 SHAPE_KEYS = {"circle": ("radius",), "bar": ("width", "height"), "capsule": ("x2", "y2", "radius")}
+_USUAL_VALUES = {"kind": "normal", "angle": 0, "orange": False, "money": 0, "never_orange": False}
 
 _CYCLE = {"period": 240, "phase": 0}
 # The keys that a kind of fixture has in a file, with their defaults. Without a row it has any shape.
@@ -49,6 +50,7 @@ class Body(Table):
     """A shape and its place, in pixels. The keys that its shape does not have are None."""
 
     __slots__ = ("_records",)  # See `records.py`. Unlike a field, a slot is not copied, compared or saved.
+    BY_KIND: ClassVar[dict[str, dict[str, Any]]]  # The defaults that depend on the kind.
 
     kind: str
     shape: Word[Shape] = "circle"
@@ -96,7 +98,7 @@ class Body(Table):
 
     def to_dict(self) -> dict[str, Any]:
         """The shortest entry of a board file that gives this body."""
-        defaults = self._defaults(self.kind, self.shape) | {"angle": 0, "never_orange": False}
+        defaults = _USUAL_VALUES | self._defaults(self.kind, self.shape)
         entry = {key: tidy(value) for key, value in self if value is not None and value != defaults.get(key)}
         if self.motion is not None:
             del entry["motion"]  # It goes last.
@@ -104,12 +106,8 @@ class Body(Table):
         return entry
 
     @classmethod
-    def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
-        raise NotImplementedError
-
-    @classmethod
     def _defaults(cls, kind: str, shape: object) -> dict[str, Any]:
-        defaults = {"shape": "circle", "radius": DEFAULT_RADIUS, **cls._defaults_of_kind(kind)}
+        defaults = {"shape": "circle", "radius": DEFAULT_RADIUS, **cls.BY_KIND.get(kind, {})}
         if (shape or defaults["shape"]) == "bar":
             del defaults["radius"]
         return defaults
@@ -127,7 +125,7 @@ class Body(Table):
 
     @model_validator(mode="after")
     def _check_shape(self) -> Self:
-        own_shape = self._defaults_of_kind(self.kind).get("shape", self.shape)
+        own_shape = self.BY_KIND[self.kind].get("shape", self.shape)
         if self.shape != own_shape:
             raise ValueError(f"a {self.kind} is always a {own_shape}; remove its shape")
         for key in ("x2", "y2", "width", "height", "radius"):
@@ -160,6 +158,8 @@ def heading_of(angle: float) -> tuple[int, int]:
 class Peg(Body):
     """What a ball damages and clears."""
 
+    BY_KIND: ClassVar = {kind: {"hp": hp} for kind, hp in PEG_HP.items()}
+
     kind: Word[PegKind] = "normal"
     hp: HitPoints = 1
     orange: bool = False
@@ -172,10 +172,6 @@ class Peg(Body):
         base = Kind[self.kind.upper()].traits.value
         return base + ORANGE_VALUE * self.orange + MONEY_VALUE * self.money
 
-    @classmethod
-    def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
-        return {"kind": "normal", "hp": PEG_HP.get(kind, 1), "orange": False, "money": 0}
-
     @model_validator(mode="after")
     def _check_colour(self) -> Self:
         if self.orange and self.never_orange:
@@ -185,6 +181,8 @@ class Peg(Body):
 
 class Fixture(Body):
     """Whatever is not a peg. The keys of the other kinds of fixture are None."""
+
+    BY_KIND: ClassVar = FIXTURE_DEFAULTS
 
     kind: Word[FixtureKind]
     coins: Coins | None = None
@@ -200,10 +198,6 @@ class Fixture(Body):
     to_x: Offset | None = None
     to_y: Offset | None = None
 
-    @classmethod
-    def _defaults_of_kind(cls, kind: str) -> dict[str, Any]:
-        return FIXTURE_DEFAULTS.get(kind, {})
-
     @model_validator(mode="after")
     def _check_keys_of_kind(self) -> Self:
         for key, value in self:
@@ -214,10 +208,6 @@ class Fixture(Body):
                 raise ValueError(f"a {self.kind} needs '{key}'; add it")
         if self.bounce is not None and not Kind[self.kind.upper()].traits.solid:
             raise ValueError(f"no ball bounces off a {self.kind}; remove its bounce")
-        return self
-
-    @model_validator(mode="after")
-    def _check_speed(self) -> Self:
         if self.period is not None:
             if self.motion is not None:
                 raise ValueError(f"a {self.kind} moves already; remove its motion, or make it a block")

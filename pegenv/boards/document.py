@@ -1,22 +1,20 @@
 """A board as it is written, with shorthands that loading expands: a picture, curves, layouts, mirroring."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, chain, islice, pairwise
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationError, WrapValidator
 
 from pegenv.boards.bodies import Body, Fixture, Peg, Shape
 from pegenv.boards.curves import BlockCurve, Curve, PegCurve
 from pegenv.boards.layouts import FixtureLayout, Layout, PegLayout
-from pegenv.boards.mirroring import Mirrored, MirroredFixture, MirroredPeg, with_images
+from pegenv.boards.mirroring import B, Mirrored, MirroredFixture, MirroredPeg, with_images
 from pegenv.boards.picture import PegStyle, Picture, Symbol, draw
 from pegenv.boards.settings import FORMAT, Settings
 from pegenv.kernel.state.world import MAX_BODIES, MAX_FIXTURES
 from pegenv.support.errors import BoardError
 from pegenv.support.tables import Table, Word, explain, validate, within
-
-B = TypeVar("B", bound=Body)
 
 
 class _EntryShape(Table):
@@ -61,22 +59,30 @@ class Document(Settings):
         """The keys of the `Board` that this describes."""
         if self.picture is None and "pegs" not in self.model_fields_set:
             raise BoardError("a board needs 'pegs' or a 'picture'; add one")
-        drawn = () if self.picture is None else draw(self.picture, self.legend, self.width, self.height)
-        # One past the limit is enough to be refused, however many a picture or a layout would make.
-        pegs = tuple(islice(chain(drawn, self._expand("pegs", self.pegs, Peg)), MAX_BODIES + 1))
-        fixtures = tuple(islice(self._expand("fixtures", self.fixtures, Fixture), MAX_FIXTURES + 1))
-        settings = {key: getattr(self, key) for key in Settings.model_fields}
-        return settings | {"format": FORMAT, "pegs": pegs, "fixtures": fixtures}
+        pegs = chain(self._drawn(), chain.from_iterable(self._expand("pegs", Peg)))
+        fixtures = chain.from_iterable(self._expand("fixtures", Fixture))
+        return {key: getattr(self, key) for key in Settings.model_fields} | {
+            "format": FORMAT,
+            # One past the limit is enough to be refused, however many a picture or a layout would make.
+            "pegs": tuple(islice(pegs, MAX_BODIES + 1)),
+            "fixtures": tuple(islice(fixtures, MAX_FIXTURES + 1)),
+        }
 
-    def _expand(self, key: str, entries: Sequence[Table], body: type[B]) -> Iterator[B]:
-        for index, entry in enumerate(entries):
-            where = f"{key}[{index}]"
-            for made in self._bodies_of(entry, body, where):
-                refuse_if_off_board(made, self, where)
-                yield made
+    def peg_ranges(self) -> list[range]:
+        """The pegs that each entry of `pegs` makes."""
+        ends = accumulate(map(len, self._expand("pegs", Peg)), initial=len(list(self._drawn())))
+        return [range(*pair) for pair in pairwise(ends)]
+
+    def _drawn(self) -> Iterable[Peg]:
+        return () if self.picture is None else draw(self.picture, self.legend, self.width, self.height)
+
+    def _expand(self, key: str, body: type[B]) -> Iterator[list[B]]:
+        for index, entry in enumerate(getattr(self, key)):
+            yield self._bodies_of(entry, body, f"{key}[{index}]")
 
     def _bodies_of(self, entry: Any, body: type[B], where: str) -> list[B]:
         if not isinstance(entry, Mirrored):
+            refuse_if_off_board(entry, self, where)
             return [entry]
         if isinstance(entry, Curve) and len(entry.points) < 2:
             raise BoardError(f"{where}.points: a rail needs at least two, as in [[100, 500], [300, 560]]")

@@ -4,7 +4,7 @@ A point is the complex number x + iy, in pixels.
 """
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise, starmap
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -68,15 +68,14 @@ class Layout(Mirrored):
     motion: Motion | None = None
 
     def entries(self) -> Iterator[dict[str, Any]]:
-        """Those that this one stands for, or one more than a board can hold."""
+        """Those that this one stands for, which may be far more than a board can hold."""
         own = {"layout", "mirror", "count", "spacing", *_PATH_KEYS}
         style = {key: value for key, value in self if key not in own and value is not None}
         places = self._lattice() if self.layout == "lattice" else self._along(self._path())
-        for place in islice(places, MAX_BODIES + 1):
+        for place in places:
             # Machines may differ in a sine's last digit, which must not tip a rounding.
-            yield (
-                {key: round(float(value), 6) for key, value in place.items()} | {"shape": self._shape} | style
-            )
+            lengths = {key: round(float(value), 6) for key, value in place.items()}
+            yield lengths | {"shape": self._shape} | style
 
     @property
     def _shape(self) -> str:
@@ -107,14 +106,11 @@ class Layout(Mirrored):
     def _along(self, path: Points) -> Iterator[dict[str, float]]:
         marks = np.concatenate([[0], np.cumsum(np.abs(np.diff(path)))])
         if self._shape == "circle":
-            yield from (
-                {"x": at.real, "y": at.imag} for at in np.interp(self._centres(marks[-1]), marks, path)
-            )
+            yield from self._bodies_at(np.interp(self._centres(marks[-1]), marks, path))
             return
         bends = np.unique(marks) if self.layout in ("line", "outline") else marks[[0, -1]]
         for (start, end), count in zip(pairwise(bends), self._bricks_between(bends), strict=True):
-            joints = np.interp(np.linspace(start, end, count + 1), marks, path)
-            yield from (self._brick(first, second) for first, second in pairwise(joints))
+            yield from self._bodies_at(np.interp(np.linspace(start, end, count + 1), marks, path))
 
     def _centres(self, length: float) -> NDArray[np.float64]:
         """How far along the path each round body is. A spacing is kept, except to close a loop evenly."""
@@ -134,6 +130,12 @@ class Layout(Mirrored):
             counts[np.argmax(np.round(lengths / counts, 6))] += 1
         return counts.tolist()
 
+    def _bodies_at(self, points: Points) -> Iterator[dict[str, float]]:
+        """A round body on each point, or a brick from each to the next."""
+        if self._shape == "circle":
+            return ({"x": at.real, "y": at.imag} for at in points)
+        return starmap(self._brick, pairwise(points))
+
     def _brick(self, first: complex, second: complex) -> dict[str, float]:
         if self._shape == "capsule":
             return {"x": first.real, "y": first.imag, "x2": second.real, "y2": second.imag}
@@ -152,10 +154,7 @@ class Layout(Mirrored):
         row_spacing = self.row_spacing or (self.spacing if is_round and self.spacing else CELL)
         for row, y in enumerate(top + _steps(bottom - top, self.rows, row_spacing)):
             points = ((across[:-1] + across[1:]) / 2 if self.stagger and row % 2 else across) + 1j * y
-            if is_round:
-                yield from ({"x": at.real, "y": at.imag} for at in points)
-            else:
-                yield from (self._brick(first, second) for first, second in pairwise(points))
+            yield from self._bodies_at(points)
 
     @model_validator(mode="after")
     def _check_keys_of_layout(self) -> Self:

@@ -76,9 +76,6 @@ def dealt(board: Board, seed: int) -> Board:
 
 def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> Counts:
     """Into a world's state and its draft."""
-    settings = _SETTINGS_OF(board)
-    known = all(isinstance(kind, str) for kind in balls)  # Anything else is refused, and may not hash.
-    rules = (_rules_of if known else _rules_of.__wrapped__)(settings, tuple(balls))
     packed, motion_records = zip(*records_of(board.bodies), strict=True) if board.bodies else ((), ())
     bodies, count, fixtures = np.frombuffer(b"".join(packed), PACKED), len(packed), len(board.fixtures)
     draft, movers_end = world.draft, 0
@@ -98,25 +95,20 @@ def put_board(world: World, board: Board, balls: Sequence[str] = ()) -> Counts:
     if scores := len(board.score_balls):
         draft.score_balls[:scores] = board.score_balls
     counts = count, fixtures, movers_end, len(motions), bounces, scores
-    world.state_bytes[:_RULES_END] = _with_counts(rules, counts)
+    known = all(isinstance(kind, str) for kind in balls)  # Anything else is refused, and may not hash.
+    state_start = _state_start if known else _state_start.__wrapped__
+    world.state_bytes[:_RULES_END] = state_start(_SETTINGS_OF(board), tuple(balls), counts)
     return counts
 
 
 @functools.lru_cache(256)
-def _with_counts(settings: bytes, counts: Counts) -> Array:
-    """The bytes of a state, as far as the end of its rules."""
-    start = np.frombuffer(bytearray(settings.rjust(_RULES_END, b"\0")), np.uint8)
+def _state_start(settings: tuple[Any, ...], balls: tuple[str, ...], counts: Counts) -> Array:
+    """The bytes of a state, as far as the end of its rules. `settings` are the values of `_PLAYED`."""
+    start = np.zeros(_RULES_END, np.uint8)
     rules = start[-RULES.itemsize :].view(RULES)
+    put_settings(rules[0], Settings.model_construct(**dict(zip(_PLAYED, settings, strict=True))), balls)
     rules[list(COUNTED)] = counts
     return start
-
-
-@functools.lru_cache(256)
-def _rules_of(settings: tuple[Any, ...], balls: tuple[str, ...]) -> bytes:
-    """The bytes of a RULES, from the values of `_PLAYED`."""
-    rules = np.zeros(1, RULES)
-    put_settings(rules[0], Settings.model_construct(**dict(zip(_PLAYED, settings, strict=True))), balls)
-    return rules.tobytes()
 
 
 def put_settings(rules: Rules, settings: Settings, balls: Sequence[str] = ()) -> None:

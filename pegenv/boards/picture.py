@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, model_validator
 
@@ -52,24 +52,22 @@ Symbol = Annotated[str, AfterValidator(_check_symbol)]
 Picture = Annotated[str, BeforeValidator(_join_rows)]
 
 
-class _Row(NamedTuple):
-    line: int
-    indent: int
-    cells: str
+def styles_of(legend: Mapping[str, PegStyle]) -> dict[str, PegStyle]:
+    """What each character of a picture stands for."""
+    orange = legend.get("o", PegStyle(orange=True))
+    return {"#": PegStyle(), "o": orange, "O": orange, **legend}
 
 
 def draw(picture: str, legend: Mapping[str, PegStyle], width: int, height: int) -> Iterator[Peg]:
     """The picture's pegs, row by row, with its widest row centred on a board of that size."""
-    orange = legend.get("o", PegStyle(orange=True))
-    styles = {"#": PegStyle(), "o": orange, "O": orange, **legend}
-    rows = _rows(picture)
-    left = (width - CELL * (max(len(row.cells) for row in rows) - 1)) / 2
-    for down, row in enumerate(rows):
-        for across, cell in enumerate(row.cells):
+    styles, rows = styles_of(legend), rows_of(picture)
+    left = (width - CELL * (max(map(len, rows.values())) - 1)) / 2
+    for down, (line, row) in enumerate(rows.items()):
+        for across, cell in enumerate(row):
             if cell == EMPTY:
                 continue
             x, y = left + CELL * across, TOP + CELL * down
-            where = f"picture, line {row.line}, column {across + 1}"
+            where = f"picture, line {line}, column {across + 1}"
             if cell not in styles:
                 raise BoardError(f"{where}: {_advice_on_symbol(cell)}")
             if not (0 <= x <= width and y <= height):
@@ -78,23 +76,23 @@ def draw(picture: str, legend: Mapping[str, PegStyle], width: int, height: int) 
             yield validate(Peg, {"x": x, "y": y, **dict(styles[cell])}, where)
 
 
-def _rows(picture: str) -> list[_Row]:
-    """Blank lines and a shared indent are an editor's doing; an uneven indent might be meant as a shift."""
-    lines = [line.expandtabs(4) for line in _plain(picture).splitlines()]
-    rows = [
-        _Row(number, len(line) - len(line.lstrip()), line.strip())
-        for number, line in enumerate(lines, start=1)
-        if line.strip()
-    ]
+def rows_of(picture: str) -> dict[int, str]:
+    """The rows by the number of their line.
+
+    Blank lines and a shared indent are an editor's doing; an uneven indent might be meant as a shift.
+    """
+    lines = enumerate(_plain(picture).splitlines(), start=1)
+    rows = {line: text.expandtabs(4) for line, text in lines if text.strip()}
     if not rows:
         raise BoardError(f"picture: it is empty; draw rows of '#' (a peg), 'o' (an orange peg) and '{EMPTY}'")
-    for row in rows:
-        if row.indent != rows[0].indent:
+    indents, first = {line: len(row) - len(row.lstrip()) for line, row in rows.items()}, min(rows)
+    for line, indent in indents.items():
+        if indent != indents[first]:
             raise BoardError(
-                f"picture, line {row.line}: it is not indented like line {rows[0].line}; "
+                f"picture, line {line}: it is not indented like line {first}; "
                 f"indent all rows alike, and write '{EMPTY}' for an empty cell"
             )
-    return rows
+    return {line: row.strip() for line, row in rows.items()}
 
 
 def _advice_on_symbol(cell: str) -> str:

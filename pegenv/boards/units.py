@@ -1,5 +1,6 @@
 """The numbers of a board file: pixels to two decimals, whole numbers, and their ranges."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -26,6 +27,11 @@ def tidy(value: Any) -> Any:
     if isinstance(value, tuple):
         return [tidy(item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def changed_numbers(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, int]:
+    """The whole numbers and truth values that differ, which are all that an edit of a file can change."""
+    return {key: value for key, value in new.items() if isinstance(value, int) and value != old[key]}
 
 
 # Rounded on the way in, so that a board holds no finer length than the kernel plays.

@@ -1,7 +1,6 @@
 """A board's keys as text that is pleasant to edit and to diff."""
 
 import json
-from collections.abc import Iterator
 from typing import Any
 
 import tomlkit
@@ -19,12 +18,15 @@ def as_toml(table: dict[str, Any]) -> str:
     return "\n".join(sections)
 
 
-def _pairs(table: dict[str, Any]) -> Iterator[str]:
-    for key, value in table.items():
-        is_table = isinstance(value, dict)
-        yield f"{key} = " + (
-            f"{{ {', '.join(_pairs(value))} }}" if is_table else tomlkit.item(value).as_string()
-        )
+def inline_toml(value: Any) -> str:
+    """A value on one line. tomlkit would give a table a header."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(_pairs(value))} }}"
+    return tomlkit.item(value).as_string()
+
+
+def _pairs(table: dict[str, Any]) -> list[str]:
+    return [f"{key} = {inline_toml(value)}" for key, value in table.items()]
 
 
 def as_json(table: dict[str, Any]) -> str:

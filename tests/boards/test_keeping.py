@@ -128,6 +128,12 @@ def test_a_map_keeps_its_encoding_and_line_ends(tmp_path, name, encoding):
     assert path.read_bytes() == saved(expected, *encoding, ends)
 
 
+def test_a_picture_with_an_ellipsis_is_recoloured_in_place(tmp_path):
+    (path := tmp_path / "b.toml").write_text("picture = 'o…#'\n", "utf-8")
+    tuned(path, [1]).save(path)
+    assert path.read_text("utf-8") == "picture = 'o…o'\n"
+
+
 def test_a_picture_is_copied_as_it_was_saved(tmp_path):
     (path := tmp_path / "b.txt").write_bytes("o#\r\n#o\r\n".encode("utf-16"))
     tuned(path, [1]).save(tmp_path / "b.toml")

@@ -245,7 +245,7 @@ def test_an_edit_changes_only_what_it_must(samples, suffix):
     path = samples / f"shapes{suffix}"
     board = load_board(path)
     pegs = [peg.model_copy(update={"orange": number in (1, 2, 5)}) for number, peg in enumerate(board.pegs)]
-    wanted = board.replace(balls=4, objective="quota", quota=500, pegs=pegs)
+    wanted = board.replace(balls=4, random_orange=2, pegs=pegs)
     elsewhere = samples.parent / f"tuned{suffix}"
     elsewhere.write_text(text := edited(path, wanted, elsewhere))
     assert load_board(elsewhere) == wanted
@@ -258,7 +258,7 @@ def test_an_edit_keeps_comments_and_layouts_and_refuses_what_it_cannot_say(drawn
     text = edited(path, board.replace(balls=4))
     assert "<!-- mine -->" in text and 'value="ring"' in text and text.count("<property ") == 3
     pegs = [board.pegs[0].model_copy(update={"orange": True}), *board.pegs[1:]]
-    with pytest.raises(UserError, match=r"object 1 .*makes 3 pegs"):
+    with pytest.raises(UserError, match="more than the map's properties can say"):
         edited(path, board.replace(pegs=pegs))
 
 
@@ -311,7 +311,7 @@ def test_the_keys_of_format_3_are_saved_and_kept_by_an_edit(tmp_path, suffix):
     board, path = load_board(ROOT / "configs/boards/clockwork.toml"), tmp_path / f"clock{suffix}"
     board.save(path)
     assert load_board(path) == board
-    wanted = board.replace(balls=4, ball_life=2000, score_balls=[7])
+    wanted = board.replace(balls=4, ball_life=2000)
     path.write_text(edited(path, wanted))
     assert load_board(path) == wanted
 

@@ -17,12 +17,11 @@ from pegenv.boards.tiled.properties import Keys, as_properties
 from pegenv.boards.tiled.reading import Drawing, Place
 from pegenv.boards.tiled.tmx import LAYER_TYPES, as_element, as_table, parse_xml
 from pegenv.boards.tiled.xml_text import XmlText
-from pegenv.boards.units import tidy
+from pegenv.boards.units import changed_numbers
 from pegenv.support.errors import UserError
 from pegenv.support.files import StrPath, read_text
 from pegenv.support.tables import as_word, validate
 
-_PEG_KEYS = ("orange", "hp", "money", "never_orange")
 _LINKS = ("source", "template", "image", "target")
 
 
@@ -37,25 +36,32 @@ def edited(path: StrPath, board: Settings, saved_as: StrPath | None = None) -> s
 
     Args:
         path: A `.tmx` or `.tmj` file.
-        board: Its `Board`, with other settings, or with other `orange`, `hp`, `money` or `never_orange` for
-            all the pegs of an object.
+        board: Its `Board`, with other whole-number settings, or with other `orange`, `hp`, `money` or
+            `never_orange` for all the pegs of an object.
         saved_as: Where the text will go, if not to `path`. Links to other files are made to work from there.
 
     Raises:
         UserError: The board differs in some other way.
     """
     path, target = Path(path), Path(saved_as or path)
-    if target.suffix.lower() != path.suffix.lower():
-        raise UserError(f"{target}: a changed map keeps its format; end the name with {path.suffix}")
-    wanted, (drawing, before) = dict(board), _loaded(path)
+    drawing, document = _loaded(path)
+    before, wanted = document.expanded(), dict(board)
+    settings: Keys = changed_numbers(before, wanted)
     if as_name(target.stem) != as_name(path.stem) == before["name"]:
-        before["name"] = None  # It may have been only the file's.
-    edits = [_Edit((), _changed_settings(before, wanted)), *_peg_edits(drawing, before, wanted)]
+        settings["name"] = wanted["name"]  # It may have been only the file's.
+    edits = [_Edit((), as_properties(settings))]
+    for source, pegs in zip(drawing.sources["pegs"], document.peg_ranges(), strict=True):
+        keys = changed_numbers(dict(before["pegs"][pegs[0]]), dict(wanted["pegs"][pegs[0]]))
+        class_name = None
+        if source.class_decides and "orange" in keys:
+            class_name = "orange" if keys.pop("orange") else "peg"
+        if source.place:
+            edits.append(_Edit(source.place, as_properties(keys), class_name))
     old, new = (Path(os.path.realpath(each.parent)) for each in (path, target))
     rewrite = _rewrite_xml if path.suffix.lower() == ".tmx" else _rewrite_json
     text, contents = rewrite(path, edits, partial(_relinked, old, new))
     saved, after = _loaded(new / target.name, contents)
-    if after | {"format": wanted["format"]} != wanted:
+    if after.expanded() != wanted:
         if saved.project.files != drawing.project.files:
             raise UserError(
                 f"{target}: its classes have other defaults there; save it within its own Tiled project"
@@ -64,61 +70,17 @@ def edited(path: StrPath, board: Settings, saved_as: StrPath | None = None) -> s
     return text
 
 
-def _loaded(path: Path, contents: dict[str, Any] | None = None) -> tuple[Drawing, dict[str, Any]]:
-    drawing = Drawing(path)
-    drawing.read(contents)
-    try:
-        return drawing, validate(Document, drawing.table).expanded()
-    except UserError as error:
-        raise UserError(drawing.explained(error)) from None
-
-
-def _changed_settings(before: Keys, wanted: Keys) -> list[dict[str, Any]]:
-    keys = [key for key in Settings.model_fields if before[key] != wanted[key] and key != "format"]
-    if "quota" in keys and not before["quota"]:  # A quota needs its objective to be stated.
-        keys.append("objective")
-    changed = as_properties({key: tidy(wanted[key]) for key in keys if key != "ball_kinds"})
-    old, new = (as_properties(each["ball_kinds"].model_dump(), "ball_kinds.") for each in (before, wanted))
-    return changed + [each for each in new if each not in old]
-
-
 def peg_groups(path: StrPath) -> list[range]:
     """The pegs of each object that can be changed."""
-    return [range(own.start, own.stop) for source, own in _objects(*_loaded(Path(path))) if source.place]
+    drawing, document = _loaded(Path(path))
+    objects = zip(drawing.sources["pegs"], document.peg_ranges(), strict=True)
+    return [pegs for source, pegs in objects if source.place]
 
 
-def _objects(drawing: Drawing, before: Keys) -> Iterator[tuple[Any, slice]]:
-    """Each object that makes pegs, and which."""
-
-    def count(**entries: Any) -> int:
-        return len(validate(Document, settings | {"pegs": []} | entries).expanded()["pegs"])
-
-    settings = {key: before[key] for key in ("width", "height", "bucket_width", "drain")}
-    first = count(**{key: drawing.table[key] for key in ("picture", "legend") if key in drawing.table})
-    for entry, source in zip(drawing.table["pegs"], drawing.sources["pegs"], strict=True):
-        yield source, slice(first, first := first + count(pegs=[entry]))
-
-
-def _peg_edits(drawing: Drawing, before: Keys, wanted: Keys) -> Iterator[_Edit]:
-    if before["pegs"] == wanted["pegs"] or len(before["pegs"]) != len(wanted["pegs"]):
-        return
-    for source, own in _objects(drawing, before):
-        old, new = before["pegs"][own], wanted["pegs"][own]
-        if old == new:
-            continue
-        if len({tuple(getattr(peg, key) for key in _PEG_KEYS) for peg in new}) > 1 or not source.place:
-            made = f"{len(old)} pegs" if len(old) > 1 else "several shapes"
-            raise UserError(
-                f"{drawing.path}: {source.label}: it makes {made}, which cannot be changed singly; "
-                "save the board as .toml"
-            )
-        keys = {
-            key: getattr(new[0], key) for key in _PEG_KEYS if getattr(old[0], key) != getattr(new[0], key)
-        }
-        class_name = None
-        if source.class_decides and "orange" in keys:
-            class_name = "orange" if keys.pop("orange") else "peg"
-        yield _Edit(source.place, as_properties(keys), class_name)
+def _loaded(path: Path, contents: Keys | None = None) -> tuple[Drawing, Document]:
+    drawing = Drawing(path)
+    drawing.read(contents)
+    return drawing, validate(Document, drawing.table, path)
 
 
 def _rewrite_xml(path: Path, edits: list[_Edit], relinked: Callable[[str], str]) -> tuple[str, Keys]:

@@ -1,8 +1,9 @@
 """What an object takes from elsewhere: from its template, and from the tile that it shows."""
 
 import os
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar
 
 from pegenv.boards.tiled.elements import Described, Element, MapObject, Template, Tile, Tileset, read_file
 from pegenv.boards.tiled.shapes import as_shown
@@ -31,7 +32,7 @@ class Links:
     def __init__(self, folder: Path, tilesets: list[Tileset]) -> None:
         self.files: list[Path] = []
         self._folder, self._tilesets = folder, tilesets
-        self._read: dict[tuple[Path, type], Element] = {}
+        self._linked = cache(self._read)
         self._bytes = 0
 
     def resolved(self, own: MapObject) -> list[Resolved]:
@@ -71,22 +72,16 @@ class Links:
             raise UserError("its tileset has tileproperties, of an old format; save it in Tiled 1.2 or later")
         return tileset, next((tile for tile in tileset.tiles if tile.id == number), Tile(id=number))
 
-    def _linked(self, path: Path, model: type[E]) -> E:
+    def _read(self, path: Path, model: type[E]) -> E:
         if not os.path.isdir(path.parent):  # noqa: PTH112  # Tiled follows `..` out of a folder that is not there.
             path = Path(os.path.normpath(path))
-        if (path, model) not in self._read:
-            self.files.append(path)
-            if not os.path.isfile(path):  # noqa: PTH113  # Path.is_file raises for a name that is too long.
-                raise UserError(
-                    f"its {model.__name__.lower()} {printable(path)} is missing; put it back there"
-                )
-            self._bytes += path.stat().st_size
-            if self._bytes > MAX_LINKED_BYTES:
-                raise UserError(
-                    f"the templates and tilesets are over the limit of {MAX_LINKED_BYTES:,} bytes"
-                )
-            self._read[path, model] = validate(model, read_file(path), path)
-        return cast(E, self._read[path, model])
+        self.files.append(path)
+        if not os.path.isfile(path):  # noqa: PTH113  # Path.is_file raises for a name that is too long.
+            raise UserError(f"its {model.__name__.lower()} {printable(path)} is missing; put it back there")
+        self._bytes += path.stat().st_size
+        if self._bytes > MAX_LINKED_BYTES:
+            raise UserError(f"the templates and tilesets are over the limit of {MAX_LINKED_BYTES:,} bytes")
+        return validate(model, read_file(path), path)
 
 
 def _over(own: MapObject, template: MapObject) -> MapObject:
