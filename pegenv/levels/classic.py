@@ -9,7 +9,7 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.storage import Games, row_sizes
-from pegenv.kernel.state.world import Shape, World
+from pegenv.kernel.state.world import Shape
 from pegenv.levels.generator import SPLIT_SIZE, Generator
 from pegenv.levels.pictures import SHARED, TEST_ONLY
 from pegenv.levels.stretch import stretch_board
@@ -48,7 +48,7 @@ def _build(slot: Slot, number: int, stretch: int, library: Games) -> None:
     key, picture = draw(_SALT, number), picture_of(number)
     layout, looks, oranges = draw(key, 0), draw(key, 1), draw(key, 2)
     left, top = between(layout, 0, _LEFT[0], _LEFT[1]), between(layout, 1, _TOP[0], _TOP[1])
-    mirrored, first = below(layout, 2, 2), _FIRST_CELL[picture]
+    mirrored, first, orange = below(layout, 2, 2), _FIRST_CELL[picture], 0
     for index in range(_PEG_COUNTS[picture]):
         row, column = wide(_CELLS[first + index, 1]), wide(_CELLS[first + index, 2])
         dice = draw(looks, index)
@@ -58,21 +58,13 @@ def _build(slot: Slot, number: int, stretch: int, library: Games) -> None:
         peg.money, state = _MONEY[dice >> 40 & 63], world.states[index]
         # Three in four get their wish.
         state.orange = PREFERS_ORANGE[picture, row, column] & (dice >> 48 & 3 != 0)
-    settle_oranges(world, ORANGE_PEGS, oranges)
+        orange += state.orange
+    attempt = 0
+    while orange < ORANGE_PEGS:
+        state = world.states[below(oranges, attempt, world.rules.bodies)]
+        orange, attempt, state.orange = orange + 1 - state.orange, attempt + 1, 1
     stretch_board(world, stretch)
     finish_level(world)
-
-
-@compiled
-def settle_oranges(world: World, count: int, key: int) -> None:
-    """Changes pegs at random until exactly `count` are orange. There must be as many pegs."""
-    first, pegs = world.rules.fixtures, world.rules.bodies - world.rules.fixtures
-    orange = attempt = 0
-    for index in range(first, first + pegs):
-        orange += world.states[index].orange
-    while orange != count:
-        peg, wanted = world.states[first + below(key, attempt, pegs)], wide(orange < count)
-        orange, attempt, peg.orange = orange + wanted - wide(peg.orange), attempt + 1, wanted
 
 
 @inlined

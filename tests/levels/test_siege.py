@@ -119,6 +119,6 @@ def test_an_environment_plays_the_level_that_make_level_gives(preset):
     """The boards are built one after another on one bench, so this also shows that none leaves a trace."""
     numbers = [number for family, number in LEVELS if family == "siege"]
     envs = gym.make_vec("pegenv/Siege-v0", len(numbers), preset=preset, num_threads=1).unwrapped
-    envs.reset(options={"level": numbers})
+    envs.reset(seed=0, options={"level": numbers})
     for index, board in enumerate(boards(preset)[48:]):
         assert envs.game(index).hash() == Game(board).hash()

@@ -10,13 +10,13 @@ from pegenv.kernel.rules.random import below, between, draw
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.storage import Games, row_sizes
 from pegenv.kernel.state.world import World
-from pegenv.levels.classic import MOST_PEGS, PICTURE_COUNTS, PICTURES, picture_of, settle_oranges
+from pegenv.levels.classic import MOST_PEGS, PICTURE_COUNTS, PICTURES, picture_of
 from pegenv.levels.generator import Generator
 from pegenv.levels.presets import HARD, scaled
 from pegenv.levels.siege.biomes import BIOMES, FIRST_TEMPLATE, HOLE, MOST_FIXTURES, MOST_MOVERS, TEMPLATES
 from pegenv.levels.siege.fixtures import place_fixture
 from pegenv.levels.siege.grid import ROWS, place_grid
-from pegenv.levels.siege.pegs import add_pegs, draw_kinds, sketch_picture
+from pegenv.levels.siege.pegs import add_pegs, draw_kinds, settle_oranges, sketch_picture
 from pegenv.levels.siege.pickups import MOST_PICKUPS, add_pickups, prove_pickups
 from pegenv.levels.stretch import stretch_board
 from pegenv.levels.validator import MAX_QUOTA_PERCENT, MIN_PEGS

@@ -3,10 +3,10 @@
 import numpy as np
 
 from pegenv.kernel.compiler import compiled, inlined
-from pegenv.kernel.compiler.scalars import lowest_bit
+from pegenv.kernel.compiler.scalars import lowest_bit, wide
 from pegenv.kernel.rules.building import add_body
 from pegenv.kernel.rules.kinds import TRAITS, Kind
-from pegenv.kernel.rules.random import draw
+from pegenv.kernel.rules.random import below, draw
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.records import Array
@@ -62,6 +62,18 @@ def add_pegs(world: World, sketch: Array, grid: Grid, picture: int, key: int) ->
             add_body(world, Kind.NORMAL.value, shape, at, radius)
             world.states[world.rules.bodies - 1].orange = (wishes & cell != 0) & (dice >> 48 & 3 != 0)
             cells ^= cell
+
+
+@compiled
+def settle_oranges(world: World, count: int, key: int) -> None:
+    """Changes pegs at random until exactly `count` are orange. There must be as many pegs."""
+    first, pegs = world.rules.fixtures, world.rules.bodies - world.rules.fixtures
+    orange = attempt = 0
+    for index in range(first, first + pegs):
+        orange += world.states[index].orange
+    while orange != count:
+        peg, wanted = world.states[first + below(key, attempt, pegs)], wide(orange < count)
+        orange, attempt, peg.orange = orange + wanted - wide(peg.orange), attempt + 1, wanted
 
 
 @compiled
