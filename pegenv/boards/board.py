@@ -54,6 +54,8 @@ class Board(Settings):
             raise BoardError(f"a board is a table of keys, not {quote(table)}")
         try:
             refuse_newer_format(table, FORMAT)
+            entries = table.get("pegs"), table.get("fixtures")
+            refuse_if_crowded(*(len(each) if isinstance(each, list | tuple) else 0 for each in entries))
             return validate(cls, validate(Document, dict(table)).expanded())
         except UserError as error:
             raise BoardError(str(error)) from None
