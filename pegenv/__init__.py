@@ -15,7 +15,7 @@ __dir__ = __all__.copy
 
 
 def _observe_game(game: object, **keywords: object) -> object:
-    from pegenv.envs.alone import observe_game
+    from pegenv.envs.planning import observe_game
 
     return observe_game(game, **keywords)
 

@@ -77,8 +77,7 @@ class PegVecEnv(VecEnv):
 
     def reset(self) -> Any:
         seeds, levels = list(self._seeds), [read_reset_options(each).get("level") for each in self._options]
-        buffer, results = self.envs._batch.reset(seeds, levels)
-        self.envs._note_seed(seeds)
+        (buffer, results), _ = self.envs._start(seeds, {"level": levels})
         self._reset_seeds()
         self._reset_options()
         self._note_new_games(np.arange(self.num_envs), results)

@@ -1,66 +1,34 @@
 """What all the environments have in common: their keywords as attributes, and their randomness."""
 
 from collections.abc import Mapping
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
 
-from pegenv.envs.batch import Batch
-from pegenv.envs.display import Display
-from pegenv.envs.options import read_options, read_step_limit
+from pegenv.envs.batch import Batch, Outcome
+from pegenv.envs.display import METADATA, Display
+from pegenv.envs.options import Options, read_options, read_reset_options, read_step_limit
+from pegenv.envs.states import state_of
 from pegenv.kernel.state.records import Array
-from pegenv.support.errors import CannotSet
+from pegenv.support.errors import CannotSet, UserError
+from pegenv.support.tables import as_array, plain
 
-T = TypeVar("T")
 UNKNOWN_SEED = -1  # What Gymnasium reports for a generator that was assigned.
-
-
-class Keyword(Generic[T]):
-    """A keyword as an attribute. Assigning to it takes effect from the next step, or is refused."""
-
-    def __init__(self, settable: bool = False) -> None:
-        self._settable = settable
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, env: Any, owner: type | None = None) -> T:
-        return self if env is None else getattr(env._batch.options, self._name)  # type: ignore[return-value]
-
-    def __set__(self, env: Any, value: T) -> None:
-        if not self._settable:
-            raise CannotSet(f"{self._name} is fixed when the environment is made; make another with it")
-        checked = getattr(read_options({self._name: value}), self._name)
-        env._change(self._name, checked)
+_SETTABLE = ("reward_mode", "reward_scale", "shot_noise", "render_mode", "ascii_settings")
 
 
 class Adapter:
     """The base of an environment over a `Batch`. It comes before the other library's base class."""
 
-    family = Keyword[str]()
-    board = Keyword[Any]()
-    split = Keyword[str]()
-    num_levels = Keyword[int]()
-    start_level = Keyword[int]()
-    preset = Keyword[str]()
-    vary = Keyword[Mapping[str, tuple[float, float]] | None]()
-    action_mode = Keyword[str]()
-    action_bins = Keyword[tuple[int, ...] | None]()
-    timing = Keyword[bool]()
-    obs_mode = Keyword[Any]()
-    image_size = Keyword[tuple[int, int]]()
-    peg_rows = Keyword[int]()
-    preview_shots = Keyword[int]()
-    reward_mode = Keyword[Any](settable=True)
-    reward_scale = Keyword[float](settable=True)
-    shot_noise = Keyword[float](settable=True)
-    render_mode: Any = Keyword[str | None](settable=True)
-    ascii_settings = Keyword[Any](settable=True)
-
     _batch: Batch
     _display: Display
     _np_random: np.random.Generator | None = None
     _np_random_seed: int | None = None
+
+    if TYPE_CHECKING:  # For the keywords.
+
+        def __getattr__(self, name: str) -> Any: ...
 
     @property
     def np_random(self) -> np.random.Generator:
@@ -107,12 +75,25 @@ class Adapter:
         elif seed is not None and any(each is not None for each in seed):
             self._np_random = self._np_random_seed = None
 
-    def _change(self, keyword: str, value: Any) -> None:
-        self._batch.adopt(self._batch.options.model_copy(update={keyword: value}))
-        self._batch.note["shot_noise"] = self.shot_noise
-        if keyword in ("render_mode", "ascii_settings"):
-            self._display.close()
-            self._display = Display(self._batch.options)
+
+def _keyword(name: str) -> property:
+    """A keyword as an attribute. Assigning to it takes effect from the next step, or is refused."""
+
+    def change(env: Adapter, value: Any) -> None:
+        if name not in _SETTABLE:
+            raise CannotSet(f"{name} is fixed when the environment is made; make another with it")
+        batch, checked = env._batch, getattr(read_options({name: value}), name)
+        batch.adopt(batch.options.model_copy(update={name: checked}))
+        batch.note["shot_noise"] = batch.options.shot_noise
+        if name in ("render_mode", "ascii_settings"):
+            env._display.close()
+            env._display = Display(batch.options)
+
+    return property(lambda env: getattr(env._batch.options, name), change)
+
+
+for _name in Options.model_fields:
+    setattr(Adapter, _name, _keyword(_name))
 
 
 class SavingAdapter(Adapter):
@@ -120,7 +101,7 @@ class SavingAdapter(Adapter):
 
     def get_state(self) -> dict[str, Any]:
         """Named arrays from which `set_state` continues exactly, random streams included."""
-        return self._batch.in_play().get_state()
+        return state_of(self._batch.in_play())
 
     def set_state(self, state: Mapping[str, Any]) -> None:
         """Continues from what `get_state` gave. A `ValueError`, if it does not fit, changes nothing."""
@@ -145,3 +126,35 @@ class TruncatingAdapter(Adapter):
         if self._max_steps is None:
             return np.zeros(self._batch.size, bool)
         return self._batch.counters["turns"] >= self._max_steps
+
+
+class VectorAdapter(SavingAdapter, VectorEnv[Any, Any, Array]):
+    """A Gymnasium vector environment, with a row for each player of each board."""
+
+    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def render(self) -> Any:
+        """A frame for each row; `"human"` shows the first in a window."""
+        frames = self._display.frames(self._batch.in_play())
+        rows = (frame for frame in frames for _ in range(self._batch.levels.players))
+        return None if self.render_mode in (None, "human") else tuple(rows)
+
+    def close_extras(self, **kwargs: Any) -> None:
+        if hasattr(self, "_batch"):
+            self._batch.close()
+            self._display.close()
+
+    def _start(self, seed: Any, options: dict[str, Any] | None) -> tuple[Outcome, Array]:
+        """Carries out a `reset`. Also returns the mask of the boards that started."""
+        given, seed = read_reset_options(options, ("level", "reset_mask")), plain(seed)
+        rows = as_array(given.get("reset_mask", np.ones(self.num_envs, bool)))
+        if rows.shape != (self.num_envs,) or rows.dtype != bool:
+            raise UserError(
+                f"reset_mask must be {self.num_envs} booleans, not {rows.dtype} of shape {rows.shape}"
+            )
+        seats = rows.reshape(self._batch.size, -1)
+        if (seats != seats[:, :1]).any():
+            raise UserError("a game's players start again together, so reset_mask must have all or none")
+        outcome = self._batch.reset(seed, given.get("level"), seats[:, 0] if "reset_mask" in given else None)
+        self._note_seed(seed)
+        return outcome, seats[:, 0]

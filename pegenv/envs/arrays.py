@@ -18,10 +18,7 @@ from pegenv.kernel.rules.shot import begin_shot, play_ticks
 from pegenv.kernel.rules.sides import bucket_centre
 from pegenv.kernel.simd.workspace import balls_of, own_workspace
 from pegenv.kernel.state.records import Array, Record, record
-from pegenv.kernel.state.storage import (
-    Games,
-    load_game,
-)
+from pegenv.kernel.state.storage import Games, load_game
 from pegenv.kernel.state.world import World
 from pegenv.kernel.threads import NO_JOB, next_job
 
@@ -41,7 +38,7 @@ class Bodies(NamedTuple):
     shape: Array
     """Circle 0, upright bar 1, capsule 2, tilted bar 3."""
     kind: Array
-    """Numbered as in the `pegs` observation."""
+    """Numbered as in the `pegs` observation, but for a portal's 16."""
     hp: Array
     value: Array
     """The coins that it pays."""

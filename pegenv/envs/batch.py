@@ -1,9 +1,8 @@
 """A batch of boards in play. Every environment is a thin adapter over one."""
 
-import functools
 import struct
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from gymnasium.error import ResetNeeded
@@ -12,7 +11,8 @@ from pegenv.boards import Board
 from pegenv.boards.board import stored_board
 from pegenv.envs.infos import info_of
 from pegenv.envs.options import Options
-from pegenv.envs.queue import Queue, export_boards, import_boards
+from pegenv.envs.queue import Queue, as_levels
+from pegenv.envs.states import restore, state_of
 from pegenv.envs.step import (
     AS_PLACED,
     OBSERVE,
@@ -24,7 +24,7 @@ from pegenv.envs.step import (
     advance_alone,
     foresee_levels,
 )
-from pegenv.envs.streams import COUNTERS, branch_seeds, read_seeds
+from pegenv.envs.streams import COUNTERS, branched, read_seeds
 from pegenv.envs.task.actions import ACTIONS
 from pegenv.envs.task.levels import Levels, levels_for
 from pegenv.envs.task.note import TaskNote
@@ -32,26 +32,31 @@ from pegenv.envs.task.observations import Observation, observation_for
 from pegenv.envs.task.observations.buffer import views_of
 from pegenv.envs.task.observations.recycling import Recycler
 from pegenv.envs.task.rewards import reward_for
-from pegenv.envs.turns import able_to_fire, holding_fire, whose_turn
-from pegenv.game import Game, ball_kinds, effort
-from pegenv.game.saving import export_progress, import_progress, refuse_other_format
+from pegenv.game import Game, effort
 from pegenv.game.shots import ShotResult
 from pegenv.kernel.compiler import NO_HANDLE
 from pegenv.kernel.results import RESULT
 from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import (
-    Rows,
-)
+from pegenv.kernel.state.storage import Rows
 from pegenv.kernel.threads import ThreadPool
 from pegenv.support.errors import UserError
 from pegenv.support.tables import MAX_BATCH_BYTES, checked_integer, refuse_too_many
 
 MAX_THREADS = 1024
-_COUNTER_FIELDS = ("seed", "games", "turns", "level")
 # Three times as quick as a record's `item()`.
 _unpack_result: Any = struct.Struct("".join(RESULT[name].char for name in RESULT.names or ())).unpack_from
 Outcome: TypeAlias = tuple[Array, Array]  # The observations' buffer, and a RESULT for each board and player.
+
+
+class Boards(NamedTuple):
+    """All that differs from one board of a batch to the next, once they are in play."""
+
+    rows: Rows
+    counters: Array
+    last_shots: Array
+    placed: Array
+    """The last `Board` that the order AS_PLACED started; or, in a mix, a function that gives its `Game`."""
 
 
 class Batch:
@@ -81,10 +86,9 @@ class Batch:
         self.counters = np.zeros(self.size, COUNTERS)
         self.arcs = np.full(self.size, knobs.arc, np.int64)
         self.last_shots = np.zeros((self.size, self.levels.players, self.actions.knobs), np.int64)
-        self.placed = np.empty(self.size, object)  # The last `Board` that the order AS_PLACED started.
+        self.placed = np.empty(self.size, object)
         self.queue = Queue(self.size)
         self.started = self._seeded = False
-        self._views = self.size * self.levels.players  # Each player sees each board.
         self._buffers = self._new_buffers(self.observation)
         self._one_result = np.empty(1, RESULT)
 
@@ -93,8 +97,8 @@ class Batch:
         if self._judged and options.shot_noise != self.options.shot_noise:
             self.refuse_if_judged("change the noise")
         self._reward, self._reward_scale = reward_for(options.reward_mode), options.reward_scale
-        self.options, self._setup = options, self.levels.setup.copy()
-        self._setup["noise"] = options.shot_noise
+        self.options, self.setup = options, self.levels.setup.copy()
+        self.setup["noise"] = options.shot_noise
 
     def judge(self, seeds: Array, levels: Any) -> None:
         """From now on `reset` starts these games, and their seeds are hidden from all who ask or copy."""
@@ -111,13 +115,8 @@ class Batch:
         if not self._seeded:
             self.counters["seed"] = np.random.default_rng().integers(2**62) + np.arange(self.size)
             self._seeded = True
-        seeds = self._branched(np.arange(self.size)) if self._judged else self.counters["seed"]
+        seeds = branched(self.counters, np.arange(self.size)) if self._judged else self.counters["seed"]
         return seeds.astype(np.uint64)
-
-    def _branched(self, boards: Array) -> Array:
-        seeds = np.empty(len(boards), np.int64)
-        branch_seeds(self.counters, boards, np.zeros(self.size, np.int64), seeds)
-        return seeds
 
     def reseed(self, boards: Any, seeds: Array) -> None:
         """Starts some boards' random streams again. Their games go on."""
@@ -166,31 +165,19 @@ class Batch:
         orders = np.full(self.size, SHOOT_OR_RESET if reset_finished else SHOOT, np.int64)
         if cut_short is not None:
             orders = np.where(cut_short, RESET if reset_finished else OBSERVE, orders)
-        self.last_shots, play = shots, self._play if reset_finished else self.carry_out
-        if not self.levels.turns:
-            return play(orders)
-        self.last_shots = holding_fire(shots, firing := self.to_play())
-        try:
-            return play(orders)
-        finally:
-            self.last_shots = self.last_shots[..., : shots.shape[2]] * firing[..., None]
+        self.last_shots = shots
+        return self._play(orders) if reset_finished else self.carry_out(orders)
 
     def shoot_alone(self, shots: Array) -> tuple[Array, tuple[Any, ...]]:
         """`shoot` for one board and one player, with the least Python. The RESULT comes as a tuple."""
         effort.count(self.rows)
         self.last_shots, buffer = shots, np.empty(self.observation.layout.size, np.uint8)
         advance_alone.unchecked(
-            own_workspace(), self._setup, NO_HANDLE, self.levels.stock.games, self.rows.games, False,
+            own_workspace(), self.setup, NO_HANDLE, self.levels.stock.games, self.rows.games, False,
             self.counters, self.arcs, SHOOT, shots, self._one_result, self.observation.writer,
             (buffer, buffer.view(np.float32)),
         )  # fmt: skip
         return buffer, _unpack_result(self._one_result)
-
-    def to_play(self) -> Array:
-        """(boards, players): who fires in the next step."""
-        if self.levels.turns:
-            return whose_turn(self.rows, self.levels.players, self.counters["deal"])
-        return able_to_fire(self.rows, self.levels.players)
 
     def restart(self, finished: Array, outcome: Outcome) -> None:
         """Starts games on the boards of a mask, and writes them over their part of a step's outcome."""
@@ -209,7 +196,7 @@ class Batch:
         queued = np.flatnonzero(levels == AS_PLACED).tolist()
         boards = {board: (self.queue.boards[board], self.queue.rows[board]) for board in queued}
         if self.levels.generator is not None:
-            foresee_levels(self._setup, self.counters.copy(), drawn := np.empty(self.size, np.int64))
+            foresee_levels(self.setup, self.counters.copy(), drawn := np.empty(self.size, np.int64))
             levels = np.where(levels == RESET, drawn, levels)
             for board in np.flatnonzero(levels >= 0).tolist():
                 made = self.levels.board(int(levels[board]), 1.0)
@@ -257,7 +244,7 @@ class Batch:
     def _most_row_bytes(self) -> int:
         return MAX_BATCH_BYTES // self.size - self.levels.players * self.observation.size
 
-    def _placed_in_play(self, boards: Any) -> Any:
+    def placed_in_play(self, boards: Any) -> Any:
         if self.levels.generator is not None:
             return self.placed[boards]
         return np.where(self.counters["level"][boards] == AS_PLACED, self.placed[boards], None)
@@ -265,21 +252,16 @@ class Batch:
     def write(self, observation: Observation) -> Array:
         """A buffer of the present observations, in a mode that is compiled into the step."""
         buffers = self._buffers if observation is self.observation else self._new_buffers(observation)
-        outcome = buffers.fresh(), np.empty(self._views, RESULT)
-        self.carry_out(np.full(self.size, OBSERVE, np.int64), outcome, observation)
-        return outcome[0]
+        outcome = self._blank(buffers.fresh())
+        return self.carry_out(np.full(self.size, OBSERVE, np.int64), outcome, observation)[0]
 
     def carry_out(
         self, orders: Array, onto: Outcome | None = None, observation: Observation | None = None
     ) -> Outcome:
         """Runs the compiled step, with an order for each board."""
-        memory = self._buffers
-        buffer, results = onto or (
-            memory.fresh() if self.copy else memory.same,
-            np.empty(self._views, RESULT),
-        )
+        buffer, results = onto or self._blank(self._buffers.fresh() if self.copy else self._buffers.same)
         rows = self.rows
-        boards = self._setup, *self.levels.source_for(rows), rows.games, rows.own, self.counters, self.arcs
+        boards = self.setup, *self.levels.source_for(rows), rows.games, rows.own, self.counters, self.arcs
         observation = observation or self.observation
         rest = self.last_shots, results, observation.writer, views_of(buffer)
         if self.size == 1:
@@ -307,96 +289,50 @@ class Batch:
 
     def game(self, board: int) -> Game:
         """A `Game` that plays on a board's own row."""
-        counters, (placed,) = self.counters[[board]], self._placed_in_play([board])
-        if placed is None:
-            kinds = self.levels.ball_kinds(counters["level"].item())
-        else:
-            kinds = ball_kinds(self.levels.given_players, placed.ball)
-        physics = self.rows.heads["rules"]["physics"].item(board)
-        make_board = functools.partial(self.levels.as_played, counters, placed, physics)
         rows = Rows(self.rows.states[board][None], self.rows.levels, self.rows.own)
-        return Game._playing_on(rows, make_board, kinds)
+        if callable(self.placed[board]):
+            origin = self.placed[board]()
+            return Game._playing_on(rows, origin._board, origin._kinds)
+        return self.levels.game(rows, self.counters.take([board]), self.placed_in_play([board])[0])
 
-    def fork(self, boards: Array, options: Options, levels: Levels | None = None) -> "Batch":
-        """Copies of some boards, each with a random stream of its own."""
-        refuse_too_many(len(boards), "copies of boards", sum(self.rows.sizes) + self.observation.size)
-        twin = Batch(options, len(boards), self.thread_pool.threads, levels or self.levels)
-        twin.rows, twin.counters, twin.arcs = self.rows[boards], self.counters[boards], self.arcs[boards]
-        twin.counters["seed"], twin.last_shots = self._branched(boards), self.last_shots[boards]
-        twin.placed, twin.started, twin._seeded = self.placed[boards], True, True
-        return twin
+    def pick(self, indices: Array) -> Boards:
+        """Copies of some boards, repeats allowed."""
+        arrays = self.counters, self.last_shots, self.placed
+        return Boards(self.rows[indices], *(array.take(indices, axis=0) for array in arrays))
 
-    def snapshot(self) -> "Batch":
-        """A copy of the boards as they stand, to look at. It shares everything else."""
-        return self.some(np.arange(self.size))
+    def hold(self, boards: Boards) -> None:
+        """Plays on with these boards in the place of its own."""
+        self.rows, self.counters, self.last_shots, self.placed = boards
+        self.size, self.arcs = len(self.rows), self.rows.heads["rules"]["arc"].astype(np.int64)
+        self.started = self._seeded = True
 
-    def some(self, boards: Array) -> "Batch":
-        """The same of some boards, repeats allowed."""
+    def showing(self, boards: Boards) -> "Batch":
+        """A batch to look at these boards in. It shares everything else."""
         twin = Batch.__new__(Batch)
-        own = {
-            name: vars(self)[name][boards] for name in ("rows", "counters", "arcs", "last_shots", "placed")
-        }
-        vars(twin).update(vars(self), **own, size=len(boards), _views=len(boards) * self.levels.players)
-        twin._buffers, twin.kept = twin._new_buffers(self.observation), None
+        vars(twin).update(vars(self), kept=None)
+        twin.hold(boards)
+        twin._buffers = twin._new_buffers(self.observation)
         return twin
 
-    def after(self, shots: Array, observation: Observation) -> tuple["Batch", Outcome]:
+    def some(self, indices: Any = slice(None)) -> "Batch":
+        """The same for copies of some of its own, as they stand."""
+        return self.showing(self.pick(np.arange(self.size)[indices].ravel()))
+
+    def after(self, shots: Array) -> tuple["Batch", Outcome]:
         """A board for each of (boards, k, knobs) legal shots, on which it has been played without noise."""
         boards, tries, knobs = shots.shape
-        refuse_too_many(boards * tries, "afterstates", self.rows.sizes[0] + observation.size)
-        effort.count(self.rows, tries)
+        refuse_too_many(boards * tries, "afterstates", self.rows.sizes[0] + self.observation.size)
         twin = self.some(np.arange(boards).repeat(tries))
-        twin.last_shots, twin._setup = shots.reshape(-1, 1, knobs), self.levels.setup
-        outcome = twin._new_buffers(observation).fresh(), np.empty(twin.size, RESULT)
-        return twin, twin.carry_out(np.full(twin.size, SHOOT, np.int64), outcome, observation)
+        twin.setup = self.levels.setup
+        return twin, twin.shoot(shots.reshape(-1, 1, knobs))
 
-    def get_state(self) -> dict[str, Any]:
-        self.levels.refuse_if_borrowed()
-        counters: dict[str, Any] = {field: self.counters[field].copy() for field in _COUNTER_FIELDS}
-        counters["seed"], placed = self.seeds().view(np.int64), self._placed_in_play(slice(None))
-        if self.queue.in_use or any(placed):
-            counters |= export_boards(placed, self.queue)
-        if self.levels.deals or "boards" in counters:
-            counters["deal"] = self.counters["deal"].copy()
-        return {
-            **export_progress(self.rows),
-            **counters,
-            "last_shots": self.last_shots.copy(),
-            "levels_from": self.levels.identity,
-            "level_pool": self.levels.pool_name,
-        }
-
-    def set_state(self, state: Mapping[str, Any], check_pool: bool = True) -> None:
+    def set_state(self, state: Mapping[str, Any]) -> None:
         self.refuse_if_judged("set the games' state")
-        refuse_other_format(state)
-        if state.get("levels_from") != self.levels.identity:
-            raise UserError(
-                f"this state is of {state.get('levels_from')}, and the environment has {self.levels.identity}"
-            )
-        # On a twin, so that a damaged state changes nothing.
-        twin = Batch(self.options, self.size, levels=self.levels)
-        try:
-            if len(state["level"]) != self.size:
-                raise UserError(f"it has {len(state['level'])} boards, and the environment {self.size}")
-            if self.levels.deals or "boards" in state:
-                twin.counters["deal"], twin._setup["restoring"] = state["deal"], True
-            playing, queued = import_boards(state) if "boards" in state else (state["level"], None)
-            twin.queue_levels(playing, None)
-            twin._play(np.full(self.size, RESET, np.int64))
-            if queued is not None:
-                twin.queue_levels(queued, None)
-            import_progress(twin.rows, state)
-            for field in _COUNTER_FIELDS:
-                twin.counters[field] = state[field]
-            last_shots = np.asarray(state.get("last_shots", twin.last_shots))  # Release 0.1 stored none.
-            twin.last_shots[..., : last_shots.shape[-1]] = last_shots[..., : twin.actions.knobs]
-        except (KeyError, IndexError, TypeError, ValueError) as error:
-            raise UserError(f"this state does not fit: {error}") from None
-        if check_pool:
-            self.levels.refuse_strays(twin.counters["level"], state.get("level_pool"))
-        self.rows, self.counters, self.placed, self.queue = twin.rows, twin.counters, twin.placed, twin.queue
-        self.arcs, self.last_shots = twin.arcs, twin.last_shots
-        self.started = self._seeded = True
+        twin = Batch(self.options, self.size, levels=self.levels)  # So that a damaged state changes nothing.
+        restore(twin, state)
+        self.levels.refuse_strays(twin.counters["level"], state.get("level_pool"))
+        self.hold(Boards(twin.rows, twin.counters, twin.last_shots, twin.placed))
+        self.queue = twin.queue
 
     def close(self) -> None:
         """Lets go of threads and spare memory. The batch can still be played."""
@@ -404,15 +340,18 @@ class Batch:
         self._buffers, self.kept = self._new_buffers(self.observation), None
 
     def _new_buffers(self, observation: Observation) -> Recycler:
-        return Recycler(self._views * observation.layout.size)
+        return Recycler(self.size * self.levels.players * observation.layout.size)
+
+    def _blank(self, buffer: Array) -> Outcome:
+        return buffer, np.empty(self.size * self.levels.players, RESULT)
 
     def __reduce__(self) -> tuple[Any, ...]:
         given = [board.to_dict() for board in self.levels.given]
         options = dict(self.options) | {"board": given or self.options.board}
-        state = self.get_state() if self.started else None
+        state = state_of(self) if self.started else None
         seeds = self.seeds().view(np.int64).tolist() if self._seeded and not self.started else None
         players, threads = self.levels.given_players, self.thread_pool.threads
-        queued = self.queue.levels() if self.queue.in_use and not self.started else None
+        queued = None if self.started else as_levels(self.queue.orders, self.queue.boards)
         arguments = options, players, self.size, threads, state, seeds, queued, self.levels.turns
         return _revive, arguments, {"copy": self.copy}
 
@@ -432,7 +371,7 @@ def _revive(
     options = Options.model_construct(**keywords)  # They were checked when the first batch was made.
     batch = Batch(options, size, threads, levels_for(options, players, turns))
     if state is not None:
-        batch.set_state(state, check_pool=False)
+        restore(batch, state)
     if seeds is not None:
         batch.reseed(slice(None), seeds)
     if queued is not None:

@@ -26,7 +26,7 @@ class Display:
 
     def remember(self, batch: Batch) -> None:
         if self.mode is not None:
-            self._before = batch.snapshot()
+            self._before = batch.some()
 
     def forget(self) -> None:
         self._before, self._collected = None, {}

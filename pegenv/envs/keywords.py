@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 if TYPE_CHECKING:
     from pegenv.boards import Board
@@ -11,17 +11,6 @@ if TYPE_CHECKING:
 
 _Entry: TypeAlias = "Board | str | PathLike[str] | Mapping[str, Any]"
 Boards: TypeAlias = "_Entry | Iterable[_Entry] | Callable[[int], Board] | None"
-
-
-class Observer(Protocol):
-    """An observation of your own."""
-
-    @property
-    def space(self) -> Any:
-        """The Gymnasium space of one board."""
-
-    def __call__(self, envs: Any, /) -> Any:
-        """An observation for each of `envs.num_envs` boards."""
 
 
 class KeywordsButBoard(TypedDict, total=False):
@@ -35,7 +24,7 @@ class KeywordsButBoard(TypedDict, total=False):
     action_mode: str
     action_bins: tuple[int, ...] | None
     timing: bool
-    obs_mode: str | Observer
+    obs_mode: str | Callable[[Any], Any]
     image_size: tuple[int, int]
     peg_rows: int
     preview_shots: int

@@ -13,12 +13,11 @@ from pegenv.envs.task.plug_ins import is_import_path
 from pegenv.envs.task.rewards import REWARDS
 from pegenv.envs.task.vary import read_ranges
 from pegenv.kernel.rules.constants import PHYSICS
-from pegenv.kernel.state.records import Array
 from pegenv.levels.build import Family
 from pegenv.levels.generator import SPLITS
 from pegenv.levels.presets import Preset, preset_name
 from pegenv.support.errors import UnknownKeyword, UserError, quote, suggest
-from pegenv.support.tables import NotTruthValue, Table, as_array, as_word, checked_integer, plain, validate
+from pegenv.support.tables import NotTruthValue, Table, as_word, checked_integer, plain, validate
 
 MAX_NOISE = 1000
 RENDER_MODES = ("rgb_array", "human", "ansi")
@@ -105,15 +104,6 @@ def read_keywords(keywords: Mapping[str, Any], own: Sequence[str] = ()) -> Optio
 def read_step_limit(limit: Any) -> int | None:
     """`max_episode_steps`, for which -1 is Gymnasium's other way to say none."""
     return None if plain(limit) in (None, -1) else checked_integer("max_episode_steps", limit, 1, 2**62)
-
-
-def read_reset_mask(options: Mapping[str, Any], size: int) -> Array | None:
-    if "reset_mask" not in options:
-        return None
-    mask = as_array(options["reset_mask"])
-    if mask.shape != (size,) or mask.dtype != bool:
-        raise UserError(f"reset_mask must be {size} booleans, not {mask.dtype} of shape {mask.shape}")
-    return mask
 
 
 def read_reset_options(options: Any, known: Sequence[str] = ("level",)) -> Mapping[str, Any]:

@@ -69,16 +69,16 @@ class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):
         if not agents:
             raise ResetNeeded("there is no game in play; call reset() to start one")
         if self.turns:  # Only the player whose turn it is has to give an action.
-            due = agents[batch.to_play()[0].argmax()]
-            actions = {**dict.fromkeys(agents, actions[due]), **actions} if due in actions else {}
-            if not actions:
+            due = agents[self._to_play()[0].argmax()]
+            if due not in actions:
                 raise UserError(f"actions must have an entry for {due}, whose turn it is")
+            actions = {**dict.fromkeys(agents, actions[due]), **actions}
         if set(actions) != set(agents):
             raise UserError(f"actions must have one entry for each of {', '.join(agents)}")
         shots = np.concatenate(
             [batch.actions.decode(actions[agent], batch.arcs, ()) for agent in agents], axis=1
         )
-        buffer, results = batch.shoot(shots, cut_short=self._truncated())
+        buffer, results = self._shoot(shots, reset_finished=False)
         rewards = batch.rewards(as_arrays(results)).tolist()
         over, cut_short = bool(results["terminated"][0]), bool(self._truncated()[0])
         self.agents = [] if over or cut_short else agents
@@ -88,11 +88,11 @@ class PegParallelEnv(SeveralPlayers, SavingAdapter, ParallelEnv):
 
     def state(self) -> Array:
         """The whole game as one vector, for a critic that sees everything."""
-        return self._states()[0]
+        return super().state()[0]
 
     def set_state(self, state: Mapping[str, Any]) -> None:
         super().set_state(state)
-        over = not self._batch.to_play().any() or self._truncated()[0]
+        over = not self._to_play().any() or self._truncated()[0]
         self.agents = [] if over else list(self.possible_agents)
 
     def render(self) -> Any:

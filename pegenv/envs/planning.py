@@ -1,5 +1,6 @@
 """What a vector environment offers an agent that plans. Nothing here changes a board."""
 
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple, Self, overload
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike
 from pegenv.envs.adapter import TruncatingAdapter
 from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, longest_life, traces_of
 from pegenv.envs.batch import Batch
+from pegenv.envs.copies import onlooker
 from pegenv.envs.options import read_options
 from pegenv.envs.streams import fill_noisy, fill_shots, fill_uniform
 from pegenv.envs.task.observations import Observation, observation_for, preview
@@ -22,6 +24,7 @@ from pegenv.game.shots import (
     as_integers,
     checked_contacts,
     refuse_illegal,
+    with_knobs,
 )
 from pegenv.kernel.results import PREVIEW, RESULT
 from pegenv.kernel.rules.preview import NO_LIMIT
@@ -97,8 +100,7 @@ class Planning(TruncatingAdapter):
             return as_arrays(kernel_shots.play(batch.thread_pool, batch.rows, tries[:, :, None])[:, :, 0])
         if not tries.size:
             raise UserError("there must be a shot for each board, to observe what it leads to")
-        refuse_illegal(batch.rows, tries)
-        boards, (buffer, records) = batch.after(tries, batch.observation)
+        boards, (buffer, records) = batch.after(tries)
         records[records["ticks"] == 0] = 0
         results, seen = as_arrays(records.reshape(tries.shape[:2])), shown(boards, batch.observation, buffer)
         seen = mapped(batch.observation.space, lambda part: in_groups(part, *tries.shape[:2]), seen)
@@ -108,7 +110,6 @@ class Planning(TruncatingAdapter):
         """The path of each shot's first ball: all of it, or its aim preview up to so many `contacts`."""
         batch = self._batch.in_play()
         tries = self._per_board(shots, 3 * 8 * longest_life(batch))
-        refuse_illegal(batch.rows, tries)
         return traces_of(batch, tries, NO_LIMIT if contacts is None else checked_contacts(contacts))
 
     def preview(self, shots: ArrayLike, contacts: int = 2) -> Previews:
@@ -119,8 +120,7 @@ class Planning(TruncatingAdapter):
     def describe(self, shots: ArrayLike) -> Array:
         """The columns that the `preview` observation would have for these shots: (num_envs, channels, k)."""
         batch, tries = self._batch.in_play(), self._per_board(shots, PREVIEW.itemsize + preview.COLUMN_BYTES)
-        refuse_illegal(batch.rows, tries)
-        positions = batch.actions.positions(self._with_own_knobs(tries), batch.arcs)
+        positions = batch.actions.positions(with_knobs(tries, batch.actions.knobs), batch.arcs)
         return preview.describe(batch, tries, positions)["shots"]
 
     def decode(self, actions: ArrayLike) -> Array:
@@ -139,7 +139,7 @@ class Planning(TruncatingAdapter):
         refuse_illegal(batch.rows, tries)
         if tries[..., batch.actions.knobs :].any():
             raise UserError("a shot with a wait has no action here; make the environment with timing=True")
-        actions = batch.actions.encode(self._with_own_knobs(tries), batch.arcs)
+        actions = batch.actions.encode(with_knobs(tries, batch.actions.knobs), batch.arcs)
         return actions[:, 0] if given.ndim == 2 else actions
 
     def random(self, k: int, stream: int = 0) -> Array:
@@ -160,7 +160,6 @@ class Planning(TruncatingAdapter):
     def tremble(self, shots: ArrayLike, stream: int = 0, noise: float | None = None) -> Array:
         """The shots with `noise` added, by default `shot_noise`. This does not foretell the real noise."""
         batch, noisy = self._batch.in_play(), self._per_board(shots, SHOT_BYTES).copy()
-        refuse_illegal(batch.rows, noisy)
         noise = batch.options.shot_noise if noise is None else read_options({"shot_noise": noise}).shot_noise
         fill_noisy(batch.counters, _stream(stream), noise, batch.rows.heads["rules"].copy(), noisy)
         return noisy
@@ -168,16 +167,9 @@ class Planning(TruncatingAdapter):
     def observe(self, obs_mode: Any = None) -> Any:
         """The present observations, in any mode: a name, or one of your own."""
         batch = self._batch.in_play()
-        observation, players = batch.observation, batch.levels.players
-        if obs_mode is not None:
-            mode = read_options({"obs_mode": obs_mode}).obs_mode
-            observation = observation_for(mode, batch.options)
-        seen = observe(batch, observation)
-        return (
-            mapped(observation.space, lambda part: part[self._player :: players], seen)
-            if players > 1
-            else seen
-        )
+        observation = batch.observation if obs_mode is None else _observation(batch, obs_mode)
+        own = itemgetter(slice(self._player, None, batch.levels.players))
+        return mapped(observation.space, own, observe(batch, observation))
 
     def bodies(self) -> Bodies:
         """Every peg and fixture, as read-only (num_envs, bodies) arrays."""
@@ -215,8 +207,7 @@ class Planning(TruncatingAdapter):
 
     def view(self, indices: Any) -> "BatchView":
         """The boards at `indices` as they stand, with these methods and the same random numbers."""
-        batch = self._batch.in_play().some(np.arange(self._batch.size)[indices].ravel())
-        view = BatchView(batch, self._player)
+        view = BatchView(self._batch.in_play().some(indices), self._player)
         view._max_steps = self._max_steps
         return view
 
@@ -243,13 +234,9 @@ class Planning(TruncatingAdapter):
     def _per_board(self, shots: ArrayLike, result_bytes: int) -> Array:
         if self._batch.levels.players > 1:
             raise UserError("an observation cannot try out shots in a game for several players")
-        return as_integers(shots, (self._batch.size, "k"), result_bytes)
-
-    def _with_own_knobs(self, shots: Array) -> Array:
-        """With a wait if actions have one, and otherwise without."""
-        whole = np.zeros((*shots.shape[:2], knobs := self._batch.actions.knobs), np.int64)
-        whole[..., : shots.shape[2]] = shots[..., :knobs]
-        return whole
+        tries = as_integers(shots, (self._batch.size, "k"), result_bytes)
+        refuse_illegal(self._batch.rows, tries)
+        return tries
 
 
 class BatchView(Planning):
@@ -279,6 +266,17 @@ def observe(batch: Batch, observation: Observation) -> Any:
         return observation.layout.arrays(batch.write(observation))
     views = [observation.own(BatchView(batch, player)) for player in range(batch.levels.players)]
     return mapped(observation.space, interleaved, *views) if len(views) > 1 else views[0]
+
+
+def observe_game(game: Game, obs_mode: Any, **keywords: Any) -> Any:
+    """`Game.observe`: the first player's observation."""
+    batch = onlooker(game, **keywords)
+    observation = _observation(batch, obs_mode)
+    return observation.one_by_one(observe(batch, observation), [0])[0]
+
+
+def _observation(batch: Batch, obs_mode: Any) -> Observation:
+    return observation_for(read_options({"obs_mode": obs_mode}).obs_mode, batch.options)
 
 
 def _stream(stream: int) -> int:

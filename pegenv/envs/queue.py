@@ -1,22 +1,17 @@
-"""What `queue_levels` has set boards to play next, and `Board`s in a saved state."""
+"""What `queue_levels` has set boards to play next."""
 
-import json
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from pegenv.boards import Board
-from pegenv.boards.board import stored_board
 from pegenv.envs.step import AS_PLACED, RESET
 from pegenv.envs.task.levels import Levels
 from pegenv.kernel.state.records import Array
 from pegenv.kernel.state.storage import Rows
 from pegenv.support.errors import UserError, quote
 from pegenv.support.tables import as_array, plain
-
-NO_BOARD = -1
-_Entry: TypeAlias = tuple[int, Board | None, Rows | None]  # An order, and any board, also packed.
 
 
 class Queue:
@@ -31,41 +26,31 @@ class Queue:
     def put(self, source: Levels, levels: Any, indices: Any, most_bytes: int) -> None:
         """`queue_levels`. Everything is checked before anything changes."""
         where = _chosen(indices, len(self.orders))
-        levels = as_array(levels) if hasattr(type(levels), "ndim") else levels
-        many = levels.ndim > 0 if isinstance(levels, np.ndarray) else _is_list(levels)
-        if many and len(levels) != len(where):
+        levels = levels.tolist() if hasattr(levels, "tolist") else levels
+        if not isinstance(levels, Sequence) or isinstance(levels, str | bytes):
+            levels = [levels] * len(where)
+        if len(levels) != len(where):
             raise UserError(
                 f"levels must be one, or one for each of the {len(where)} boards, not {len(levels)}"
             )
-        if source.has_all(levels):
+        only_numbers = set(map(type, levels)) == {int}  # The usual case, which is done in one go.
+        if only_numbers and min(levels) in source.numbers and max(levels) in source.numbers:
             self.orders[where], self.boards[where], self.rows[where] = levels, None, None
-        elif many:
-            levels = list(levels)  # An array makes new objects each time, whose ids may repeat.
+        else:
+            levels = list(levels)  # A range makes new objects each time, whose ids may repeat.
             distinct = {id(level): level for level in levels}
             entries = {key: _entry(source, level, most_bytes) for key, level in distinct.items()}
-            self._fill(where, [entries[id(level)] for level in levels])
-        else:
-            self._fill(where, [_entry(source, levels, most_bytes)] * len(where))
+            for at, level in zip(where.tolist(), levels, strict=True):
+                self.orders[at], self.boards[at], self.rows[at] = entries[id(level)]
         self.in_use = bool(np.count_nonzero(self.orders != RESET))
-
-    def _fill(self, where: Array, entries: list[_Entry]) -> None:
-        for at, entry in zip(where.tolist(), entries, strict=True):
-            self.orders[at], self.boards[at], self.rows[at] = entry
 
     def remove(self, boards: Array) -> None:
         self.orders[boards], self.boards[boards], self.rows[boards] = RESET, None, None
         self.in_use = bool(np.count_nonzero(self.orders != RESET))
 
-    def levels(self) -> list[Any]:
-        """As `put` takes them."""
-        return _as_levels(self.orders, self.boards)
 
-
-def _is_list(given: Any) -> bool:
-    return isinstance(given, Sequence) and not isinstance(given, str | bytes)
-
-
-def _entry(source: Levels, level: Any, most_bytes: int) -> _Entry:
+def _entry(source: Levels, level: Any, most_bytes: int) -> tuple[int, Board | None, Rows | None]:
+    """An order, and any board, also packed."""
     if isinstance(level, Board):
         return AS_PLACED, level, source.packed(level, most_bytes)
     if not isinstance(plain(level), int | float | None):
@@ -73,7 +58,8 @@ def _entry(source: Levels, level: Any, most_bytes: int) -> _Entry:
     return source.order(level), None, None
 
 
-def _as_levels(orders: Array, boards: Array) -> list[Any]:
+def as_levels(orders: Array, boards: Array) -> list[Any]:
+    """As `Queue.put` takes them."""
     pairs = zip(orders.tolist(), boards, strict=True)
     return [board if order in (RESET, AS_PLACED) else order for order, board in pairs]
 
@@ -90,26 +76,3 @@ def _chosen(indices: Any, size: int) -> Array:
     if given.dtype.kind not in "iu" or given.ndim > 1 or min(listed) < 0 or max(listed) >= size:
         raise UserError(f"indices must be whole numbers from 0 to {size - 1}, or a mask of {size} booleans")
     return given.ravel()
-
-
-def export_boards(placed: Array, queue: Queue) -> dict[str, Any]:
-    """The part of a saved state with the `Board`s in play and the queue. Each is written once, as JSON."""
-    distinct = {id(board): board for board in (*placed, *queue.boards) if board is not None}
-    numbers = {key: number for number, key in enumerate(distinct)}
-    texts = [json.dumps(board.to_dict(), separators=(",", ":")) for board in distinct.values()]
-    return {
-        "boards": np.array(texts, np.bytes_),
-        "board_in_play": np.array([numbers.get(id(board), NO_BOARD) for board in placed]),
-        "queued_board": np.array([numbers.get(id(board), NO_BOARD) for board in queue.boards]),
-        "queued_level": np.maximum(queue.orders, NO_BOARD),
-    }
-
-
-def import_boards(state: Mapping[str, Any]) -> tuple[list[Any], list[Any]]:
-    """What each board plays now, and next, as `Queue.put` takes them."""
-    boards = np.fromiter([*(stored_board(json.loads(text)) for text in state["boards"]), None], object)
-    now = np.where(np.equal(state["board_in_play"], NO_BOARD), state["level"], AS_PLACED)
-    return (
-        _as_levels(now, boards[state["board_in_play"]]),
-        _as_levels(np.asarray(state["queued_level"]), boards[state["queued_board"]]),
-    )

@@ -4,29 +4,23 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from pegenv.envs.adapter import SavingAdapter
-from pegenv.envs.display import METADATA
+from pegenv.envs.adapter import VectorAdapter
 from pegenv.envs.infos import vector_info
 from pegenv.envs.keywords import Keywords
-from pegenv.envs.options import read_reset_mask, read_reset_options
 from pegenv.envs.players import SeveralPlayers
 from pegenv.game import Game
 from pegenv.game.shots import as_arrays
 from pegenv.kernel.state.records import Array
-from pegenv.support.errors import UserError
 from pegenv.support.tables import checked_integer, plain
 
 
-class PegSelfPlayEnv(SeveralPlayers, SavingAdapter, VectorEnv[Any, Any, Array]):
+class PegSelfPlayEnv(SeveralPlayers, VectorAdapter):
     """Row `game * players + player` is that player of that game. `pegenv.self_play_env` makes one.
 
     A game starts again in the step after its last. Seeds, levels and `queue_levels` go by game, not by row.
     """
-
-    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
         self,
@@ -38,10 +32,8 @@ class PegSelfPlayEnv(SeveralPlayers, SavingAdapter, VectorEnv[Any, Any, Array]):
         max_episode_steps: int | None = None,
         **keywords: Unpack[Keywords],
     ) -> None:
-        self.max_episode_steps, self.num_games = (
-            max_episode_steps,
-            checked_integer("num_games", num_games, 1, 2**31),
-        )
+        self.max_episode_steps = max_episode_steps
+        self.num_games = checked_integer("num_games", num_games, 1, 2**31)
         batch = self._begin(keywords, players, turns, standing, self.num_games, num_threads)
         self.num_players, self.num_envs = batch.levels.players, batch.size * batch.levels.players
         self.single_action_space = batch.actions.space
@@ -51,13 +43,7 @@ class PegSelfPlayEnv(SeveralPlayers, SavingAdapter, VectorEnv[Any, Any, Array]):
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Starts games. `seed` and the option `level` are one, or one a game; `reset_mask` goes by row."""
-        given = read_reset_options(options, ("level", "reset_mask"))
-        rows = read_reset_mask(given, self.num_envs)
-        games = None if rows is None else rows[:: self.num_players]
-        if games is not None and (games.repeat(self.num_players) != rows).any():
-            raise UserError("a game's players start again together, so reset_mask must have all or none")
-        outcome = self._batch.reset(seed := plain(seed), given.get("level"), games)
-        self._note_seed(seed)
+        outcome, games = self._start(seed, options)
         return self._seen(*outcome, np.zeros(self.num_envs, bool), games)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
@@ -67,32 +53,17 @@ class PegSelfPlayEnv(SeveralPlayers, SavingAdapter, VectorEnv[Any, Any, Array]):
         """
         batch, players = self._batch.in_play(), self.num_players
         shots = batch.actions.decode(actions, batch.arcs.repeat(players), (self.num_envs,))
-        fired = batch.to_play().ravel()
-        buffer, results = batch.shoot(shots.reshape(batch.size, players, -1), True, self._truncated())
+        fired = self._to_play().ravel()
+        buffer, results = self._shoot(shots.reshape(batch.size, players, -1), reset_finished=True)
         result, truncated = as_arrays(results), self._truncated().repeat(players)
         rewards, terminated = batch.rewards(result), result.terminated.copy()
         learn = (result.ticks > 0) & (fired | (rewards != 0) | terminated | truncated)
         observations, info = self._seen(buffer, results, learn)
         return observations, rewards, terminated, truncated, info
 
-    def state(self) -> Array:
-        """A row for each game, as the PettingZoo environment's `state` is."""
-        return self._states()
-
     def game(self, index: int) -> Game:
         """A copy of one game."""
         return self._batch.in_play().game(plain(index)).copy()
-
-    def render(self) -> Any:
-        """A frame for each row; `"human"` shows the first in a window."""
-        frames = self._display.frames(self._batch.in_play())
-        rows = (frame for frame in frames for _ in range(self.num_players))
-        return None if self.render_mode in (None, "human") else tuple(rows)
-
-    def close_extras(self, **kwargs: Any) -> None:
-        if hasattr(self, "_batch"):
-            self._batch.close()
-            self._display.close()
 
     def _seen(
         self, buffer: Array, results: Array, learn: Array, games: Array | None = None

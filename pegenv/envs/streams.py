@@ -16,8 +16,8 @@ from pegenv.kernel.rules.random import bell, below, between, draw
 from pegenv.kernel.rules.sides import half_length
 from pegenv.kernel.state.records import Array, Record, record
 from pegenv.kernel.state.world import Rules
-from pegenv.support.errors import UserError, quote
-from pegenv.support.tables import plain
+from pegenv.support.errors import UserError
+from pegenv.support.tables import checked_integer
 
 COUNTERS = record(("deal seed games turns level", np.int64))  # `deal` is the seed of the game in play.
 
@@ -31,10 +31,7 @@ POWER_NOISE = 0.02 * ONE
 
 
 def checked_seed(given: Any) -> int:
-    seed = plain(given)
-    if isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed < 2**64:
-        raise UserError(f"a seed is a whole number from 0 to 2^64 - 1, not {quote(seed)}")
-    return seed
+    return checked_integer("seed", given, 0, 2**64 - 1)
 
 
 def read_seeds(seeds: Any, boards: int) -> tuple[Array, Array]:
@@ -98,9 +95,14 @@ def fill_noisy(counters: Array, stream: int, noise: float, rules: Array, shots: 
             add_noise(shots[board, k], draw(key, k), noise, rules[board], 0)
 
 
-@entry
-def branch_seeds(counters: Array, boards: Array, copies_so_far: Array, seeds: Array) -> None:
+def branched(counters: Array, boards: Array) -> Array:
     """A new seed for each copy of a board."""
+    _branch(counters, boards, np.zeros(len(counters), np.int64), seeds := np.empty(len(boards), np.int64))
+    return seeds
+
+
+@entry
+def _branch(counters: Array, boards: Array, copies_so_far: Array, seeds: Array) -> None:
     for index in range(len(boards)):
         board = boards[index]
         seeds[index] = draw(stream_key(counters[board], FORK_STREAM), copies_so_far[board])

@@ -3,19 +3,20 @@
 from typing import Any, Self, Unpack
 
 import numpy as np
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space, iterate
 
-from pegenv.envs.adapter import SavingAdapter
+from pegenv.envs import copies
+from pegenv.envs.adapter import Adapter, VectorAdapter
 from pegenv.envs.attributes import Attributes
 from pegenv.envs.batch import Batch
-from pegenv.envs.display import METADATA, Display
+from pegenv.envs.display import Display
 from pegenv.envs.infos import object_array, vector_info
 from pegenv.envs.keywords import Keywords
-from pegenv.envs.options import RENDER_MODES, read_keywords, read_reset_mask, read_reset_options
+from pegenv.envs.options import RENDER_MODES, read_keywords
 from pegenv.envs.planning import observe, shown
 from pegenv.envs.specs import PlainSpec
-from pegenv.envs.task.observations import one_by_one
+from pegenv.game import Game
 from pegenv.game.shots import as_arrays
 from pegenv.kernel.state.records import Array
 from pegenv.support.errors import UserError, quote
@@ -24,7 +25,7 @@ from pegenv.support.tables import plain
 _OWN_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "max_episode_steps", "copy")
 
 
-class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
+class PegVectorEnv(Attributes, VectorAdapter):
     """`num_envs` copies of `PegEnv`, with the results that `SyncVectorEnv` would give.
 
     Args:
@@ -40,7 +41,6 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         ValueError: A keyword is unknown, its value is wrong, or the batch would pass 8 GB.
     """
 
-    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
     spec: Any = PlainSpec()
 
     def __init__(
@@ -81,12 +81,8 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         Raises:
             ValueError: A seed, a level or the mask is wrong.
         """
-        given, seed = read_reset_options(options, ("level", "reset_mask")), plain(seed)
-        mask = read_reset_mask(given, self.num_envs)
-        buffer, results = self._batch.reset(seed, given.get("level"), mask)
-        self._note_seed(seed)
-        started = np.ones(self.num_envs, bool) if mask is None else mask
-        return self._shown(buffer, mask), vector_info(self._batch.labels(), results, started)
+        (buffer, results), started = self._start(seed, options)
+        return self._shown(buffer, started), vector_info(self._batch.labels(), results, started)
 
     def step(self, actions: Any) -> tuple[Any, Array, Array, Array, dict[str, Any]]:
         """Plays one of `actions` on each board.
@@ -109,16 +105,6 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         info = vector_info(self._batch.labels(), results, np.ones(self.num_envs, bool))
         info |= final
         return self._shown(buffer), rewards, terminated, truncated, info
-
-    def render(self) -> Any:
-        """A frame for each board; `"human"` shows the first board in a window."""
-        frames = self._display.frames(self._batch.in_play())
-        return None if self.render_mode in (None, "human") else tuple(frames)
-
-    def close_extras(self, **kwargs: Any) -> None:
-        if hasattr(self, "_batch"):
-            self._batch.close()
-            self._display.close()
 
     @property
     def num_threads(self) -> int:
@@ -143,14 +129,24 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         self.metadata = {**self.metadata, "autoreset_mode": _autoreset_mode(mode)}
 
     def fork(self, indices: Any) -> Self:
-        """Copies of the boards at `indices`, repeats allowed, as a new environment to look ahead on.
+        """Copies of any boards, as a new environment to look ahead on.
 
         They take integer actions, never reset by themselves, and have noise of their own.
+
+        Args:
+            indices: Of this environment's boards, repeats allowed. A list may also hold `Game`s, and other
+                environments or views, each of which stands for all its boards.
+
+        Raises:
+            ValueError: There is no board, or one is for several players or has more bodies than `peg_rows`.
         """
-        boards = np.arange(self.num_envs)[indices].ravel()
         changes = {"action_mode": "integer", "action_bins": None, "render_mode": None}
-        batch = self._batch.in_play().fork(boards, self._batch.options.model_copy(update=changes))
-        return self._over(batch, self.max_episode_steps)
+        batch, options = self._batch.in_play(), self._batch.options.model_copy(update=changes)
+        if isinstance(indices, list | tuple) and any(map(_holds_games, indices)):
+            twin = copies.mix(batch, [_part(batch, each) for each in indices], options)
+        else:
+            twin = copies.fork(batch, np.arange(self.num_envs)[indices].ravel(), options, batch.levels)
+        return self._over(twin, self.max_episode_steps)
 
     @classmethod
     def _over(cls, batch: Batch, max_episode_steps: int | None) -> Self:
@@ -179,12 +175,12 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         batch = self._batch
         self._display.show_last_shot(batch, ended)
         observation, boards = batch.observation, np.flatnonzero(ended)
-        if observation.write:
-            last_seen = one_by_one(observation.layout.arrays(buffer, ended))
-        elif observation.look:
-            last_seen = one_by_one(observation.look(batch.some(boards)))
-        else:
+        if observation.own:
             last_seen = observation.one_by_one(observe(batch, observation), boards)
+        elif observation.look:
+            last_seen = list(iterate(observation.space, observation.look(batch.some(boards))))
+        else:
+            last_seen = list(iterate(observation.space, observation.layout.arrays(buffer, ended)))
         batch.restart(ended, (buffer, results))
         return last_seen
 
@@ -192,6 +188,19 @@ class PegVectorEnv(Attributes, SavingAdapter, VectorEnv[Any, Any, Array]):
         if self._display.mode is not None:
             self._display.update(self._batch, boards)
         return shown(self._batch, self._batch.observation, buffer)
+
+
+def _holds_games(given: Any) -> bool:
+    return isinstance(given, Game) or hasattr(given, "unwrapped")
+
+
+def _part(batch: Batch, given: Any) -> Batch | Game:
+    """What an entry in the list for `fork` stands for."""
+    if not _holds_games(given):
+        return batch.some(given)
+    if not isinstance(source := getattr(given, "unwrapped", given), Game | Adapter):
+        raise UserError(f"fork takes indices, Games, and pegenv's environments or views, not {quote(given)}")
+    return source if isinstance(source, Game) else source._batch.in_play()
 
 
 def _autoreset_mode(given: Any) -> AutoresetMode:

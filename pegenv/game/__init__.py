@@ -1,7 +1,7 @@
 """One game, without reinforcement learning."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,8 @@ from pegenv.boards.board import stored_board
 from pegenv.boards.packing import dealt, pack
 from pegenv.game import effort
 from pegenv.game import shots as kernel_shots
-from pegenv.game.saving import export_progress, hash_game, import_progress, refuse_other_format
+from pegenv.game.hashing import hash_game
+from pegenv.game.saving import export_progress, import_progress, refuse_other_format
 from pegenv.game.shots import ShotResult, as_arrays, as_integers, checked_contacts, refuse_illegal
 from pegenv.kernel import entries
 from pegenv.kernel.results import RESULT
@@ -29,6 +30,7 @@ from pegenv.support.tables import checked_integer, plain
 
 _THIS_THREAD = ThreadPool(1)
 _NO_TRAIL = np.zeros((0, 2), np.int64)
+T = TypeVar("T")
 
 
 def ball_kinds(players: int | Sequence[str], default: str) -> tuple[str, ...]:
@@ -41,6 +43,19 @@ def ball_kinds(players: int | Sequence[str], default: str) -> tuple[str, ...]:
     raise UserError(
         f"players must be 1 to {MAX_PLAYERS}, or a list of so many ball kinds, not {quote(players)}"
     )
+
+
+def _field(kind: Callable[[int], T], path: str) -> T:
+    """A read-only attribute for a field of a game's HEAD. Among the players it is the first one's."""
+    names = path.split(".")
+
+    def read(game: "Game") -> T:
+        found = game._rows.heads
+        for name in names:
+            found = found[name]
+        return kind(found.item(0))
+
+    return cast(T, property(read))
 
 
 class Game:
@@ -59,6 +74,29 @@ class Game:
     Raises:
         ValueError: `board` is not a `Board`, or another argument is out of range.
     """
+
+    arc = _field(int, "rules.arc")
+    """How far the cannon turns either way, in degrees times the board's `aim_steps`."""
+    clock = _field(int, "progress.clock")
+    """The ticks since the game began, waits included."""
+    orange_left = _field(int, "progress.orange_left")
+    """The orange pegs still to clear."""
+    pickups_left = _field(int, "progress.pickups_left")
+    """The pickups still to collect."""
+    terminated = _field(bool, "progress.over")
+    """Whether the game is over."""
+    won = _field(bool, "progress.players.won")
+    """Whether the game has been won."""
+    score = _field(int, "progress.players.score")
+    """The sum of the shots' rewards."""
+    coins = _field(int, "progress.players.coins")
+    """What has been earned, which counts toward a quota."""
+    balls_left = _field(int, "progress.players.balls_left")
+    """The shots still to fire."""
+    free_balls = _field(int, "progress.players.free_balls")
+    """How many more times the bucket gives a ball back."""
+    streak = _field(int, "progress.players.streak")
+    """The shots in a row that cleared an orange peg. It multiplies scores."""
 
     def __init__(self, board: Board, players: int | Sequence[str] = 1, seed: int = 0) -> None:
         if not isinstance(board, Board):
@@ -112,8 +150,7 @@ class Game:
         It takes shots, and raises, as `shoot` does.
         """
         self._refuse_if_shared("simulate")
-        self._refuse_if_over()
-        tries = as_integers(shots, ("n",))[None, :, None]
+        tries = self._legal(shots, "n")[None, :, None]
         return as_arrays(kernel_shots.play(_THIS_THREAD, self._rows, tries)[0, :, 0])
 
     def trace(self, rail_t: int, aim: int, power: int, wait: int = 0) -> Array:
@@ -168,6 +205,8 @@ class Game:
         """A game in the same state, which plays on by itself."""
         return self._playing_on(self._rows[[0]], self._board, self._kinds)
 
+    __copy__ = copy
+
     def hash(self) -> int:
         """64 bits over the board and the state of play. `docs/game.md` lists the fields."""
         return hash_game(self._rows)
@@ -200,61 +239,6 @@ class Game:
         return self._board
 
     @property
-    def arc(self) -> int:
-        """How far the cannon turns either way, in degrees times the board's `aim_steps`."""
-        return self._rules("arc")
-
-    @property
-    def clock(self) -> int:
-        """The ticks since the game began, waits included."""
-        return self._progress("clock")
-
-    @property
-    def orange_left(self) -> int:
-        """The orange pegs still to clear."""
-        return self._progress("orange_left")
-
-    @property
-    def pickups_left(self) -> int:
-        """The pickups still to collect."""
-        return self._progress("pickups_left")
-
-    @property
-    def terminated(self) -> bool:
-        """Whether the game is over."""
-        return bool(self._progress("over"))
-
-    @property
-    def won(self) -> bool:
-        """Whether the game has been won."""
-        return bool(self._player("won"))
-
-    @property
-    def score(self) -> int:
-        """The sum of the shots' rewards."""
-        return self._player("score")
-
-    @property
-    def coins(self) -> int:
-        """What has been earned, which counts toward a quota."""
-        return self._player("coins")
-
-    @property
-    def balls_left(self) -> int:
-        """The shots still to fire."""
-        return self._player("balls_left")
-
-    @property
-    def free_balls(self) -> int:
-        """How many more times the bucket gives a ball back."""
-        return self._player("free_balls")
-
-    @property
-    def streak(self) -> int:
-        """The shots in a row that cleared an orange peg. It multiplies scores."""
-        return self._player("streak")
-
-    @property
     def hp(self) -> Array:
         """The hp left to each of `board.bodies`."""
         return self._rows.body_states()["hp"][0].astype(np.int64)
@@ -270,16 +254,11 @@ class Game:
     def _rules(self, field: str) -> int:
         return int(self._rows.heads["rules"][field][0])
 
-    def _progress(self, field: str) -> int:
-        return int(self._rows.heads["progress"][field][0])
-
-    def _player(self, field: str) -> int:
-        return int(self._rows.heads["progress"]["players"][field][0, 0])
-
-    def _legal(self, shots: ArrayLike) -> Array:
-        """One shot for each player, as the kernel takes them."""
-        self._refuse_if_over()
-        checked = as_integers(shots, (len(self._kinds),))
+    def _legal(self, shots: ArrayLike, count: str | None = None) -> Array:
+        """One shot for each player, or any named `count` of them, as the kernel takes them."""
+        if self.terminated:
+            raise UserError("the game is over; start a new one")
+        checked = as_integers(shots, (count or len(self._kinds),))
         refuse_illegal(self._rows, checked[None])
         return checked
 
@@ -291,16 +270,9 @@ class Game:
         )
         return trail[:ticks].copy()
 
-    def _refuse_if_over(self) -> None:
-        if self.terminated:
-            raise UserError("the game is over; start a new one")
-
     def _refuse_if_shared(self, method: str) -> None:
         if len(self._kinds) > 1:
             raise UserError(f"{method} is for one player; several fire with shoot_together")
-
-    def __copy__(self) -> Self:
-        return self.copy()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self.copy()

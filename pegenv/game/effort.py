@@ -6,10 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 from pegenv.kernel.rules.preview import NO_LIMIT
-from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import (
-    Rows,
-)
+from pegenv.kernel.state.storage import Rows
 
 AIM_CONTACTS = 2  # A preview that is longer than a person's counts as a simulated shot.
 
@@ -33,11 +30,11 @@ def counting() -> Iterator[Effort]:
         _counted.reset(token)
 
 
-def count(rows: Rows, tries: int = 1, contacts: int = NO_LIMIT, among: Array | slice = slice(None)) -> None:
+def count(rows: Rows, tries: int = 1, contacts: int = NO_LIMIT) -> None:
     """Note so many shots on each unfinished board, followed to their end or for some `contacts`."""
     if (effort := _counted.get()) is None:
         return
-    shots = tries * int((rows.heads["progress"]["over"][among] == 0).sum())
+    shots = tries * int((rows.heads["progress"]["over"] == 0).sum())
     if contacts != NO_LIMIT and contacts <= AIM_CONTACTS:
         effort.previews += shots
     else:

@@ -1,19 +1,13 @@
-"""A game's progress as named arrays, and its hash. Neither depends on how the kernel lays out memory."""
+"""A game's progress as named arrays, which do not depend on how the kernel lays out memory."""
 
-import hashlib
 from collections.abc import Mapping
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from pegenv.boards.packing import world_of
-from pegenv.kernel.rules.constants import BALL_LIFE, COOLDOWN, ONE, PHYSICS
-from pegenv.kernel.rules.kinds import TRAITS
-from pegenv.kernel.state.storage import (
-    Rows,
-)
-from pegenv.kernel.state.world import MOTION, NO_MOTION
+from pegenv.kernel.rules.constants import PHYSICS
+from pegenv.kernel.state.storage import Rows
 from pegenv.support.errors import UserError
 
 FORMAT = 3
@@ -21,20 +15,6 @@ FORMAT = 3
 _BOARD_FIELDS = ("clock", "orange_left", "pickups_left", "clean", "over")
 _PLAYER_FIELDS = ("score", "coins", "balls_left", "free_balls", "streak", "won")
 _BODY_FIELDS = ("hp", "damaged_at", "marked_by")
-
-_HASHED_RULES = (
-    "width", "height", "drain", "gravity_x", "gravity_y", "max_speed", "wall_restitution", "grip",
-    "bucket_width", "bucket_speed", "volley", "arc", "quota", "players", "fixtures", "bodies",
-)  # fmt: skip
-_HASHED_CANNON = ("side", "radius", "launch_speed", "restitution", "punch", "mass")
-_HASHED_BODY = ("kind", "form", "x", "y", "x2", "y2", "radius", "orange", "money")
-_HASHED_FIXTURE = ("coins", "kick_x", "kick_y")
-_HASHED_MOTION = ("dx", "dy", "orbit", "turn", "period", "phase")
-# These count only where one is not at its default, so that a board of format 1 keeps its hash.
-_HASHED_EXTRAS = {
-    "rail_low": 0, "rail_span": ONE, "power_low": 0, "power_span": ONE, "aim_steps": 1, "clears_stuck": 0,
-    "random_orange": 0,
-}  # fmt: skip
 
 
 def export_progress(rows: Rows) -> dict[str, Any]:
@@ -80,40 +60,3 @@ def import_progress(rows: Rows, state: Mapping[str, Any]) -> None:
     for field in _BODY_FIELDS:
         states[field] = state[field]
     rows.set_bodies(states, np.broadcast_to(np.equal(state["gone"], 0), states.shape))
-
-
-def hash_game(rows: Rows) -> int:
-    """Of the only game in `rows`."""
-    world, present = world_of(rows), rows.bodies_present()[0]
-    rules, progress, bodies, fixtures = world.rules, world.progress, world.bodies, world.fixtures
-    states = world.states[: rules.bodies]
-    cooldown = np.maximum(0, states["damaged_at"] + COOLDOWN - progress.clock)
-    movers = np.flatnonzero(world.motion_of != NO_MOTION)
-    has_own_path = TRAITS["moves"][bodies["kind"][movers]]
-    own_paths, with_motion = np.zeros(rules.fixtures, MOTION), movers[~has_own_path]
-    own_paths[movers[has_own_path]] = world.motions[world.motion_of[movers[has_own_path]]]
-    columns = [
-        [rules[field] for field in _HASHED_RULES],
-        *(rules.cannons[field][: rules.players] for field in _HASHED_CANNON),
-        *((states if field == "orange" else bodies)[field] for field in _HASHED_BODY),
-        *(fixtures[field] for field in _HASHED_FIXTURE),
-        *(own_paths[field] for field in _HASHED_MOTION),
-        [progress.clock],
-        *(progress.players[field][: rules.players] for field in _PLAYER_FIELDS),
-        present,
-        states["hp"] * present,
-        cooldown * present,
-    ]
-    if len(with_motion) or any(rules[field] != default for field, default in _HASHED_EXTRAS.items()):
-        motions = world.motions[world.motion_of[with_motion]]
-        columns += [
-            [rules[field] for field in _HASHED_EXTRAS],
-            np.flatnonzero(bodies["never_orange"] * rules.random_orange),
-            with_motion,
-        ]
-        columns += [motions[field] for field in ("path", "x", "y", *_HASHED_MOTION)]
-    if rules.ball_life != BALL_LIFE or rules.score_balls or rules.bounces:
-        earned = progress.players["earned"][: rules.players]
-        columns += [[rules.ball_life, rules.score_balls], world.score_balls, earned, world.bounces]
-    numbers = np.concatenate(columns).astype("<i8")
-    return int.from_bytes(hashlib.blake2b(numbers.tobytes(), digest_size=8).digest(), "little")

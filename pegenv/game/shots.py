@@ -11,9 +11,7 @@ from pegenv.kernel.results import PREVIEW, RESULT
 from pegenv.kernel.rules.constants import ONE
 from pegenv.kernel.rules.preview import NO_LIMIT
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import (
-    Rows,
-)
+from pegenv.kernel.state.storage import Rows
 from pegenv.kernel.state.world import NO_BODY
 from pegenv.kernel.threads import ThreadPool
 from pegenv.support.errors import UserError
@@ -88,6 +86,13 @@ def as_integers(shots: ArrayLike, shape: tuple[int | str, ...], result_bytes: in
     return np.require(array, np.int64, ("C", "A", "W"))
 
 
+def with_knobs(shots: Array, knobs: int) -> Array:
+    """A copy of the shots without their wait, or with one of 0 where they have none."""
+    whole = np.zeros((*shots.shape[:-1], knobs), np.int64)
+    whole[..., : shots.shape[-1]] = shots[..., :knobs]
+    return whole
+
+
 def refuse_illegal(rows: Rows, shots: Array) -> None:
     """`shots` is (boards, k, knobs)."""
     arcs = rows.heads["rules"]["arc"].astype(np.int64)
@@ -98,9 +103,8 @@ def refuse_illegal(rows: Rows, shots: Array) -> None:
 
 
 def play(threads: ThreadPool, rows: Rows, shots: Array) -> Array:
-    """RESULT records for (boards, k, players, knobs) shots. The rows are unchanged."""
-    boards, tries, players, knobs = shots.shape
-    refuse_illegal(rows, shots.reshape(boards, tries * players, knobs))
+    """RESULT records for (boards, k, players, knobs) legal shots. The rows are unchanged."""
+    boards, tries, players, _ = shots.shape
     effort.count(rows, tries)
     results = np.zeros((boards, tries, players), RESULT)
     threads.run(
@@ -113,15 +117,12 @@ def checked_contacts(contacts: int) -> int:
     return checked_integer("contacts", contacts, 1, MAX_PREVIEW_CONTACTS)
 
 
-def preview_records(
-    threads: ThreadPool, rows: Rows, shots: Array, contacts: int, among: Array | None = None
-) -> Array:
-    """PREVIEW records for (boards, k, knobs) legal shots, on all the rows or on those numbered in `among`."""
-    boards = np.arange(len(rows)) if among is None else among
-    effort.count(rows, shots.shape[1], contacts, boards)
+def preview_records(threads: ThreadPool, rows: Rows, shots: Array, contacts: int) -> Array:
+    """PREVIEW records for (boards, k, knobs) legal shots."""
+    effort.count(rows, shots.shape[1], contacts)
     previews = np.zeros(shots.shape[:2], PREVIEW)
-    previews["body"][rows.heads["progress"]["over"][boards] != 0] = NO_BODY
-    fill_previews(threads, rows, boards, shots, contacts, previews)
+    previews["body"][rows.heads["progress"]["over"] != 0] = NO_BODY
+    fill_previews(threads, rows, np.arange(len(rows)), shots, contacts, previews)
     return previews
 
 
@@ -135,10 +136,8 @@ def fill_previews(
 
 
 def preview(threads: ThreadPool, rows: Rows, shots: Array, contacts: int) -> Previews:
-    """Previews of (boards, k, knobs) shots."""
-    contacts = checked_contacts(contacts)
-    refuse_illegal(rows, shots)
-    previews = preview_records(threads, rows, shots, contacts)
+    """Previews of (boards, k, knobs) legal shots."""
+    previews = preview_records(threads, rows, shots, checked_contacts(contacts))
     return Previews(*(previews[field] for field in Previews._fields))
 
 

@@ -54,6 +54,8 @@ def test_a_missing_action_is_refused():
 @pytest.mark.parametrize("keywords", [{"turns": False}, {"standing": True}, {"timing": True, "players": 3}])
 def test_pettingzoo_checks_pass_with_turns_timing_and_state(keywords):
     env = pegenv.parallel_env("pegenv/Arcade-v0", peg_rows=140, shot_noise=1, **keywords)
+    for number, name in enumerate(env.possible_agents):
+        env.action_space(name).seed(number)
     checks.parallel_api_test(env, num_cycles=50)
     env.reset(seed=0)
     while env.agents:

@@ -94,6 +94,7 @@ def test_every_kind_of_environment_takes_them_from_an_id(kind):
 
 def test_stable_baselines3_gets_the_last_observation():
     venv = Player("sb3", **OWN).env
+    venv.seed(0)
     venv.reset()
     ended = [
         info for _ in range(6) for info in venv.step(np.zeros((2, 3)))[3] if "terminal_observation" in info

@@ -145,6 +145,7 @@ def test_a_finished_game_has_no_previews_and_one_cut_short_has():
         ({"max_episode_steps": 1}, False),
     ):
         venv = Player("sb3", **MODES, **keywords).env
+        venv.seed(0)
         venv.reset()
         obs, _, _, infos = venv.step(np.array([100, 200]))
         last = infos[1]["terminal_observation"]

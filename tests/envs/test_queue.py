@@ -153,3 +153,8 @@ def test_a_wrong_call_queues_nothing(levels, indices, message):
     with pytest.raises(ValueError, match=message):
         envs.queue_levels(levels, indices)
     assert envs.reset()[1]["level"].tolist() == [0, 0]
+
+
+def test_the_campaign_has_no_level_0_to_queue():
+    with pytest.raises(ValueError, match="from 1 to 48, not 0"):
+        gym.make_vec("pegenv/Campaign-v0", 2).queue_levels([0, 1])

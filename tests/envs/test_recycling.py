@@ -37,6 +37,7 @@ def test_a_caller_who_holds_one_step_at_a_time_needs_two_arrays():
 def test_observations_that_are_kept_never_change():
     envs = gym.make_vec("pegenv/Classic-v0", 600)
     envs.reset(seed=0)
+    envs.action_space.seed(0)
     rows = [(row := envs.step(envs.action_space.sample())[0][5], row.copy()) for _ in range(6)]
     envs.close()
     assert all(np.array_equal(kept, copy) for kept, copy in rows)

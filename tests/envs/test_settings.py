@@ -75,7 +75,8 @@ def test_a_keyword_that_is_set_acts_as_if_given(kind, name, value):
 @every_kind
 def test_a_keyword_that_cannot_be_set_is_refused(kind):
     player = Player(kind)
-    for name, value in {"split": "test", "obs_mode": "pegs", "board": "a.toml", "num_levels": 1}.items():
+    fixed = {"split": "test", "obs_mode": "pegs", "board": "a.toml", "num_levels": 1, "physics": 2}
+    for name, value in fixed.items():
         with pytest.raises(AttributeError, match=name):
             player.set(name, value)
     with pytest.raises(ValueError, match="shot_noise"):

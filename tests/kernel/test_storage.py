@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from pegenv import Game, make_level
-from pegenv.game.saving import hash_game
+from pegenv.game.hashing import hash_game
 from pegenv.kernel.state.storage import Rows
 
 CLASSIC, SIEGE = "pegenv/Classic-v0", "pegenv/Siege-v0"

@@ -20,8 +20,8 @@ from pegenv.envs.step import AS_PLACED, RESET, SETUP
 from pegenv.envs.task.actions.base import Knobs
 from pegenv.envs.task.plug_ins import BoardGenerator, is_import_path
 from pegenv.envs.task.vary import drawn_settings, refuse_wide_bucket, variation_of, varied
-from pegenv.game import ball_kinds
-from pegenv.game.saving import hash_game
+from pegenv.game import Game, ball_kinds
+from pegenv.game.hashing import hash_game
 from pegenv.kernel.compiler import NO_HANDLE
 from pegenv.kernel.state.records import Array
 from pegenv.kernel.state.storage import Games, Rows
@@ -51,14 +51,14 @@ class Levels(ABC):
     longest_cycle = 0  # Of what moves, in ticks.
     generator: BoardGenerator | None = None  # The user's, which makes each game's board.
     turns = False  # Whether several players fire one at a time, from one rail.
-    borrowed = False  # Whether its boards are players' views of games on other levels.
+    borrowed = False  # Whether its boards hold games that began elsewhere.
     deals = False  # Whether a level differs from game to game.
 
     def __init__(self, options: Options, players: Any, split: Pool, family: int) -> None:
         self.given_players, self._family_number = plain(players), family
         self.players = len(self.ball_kinds(0))
-        self._preset, self._peg_rows = options.preset, options.peg_rows
-        self._refuse_too_many(self.most_bodies)
+        self._preset, self.peg_rows = options.preset, options.peg_rows
+        self.refuse_too_many(self.most_bodies)
         if options.start_level + max(1, options.num_levels) > (count := len(split.places)):
             raise UserError(f"start_level and num_levels reach past the {count:,} levels that there are")
         places = split.places[options.start_level :][: options.num_levels or None]
@@ -72,25 +72,12 @@ class Levels(ABC):
             refuse_wide_bucket(self.ranges, sample)
         rules = np.zeros(1, RULES)[0]
         put_settings(rules, Settings(), self.ball_kinds(0))
-        preset = Preset(options.preset).number
-        drawing = places.start, len(places), pool.period, pool.skipped
-        self.setup = np.array(
-            [
-                (
-                    preset,
-                    options.physics,
-                    self.players,
-                    *drawing,
-                    0,
-                    0,
-                    self._variation[0],
-                    0,
-                    0,
-                    rules.cannons,
-                )
-            ],
-            SETUP,
-        )
+        self.setup = np.zeros(1, SETUP)
+        setup = self.setup[0]
+        setup.preset, setup.physics = Preset(options.preset).number, options.physics
+        setup.first_place, setup.places = places.start, len(places)
+        setup.period, setup.skipped = pool.period, pool.skipped
+        setup.players, setup.cannons, setup.variation = self.players, rules.cannons, self._variation[0]
 
     @property
     def identity(self) -> str:
@@ -111,27 +98,29 @@ class Levels(ABC):
         places = orders[orders >= 0] - self.setup["first_stocked"]
         return len(self.stock) > 0 and not ((places < 0) | (places >= len(self.stock))).any()
 
-    def take_turns(self) -> None:
-        """Before any game. Who begins is drawn for each."""
-        self.turns = self.deals = self.setup["one_rail"] = True
-
-    @property
-    def for_one(self) -> "Levels":
-        """For boards that show one player's part of a game on these. No game can start on them."""
+    def lent(self, **changes: Any) -> "Levels":
+        """For boards that hold games from elsewhere, on which none can start."""
         levels = copy.copy(self)
-        levels.players, levels.given_players, levels.turns, levels.borrowed = 1, 1, False, True
+        vars(levels).update(changes, borrowed=True)
         return levels
 
     def refuse_if_borrowed(self) -> None:
         if self.borrowed:
-            raise UserError("these boards only show games for several players; reset, save or copy those")
+            raise UserError(
+                "these boards only show games from elsewhere, or of several players; reset or save those"
+            )
 
     def drawn(self, counters: Array) -> dict[str, Array]:
         """What `vary` drew for the games with these counters."""
         return drawn_settings(self.ranges, self._variation, counters) if self.ranges else {}
 
-    def as_played(self, counters: Array, placed: Board | None, physics: int) -> Board:
-        """The board of a game, from an array of its one COUNTERS, and the `Board` placed for it if any."""
+    def game(self, rows: Rows, counters: Array, placed: Board | None) -> Game:
+        """The game on one row, from an array of its one COUNTERS, and the `Board` placed for it if any."""
+        level, physics = counters["level"].item(), rows.heads["rules"]["physics"].item()
+        kinds = self.ball_kinds(level) if placed is None else ball_kinds(self.given_players, placed.ball)
+        return Game._playing_on(rows, functools.partial(self._as_played, counters, placed, physics), kinds)
+
+    def _as_played(self, counters: Array, placed: Board | None, physics: int) -> Board:
         settings = {key: values.item() for key, values in self.drawn(counters).items()}
         if placed is None:
             board = self.board(counters["level"].item(), settings.get("stretch", 1.0))
@@ -143,17 +132,17 @@ class Levels(ABC):
 
     def packed(self, board: Board, most_bytes: int) -> Rows:
         """A game for the order AS_PLACED, from a board that is not in the library."""
-        self._refuse_too_many(len(board.pegs) + len(board.fixtures))
+        self.refuse_too_many(len(board.pegs) + len(board.fixtures))
         refuse_wide_bucket(self.ranges, board)
         rows = pack(board, ball_kinds(self.given_players, board.ball))
         if sum(rows.sizes) > most_bytes:
             raise UserError(f"with room for {board} on every board, the batch would pass 8 GB")
         return rows
 
-    def _refuse_too_many(self, bodies: int) -> None:
-        if bodies > self._peg_rows:
+    def refuse_too_many(self, bodies: int) -> None:
+        if bodies > self.peg_rows:
             raise UserError(
-                f"peg_rows: a board has up to {bodies} bodies, so {self._peg_rows} rows are too few"
+                f"peg_rows: a board has up to {bodies} bodies, so {self.peg_rows} rows are too few"
             )
 
     def knobs(self, timing: bool) -> Knobs:
@@ -177,14 +166,6 @@ class Levels(ABC):
     def order(self, level: Any) -> int:
         """The order for the batch step that starts a game on a level, or on a random one for None."""
         return RESET if level is None else checked_integer("level", level, self.numbers[0], self.numbers[-1])
-
-    def has_all(self, levels: Any) -> bool:
-        """Whether these are all plainly levels' numbers, which is quick to tell."""
-        if isinstance(levels, list | tuple | range):
-            return all(type(level) is int and level in self.numbers for level in levels)
-        if isinstance(levels, np.ndarray) and levels.dtype.kind in "iu" and levels.ndim == 1 and len(levels):
-            return int(levels.min()) in self.numbers and int(levels.max()) in self.numbers
-        return False
 
     def orders(self, levels: Any, boards: int) -> Array:
         """The same for a batch, from one level or one a board."""
@@ -252,7 +233,7 @@ class GivenLevels(Levels):
 
     @functools.cached_property
     def longest_cycle(self) -> int:  # type: ignore[override]
-        return _longest_cycle(self._boards)
+        return longest_cycle(self._boards)
 
     @functools.cached_property
     def source(self) -> str:
@@ -280,12 +261,8 @@ class OwnLevels(Levels):
             raise UserError("split: only pegenv's own families say which designs are unseen; use 'test'")
         self.generator, split = BoardGenerator(options.board), whole_split(options.split)
         first = self.board(split[min(options.start_level, len(split) - 1)])
-        self.samples, self.longest_cycle, self.most_bodies = (
-            [first],
-            _longest_cycle([first]),
-            len(first.bodies),
-        )
-        self.row_sizes = pack(first).sizes
+        self.samples, self.longest_cycle = [first], longest_cycle([first])
+        self.row_sizes, self.most_bodies = pack(first).sizes, len(first.bodies)
         super().__init__(options, players, Pool(split), NO_FAMILY)
 
     @property
@@ -297,7 +274,7 @@ class OwnLevels(Levels):
         return self.generator(level)
 
 
-def _longest_cycle(boards: Sequence[Board]) -> int:
+def longest_cycle(boards: Sequence[Board]) -> int:
     movers = (body.motion or body for board in boards for body in board.bodies if body.moves)
     return max((getattr(mover, "period", 0) for mover in movers), default=0)
 
@@ -325,7 +302,7 @@ def levels_for(options: Options, players: int | Sequence[str] = 1, turns: bool =
     own = OwnLevels if is_generator(options.board) else GivenLevels
     levels = (GeneratedLevels if options.board is None else own)(options, players)
     if turns:
-        levels.take_turns()
+        levels.turns = levels.deals = levels.setup["one_rail"] = True  # Who begins is drawn for each game.
     return levels
 
 

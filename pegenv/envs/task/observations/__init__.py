@@ -74,23 +74,18 @@ WRITERS = FunctionTable(
 
 def observation_for(mode: Any, options: Any) -> Observation:
     """In the sizes that an environment's options give."""
-    image_size, peg_rows = options.image_size, options.peg_rows
     if not isinstance(mode, str) or mode not in OBSERVATIONS:
         own = OwnObservation(mode)
         return Observation(own.space, own=own)
+    return _built_in(mode, options.image_size, options.peg_rows, options.preview_shots)
+
+
+@functools.lru_cache(16)
+def _built_in(mode: str, image_size: tuple[int, int], peg_rows: int, preview_shots: int) -> Observation:
     if mode == "image" and image_size != image.SIZE:
         return Observation(image.space_of(image_size), look=lambda batch: image.look(batch, image_size))
     if mode == "pegs" and peg_rows != pegs.ROWS:
         return Observation(pegs.space_of(peg_rows), look=lambda batch: pegs.look(batch, peg_rows))
-    if mode == "preview" and options.preview_shots != SHOTS:
-        return Observation(preview.space_of(options.preview_shots), look=preview.look)
+    if mode == "preview" and preview_shots != SHOTS:
+        return Observation(preview.space_of(preview_shots), look=preview.look)
     return OBSERVATIONS[mode]
-
-
-def one_by_one(observations: Any) -> list[Any]:
-    """A batch of a built-in observation, as a list."""
-    if isinstance(observations, dict):
-        return [
-            dict(zip(observations, parts, strict=True)) for parts in zip(*observations.values(), strict=True)
-        ]
-    return list(observations)

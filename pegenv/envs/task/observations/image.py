@@ -31,10 +31,7 @@ from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.shapes import offset_from, rounding
 from pegenv.kernel.rules.sides import bucket_centre, half_length
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import (
-    Games,
-    load_game,
-)
+from pegenv.kernel.state.storage import Games, load_game
 from pegenv.kernel.state.world import PAGE, Box, Shape, World
 from pegenv.kernel.threads import NO_JOB, next_job
 
