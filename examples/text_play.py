@@ -11,8 +11,20 @@ import numpy as np
 import pegenv
 
 TEXT = gym.spaces.Text(20_000, min_length=0, charset=string.printable)
-MOVE = re.compile(r"x\s*=\s*(\d+\.?\d*)\W+?aim\s*=\s*([-+]?\d+)\W+power\s*=\s*(\d+)", re.IGNORECASE)
-INSET = 30  # Pixels from a wall to the rail's end.
+NUMBER = r"\s*=\s*([-+]?(?:\d+\.?\d*|\.\d+))"
+MOVE = re.compile(rf"\bx{NUMBER}[^=]*?\baim{NUMBER}[^=]*?\bpower{NUMBER}", re.IGNORECASE)
+FORM = "'x=450 aim=-10.5 power=80'"
+TRIES = 3  # At an answer that can be read.
+FIXTURES = {
+    6: "block", 7: "barrel", 8: "gargoyle", 9: "cog", 10: "drawbridge", 11: "portcullis", 12: "cart",
+    13: "caltrop", 14: "hole", 15: "pickup", 16: "portal",
+}  # fmt: skip
+
+
+def rail_of(envs: Any, board: int) -> tuple[float, float]:
+    """The least and the most x of a board's cannon, in pixels."""
+    game = envs.game(board)
+    return game.muzzle(0)[0] / 100, game.muzzle(65536)[0] / 100
 
 
 class Description:
@@ -20,25 +32,49 @@ class Description:
 
     def __call__(self, envs: Any) -> list[str]:
         bodies, status, conditions = envs.bodies(), envs.status(), envs.conditions()
-        standing = bodies.present & bodies.peg
+        if conditions.launch_side.any():
+            raise ValueError("these words fit only a cannon at the top of the board")
+        pegs, fixtures = bodies.present & bodies.peg, bodies.present & ~bodies.peg
 
-        def places(board: int, which: np.ndarray) -> str:
-            points = zip(bodies.x[board, which[board]], bodies.y[board, which[board]], strict=True)
-            return " ".join(f"({x:.0f}, {y:.0f})" for x, y in points)
+        def place(board: int, body: int) -> str:
+            return f"({bodies.x[board, body]:.0f}, {bodies.y[board, body]:.0f})"
 
-        return [
-            f"The board is {conditions.width[board]:.0f} wide, and you shoot down from its top. "
-            f"Clear the orange pegs. You have {status.balls_left[board]} balls.\n"
-            f"Orange pegs: {places(board, standing & bodies.orange)}\n"
-            f"Other pegs: {places(board, standing & ~bodies.orange)}\n"
-            f"Answer like 'x=450 aim=-10 power=80'. The aim is in degrees to the left, up to "
-            f"{envs.arcs[board]}, and the power in percent."
-            for board in range(envs.num_envs)
-        ]
+        def fixture(board: int, body: int) -> str:
+            size = 2 * (np.abs([bodies.dx[board, body], bodies.dy[board, body]]) + bodies.radius[board, body])
+            name = "moving " * bool(bodies.moves[board, body]) + FIXTURES[bodies.kind[board, body]]
+            return f"{name} {place(board, body)} {size[0]:.0f}x{size[1]:.0f}"
+
+        def listed(board: int, which: np.ndarray, in_words: Callable[[int, int], str] = place) -> str:
+            return ", ".join(in_words(board, body) for body in np.flatnonzero(which[board])) or "none"
+
+        def describe(board: int) -> str:
+            goal, (left, right) = "Clear the orange pegs", rail_of(envs, board)
+            if status.quota[board]:
+                goal += (
+                    f", or end with {status.quota[board]} coins (you have {status.coins[board]}) "
+                    f"and every pickup ({status.pickups_left[board]} left)"
+                )
+            return (
+                f"The board is {conditions.width[board]:.0f} wide, and you shoot down from its top. "
+                f"{goal}. You have {status.balls_left[board]} balls.\n"
+                f"Orange pegs: {listed(board, pegs & bodies.orange)}\n"
+                f"Other pegs: {listed(board, pegs & ~bodies.orange)}\n"
+                f"Fixtures, with their sizes: {listed(board, fixtures, fixture)}\n"
+                f"Answer like {FORM}. x is from {left:.0f} to {right:.0f}, the aim is in degrees to the "
+                f"left, up to {envs.arcs[board] / conditions.aim_steps[board]:g}, and the power in percent."
+            )
+
+        return [describe(board) for board in range(envs.num_envs)]
+
+
+def last_move(answer: str) -> list[float] | None:
+    """Its x, aim and power."""
+    moves = MOVE.findall(answer.replace("\N{MINUS SIGN}", "-"))
+    return [float(number) for number in moves[-1]] if moves else None
 
 
 class TextActions(gym.vector.VectorActionWrapper):
-    """Plays the last move in each answer. An answer without one drops the ball from the middle."""
+    """Plays the last move in each answer. Only a finished game's answer may lack one."""
 
     def __init__(self, envs: gym.vector.VectorEnv) -> None:
         super().__init__(envs)
@@ -46,14 +82,16 @@ class TextActions(gym.vector.VectorActionWrapper):
 
     def actions(self, actions: Any) -> np.ndarray:
         envs: Any = self.unwrapped
-        width = envs.conditions().width
-        moves = [
-            (MOVE.findall(text) or [(middle, 0, 0)])[-1]
-            for text, middle in zip(actions, width / 2, strict=True)
-        ]
-        x, aim, power = np.array(moves, float).T
-        shares = np.clip([(x - INSET) / (width - 2 * INSET), power / 100], 0, 1)
-        shots = np.stack([65536 * shares[0], aim.clip(-envs.arcs, envs.arcs), 65536 * shares[1]], axis=1)
+        shots, arcs, aim_steps = np.zeros((envs.num_envs, 3)), envs.arcs, envs.conditions().aim_steps
+        for board in np.flatnonzero(~envs.finished):
+            if (move := last_move(actions[board])) is None:
+                raise ValueError(f"there is no move like {FORM} in the answer {actions[board]!r}")
+            x, aim, power = move
+            shots[board] = (
+                np.interp(x, rail_of(envs, board), (0, 65536)),
+                np.clip(aim * aim_steps[board], -arcs[board], arcs[board]),
+                np.interp(power, (0, 100), (0, 65536)),
+            )
         return envs.encode(np.rint(shots).astype(int))
 
 
@@ -65,7 +103,15 @@ class TextAgent:
         return TextActions(envs)
 
     def act(self, obs: tuple[str, ...], envs: Any) -> list[str]:
-        return [self.model(prompt) for prompt in obs]
+        return ["" if over else self.ask(prompt) for prompt, over in zip(obs, envs.finished, strict=True)]
+
+    def ask(self, prompt: str) -> str:
+        for _ in range(TRIES):
+            answer = self.model(prompt)
+            if last_move(answer):
+                break
+            prompt += f"\nYou answered {answer!r}, which has no move like {FORM}. Try again."
+        return answer
 
 
 def scripted_model(prompt: str) -> str:
@@ -76,7 +122,7 @@ def scripted_model(prompt: str) -> str:
 
 
 if __name__ == "__main__":
-    prompt = pegenv.Game(pegenv.make_level("classic", 7)).observe(Description())
+    prompt = pegenv.Game(pegenv.make_level("siege", 7)).observe(Description())
     print(prompt, scripted_model(prompt), sep="\n\n")
     print(
         f"\nIt scores {pegenv.evaluate(TextAgent(scripted_model), games=200).mean_score.value:,.0f} a game."

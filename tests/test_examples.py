@@ -101,13 +101,74 @@ def test_afterstate_values_are_learned():
     assert after.low > before.high
 
 
-def test_text_is_played():
+def test_tree_search_finds_a_line_that_wins():
+    game = pegenv.Game(pegenv.make_level("arcade", 7))
+    line = run("tree_search")["winning_line"](game)
+    assert game.clock == 0
+    assert [game.shoot(*shot).won for shot in line] == [False] * (len(line) - 1) + [True]
+    assert 3 <= len(line) <= 7  # Of its ten balls.
+
+
+def test_the_jax_loop_plays_what_a_plain_one_does():
+    jax = pytest.importorskip("jax")
+    jitted, plain = (gym.make_vec("pegenv/Classic-v0", 8) for _ in range(2))
+    obs, _ = jitted.reset(seed=0)
+    plain.reset(seed=0)
+    rollout = run("jax_loop")["make_rollout"](jitted, 20)
+    last, (actions, rewards, ended) = rollout(np.full((488, 3), 0.01, np.float32), obs, jax.random.key(0))
+    steps = [plain.step(each) for each in actions]
+    assert rewards.tolist() == [step[1].tolist() for step in steps]
+    assert ended.tolist() == [step[2].tolist() for step in steps] and ended.any()
+    assert last.tolist() == steps[-1][0].tolist()
+
+
+def in_words(env_id, size, **keywords):
     example = run("text_play")
-    answers = ["x=1 aim=1 power=1? No: X = 240, aim = -99, power = 50.", "I resign."]
-    envs = example["TextActions"](gym.make_vec("pegenv/Classic-v0", 2, obs_mode=example["Description"]()))
-    assert envs.reset(seed=0)[0] in envs.observation_space
-    envs.step(answers)
-    assert envs.unwrapped.last_shots.tolist() == [[16384, -35, 32768], [32768, 0, 0]]
-    models = example["scripted_model"], lambda prompt: "Pass."
-    scripted, silent = (pegenv.evaluate(example["TextAgent"](model), games=40).mean_score for model in models)
-    assert scripted.low > silent.high
+    envs = example["TextActions"](gym.make_vec(env_id, size, obs_mode=example["Description"](), **keywords))
+    return example, envs, envs.reset(seed=0)[0]
+
+
+def test_text_is_played():
+    example, envs, prompts = in_words("pegenv/Classic-v0", 1)
+    assert prompts in envs.observation_space
+    envs.step(["x=1 aim=1 power=1? No: X = 240, aim = -99, power = 50."])
+    assert envs.unwrapped.last_shots.tolist() == [[16384, -35, 32768]]
+    models = example["scripted_model"], lambda prompt: "x=450 aim=0 power=0"
+    scripted, idle = (pegenv.evaluate(example["TextAgent"](model), games=40).mean_score for model in models)
+    assert scripted.low > idle.high
+
+
+def test_text_may_have_fractions_of_a_degree():
+    board = {"picture": "o", "aim_steps": 4, "rail_range": [0.5, 1]}
+    _, envs, prompts = in_words("pegenv/Classic-v0", 2, board=board)
+    assert "x is from 450 to 870" in prompts[0] and "up to 35," in prompts[0]
+    envs.step(["x=660 aim=-10.5 power=12.5", "x=555.0 px, aim=\N{MINUS SIGN}.25 degrees, power=100%"])
+    assert envs.unwrapped.last_shots.tolist() == [[32768, -42, 8192], [16384, -1, 65536]]
+
+
+def test_an_answer_without_a_move_is_asked_for_again_and_never_played():
+    example, envs, prompts = in_words("pegenv/Classic-v0", 1)
+    second_thoughts = example["TextAgent"](lambda text: "x=1 aim=2 power=3" if "'Hm'" in text else "Hm")
+    assert second_thoughts.act(prompts, envs.unwrapped) == ["x=1 aim=2 power=3"]
+    with pytest.raises(ValueError, match=r"no move like .* in the answer 'I resign'"):
+        envs.step(example["TextAgent"](lambda text: "I resign").act(prompts, envs.unwrapped))
+    assert envs.unwrapped.conditions().turns.item() == 0
+
+
+def test_the_model_is_not_asked_about_finished_games():
+    example, asked = run("text_play"), []
+    agent = example["TextAgent"](lambda prompt: asked.append(prompt) or example["scripted_model"](prompt))
+    turns = pegenv.evaluate(agent, games=20).games.turns
+    assert len(asked) == turns.sum() < 20 * turns.max()
+
+
+def test_the_prompt_has_the_fixtures_and_the_quota():
+    fixtures = [
+        {"kind": "pickup", "x": 415, "y": 900, "radius": 12},
+        {"kind": "portal", "x": 100, "y": 500, "radius": 20, "to_x": 700, "to_y": 600},
+    ]
+    board = {"picture": "o", "objective": "quota", "quota": 120, "fixtures": fixtures}
+    (prompt,) = in_words("pegenv/Classic-v0", 1, board=board)[2]
+    assert "120 coins (you have 0) and every pickup (1 left)" in prompt
+    assert "pickup (415, 900) 24x24, portal (100, 500) 40x40" in prompt
+    assert "coins" not in in_words("pegenv/Classic-v0", 1)[2][0]
