@@ -30,7 +30,9 @@ def fork(batch: Batch, indices: Array, options: Options, levels: Levels) -> Batc
 
 def mix(batch: Batch, parts: Sequence[Batch | Game], options: Options) -> Batch:
     """The same of games and of whole batches, one after another."""
-    rows = Rows.joined([_in_use(part._rows if isinstance(part, Game) else part.rows) for part in parts])
+    each = [_in_use(part._rows if isinstance(part, Game) else part.rows) for part in parts]
+    refuse_too_many(sum(map(len, each)), "copies of boards", sum(batch.rows.sizes) + batch.observation.size)
+    rows = Rows.joined(each)
     if (rows.heads["rules"]["players"] > 1).any():
         raise UserError("a fork holds games for one player; take those of several from alone()")
     batch.levels.refuse_too_many(rows.heads["rules"]["bodies"].max())
@@ -45,10 +47,8 @@ def mix(batch: Batch, parts: Sequence[Batch | Game], options: Options) -> Batch:
             placed[at], at = part.copy, at + 1
         else:
             where, at = slice(at, at + part.size), at + part.size
-            counters[where], last_shots[where] = (
-                part.counters,
-                with_knobs(part.last_shots, twin.actions.knobs),
-            )
+            counters[where] = part.counters
+            last_shots[where] = with_knobs(part.last_shots, twin.actions.knobs)
             placed[where] = _origins(part.some()) if foreign else part.placed
     # Copies of one board are counted off as in a plain fork, whichever part they came in.
     streams = branched(counters, np.arange(twin.size))
