@@ -96,7 +96,7 @@ def check_lanes(board, seed, kinds=None, tries=21):
             assert results == [tuple(result) for result in game.copy().shoot_together(together)], together
         if not kinds:
             contacts = dice.pick(1, 2, 40)
-            ticks = kernel_shots.preview(threads, game._rows, shots[None, :, 0], contacts).ticks[0]
+            ticks = kernel_shots.preview_records(threads, game._rows, shots[None, :, 0], contacts)["ticks"][0]
             assert ticks.tolist() == [
                 len(game.preview(*shot[:3], contacts, wait=sum(shot[3:]))) for shot in shots[:, 0]
             ], shots

@@ -15,7 +15,6 @@ from pegenv.envs.streams import fill_noisy, fill_shots, fill_uniform
 from pegenv.envs.task.observations import Observation, observation_for, preview
 from pegenv.envs.task.observations.own import in_groups, interleaved, mapped
 from pegenv.game import Game
-from pegenv.game import shots as kernel_shots
 from pegenv.game.shots import (
     SHOT_BYTES,
     Previews,
@@ -23,6 +22,8 @@ from pegenv.game.shots import (
     as_arrays,
     as_integers,
     checked_contacts,
+    play,
+    preview_records,
     refuse_illegal,
     with_knobs,
 )
@@ -97,7 +98,7 @@ class Planning(TruncatingAdapter):
         """
         batch, tries = self._batch.in_play(), self._per_board(shots, RESULT.itemsize)
         if not observe:
-            return as_arrays(kernel_shots.play(batch.thread_pool, batch.rows, tries[:, :, None])[:, :, 0])
+            return as_arrays(play(batch.thread_pool, batch.rows, tries[:, :, None])[:, :, 0])
         if not tries.size:
             raise UserError("there must be a shot for each board, to observe what it leads to")
         boards, (buffer, records) = batch.after(tries)
@@ -115,7 +116,8 @@ class Planning(TruncatingAdapter):
     def preview(self, shots: ArrayLike, contacts: int = 2) -> Previews:
         """Where each shot's aim preview leads within so many `contacts`, as (num_envs, k) arrays."""
         batch, tries = self._batch.in_play(), self._per_board(shots, PREVIEW.itemsize)
-        return kernel_shots.preview(batch.thread_pool, batch.rows, tries, contacts)
+        records = preview_records(batch.thread_pool, batch.rows, tries, checked_contacts(contacts))
+        return Previews._make(records[field] for field in Previews._fields)
 
     def describe(self, shots: ArrayLike) -> Array:
         """The columns that the `preview` observation would have for these shots: (num_envs, channels, k)."""

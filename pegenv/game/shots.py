@@ -135,11 +135,5 @@ def fill_previews(
     )
 
 
-def preview(threads: ThreadPool, rows: Rows, shots: Array, contacts: int) -> Previews:
-    """Previews of (boards, k, knobs) legal shots."""
-    previews = preview_records(threads, rows, shots, checked_contacts(contacts))
-    return Previews(*(previews[field] for field in Previews._fields))
-
-
 def as_arrays(results: Array) -> ShotResult[Array, Array]:
     return ShotResult._make([results[field] for field in ShotResult._fields])

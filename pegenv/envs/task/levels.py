@@ -44,6 +44,7 @@ class Levels(ABC):
     numbers: range  # All that `reset` can ask for.
     row_sizes: tuple[int, int]  # Of the largest.
     most_bodies: int
+    source: str  # The part of `identity` that says what the numbers mean.
     library: Rows = NO_LIBRARY  # New games, which the batch step builds levels on.
     stock: Rows = NO_LIBRARY  # New games on levels that follow each other, which all games on them share.
     given: Sequence[Board] = ()  # The user's boards, before the preset.
@@ -84,11 +85,6 @@ class Levels(ABC):
         """Equal for two sets of levels if their numbers, and a game's seed, mean the same."""
         ranges = "".join(f", {key} {low:g} to {high:g}" for key, (low, high) in sorted(self.ranges.items()))
         return self.source + ranges + (", in turns" if self.turns else "")
-
-    @property
-    @abstractmethod
-    def source(self) -> str:
-        """The part of `identity` that says what the numbers mean."""
 
     @abstractmethod
     def board(self, level: int, stretch: float) -> Board: ...
@@ -197,6 +193,7 @@ class GeneratedLevels(Levels):
 
     def __init__(self, options: Options, players: Any) -> None:
         self._family = Family(options.family)
+        self.source = f"{self._family} levels on {options.preset}"
         generator = self._family.generator
         self.numbers, self.row_sizes = generator.numbers, generator.row_sizes
         self.library, self.samples = generator.library(None), [generator.settings()]
@@ -208,10 +205,6 @@ class GeneratedLevels(Levels):
             rules["physics"] = options.physics
             if self.players > 1:
                 rules["players"], rules["cannons"] = self.players, self.setup["cannons"]
-
-    @property
-    def source(self) -> str:
-        return f"{self._family} levels on {self._preset}"
 
     def board(self, level: int, stretch: float) -> Board:
         return make_level(self._family, level, self._preset, stretch)
@@ -236,7 +229,7 @@ class GivenLevels(Levels):
         return longest_cycle(self._boards)
 
     @functools.cached_property
-    def source(self) -> str:
+    def source(self) -> str:  # type: ignore[override]
         hashes = np.array([hash_game(self.stock[[level]]) for level in self.numbers], "<u8")
         return f"boards {hashlib.blake2b(hashes.tobytes(), digest_size=8).hexdigest()}"
 
@@ -260,14 +253,11 @@ class OwnLevels(Levels):
         if options.split == "unseen":
             raise UserError("split: only pegenv's own families say which designs are unseen; use 'test'")
         self.generator, split = BoardGenerator(options.board), whole_split(options.split)
+        self.source = f"boards of {self.generator.name} on {options.preset}"
         first = self.board(split[min(options.start_level, len(split) - 1)])
         self.samples, self.longest_cycle = [first], longest_cycle([first])
         self.row_sizes, self.most_bodies = pack(first).sizes, len(first.bodies)
         super().__init__(options, players, Pool(split), NO_FAMILY)
-
-    @property
-    def source(self) -> str:
-        return f"boards of {self.generator.name} on {self._preset}"
 
     def board(self, level: int, stretch: float = 1.0) -> Board:
         """Before the preset."""
