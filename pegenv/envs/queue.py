@@ -26,18 +26,18 @@ class Queue:
     def put(self, source: Levels, levels: Any, indices: Any, most_bytes: int) -> None:
         """`queue_levels`. Everything is checked before anything changes."""
         where = _chosen(indices, len(self.orders))
-        levels = levels.tolist() if hasattr(levels, "tolist") else levels
-        if not isinstance(levels, Sequence) or isinstance(levels, str | bytes):
+        levels = as_array(levels) if hasattr(type(levels), "ndim") else levels
+        many = levels.ndim > 0 if isinstance(levels, np.ndarray) else isinstance(levels, Sequence)
+        if not many or isinstance(levels, str | bytes):
             levels = [levels] * len(where)
         if len(levels) != len(where):
             raise UserError(
                 f"levels must be one, or one for each of the {len(where)} boards, not {len(levels)}"
             )
-        only_numbers = set(map(type, levels)) == {int}  # The usual case, which is done in one go.
-        if only_numbers and min(levels) in source.numbers and max(levels) in source.numbers:
+        if _all_among(levels, source.numbers):  # The usual case, which is done in one go.
             self.orders[where], self.boards[where], self.rows[where] = levels, None, None
         else:
-            levels = list(levels)  # A range makes new objects each time, whose ids may repeat.
+            levels = list(levels)  # An array makes new objects each time, whose ids may repeat.
             distinct = {id(level): level for level in levels}
             entries = {key: _entry(source, level, most_bytes) for key, level in distinct.items()}
             for at, level in zip(where.tolist(), levels, strict=True):
@@ -47,6 +47,12 @@ class Queue:
     def remove(self, boards: Array) -> None:
         self.orders[boards], self.boards[boards], self.rows[boards] = RESET, None, None
         self.in_use = bool(np.count_nonzero(self.orders != RESET))
+
+
+def _all_among(levels: Any, numbers: range) -> bool:
+    if isinstance(levels, np.ndarray) and levels.dtype.kind in "iu" and levels.ndim == 1 and len(levels):
+        return int(levels.min()) in numbers and int(levels.max()) in numbers
+    return all(type(level) is int and level in numbers for level in levels)
 
 
 def _entry(source: Levels, level: Any, most_bytes: int) -> tuple[int, Board | None, Rows | None]:
