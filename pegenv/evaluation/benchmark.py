@@ -4,7 +4,7 @@ import math
 import os
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
@@ -17,7 +17,7 @@ from pegenv.evaluation.cluster import map_on_cluster
 from pegenv.evaluation.games import Progress, check_range, game_seeds, make_envs, play_batch, shot_noise_of
 from pegenv.evaluation.lineup import AgentSpecs, gather_players
 from pegenv.evaluation.standings import Benchmark, Played, Standing
-from pegenv.evaluation.tasks import TASKS
+from pegenv.evaluation.tasks import SPLITS, TASKS
 from pegenv.game.effort import counting
 from pegenv.support.errors import UserError, quote, suggest
 from pegenv.support.files import read_table
@@ -37,6 +37,7 @@ class _Job(NamedTuple):
     name: str
     agent: Agent
     task: str
+    split: str
     variant: int
     games: np.ndarray  # their numbers
     num_threads: int | None
@@ -47,6 +48,7 @@ def benchmark(
     games: int = GAMES,
     *,
     tasks: str | Iterable[str] | None = None,
+    split: str = "test",
     scheduler: str | None = None,
     num_threads: int | None = None,
     progress: Progress | None = None,
@@ -58,6 +60,7 @@ def benchmark(
             of one recipe with different seeds count as one agent.
         games: How many of each task's games are played, from its first.
         tasks: The names of some tasks, by default all.
+        split: "test" to report on, or "validation" to tune on. They share no level.
         scheduler: The address of a Dask cluster to play on. The results are the same.
         num_threads: By default every core, or on a cluster one for each job.
         progress: Called with the number of games just finished.
@@ -66,9 +69,10 @@ def benchmark(
         Each agent's results, and the differences between them.
 
     Raises:
-        ValueError: An agent cannot be loaded or fails, a task is unknown, or the cluster fails.
+        ValueError: An agent cannot be loaded or fails, a task or the split is unknown, or the cluster fails.
     """
     check_range("games", games, 1, MAX_GAMES)
+    split = _one_of(SPLITS, "split", split)
     chosen, players = chosen_tasks(tasks), gather_players(agents)
     groups = _seeds_together(players)
     for name, agent in players.items():
@@ -76,7 +80,7 @@ def benchmark(
             warnings.warn(f"{name}: the benchmark sets {fixed}, in place of the agent's own", stacklevel=2)
     threads = num_threads or (None if scheduler is None else 1)  # Dask gives a job one of a worker's cores.
     jobs = {
-        f"{name} {task} {numbers[0]}": _Job(name, agent, task, variant, numbers, threads)
+        f"{name} {task} {numbers[0]}": _Job(name, agent, task, split, variant, numbers, threads)
         for name, agent in players.items()
         for task in chosen
         for variant, numbers in _parts(task, games)
@@ -91,18 +95,20 @@ def benchmark(
             column[job.games] = values
         if progress:
             progress(len(job.games))
-    return Benchmark(
-        {name: Standing(name, {run: played[run] for run in runs}) for name, runs in groups.items()}
-    )
+    standings = {name: Standing(name, {run: played[run] for run in runs}) for name, runs in groups.items()}
+    return Benchmark(standings, split)
 
 
 def chosen_tasks(names: str | Iterable[str] | None) -> list[str]:
     """In the benchmark's own order."""
-    words = [as_word(name) for name in ([names] if isinstance(names, str) else names or TASKS)]
-    for word in words:
-        if word not in TASKS:
-            raise UserError(f"there is no task {quote(word)}; {suggest(word, TASKS)}")
+    words = [_one_of(TASKS, "task", name) for name in ([names] if isinstance(names, str) else names or TASKS)]
     return [task for task in TASKS if task in words]
+
+
+def _one_of(known: Collection[str], kind: str, name: str) -> str:
+    if (word := as_word(name)) not in known:
+        raise UserError(f"the benchmark has no {kind} {quote(word)}; {suggest(word, known)}")
+    return word
 
 
 def _parts(task: str, games: int) -> Iterator[tuple[int, np.ndarray]]:
@@ -115,9 +121,11 @@ def _parts(task: str, games: int) -> Iterator[tuple[int, np.ndarray]]:
 def _play(job: _Job) -> Played:
     task = TASKS[job.task]
     own = {key: value for key, value in env_kwargs_of(job.agent).items() if key in AGENTS_OWN}
-    modes = cast(Agent, SimpleNamespace(env_kwargs=own))
-    seeds = game_seeds(0, int(job.games[-1]) + 1, stream=task.stream)[job.games]
-    settings = {"split": task.split, "vary": task.vary[job.variant], "num_threads": job.num_threads}
+    # An id's own observation may look ahead, and an agent pays only for one that it chose.
+    modes = cast(Agent, SimpleNamespace(env_kwargs={"obs_mode": "features"} | own))
+    seeds = game_seeds(SPLITS.index(job.split), int(job.games[-1]) + 1, stream=task.stream)[job.games]
+    split = task.split if job.split == "test" else job.split
+    settings = {"split": split, "vary": task.vary[job.variant], "num_threads": job.num_threads}
     try:
         tremor = 0.0 if getattr(job.agent, "tremor", None) is None else shot_noise_of(job.agent, 1.0)
         envs = make_envs(modes, len(seeds), task.env_id, max(task.noise, tremor), **settings)

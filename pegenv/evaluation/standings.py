@@ -92,6 +92,7 @@ class Benchmark:
     """What `benchmark` returns. `standings` has each agent's results, by its name."""
 
     standings: dict[str, Standing]
+    split: str
 
     def matrices(self) -> dict[str, np.ndarray]:
         """Each agent's win rates as (runs, tasks), which is the `score_dict` of rliable."""
@@ -108,6 +109,7 @@ class Benchmark:
             "agent": standing.name,
             "task": task,
             "version": VERSION,
+            "split": self.split,
             "games": standing.games,
             **standing.win_rate(task).named("win_rate", "ci"),
             **standing.mean_score(task).named("mean_score", "score"),

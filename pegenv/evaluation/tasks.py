@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 from pegenv.envs.registry import CLASSIC
 
-VERSION = 1
-SIEGE, ARCADE = "pegenv/Siege-v0", "pegenv/Arcade-v0"
+VERSION = 2
+SIEGE, ARCADE = "pegenv/Siege-v0", "pegenv/Arcade-v1"
+SPLITS = ("test", "validation")
 
 
 class Task(NamedTuple):
@@ -27,4 +28,6 @@ TASKS = {
     "gravity": Task(108, CLASSIC, vary=({"gravity_accel": 0.18}, {"gravity_accel": 0.28})),
     "siege-scarce": Task(109, SIEGE, vary=({"balls": 5},)),
     "arcade-scarce": Task(110, ARCADE, vary=({"balls": 6},)),
+    "arcade-shaky": Task(111, ARCADE, noise=1.0),
+    "siege-shaky": Task(112, SIEGE, noise=1.0),
 }

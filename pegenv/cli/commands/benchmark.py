@@ -18,7 +18,7 @@ from pegenv.difficulty.report.reasons import percent
 from pegenv.evaluation import benchmark as benchmarking
 from pegenv.evaluation.intervals import Estimate
 from pegenv.evaluation.standings import Standing
-from pegenv.evaluation.tasks import TASKS, VERSION
+from pegenv.evaluation.tasks import SPLITS, TASKS, VERSION
 
 
 def benchmark(
@@ -28,6 +28,9 @@ def benchmark(
         list[str] | None,
         typer.Option(metavar="NAME", help=f"Only this one of {', '.join(TASKS)}. Repeat for more."),
     ] = None,
+    split: Annotated[
+        str, typer.Option(metavar="|".join(SPLITS), help="Tune on validation, and report on test.")
+    ] = "test",
     as_json: JsonFlag = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
@@ -48,13 +51,21 @@ def benchmark(
     refuse_clashes([json_output(as_json)], files)
     with games_bar("Playing", len(players) * len(tasks) * games) as advance:
         result = benchmarking.benchmark(
-            players, games, tasks=tasks, scheduler=scheduler, num_threads=threads, progress=advance
+            players,
+            games,
+            tasks=tasks,
+            split=split,
+            scheduler=scheduler,
+            num_threads=threads,
+            progress=advance,
         )
     if as_json:
         print_json(result.rows())
         return
     first, *others = result.standings.values()
-    say(f"Benchmark {VERSION}, {games:,} games a task. Previews and simulated shots are for a turn.")
+    say(
+        f"Benchmark {VERSION}, {result.split} levels, {games:,} games a task. Previews and simulated shots are for a turn."
+    )
     for standing in (first, *others):
         _print_standing(standing)
     if others:
