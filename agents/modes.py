@@ -43,6 +43,18 @@ def shots_in_bins(indices: np.ndarray, bins: Bins, arcs: np.ndarray) -> np.ndarr
     return np.rint(shots).astype(np.int64)
 
 
+def shots_at(columns: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
+    """The (boards, k, knobs) integer shots of the `preview` observation's columns."""
+    rail, aim, power, wait = columns[:, :4].transpose(1, 0, 2).astype(float)  # Each from -1 to 1.
+    knobs = (
+        (rail + 1) * HALF,
+        aim * envs.arcs[:, None],
+        (power + 1) * HALF,
+        (wait + 1) * envs.longest_wait / 2,
+    )
+    return np.rint(np.stack(knobs[: 3 + envs.timing], axis=-1)).astype(np.int64)
+
+
 def without_waiting(knobs: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
     """Three knobs' integers or bins, with a wait of 0 after them if `envs` takes one."""
     return np.insert(knobs, 3, 0, axis=-1) if envs.timing else knobs

@@ -57,6 +57,7 @@ class ModelAgent:
         refuse_newer_format(self._note, FORMAT, "the model")
         self.env_kwargs = recalled(self._note, MODES) if self._note else _modes_of(model)
         self.env_id = self._note.get("id") if self._note.get("id") in gym.registry else None
+        self.training_cost = model.num_timesteps, None  # It has no record of what was simulated for it.
         self._memories: dict[int, dict[Any, Any]] = {}  # For each board, its frames and a recurrent state.
 
     def __getstate__(self) -> dict[str, Any]:

@@ -44,12 +44,12 @@ def shot_values(envs: PegVectorEnv, shots: np.ndarray, objective: Objective) -> 
 class Search(ShotAgent):
     """Plays the best of `shots` random shots, with no allowance for shot noise.
 
-    With the objective `score` the best shot is the one that pays most now. With `win` it is the one that
-    gets nearest to winning: orange pegs, or coins and pickups, and a ball won back.
+    With the objective `win` the best shot is the one that gets nearest to winning: orange pegs, or coins
+    and pickups, and a ball won back. With `score` it is the one that pays most now.
     """
 
     shots: Annotated[int, Field(ge=1, le=65536)] = 32
-    objective: Objective = "score"
+    objective: Objective = "win"
 
     def choose(self, envs: PegVectorEnv) -> np.ndarray:
         finalists, worth = [], []

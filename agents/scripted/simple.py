@@ -1,4 +1,4 @@
-"""The two baselines that do not play shots out: one fires blind, the other aims at an orange peg."""
+"""The baselines that do not play shots out: one fires blind, and two judge by the aim preview."""
 
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
@@ -9,6 +9,18 @@ from pydantic import Field
 from pegenv.toolkit import PegVectorEnv
 
 from ..modes import Modes, check_actions
+
+# What `Greedy` adds up, by channel of the `preview` observation. Tuned on the train split.
+WEIGHTS = {
+    5: 1.0,  # the first contact is orange
+    6: 0.4,  # it breaks
+    12: 0.8,  # the second is orange
+    18: -0.5,  # the time to the first contact
+    21: 6.0,  # pickups on the way
+    23: 0.8,  # the bucket catches the ball
+    **dict.fromkeys(range(30, 37), 0.5),  # orange pegs near the way
+    **dict.fromkeys(range(38, 44), 0.15),  # other pegs beyond it, to bounce on
+}
 
 
 class ShotAgent:
@@ -47,3 +59,18 @@ class Aimer(ShotAgent):
     def choose(self, envs: PegVectorEnv) -> np.ndarray:
         shots = envs.random_shots(self.shots)
         return best_shots(shots, envs.preview(shots, contacts=1).orange)
+
+
+@dataclass(frozen=True)
+class Greedy(ShotAgent):
+    """Of `shots` random shots, the one whose aim preview is best by a fixed sum of eight things."""
+
+    env_kwargs: ClassVar[Modes] = {"action_mode": "integer", "timing": True}
+
+    shots: Annotated[int, Field(ge=1, le=2048)] = 256
+
+    def choose(self, envs: PegVectorEnv) -> np.ndarray:
+        shots = envs.random_shots(self.shots)
+        seen = envs.describe(shots)
+        # Term by term, so that every machine rounds alike.
+        return best_shots(shots, np.asarray(sum(weight * seen[:, at] for at, weight in WEIGHTS.items())))

@@ -18,15 +18,17 @@ from pegenv.sb3_agent import STATISTICS, ModelAgent, is_model, load_model
 from pegenv.support.errors import UserError, quote, suggest
 
 IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
+TrainingCost = tuple[int | None, int | None]
 
 
 @runtime_checkable
 class Agent(Protocol):
     """Anything that chooses one action for each board of a batch.
 
-    Three attributes are optional. `env_kwargs` holds the keywords that the agent wants its environment made
+    Four attributes are optional. `env_kwargs` holds the keywords that the agent wants its environment made
     with, such as `obs_mode` and `action_mode`. `env_id` is where it is evaluated unless told otherwise.
     `tremor` is its own shot noise, as a multiple of the noise that it is asked to play with.
+    `training_cost` is the shots that it played in training and those that it simulated, or None for either.
 
     So are three methods. `wrap_envs(envs)` returns the vector environment inside the wrappers that the agent
     plays through. `on_game_start(starts, envs)` comes before a game's first `act`, with a mask of the boards
@@ -46,6 +48,14 @@ def env_kwargs_of(agent: Agent) -> dict[str, Any]:
     if not isinstance(keywords, Mapping) or not all(isinstance(key, str) for key in keywords):
         raise UserError(f"the agent's env_kwargs must be a dictionary of keywords, not {quote(keywords)}")
     return dict(keywords)
+
+
+def training_cost_of(agent: Agent) -> TrainingCost:
+    cost = getattr(agent, "training_cost", (None, None))
+    try:
+        return pydantic.TypeAdapter(TrainingCost).validate_python(cost)
+    except pydantic.ValidationError:
+        raise UserError(f"the agent's training_cost must be two whole numbers, not {quote(cost)}") from None
 
 
 @cache  # A look reads every installed package's metadata.

@@ -5,15 +5,17 @@ import os
 import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from types import SimpleNamespace
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from pegenv.evaluation.agent import Agent, env_kwargs_of
+from pegenv.envs.registry import keywords_of
+from pegenv.evaluation.agent import Agent, env_kwargs_of, training_cost_of
 from pegenv.evaluation.cluster import map_on_cluster
+from pegenv.evaluation.evaluate import env_id_for
 from pegenv.evaluation.games import Progress, check_range, game_seeds, make_envs, play_batch, shot_noise_of
 from pegenv.evaluation.lineup import AgentSpecs, gather_players
 from pegenv.evaluation.standings import Benchmark, Played, Standing
@@ -36,6 +38,7 @@ AGENTS_OWN = (
 class _Job(NamedTuple):
     name: str
     agent: Agent
+    modes: dict[str, Any]
     task: str
     split: str
     variant: int
@@ -75,12 +78,11 @@ def benchmark(
     split = _one_of(SPLITS, "split", split)
     chosen, players = chosen_tasks(tasks), gather_players(agents)
     groups = _seeds_together(players)
-    for name, agent in players.items():
-        if fixed := ", ".join(key for key in env_kwargs_of(agent) if key not in AGENTS_OWN):
-            warnings.warn(f"{name}: the benchmark sets {fixed}, in place of the agent's own", stacklevel=2)
+    modes = {name: _own_modes(name, agent) for name, agent in players.items()}
+    costs = {name: training_cost_of(agent) for name, agent in players.items()}
     threads = num_threads or (None if scheduler is None else 1)  # Dask gives a job one of a worker's cores.
     jobs = {
-        f"{name} {task} {numbers[0]}": _Job(name, agent, task, split, variant, numbers, threads)
+        f"{name} {task} {numbers[0]}": _Job(name, agent, modes[name], task, split, variant, numbers, threads)
         for name, agent in players.items()
         for task in chosen
         for variant, numbers in _parts(task, games)
@@ -95,7 +97,10 @@ def benchmark(
             column[job.games] = values
         if progress:
             progress(len(job.games))
-    standings = {name: Standing(name, {run: played[run] for run in runs}) for name, runs in groups.items()}
+    standings = {
+        name: Standing(name, {run: played[run] for run in runs}, costs[runs[0]])
+        for name, runs in groups.items()
+    }
     return Benchmark(standings, split)
 
 
@@ -111,6 +116,16 @@ def _one_of(known: Collection[str], kind: str, name: str) -> str:
     return word
 
 
+def _own_modes(name: str, agent: Agent) -> dict[str, Any]:
+    """What it leaves unsaid is as in its own id. A task's id may show previews, which it would pay for."""
+    keywords = env_kwargs_of(agent)
+    if fixed := ", ".join(key for key in keywords if key not in AGENTS_OWN):
+        warnings.warn(f"{name}: the benchmark sets {fixed}, in place of the agent's own", stacklevel=2)
+    with suppress(UserError):  # The id that it was trained on need not be registered here.
+        keywords = keywords_of(env_id_for(agent, None)) | keywords
+    return {"obs_mode": "features"} | {key: value for key, value in keywords.items() if key in AGENTS_OWN}
+
+
 def _parts(task: str, games: int) -> Iterator[tuple[int, np.ndarray]]:
     variants = len(TASKS[task].vary)
     for variant in range(min(variants, games)):
@@ -119,10 +134,7 @@ def _parts(task: str, games: int) -> Iterator[tuple[int, np.ndarray]]:
 
 
 def _play(job: _Job) -> Played:
-    task = TASKS[job.task]
-    own = {key: value for key, value in env_kwargs_of(job.agent).items() if key in AGENTS_OWN}
-    # An id's own observation may look ahead, and an agent pays only for one that it chose.
-    modes = cast(Agent, SimpleNamespace(env_kwargs={"obs_mode": "features"} | own))
+    task, modes = TASKS[job.task], cast(Agent, SimpleNamespace(env_kwargs=job.modes))
     seeds = game_seeds(SPLITS.index(job.split), int(job.games[-1]) + 1, stream=task.stream)[job.games]
     split = task.split if job.split == "test" else job.split
     settings = {"split": split, "vary": task.vary[job.variant], "num_threads": job.num_threads}

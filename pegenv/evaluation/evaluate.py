@@ -193,13 +193,13 @@ def _in_turn(boards: int, keywords: dict[str, Any], games: int, seed: int) -> np
 
 
 def env_id_for(agent: Agent | None, name: str | None) -> str:
-    """The id that `name` stands for, such as `siege`. By default the agent's own `env_id`, or Classic."""
+    """The id that `name` stands for: `arcade` is its newest version. By default the agent's, or Classic."""
     name = str(name or getattr(agent, "env_id", None) or CLASSIC)
-    ids = [env_id for env_id, spec in gym.registry.items() if str(spec.entry_point).startswith("pegenv.")]
-    if name in ids:
+    specs = {spec.id: spec for spec in gym.registry.values() if str(spec.entry_point).startswith("pegenv.")}
+    if name in specs:
         return name
-    for env_id in ids:
-        spellings = (env_id, env_id.removeprefix("pegenv/"), gym.registry[env_id].name)
+    for spec in sorted(specs.values(), key=lambda spec: (spec.namespace != "pegenv", -(spec.version or 0))):
+        spellings = (spec.id, spec.id.removeprefix("pegenv/"), spec.name)
         if name.removeprefix("pegenv:").lower() in map(str.lower, spellings):
-            return env_id
-    raise UserError(f"there is no environment {quote(name)}; {suggest(name, ids)}")
+            return spec.id
+    raise UserError(f"there is no environment {quote(name)}; {suggest(name, specs)}")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pegenv.evaluation.agent import TrainingCost
 from pegenv.evaluation.intervals import (
     Estimate,
     mean_score,
@@ -17,6 +18,8 @@ from pegenv.evaluation.intervals import (
     wilson,
 )
 from pegenv.evaluation.tasks import VERSION
+
+TRACKS = ("blind", "preview", "planner")
 
 
 class Played(NamedTuple):
@@ -36,15 +39,19 @@ class Standing:
         runs: The names of its runs, which are the seeds of one recipe; most agents have one.
         tasks: The names of the tasks that it played.
         games: How many games of each task each run played.
+        training_cost: The shots that its first run played and simulated in training; None where unknown.
     """
 
-    def __init__(self, name: str, runs: Mapping[str, Mapping[str, Played]]) -> None:
+    def __init__(
+        self, name: str, runs: Mapping[str, Mapping[str, Played]], training_cost: TrainingCost
+    ) -> None:
         self.name, self.runs, self.tasks = name, list(runs), list(next(iter(runs.values())))
         # Each field is (runs, games).
         self._played = {
             task: Played(*np.stack([run[task] for run in runs.values()], 1)) for task in self.tasks
         }
         self.games = self._played[self.tasks[0]].won.shape[1]
+        self.training_cost = training_cost
 
     def win_rate(self, task: str) -> Estimate:
         """With Wilson's interval. With several runs, this and every other is widened by how they differ."""
@@ -62,6 +69,14 @@ class Standing:
         """The previews and the simulated shots of an average turn, in some tasks or by default all."""
         totals = Played(*np.sum([np.sum(self._played[task], axis=(1, 2)) for task in tasks or self.tasks], 0))
         return float(totals.previews / totals.turns), float(totals.simulations / totals.turns)
+
+    @property
+    def track(self) -> str:
+        """By the furthest that it looked ahead in any task: "blind", "preview" or "planner"."""
+        previews, simulations = self.effort()
+        if simulations:
+            return "planner"
+        return "preview" if previews else "blind"
 
     @cached_property
     def overall(self) -> Estimate:
@@ -107,6 +122,7 @@ class Benchmark:
         rates = standing.matrix()[:, standing.tasks.index(task)].tolist()
         return {
             "agent": standing.name,
+            "track": standing.track,
             "task": task,
             "version": VERSION,
             "split": self.split,
@@ -115,6 +131,8 @@ class Benchmark:
             **standing.mean_score(task).named("mean_score", "score"),
             "previews_per_turn": previews,
             "simulations_per_turn": simulations,
+            "training_shots": standing.training_cost[0],
+            "training_simulations": standing.training_cost[1],
             "runs": dict(zip(standing.runs, rates, strict=True)),
             **standing.overall.named("overall", "overall"),
             "lead_over": {

@@ -197,8 +197,8 @@ GROUPS = {
     "planning": dict(_each(planning)) | {"own boards": partial(_on_odd_boards(planning), IDS[0])},
     "paths": {board.name: partial(paths, board) for board in odd_boards()},
     "agents": {
-        f"{agent} {env_id}": partial(evaluation, agent, env_id)
-        for agent in ("random", "aimer", "search")
+        f"{agent} {env_id}": partial(evaluation, agent + options, env_id)
+        for agent, options in (("random", ""), ("aimer", ""), ("search", ":objective=score"))
         for env_id in IDS[:2]
     },
 }

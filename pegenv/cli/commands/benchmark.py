@@ -17,7 +17,7 @@ from pegenv.cli.outputs import json_output, refuse_clashes
 from pegenv.difficulty.report.reasons import percent
 from pegenv.evaluation import benchmark as benchmarking
 from pegenv.evaluation.intervals import Estimate
-from pegenv.evaluation.standings import Standing
+from pegenv.evaluation.standings import TRACKS, Standing
 from pegenv.evaluation.tasks import SPLITS, TASKS, VERSION
 
 
@@ -76,6 +76,16 @@ def benchmark(
             for name in (*tasks, None)
         ]
         print_table(("task", *(f"{other.name} (95%)" for other in others)), rows)
+    say("")
+    print_table(
+        ("track", "agent", "overall (95%)", "training shots", "simulated in training"),
+        [
+            (track, each.name, percent(each.overall), *map(_count, each.training_cost))
+            for track in TRACKS
+            for each in (first, *others)
+            if each.track == track
+        ],
+    )
 
 
 def _print_standing(standing: Standing) -> None:
@@ -91,7 +101,9 @@ def _print_standing(standing: Standing) -> None:
     print_table(("task", "win rate (95%)", "mean score", "previews", "simulated"), rows)
 
 
-def _count(mean: float) -> str:
+def _count(mean: float | None) -> str | None:
+    if mean is None:
+        return None
     return f"{mean:,.0f}" if mean >= 10 else f"{mean:.2g}"
 
 

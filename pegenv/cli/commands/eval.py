@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -30,15 +30,7 @@ from pegenv.cli.outputs import agents_files, json_output, refuse_clashes
 from pegenv.cli.sources import Preset, board_labels, preset_option, resolve_boards
 from pegenv.difficulty.report.reasons import percent
 from pegenv.evaluation.agent import load_agent
-from pegenv.evaluation.evaluate import (
-    DEFAULT_SPLIT,
-    Evaluation,
-    env_id_for,
-    evaluate,
-    has_splits,
-    replays_of,
-    trained_on,
-)
+from pegenv.evaluation.evaluate import Evaluation, env_id_for, evaluate, has_splits, replays_of, trained_on
 from pegenv.evaluation.games import BATCH_SIZE, MAX_GAMES, Games, env_keywords, shot_noise_of
 from pegenv.levels.generator import SPLITS
 from pegenv.support.files import claimed
@@ -46,8 +38,6 @@ from pegenv.support.interrupts import saving
 from pegenv.support.spreadsheet import write_csv
 
 MAX_REPLAYS = 100
-
-
 Split = StrEnum("Split", SPLITS)  # type: ignore[misc]
 
 
@@ -55,7 +45,9 @@ def eval(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help=AGENT_HELP)],
     env: Annotated[
         str | None,
-        typer.Option(metavar="ID", help="Such as pegenv/Siege-v0.", show_default="its own, or Classic"),
+        typer.Option(
+            metavar="ID", help="Such as siege, or pegenv/Arcade-v0.", show_default="its own, or Classic"
+        ),
     ] = None,
     games: Annotated[int, typer.Option(metavar="N", help="Exactly so many are played.")] = 1000,
     seed: SeedOption = 0,
@@ -109,14 +101,10 @@ def eval(
         player = load_agent(agent, allow_pickle)
     env_id = env_id_for(player, env)
     own = {} if board else trained_on(player, env, split=split, noise=noise)
-    given = {
-        "board": board or own.get("board"),
-        "preset": preset or own.get("preset"),
-        "num_threads": threads,
-    }
-    keywords = env_keywords(player, env_id, **own | given)
-    played_split = (split or keywords.get("split", DEFAULT_SPLIT)) if has_splits(keywords) else None
-    if not played_split:
+    given = {"split": split, "preset": preset, "board": board, "num_threads": threads}
+    settings = own | {key: value for key, value in given.items() if value}
+    keywords = env_keywords(player, env_id, **settings)
+    if not has_splits(keywords):
         refuse_unused("on the campaign or on your own boards", split=split)
     saved = _replay_files(replays, min(games, MAX_GAMES, max_replays or MAX_REPLAYS)) if replays else []
     refuse_unwritable(saved)
@@ -125,14 +113,9 @@ def eval(
         [*outputs, json_output(as_json)], [*board_labels(board or ()), *agents_files([agent])], force
     )
     played_preset = keywords.get("preset", Preset.NORMAL)
-    settings: dict[str, Any] = own | {"preset": played_preset, "num_threads": keywords.get("num_threads")}
-    if played_split:
-        settings["split"] = played_split
     if board:  # The boards come with the preset in them.
-        settings |= {
-            "board": [each.board for each in resolve_boards(board, played_preset)],
-            "preset": Preset.NORMAL,
-        }
+        settings["board"] = [each.board for each in resolve_boards(board, played_preset)]
+        settings["preset"] = Preset.NORMAL
     with games_bar("Playing", games) as advance:
         result = evaluate(
             player, env_id, games, seed, noise=noise, batch_size=batch_size, progress=advance, **settings
@@ -140,11 +123,11 @@ def eval(
     if result.distinct_games < games:
         tell_of_repeats([agent])
     if as_json:
-        asked = {"env": env_id, "split": played_split, "preset": played_preset, "seed": seed}
-        asked["noise"] = shot_noise_of(player, own.get("shot_noise", noise), env_id)
-        print_json({"agent": agent, **asked, **result.to_dict(), "distinct_games": result.distinct_games})
+        noise = shot_noise_of(player, own.get("shot_noise", noise), env_id)
+        asked = {"agent": agent, "preset": played_preset, "seed": seed, "noise": noise}
+        print_json(asked | result.to_dict() | {"distinct_games": result.distinct_games})
     else:
-        levels = result.levels if result.boards or result.settings else f"{env_id} {played_split or ''}"
+        levels = result.levels if result.boards or result.settings else f"{env_id} {result.split or ''}"
         _print(agent, ", ".join(board) if board else levels.strip(), result)
     with saving():
         if csv:
