@@ -17,3 +17,14 @@ def test_the_tables_show_tasks_effort_and_leads(cli):
     status, out, _ = cli("benchmark", "random", "aimer", "--games", 4, "--task", "Wide")
     assert status == 0 and "Lead over random" in out and "classic" not in out
     assert [line.split()[-2] for line in out.splitlines() if line.startswith("wide")][:2] == ["0", "128"]
+
+
+def test_the_last_table_is_by_track(cli):
+    agents = "search:shots=1", "aimer", "random"
+    out = cli("benchmark", *agents, "--games", 1, "--task", "arcade", "--split", "validation").out
+    assert out.startswith("Benchmark 2, validation levels")
+    assert [line.split()[:2] for line in out.splitlines()[-3:]] == [
+        ["blind", "random"],
+        ["preview", "aimer"],
+        ["planner", "search:shots=1"],
+    ]

@@ -12,10 +12,13 @@ from pegenv_agents.policies.trained import archive_of
 from pegenv_agents.training.run_folder import recipe_text
 
 import pegenv
+from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation import benchmark as benchmarking
+from pegenv.evaluation.agent import built_in_agents
 from pegenv.evaluation.lineup import RUNGS
 from pegenv.evaluation.standings import Played, Standing, interquartile_mean
 from pegenv.evaluation.tasks import TASKS
+from pegenv.levels.generator import whole_split
 from pegenv.support.errors import UserError
 
 ROOT = Path(__file__).parents[2]
@@ -50,7 +53,7 @@ def standing(name, *runs, seed=0):
         }
         for run in runs
     ]
-    return Standing(name, dict(enumerate(played)))
+    return Standing(name, dict(enumerate(played)), (None, None))
 
 
 def test_the_tasks_are_what_they_say():
@@ -65,12 +68,60 @@ def test_the_tasks_are_what_they_say():
     ]
     assert boards["wide"][0].width == 1.5 * boards["classic"][0].width
     assert boards["siege"][0].quota and boards["arcade"][0].rail_range == (0.5, 0.5)
-    assert [task for task, (_, noise) in zip(TASKS, spy.met[::2], strict=True) if noise] == ["shaky"]
+    noises = {task: noise for task, (_, noise) in zip(TASKS, spy.met[::2], strict=True) if noise}
+    assert noises == {"shaky": 1, "arcade-shaky": 1, "siege-shaky": 1}
+    assert {board.physics for task in TASKS if "arcade" in task for board in boards[task]} == {2}
 
 
-def test_version_1_never_changes():
+def test_version_2_never_changes():
     rows = pegenv.benchmark("random", 8).rows()
-    assert zlib.crc32(str([(row["task"], row["mean_score"]) for row in rows]).encode()) == 1997553746
+    assert zlib.crc32(str([(row["task"], row["mean_score"]) for row in rows]).encode()) == 2544220119
+
+
+@pytest.mark.parametrize("split", ["test", "validation"])
+def test_every_task_keeps_to_the_split(split):
+    levels = []
+    rows = pegenv.benchmark(Spy(lambda envs: levels.extend(envs.conditions().level)), 2, split=split).rows()
+    assert levels and all(int(level) in whole_split(split) for level in levels)
+    assert [row["split"] for row in rows] == [split] * 12
+
+
+def test_an_agents_track_is_its_furthest_look_in_any_task():
+    def on_siege(look):
+        return Spy(lambda envs: envs.status().quota.any() and look(envs, envs.random_shots(1)))
+
+    agents = {
+        "blind": "ppo",
+        "preview": on_siege(PegVectorEnv.preview),
+        "planner": on_siege(PegVectorEnv.simulate),
+    }
+    rows = pegenv.benchmark(agents, 2, tasks=["siege", "arcade"]).rows()
+    assert [row["track"] for row in rows] == [row["agent"] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("agent", "effort"), [("random", (0, 0)), (Spy(), (0, 0)), ("aimer", (128, 0)), ("search", (0, 32))]
+)
+def test_an_agent_does_not_pay_for_an_observation_that_it_never_chose(agent, effort):
+    assert pegenv.benchmark({"it": agent}, 2, tasks="arcade").standings["it"].effort() == effort
+
+
+@pytest.mark.parametrize(("env_id", "track"), [("pegenv/Arcade-v1", "preview"), ("mine/Gone-v0", "blind")])
+def test_an_agent_keeps_the_observation_of_its_own_id(env_id, track):
+    (spy := Spy()).env_id = env_id
+    assert pegenv.benchmark({"it": spy}, 1, tasks="classic").standings["it"].track == track
+
+
+def test_a_training_cost_is_reported_if_the_agent_knows_it():
+    (spy := Spy()).training_cost = np.int64(500), None
+    rows = json.loads(json.dumps(pegenv.benchmark([spy, "random"], 1, tasks="scarce").rows()))
+    assert [(row["training_shots"], row["training_simulations"]) for row in rows] == [
+        (500, None),
+        (None, None),
+    ]
+    spy.training_cost = "a week"
+    with pytest.raises(UserError, match="training_cost must be two whole numbers"):
+        pegenv.benchmark(spy, 1)
 
 
 def test_every_agent_meets_the_same_games_whatever_it_asks_for():
@@ -110,7 +161,9 @@ def on_each_game(use):
     [
         ("ppo", (0, 0)),
         ("aimer:shots=16", (16, 0)),
+        ("greedy:shots=9", (9, 0)),
         ("search:shots=5", (0, 5)),
+        ("guided:shots=5", (256, 5)),
         (Spy(lambda envs: envs.preview(envs.random_shots(4), contacts=3)), (0, 4)),
         (Spy(lambda envs: envs.simulate(envs.random_shots(3), observe=True)), (0, 3)),
         (Spy(lambda envs: (envs.trace(envs.random_shots(3), 2), envs.trace(envs.random_shots(1)))), (3, 1)),
@@ -234,19 +287,23 @@ def test_a_cluster_and_other_batches_give_the_same_results(monkeypatch):
 def test_faults_are_named():
     with pytest.raises(UserError, match="did you mean 'siege'"):
         pegenv.benchmark("random", tasks="seige")
+    with pytest.raises(UserError, match="has no split 'train'"):
+        pegenv.benchmark("random", split="train")
     with pytest.raises(UserError, match="games must be from 1"):
         pegenv.benchmark("random", 0)
     with pytest.raises(UserError, match=r"mine, on wide: .*ZeroDivisionError"):
         pegenv.benchmark({"mine": Spy(lambda envs: 1 / 0)}, 1, tasks="wide")
 
 
-def test_the_page_has_every_built_in_agent_and_takes_a_new_row():
+def test_the_page_has_the_built_in_agents_and_takes_a_new_row():
     """If not, run scripts/standings.py."""
-    script, page = (
-        runpy.run_path(str(ROOT / "scripts/standings.py")),
-        (ROOT / "docs/benchmark.md").read_text("utf-8"),
-    )
-    assert script["missing"](page) == []
-    rows = script["cells"](pegenv.benchmark("random", 2).standings["random"])
-    changed = set(script["with_rows"](page, rows).splitlines()) - set(page.splitlines())
-    assert changed == {f"| {' | '.join(row)} |" for row in rows.values()}
+    script = runpy.run_path(str(ROOT / "scripts/standings.py"))
+    page = (ROOT / "docs/benchmark.md").read_text("utf-8")
+    assert f"| overall | {' | '.join(TASKS)} |" in page
+    assert [
+        name for name in built_in_agents() if f"| `{name}` |" not in page and name not in RUNGS[:-1]
+    ] == []
+    row = script["cells"](pegenv.benchmark("random", 2).standings["random"])
+    changed = script["with_row"](page, row).splitlines()
+    assert set(changed) - set(page.splitlines()) == {f"| {' | '.join(row)} |"}
+    assert len(changed) == len(page.splitlines())

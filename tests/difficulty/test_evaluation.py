@@ -196,3 +196,11 @@ def test_balls_that_scores_give_back_cannot_pay_for_earlier_shots():
                     played.shoot(*shot)
             assert played.won == (balls == games.balls_needed[game])
     assert games.won.any() and games.balls_needed[games.won].min() >= 1
+
+
+@pytest.mark.parametrize(
+    ("name", "env_id"),
+    [("arcade", "Arcade-v1"), ("Arcade", "Arcade-v1"), ("arcade-v0", "Arcade-v0"), ("siege", "Siege-v0")],
+)
+def test_a_short_name_means_the_newest_version(name, env_id):
+    assert pegenv.evaluate("random", name, 1).env_id == f"pegenv/{env_id}"

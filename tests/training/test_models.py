@@ -241,6 +241,13 @@ def test_what_is_asked_for_wins_over_what_a_model_remembers(tmp_path):
             assert judge({"a": agent}, games=4).rows() == judge({"a": plain}, games=4).rows()
 
 
+def test_the_benchmark_knows_how_long_a_model_trained(tmp_path):
+    model = ppo(make_vec_env())
+    model.num_timesteps = 4321
+    rows = pegenv.benchmark({"live": model, "saved": saved(model, tmp_path)}, 1, tasks="scarce").rows()
+    assert [row["training_shots"] for row in rows] == [4321, 4321]
+
+
 def test_a_model_in_another_environment_is_judged_on_that(tmp_path):
     ppo(make_vec_env()).save(tmp_path / "model.zip")
     assert played(sb3.PPO.load(tmp_path / "model.zip", make_vec_env(board=BOARD))).boards == ("Mine",)

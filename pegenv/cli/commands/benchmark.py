@@ -63,29 +63,23 @@ def benchmark(
         print_json(result.rows())
         return
     first, *others = result.standings.values()
-    say(
-        f"Benchmark {VERSION}, {result.split} levels, {games:,} games a task. Previews and simulated shots are for a turn."
-    )
+    say(f"Benchmark {VERSION}, {result.split} levels, {games:,} games a task. Look-ahead is for a turn.")
     for standing in (first, *others):
         _print_standing(standing)
     if others:
         say("")
         say(f"Lead over {first.name}, in points, on the same games")
-        rows = [
+        leads = [
             (name or "overall", *(_points(other.lead_over(first, name)) for other in others))
             for name in (*tasks, None)
         ]
-        print_table(("task", *(f"{other.name} (95%)" for other in others)), rows)
+        print_table(("task", *(f"{other.name} (95%)" for other in others)), leads)
     say("")
-    print_table(
-        ("track", "agent", "overall (95%)", "training shots", "simulated in training"),
-        [
-            (track, each.name, percent(each.overall), *map(_count, each.training_cost))
-            for track in TRACKS
-            for each in (first, *others)
-            if each.track == track
-        ],
-    )
+    rows = [
+        (each.track, each.name, percent(each.overall), *map(_count, each.training_cost))
+        for each in sorted(result.standings.values(), key=lambda each: TRACKS.index(each.track))
+    ]
+    print_table(("track", "agent", "overall (95%)", "training shots", "simulated in training"), rows)
 
 
 def _print_standing(standing: Standing) -> None:
