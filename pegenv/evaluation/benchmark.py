@@ -76,7 +76,8 @@ def benchmark(
     """
     check_range("games", games, 1, MAX_GAMES)
     split = _one_of(SPLITS, "split", split)
-    chosen, players = chosen_tasks(tasks), gather_players(agents)
+    asked = [_one_of(TASKS, "task", name) for name in ([tasks] if isinstance(tasks, str) else tasks or TASKS)]
+    chosen, players = [task for task in TASKS if task in asked], gather_players(agents)
     groups = _seeds_together(players)
     modes = {name: _own_modes(name, agent) for name, agent in players.items()}
     costs = {name: training_cost_of(agent) for name, agent in players.items()}
@@ -102,12 +103,6 @@ def benchmark(
         for name, runs in groups.items()
     }
     return Benchmark(standings, split)
-
-
-def chosen_tasks(names: str | Iterable[str] | None) -> list[str]:
-    """In the benchmark's own order."""
-    words = [_one_of(TASKS, "task", name) for name in ([names] if isinstance(names, str) else names or TASKS)]
-    return [task for task in TASKS if task in words]
 
 
 def _one_of(known: Collection[str], kind: str, name: str) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 import runpy
 import zlib
 from itertools import pairwise
@@ -16,7 +17,7 @@ from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation import benchmark as benchmarking
 from pegenv.evaluation.agent import built_in_agents
 from pegenv.evaluation.lineup import RUNGS
-from pegenv.evaluation.standings import Played, Standing, interquartile_mean
+from pegenv.evaluation.standings import TRACKS, Played, Standing, interquartile_mean
 from pegenv.evaluation.tasks import TASKS
 from pegenv.levels.generator import whole_split
 from pegenv.support.errors import UserError
@@ -299,11 +300,10 @@ def test_the_page_has_the_built_in_agents_and_takes_a_new_row():
     """If not, run scripts/standings.py."""
     script = runpy.run_path(str(ROOT / "scripts/standings.py"))
     page = (ROOT / "docs/benchmark.md").read_text("utf-8")
-    assert f"| overall | {' | '.join(TASKS)} |" in page
-    assert [
-        name for name in built_in_agents() if f"| `{name}` |" not in page and name not in RUNGS[:-1]
-    ] == []
     row = script["cells"](pegenv.benchmark("random", 2).standings["random"])
-    changed = script["with_row"](page, row).splitlines()
+    changed = script["with_rows"](page, {"Wins": row}, script["rank"]).splitlines()
     assert set(changed) - set(page.splitlines()) == {f"| {' | '.join(row)} |"}
     assert len(changed) == len(page.splitlines())
+    assert f"| overall | {' | '.join(TASKS)} |" in page
+    listed = re.findall(rf"(?m)^\| `(\w+)` \| (?:{'|'.join(TRACKS)}) \|", page)
+    assert set(built_in_agents()) - set(listed) <= set(RUNGS[:-1])

@@ -46,14 +46,13 @@ def benchmark(
       # Two agents side by side, on every task.
       pegenv benchmark random aimer --games 100
     """
-    tasks = benchmarking.chosen_tasks(task)
     players, files = load_players(agents, allow_pickle)
     refuse_clashes([json_output(as_json)], files)
-    with games_bar("Playing", len(players) * len(tasks) * games) as advance:
+    with games_bar("Playing", len(players) * len(set(task or TASKS)) * games) as advance:
         result = benchmarking.benchmark(
             players,
             games,
-            tasks=tasks,
+            tasks=task,
             split=split,
             scheduler=scheduler,
             num_threads=threads,
@@ -71,7 +70,7 @@ def benchmark(
         say(f"Lead over {first.name}, in points, on the same games")
         leads = [
             (name or "overall", *(_points(other.lead_over(first, name)) for other in others))
-            for name in (*tasks, None)
+            for name in (*first.tasks, None)
         ]
         print_table(("task", *(f"{other.name} (95%)" for other in others)), leads)
     say("")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -30,7 +30,7 @@ from pegenv.cli.outputs import agents_files, json_output, refuse_clashes
 from pegenv.cli.sources import Preset, board_labels, preset_option, resolve_boards
 from pegenv.difficulty.report.reasons import percent
 from pegenv.evaluation.agent import load_agent
-from pegenv.evaluation.evaluate import Evaluation, env_id_for, evaluate, has_splits, replays_of, trained_on
+from pegenv.evaluation.evaluate import env_id_for, evaluate, has_splits, replays_of, trained_on
 from pegenv.evaluation.games import BATCH_SIZE, MAX_GAMES, Games, env_keywords, shot_noise_of
 from pegenv.levels.generator import SPLITS
 from pegenv.support.files import claimed
@@ -101,7 +101,7 @@ def eval(
         player = load_agent(agent, allow_pickle)
     env_id = env_id_for(player, env)
     own = {} if board else trained_on(player, env, split=split, noise=noise)
-    given = {"split": split, "preset": preset, "board": board, "num_threads": threads}
+    given: dict[str, Any] = {"split": split, "preset": preset, "board": board, "num_threads": threads}
     settings = own | {key: value for key, value in given.items() if value}
     keywords = env_keywords(player, env_id, **settings)
     if not has_splits(keywords):
@@ -128,7 +128,9 @@ def eval(
         print_json(asked | result.to_dict() | {"distinct_games": result.distinct_games})
     else:
         levels = result.levels if result.boards or result.settings else f"{env_id} {result.split or ''}"
-        _print(agent, ", ".join(board) if board else levels.strip(), result)
+        score = f"{result.mean_score.value:,.0f} ± {result.mean_score.margin:,.0f}"
+        row = (agent, ", ".join(board or [levels.strip()]), f"{games:,}", percent(result.win_rate), score)
+        print_table(("agent", "levels", "games", "win rate (95%)", "mean score"), [row])
     with saving():
         if csv:
             write_csv(csv, _rows(result.games))
@@ -143,12 +145,6 @@ def eval(
 
 def _replay_files(folder: Path, count: int) -> list[Path]:
     return [folder / f"game-{number:0{len(str(count - 1))}}.replay.json" for number in range(count)]
-
-
-def _print(agent: str, levels: str, result: Evaluation) -> None:
-    score = f"{result.mean_score.value:,.0f} ± {result.mean_score.margin:,.0f}"
-    row = (agent, levels, f"{len(result.games):,}", percent(result.win_rate), score)
-    print_table(("agent", "levels", "games", "win rate (95%)", "mean score"), [row])
 
 
 def _rows(games: Games) -> Iterator[dict[str, int]]:
