@@ -9,14 +9,7 @@ import numpy as np
 from pegenv.boards import Board, load_board
 from pegenv.difficulty.tally import Tally
 from pegenv.evaluation.agent import Agent, env_kwargs_of
-from pegenv.evaluation.games import (
-    BATCH_SIZE,
-    MAX_GAMES,
-    Progress,
-    check_range,
-    game_seeds,
-    play_batches,
-)
+from pegenv.evaluation.games import BATCH_SIZE, MAX_GAMES, Progress, check_range, game_seeds, play_batches
 from pegenv.evaluation.intervals import games_for_precision
 from pegenv.evaluation.lineup import RUNGS
 from pegenv.support.errors import UserError

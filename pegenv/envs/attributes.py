@@ -1,7 +1,6 @@
 """`call`, `get_attr` and `set_attr`: a batch's boards, reached as if each were an environment."""
 
 import difflib
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -63,12 +62,9 @@ class Attributes(Planning):
         if name in _FIXED or callable(getattr(type(self), name, None)):
             raise CannotSet(f"{name} cannot be set")
         self._refuse_some(boards)
-        if not hasattr(self, name) and (
-            meant := difflib.get_close_matches(name, Options.model_fields, 1, 0.8)
-        ):
-            warnings.warn(
-                f"{name} means nothing to the environment; did you mean '{meant[0]}'?", stacklevel=3
-            )
+        meant = difflib.get_close_matches(name, Options.model_fields, 1, 0.8)
+        if meant and not hasattr(self, name):
+            raise CannotSet(f"{name} means nothing to the environment; did you mean '{meant[0]}'?")
         setattr(self, name, value)
 
     def _refuse_some(self, boards: Sequence[int]) -> None:

@@ -1,6 +1,7 @@
 """The keywords that every environment takes, and the options of `reset`."""
 
 import dataclasses
+import difflib
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal
@@ -107,12 +108,15 @@ def read_step_limit(limit: Any) -> int | None:
 
 
 def read_reset_options(options: Any, known: Sequence[str] = ("level",)) -> Mapping[str, Any]:
-    """An unknown option only warns, since wrappers pass their own on."""
+    """An unknown option that is no slip only warns, since wrappers pass their own on."""
     if not options:
         return {}
     if not isinstance(options, Mapping):
         raise UserError(f"options must be a dict such as {{'level': 3}}, not {quote(options)}")
     for key in options:
-        if key not in known:
-            warnings.warn(f"reset ignores the option {quote(key)}; {suggest(key, known)}", stacklevel=3)
+        if key in known:
+            continue
+        if difflib.get_close_matches(str(key).lower(), known, 1, 0.8):
+            raise UserError(f"reset has no option {quote(key)}; {suggest(key, known)}")
+        warnings.warn(f"reset ignores the option {quote(key)}; {suggest(key, known)}", stacklevel=3)
     return options

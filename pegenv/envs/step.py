@@ -17,13 +17,7 @@ from pegenv.kernel.simd.fetching import want
 from pegenv.kernel.simd.slots import clear_slots, finished_slots, fire, fire_by_rules, has_room, take_slot
 from pegenv.kernel.simd.workspace import Slot
 from pegenv.kernel.state.records import Array, Record, record
-from pegenv.kernel.state.storage import (
-    Games,
-    load_game,
-    open_draft,
-    save_game,
-    save_progress,
-)
+from pegenv.kernel.state.storage import Games, load_game, open_draft, save_game, save_progress
 from pegenv.kernel.state.world import CANNON, MAX_PLAYERS, World
 from pegenv.kernel.threads import NO_JOB, next_job
 from pegenv.levels.build import UNSTRETCHED, build_level

@@ -279,16 +279,17 @@ class Game:
 
     def __getstate__(self) -> dict[str, Any]:
         state = {**export_progress(self._rows), "board": self.board.to_dict(), "players": self._kinds}
-        rails = self._rows.heads["rules"]["cannons"]["side"][0, : len(self._kinds)]
-        return state | ({"one_rail": True} if len(set(rails)) < len(rails) else {})
+        return state | {"cannons": self._rows.heads["rules"]["cannons"][0].tolist()}  # Turns may move them.
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         refuse_other_format(state)
         Game.__init__(self, stored_board(state["board"]), state["players"])
         import_progress(self._rows, state)
-        if state.get("one_rail"):  # It is from an environment whose players take turns.
-            rails = self._rows.heads["rules"]["cannons"]["side"]
-            rails[:] = rails[0, 0]
+        cannons = self._rows.heads["rules"]["cannons"][0]
+        if "cannons" in state:
+            cannons[:] = state["cannons"]
+        elif state.get("one_rail"):  # As release 0.2 stored a game of turns.
+            cannons["side"] = cannons["side"][0]
 
     def __repr__(self) -> str:
         return f"<Game on {self.board.name!r}: score {self.score}, {self.balls_left} balls left>"

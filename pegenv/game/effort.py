@@ -11,29 +11,33 @@ from pegenv.kernel.state.storage import Rows
 AIM_CONTACTS = 2  # A preview that is longer than a person's counts as a simulated shot.
 
 
-@dataclass
+@dataclass(eq=False)
 class Effort:
     previews: int = 0
     simulations: int = 0
 
 
 _counted: ContextVar[Effort | None] = ContextVar("effort", default=None)
+_in_progress: list[Effort] = []  # For threads that an agent starts, which inherit no context.
 
 
 @contextmanager
 def counting() -> Iterator[Effort]:
-    """Count every shot that this thread plays or tries meanwhile, on any game."""
+    """Count every shot that is played or tried meanwhile, on any game, unless its thread has its own count."""
     token = _counted.set(effort := Effort())
+    _in_progress.append(effort)
     try:
         yield effort
     finally:
+        _in_progress.remove(effort)
         _counted.reset(token)
 
 
 def count(rows: Rows, tries: int = 1, contacts: int = NO_LIMIT) -> None:
     """Note so many shots on each unfinished board, followed to their end or for some `contacts`."""
-    if (effort := _counted.get()) is None:
+    if not (latest := _in_progress[-1:]):
         return
+    effort = _counted.get() or latest[0]
     shots = tries * int((rows.heads["progress"]["over"] == 0).sum())
     if contacts != NO_LIMIT and contacts <= AIM_CONTACTS:
         effort.previews += shots

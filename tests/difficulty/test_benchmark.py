@@ -2,6 +2,7 @@ import json
 import re
 import runpy
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from pathlib import Path
 
@@ -111,6 +112,13 @@ def test_an_agent_does_not_pay_for_an_observation_that_it_never_chose(agent, eff
 def test_an_agent_keeps_the_observation_of_its_own_id(env_id, track):
     (spy := Spy()).env_id = env_id
     assert pegenv.benchmark({"it": spy}, 1, tasks="classic").standings["it"].track == track
+
+
+def test_shots_that_an_agent_simulates_on_a_thread_of_its_own_count():
+    with ThreadPoolExecutor(1) as pool:
+        spy = Spy(lambda envs: pool.submit(envs.simulate, envs.random_shots(3)).result())
+        standing = pegenv.benchmark({"it": spy}, 2, tasks="scarce").standings["it"]
+    assert (standing.track, standing.effort()) == ("planner", (0, 3))
 
 
 def test_a_training_cost_is_reported_if_the_agent_knows_it():

@@ -159,6 +159,15 @@ def test_self_play_resets_the_masked_games_and_draws_each_row():
         envs.reset(options={"reset_mask": np.array([True, False, False, False])})
 
 
+@pytest.mark.parametrize("turns", [False, True])
+def test_a_players_game_alone_keeps_its_own_cannon_through_a_pickle(turns):
+    envs = pegenv.self_play_env("pegenv/Classic-v0", 1, ["normal", "heavy"], turns=turns)
+    envs.reset(seed=0)
+    games = [envs.alone().game(player) for player in range(2)]
+    assert games[0].hash() != games[1].hash()
+    assert [pickle.loads(pickle.dumps(game)).hash() for game in games] == [game.hash() for game in games]
+
+
 def test_a_shot_tried_alone_is_the_shot_of_a_turn():
     envs = pegenv.self_play_env("pegenv/Siege-v0", 6, ["normal", "heavy"], action_mode="integer")
     info = envs.reset(seed=0)[1]

@@ -104,7 +104,7 @@ def test_the_vector_env_s_attributes_are_each_board_s():
     for name, value in (("reward_scale", [1, 2, 3]), ("reward_scale", [1]), ("num_envs", 2), ("step", 1)):
         with pytest.raises(AttributeError, match=name):
             native.set_attr(name, value)
-    with pytest.warns(UserWarning, match="did you mean 'reward_scale'"):
+    with pytest.raises(AttributeError, match="did you mean 'reward_scale'"):
         native.set_attr("reward_scal", 3)
     assert native.reward_scale == 2
 
@@ -152,9 +152,11 @@ def test_several_seeds_are_reported_as_several():
 
 
 @every_kind
-def test_a_misspelt_reset_option_warns_and_the_rest_count(kind):
-    with pytest.warns(UserWarning, match="'levle'; did you mean 'level'"):
-        assert Player(kind).reset(options={"levle": 3, "level": 4})["level"] == 4
+def test_a_misspelt_reset_option_is_refused_and_a_wrappers_own_only_warns(kind):
+    with pytest.raises(ValueError, match="'levle'; did you mean 'level'"):
+        Player(kind).reset(options={"levle": 3})
+    with pytest.warns(UserWarning, match="ignores the option 'warm_up'"):
+        assert Player(kind).reset(options={"warm_up": 3, "level": 4})["level"] == 4
 
 
 @every_kind

@@ -17,7 +17,7 @@ from pegenv.evaluation.evaluate import DEFAULT_SPLIT, env_id_for, has_splits, tr
 from pegenv.evaluation.games import env_keywords, game_seeds, make_envs, play_games
 from pegenv.game import Game
 from pegenv.game.replay import Replay, save_numbered
-from pegenv.levels.classic import SPLIT_SIZE
+from pegenv.levels.generator import SPLIT_SIZE
 from pegenv.levels.presets import Preset
 from pegenv.support.errors import UserError
 

@@ -15,7 +15,7 @@ from pegenv.difficulty.tuning.tuner import Tuner
 from pegenv.evaluation.games import Progress, check_range, game_seeds
 from pegenv.evaluation.intervals import Estimate
 from pegenv.levels.build import Family, make_level
-from pegenv.levels.classic import SPLIT_SIZE
+from pegenv.levels.generator import SPLIT_SIZE
 from pegenv.support.errors import UserError, quote, suggest
 from pegenv.support.files import StrPath
 

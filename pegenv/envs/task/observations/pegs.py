@@ -25,10 +25,7 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import (
-    Games,
-    load_game,
-)
+from pegenv.kernel.state.storage import Games, load_game
 from pegenv.kernel.state.world import MAX_BODIES, Shape, Side, World
 from pegenv.kernel.threads import NO_JOB, next_job
 

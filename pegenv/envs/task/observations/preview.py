@@ -27,10 +27,7 @@ from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.shapes import pose
 from pegenv.kernel.rules.sides import bucket_centre, half_length, runs_along_x
 from pegenv.kernel.state.records import Array, Record
-from pegenv.kernel.state.storage import (
-    Games,
-    load_game,
-)
+from pegenv.kernel.state.storage import Games, load_game
 from pegenv.kernel.state.world import MAX_BODIES, NO_BODY, Rules, World
 from pegenv.kernel.threads import next_single_job
 from pegenv.support.errors import UserError
