@@ -8,7 +8,7 @@ import pegenv
 from pegenv.levels.campaign import LEVELS_A_BIOME
 from pegenv.levels.siege.biomes import BIOMES
 
-AGENTS = ("random", "aimer", "search:shots=32")
+AGENTS = ("random", "aimer", "search:objective=score")
 GENERATED = [
     ("Classic", "normal"),
     ("Siege", "easy"),

@@ -23,7 +23,7 @@ _in_progress: list[Effort] = []  # For threads that an agent starts, which inher
 
 @contextmanager
 def counting() -> Iterator[Effort]:
-    """Count every shot that is played or tried meanwhile, on any game, unless its thread has its own count."""
+    """Count every shot that is played or tried meanwhile, unless its thread has a count of its own."""
     token = _counted.set(effort := Effort())
     _in_progress.append(effort)
     try:
