@@ -64,7 +64,6 @@ nav:
       - One game: docs/game.md
       - Built-in agents: docs/agents.md
       - The benchmark: docs/benchmark.md
-      - Baselines: docs/baselines.md
       - The rules: docs/rules.md
       - Exactness: docs/exactness.md
       - Performance: docs/performance.md

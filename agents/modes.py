@@ -35,14 +35,6 @@ def with_bins(modes: Modes) -> Modes:
     return {**modes, "action_bins": bins_of(modes)} if modes["action_mode"] in DEFAULT_BINS else modes
 
 
-def shots_in_bins(indices: np.ndarray, bins: Bins, arcs: np.ndarray) -> np.ndarray:
-    """The shots at (boards, k, 3) places in a grid, which may lie between its points."""
-    last = np.subtract(bins, 1)
-    rail, aim, power = np.moveaxis(np.clip((2 * indices - last) / np.maximum(last, 1), -1, 1), -1, 0)
-    shots = np.stack([(rail + 1) * HALF, aim * arcs[:, None], (power + 1) * HALF], axis=-1)
-    return np.rint(shots).astype(np.int64)
-
-
 def shots_at(columns: np.ndarray, envs: PegVectorEnv) -> np.ndarray:
     """The (boards, k, knobs) integer shots of the `preview` observation's columns."""
     rail, aim, power, wait = columns[:, :4].transpose(1, 0, 2).astype(float)  # Each from -1 to 1.

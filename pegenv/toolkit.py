@@ -1,7 +1,6 @@
 """What a package that adds agents or commands to pegenv may use."""
 
-from pegenv.cli.common import JsonFlag, err, print_json, say, tell
-from pegenv.cli.endings import stop_if_interrupted
+from pegenv.cli.common import JsonFlag, print_json, progress_bar, say, tell
 from pegenv.cli.sources import resolve_boards
 from pegenv.envs.planning import BatchView
 from pegenv.envs.task.plug_ins import is_import_path
@@ -9,7 +8,7 @@ from pegenv.envs.task.vary import read_ranges
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation.evaluate import env_id_for, has_splits
 from pegenv.evaluation.games import game_seeds
-from pegenv.evaluation.halving import keep_best, successive_halving
+from pegenv.evaluation.halving import keep_best
 from pegenv.levels.presets import preset_name
 from pegenv.sb3_agent import ModelAgent
 from pegenv.support.errors import UserError, quote, require_extra, suggest
@@ -29,13 +28,13 @@ __all__ = [
     "atomic_path",
     "command_line",
     "env_id_for",
-    "err",
     "game_seeds",
     "has_splits",
     "is_import_path",
     "keep_best",
     "preset_name",
     "print_json",
+    "progress_bar",
     "quote",
     "read_ranges",
     "read_table",
@@ -44,8 +43,6 @@ __all__ = [
     "resolve_boards",
     "saving",
     "say",
-    "stop_if_interrupted",
-    "successive_halving",
     "suggest",
     "tell",
     "validate",

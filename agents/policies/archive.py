@@ -1,11 +1,14 @@
 """The file of a trained agent or a checkpoint: numpy's .npz, with a JSON header and no pickle."""
 
 import json
+import math
 import zipfile
 import zlib
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from tokenize import TokenError
+from typing import cast
 
 import numpy as np
 
@@ -40,6 +43,22 @@ class Archive:
     def just_evaluated(self) -> bool:
         return bool(self.history) and self.history[-1]["steps"] == self.steps
 
+    @property
+    def training_cost(self) -> tuple[int | None, int | None]:
+        """The shots played and simulated. Those of a teacher, or of a `start`, are unknown."""
+        recipe, rehearse = self.recipe, self.recipe.rehearse
+        if recipe.start or recipe.distil:
+            return None if recipe.start else self.steps, None
+        if recipe.plan:  # With those of the policy that proposes its shots.
+            played, simulated = cast(tuple[int, int], shipped_archive("generalist").training_cost)
+            return played + self.steps, simulated + self.steps * (recipe.plan.shots + recipe.plan.checks)
+        if rehearse is None:
+            return self.steps, 0
+        share = rehearse.share / sum(stage.share for stage in recipe.stages.values())
+        a_round = rehearse.n_steps * recipe.env.num_envs
+        rehearsed = min(self.steps, math.ceil(share * recipe.steps / a_round) * a_round)
+        return self.steps, rehearsed * rehearse.shots
+
     def agent_only(self) -> "Archive":
         return Archive(self.recipe, self.steps, self.weights)
 
@@ -67,6 +86,11 @@ def load_archive(path: Path) -> Archive:
         raise UserError(f"{path}: there is not enough memory to read it, or it is damaged") from None
     except (ValueError, KeyError, TypeError, AttributeError, *_DAMAGE):
         raise UserError(f"{path}: this file is damaged, or was not written by `pegenv train`") from None
+
+
+@cache
+def shipped_archive(name: str) -> Archive:
+    return load_archive(Path(__file__).with_name(f"{name}.npz"))
 
 
 def _read(path: Path) -> Archive:

@@ -6,10 +6,10 @@ import numpy as np
 
 from pegenv.toolkit import PegVectorEnv
 
-from ..modes import bins_of, check_actions, refuse, shots_in_bins, without_waiting
-from .mirror import mirror_aims, mirrored_boards
+from ..modes import bins_of, check_actions, refuse, without_waiting
+from .mirror import mirror_aims
 from .recipe import Recipe
-from .shapes import CHANNELS, FEATURES, HALF, LANES, SCALARS, Observations
+from .shapes import CHANNELS, FEATURES, LANES, SCALARS, Observations
 
 
 class LaneAgent:
@@ -39,36 +39,10 @@ class LaneAgent:
 
     def favourite(self, features: np.ndarray) -> np.ndarray:
         """Each board's likeliest lane, and that lane's likeliest aim and power: (boards, 3) bins."""
-        return self._favourite(self._hidden(features))
-
-    def propose(self, envs: PegVectorEnv, k: int, stream: int = 0) -> np.ndarray:
-        """(boards, k, 3) integer shots worth trying, whatever the modes of `envs`.
-
-        The first is the favourite. The rest are drawn from the policy, and then from anywhere within their
-        bins: neighbouring shots begin alike and end differently, so a bin drawn twice is not a wasted try.
-        """
-        playing = ~envs.finished
-        hidden = self._hidden(envs.observe("features")[playing])
-        draws = envs.random(5 * k, stream).reshape(-1, k, 5)[playing]
-        lane = _draw(self._linear("lane", hidden).transpose(0, 2, 1), draws[..., 0])
-        pair = _draw(self._pair_logits(hidden, lane), draws[..., 1])
-        bins = self._action(lane, pair) + draws[..., 2:] - 0.5
-        bins[:, 0] = self._favourite(hidden)
-        shots = np.tile([HALF, 0, HALF], (envs.num_envs, k, 1))
-        shots[playing] = shots_in_bins(bins, self._bins, envs.arcs[playing])
-        if self._from_north:
-            shots[mirrored_boards(envs), :, 1] *= -1
-        return without_waiting(shots, envs)
-
-    def _favourite(self, hidden: np.ndarray) -> np.ndarray:
+        hidden = self._hidden(features)
         lane = self._linear("lane", hidden).argmax(axis=1)
-        return self._action(lane, self._pair_logits(hidden, lane).argmax(axis=2))[:, 0]
-
-    def _action(self, lane: np.ndarray, pair: np.ndarray) -> np.ndarray:
-        return np.stack([lane, *np.divmod(pair, self._bins[2])], axis=-1)
-
-    def _pair_logits(self, hidden: np.ndarray, lane: np.ndarray) -> np.ndarray:
-        return self._linear("knobs", hidden[np.arange(len(lane))[:, None], lane])
+        pair = self._linear("knobs", hidden[np.arange(len(lane))[:, None], lane]).argmax(axis=2)
+        return np.hstack([lane, *np.divmod(pair, self._bins[2])])
 
     def _hidden(self, features: np.ndarray) -> np.ndarray:
         """The forward pass of `training.network.LaneNetwork`."""
@@ -92,9 +66,3 @@ class LaneAgent:
         padded = np.pad(inputs, ((0, 0), (reach, reach), (0, 0)))
         products = (padded[:, index * dilation :][:, :LANES] @ tap for index, tap in enumerate(taps))
         return sum(products, self._weights[f"{layer}.bias"])
-
-
-def _draw(logits: np.ndarray, draws: np.ndarray) -> np.ndarray:
-    """Indices along the last axis of `logits`, one for each of `draws`, which lie in [0, 1)."""
-    bounds = np.exp(logits - logits.max(axis=-1, keepdims=True)).cumsum(axis=-1)
-    return (bounds < draws[..., None] * bounds[..., -1:]).sum(axis=-1)

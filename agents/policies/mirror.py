@@ -15,14 +15,9 @@ from .shapes import Bins
 SOUTH = 2  # As `conditions` numbers the sides. The west follows.
 
 
-def mirrored_boards(envs: PegVectorEnv) -> np.ndarray:
-    """Which boards are shot at from the south or the west."""
-    return envs.conditions().launch_side >= SOUTH
-
-
 def mirror_aims(actions: np.ndarray, envs: PegVectorEnv, bins: Bins | None) -> np.ndarray:
-    """The actions with their aims reversed on mirrored boards. `bins` is the `action_bins` keyword."""
-    actions, boards, space = actions.copy(), mirrored_boards(envs), envs.single_action_space
+    """The actions with their aims reversed from those two sides. `bins` is the `action_bins` keyword."""
+    actions, boards, space = actions.copy(), envs.conditions().launch_side >= SOUTH, envs.single_action_space
     if isinstance(space, spaces.MultiDiscrete):
         actions[boards, 1] = space.nvec[1] - 1 - actions[boards, 1]
     elif isinstance(space, spaces.Discrete):

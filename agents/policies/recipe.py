@@ -1,7 +1,7 @@
 """A training recipe: the environment, the policy, and the stages that teach it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
@@ -23,8 +23,15 @@ from ..scripted.search import Objective
 from .shapes import LANES
 
 FORMAT = 2
-SHIPPED = ("generalist", "ppo")  # The built-in agents that a run can start from.
+SHIPPED = ("generalist", "planner", "ppo")  # The built-in agents that a run can start from.
 MAX_ACTIONS = 2**17
+# For each network: the stages that can teach it, and the actions that it can take.
+NETWORKS = {
+    "lanes": (("distil", "rehearse", "ppo"), ("bins", "continuous")),
+    "previews": (("rehearse", "ppo"), ("continuous", "preview")),
+    "afterstates": (("plan",), ("continuous",)),
+    "stock": (("ppo", "dqn"), ("bins", "continuous", "discrete", "preview")),
+}
 
 Count = Annotated[int, Field(ge=1, le=2**16), NotTruthValue]
 Size = Annotated[int, Field(ge=1, le=1024), NotTruthValue]
@@ -52,6 +59,10 @@ def _import_path(given: str) -> str:
 def _boards_in(entry: str) -> Sequence[object]:
     """A recipe's paths are absolute. Anything else names levels as a command does, such as `arcade:4`."""
     return [entry] if Path(entry).is_absolute() else [each.board for each in resolve_boards([entry])]
+
+
+def _either(words: Iterable[str]) -> str:
+    return " or ".join(f'"{word}"' for word in words)
 
 
 class OtherEnv(Table):
@@ -112,9 +123,9 @@ class Env(Table):
 
 
 class Policy(Table):
-    """`lanes` runs along the rail, `previews` scores each shot, and `stock` is stable-baselines3's own."""
+    """The network. `stock` is stable-baselines3's own, and `afterstates` values games for the planner."""
 
-    network: Word[Literal["lanes", "previews", "stock"]] = "lanes"
+    network: Word[Literal["lanes", "previews", "afterstates", "stock"]] = "lanes"
     width: Size = 32
     dilations: tuple[Annotated[int, Field(ge=1, lt=LANES), NotTruthValue], ...] = Field(
         default=(3,), max_length=16
@@ -134,9 +145,6 @@ class Stage(Table):
     learning_rate: Annotated[float, Field(gt=0, le=0.1), NotTruthValue] = 0.001
     n_steps: Count = 32
 
-    def rate_at(self, progress: float) -> float:
-        return rate_at(self.learning_rate, progress)
-
 
 class Distil(Stage):
     """Imitate another agent's shots."""
@@ -151,6 +159,15 @@ class Rehearse(Stage):
     objective: Word[Objective] = "win"
     ent_coef: Weight = 0.1
     final_ent_coef: Weight = 0.02
+
+
+class Plan(Stage):
+    """Learn what a game is worth to a planner with these options, from `checks` samples of each shot."""
+
+    shots: Annotated[int, Field(ge=8, le=4096), NotTruthValue] = 64
+    previews: Annotated[Previews, Field(ge=128)] = 512
+    objective: Word[Objective] = "score"
+    checks: Size = 16
 
 
 class PPO(Stage):
@@ -196,6 +213,7 @@ class Recipe(Table):
     policy: Policy = Field(default_factory=Policy)
     distil: Distil | None = None
     rehearse: Rehearse | None = None
+    plan: Plan | None = None
     ppo: PPO | None = None
     dqn: DQN | None = None
     evaluation: Evaluation = Field(default_factory=Evaluation)
@@ -223,7 +241,8 @@ class Recipe(Table):
 
     @model_validator(mode="after")
     def _check_parts_agree(self) -> Self:
-        env, lanes, previews = self.env, self.policy.network == "lanes", self.policy.network == "previews"
+        env, network = self.env, self.policy.network
+        lanes, previews, (stages, actions) = network == "lanes", network == "previews", NETWORKS[network]
         faults = {
             "env.board and env.generator both say what is played; remove one": env.board and env.generator,
             'env.obs_mode of your own, env.image_size and env.peg_rows need policy.network = "stock"': (
@@ -232,22 +251,17 @@ class Recipe(Table):
             f"env.action_bins: their product must be at most {MAX_ACTIONS:,}": (
                 math.prod(env.action_bins or ()) > MAX_ACTIONS
             ),
-            "there is nothing to train; add one of [ppo], [dqn], [distil] and [rehearse]": not self.stages,
+            f"there is nothing to train; add [{'] or ['.join(stages)}]": not self.stages,
             "[dqn] cannot share a recipe with another stage": self.dqn and len(self.stages) > 1,
-            '[dqn] needs env.action_mode = "discrete" and policy.network = "stock"': (
-                self.dqn and (lanes or previews or env.action_mode != "discrete")
-            ),
+            '[dqn] needs env.action_mode = "discrete"': self.dqn and env.action_mode != "discrete",
             '[dqn] needs env.obs_mode = "features" or "image"': (
                 self.dqn and env.obs_mode in ("pegs", "preview")
             ),
-            '[distil] needs policy.network = "lanes"': self.distil and not lanes,
-            '[rehearse] needs policy.network = "lanes" or "previews"': self.rehearse
-            and not (lanes or previews),
+            f'policy.network = "{network}" needs env.action_mode = {_either(actions)}': (
+                env.action_mode not in actions
+            ),
             'policy.network = "previews" needs env.obs_mode = "preview"': (
                 previews and env.obs_mode != "preview"
-            ),
-            'policy.network = "previews" needs env.action_mode = "continuous" or "preview"': (
-                previews and env.action_mode not in ("continuous", "preview")
             ),
             'policy.second_look needs policy.network = "previews" and env.action_mode = "continuous"': (
                 self.policy.second_look and not (previews and env.action_mode == "continuous")
@@ -256,14 +270,12 @@ class Recipe(Table):
                 env.preview_shots and "preview" not in (env.obs_mode, env.action_mode)
             ),
             'policy.network = "lanes" cannot use env.timing; choose "previews"': lanes and env.timing,
-            'policy.network = "previews" needs a policy.width of 2 or more, and takes no dilations': (
-                previews and (self.policy.width < 2 or self.policy.dilations != Policy().dilations)
+            f'policy.network = "{network}" needs a policy.width of 2 or more, and takes no dilations': (
+                network in ("previews", "afterstates")
+                and (self.policy.width < 2 or self.policy.dilations != Policy().dilations)
             ),
             'policy.network = "lanes" cannot read env.obs_mode = "preview"; choose "previews"': (
                 lanes and env.obs_mode == "preview"
-            ),
-            'policy.network = "lanes" needs env.action_mode = "bins" or "continuous"': (
-                lanes and env.action_mode not in ("bins", "continuous")
             ),
             f'policy.network = "lanes" needs {LANES} rail bins, the first of env.action_bins': (
                 lanes and env.action_bins and env.action_bins[0] != LANES
@@ -272,4 +284,8 @@ class Recipe(Table):
         for message, found in faults.items():
             if found:
                 raise ValueError(message)
+        for stage in self.stages:
+            if stage not in stages:
+                suited = (name for name, (taught_by, _) in NETWORKS.items() if stage in taught_by)
+                raise ValueError(f"[{stage}] needs policy.network = {_either(suited)}")
         return self

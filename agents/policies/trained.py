@@ -11,8 +11,10 @@ from pegenv import Agent
 from pegenv.toolkit import ModelAgent, PegVectorEnv, UserError, is_import_path, require_extra
 
 from ..modes import Modes, check_actions
+from ..scripted.planner import Planner
 from ..training.run_folder import AGENT_FILE
-from .archive import Archive, load_archive
+from .afterstates import COUNTS, prospects_of
+from .archive import Archive, load_archive, shipped_archive
 from .lanes import LaneAgent
 from .mirror import mirror_aims
 from .previews import PreviewAgent
@@ -22,8 +24,9 @@ from .shapes import FEATURES, PREVIEW_CHANNELS, PREVIEW_SCALARS
 
 def archive_of(agent: str) -> Archive:
     """Of a shipped agent, a run's folder or an .npz."""
-    path = Path(__file__).with_name(f"{agent}.npz") if agent in SHIPPED else Path(agent)
-    path = path / AGENT_FILE if path.is_dir() else path
+    if agent in SHIPPED:
+        return shipped_archive(agent)
+    path = Path(agent, AGENT_FILE) if Path(agent).is_dir() else Path(agent)
     if path.suffix.lower() != ".npz":
         raise UserError(
             f"{agent} is no agent that `pegenv train` made; name a run's folder, its .npz, "
@@ -35,15 +38,13 @@ def archive_of(agent: str) -> Archive:
 @cache
 def shipped() -> LaneAgent:
     """The built-in agent `ppo`, made by `pegenv train general`."""
-    archive = archive_of("ppo")
-    return LaneAgent(archive.recipe, archive.weights)
+    return cast(LaneAgent, agent_of(archive_of("ppo")))
 
 
 @cache
 def generalist() -> PreviewAgent:
     """The built-in agent `generalist`, made by `pegenv train generalist`."""
-    archive = archive_of("generalist")
-    return PreviewAgent(archive.recipe, archive.weights)
+    return cast(PreviewAgent, agent_of(archive_of("generalist")))
 
 
 def load(path: Path, allow_pickle: bool = False) -> Agent | None:
@@ -54,18 +55,27 @@ def load(path: Path, allow_pickle: bool = False) -> Agent | None:
 
 
 def agent_of(archive: Archive) -> Agent:
-    """The preview network, and the lane network on `features` and `bins`, play without torch."""
-    recipe = archive.recipe
-    if recipe.policy.network == "previews":
-        player = PreviewAgent(recipe, archive.weights)
-        blank = np.zeros((1, PREVIEW_CHANNELS, 1), np.float32)
-        player.scores(blank, player.context(blank, np.zeros((1, PREVIEW_SCALARS))), np.arange(1))
-        return player
-    if (recipe.policy.network, recipe.env.obs_mode, recipe.env.action_mode) == ("lanes", "features", "bins"):
-        agent = LaneAgent(recipe, archive.weights)
-        agent.favourite(np.zeros((1, FEATURES), np.float32))  # Weights that do not fit fail now.
-        return agent
-    return TorchAgent(archive)
+    """It plays without torch where it can. Weights that do not fit fail now."""
+    recipe, weights = archive.recipe, archive.weights
+    agent: Any
+    if recipe.plan:
+        agent = Planner(objective=recipe.plan.objective)
+        agent.weights, agent.env_id = weights, recipe.env.id
+        prospects_of(np.zeros(COUNTS), weights)
+    elif recipe.policy.network == "previews":
+        agent, blank = PreviewAgent(recipe, weights), np.zeros((1, PREVIEW_CHANNELS, 1), np.float32)
+        agent.scores(blank, agent.context(blank, np.zeros((1, PREVIEW_SCALARS))), np.arange(1))
+    elif (recipe.policy.network, recipe.env.obs_mode, recipe.env.action_mode) == (
+        "lanes",
+        "features",
+        "bins",
+    ):
+        agent = LaneAgent(recipe, weights)
+        agent.favourite(np.zeros((1, FEATURES), np.float32))
+    else:
+        agent = TorchAgent(archive)
+    agent.training_cost = archive.training_cost
+    return cast(Agent, agent)
 
 
 class TorchAgent(ModelAgent):

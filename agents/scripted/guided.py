@@ -9,7 +9,7 @@ from pydantic import Field
 from pegenv.toolkit import PegVectorEnv, keep_best
 
 from ..modes import shots_at
-from ..policies.trained import generalist
+from ..policies.trained import archive_of, generalist
 from .search import Objective, shot_values
 from .simple import ShotAgent, best_shots
 
@@ -20,6 +20,10 @@ class Guided(ShotAgent):
 
     shots: Annotated[int, Field(ge=1, le=256)] = 8
     objective: Objective = "win"
+
+    @property
+    def training_cost(self) -> tuple[int | None, int | None]:
+        return archive_of("generalist").training_cost
 
     def choose(self, envs: PegVectorEnv) -> np.ndarray:
         policy, seen = generalist(), envs.observe("preview")

@@ -9,13 +9,12 @@ from torch import Tensor, nn
 
 from pegenv.toolkit import UserError
 
+from ..policies.afterstates import COUNTS
 from ..policies.previews import INPUTS, SEEN
 from ..policies.shapes import LANES, PREVIEW_CHANNELS, PREVIEW_SCALARS
 from .choices import BinnedChoice, Choice, ColumnChoice, MixtureChoice
 from .network import LaneNetwork, PreviewNetwork, for_each_column
 from .readers import reader_for
-
-CRITIC_WIDTH = 64
 
 
 class ActorCritic(nn.Module):
@@ -128,6 +127,14 @@ class PreviewActorCritic(ActorCritic):
         return ColumnChoice(logits, row[:, : self.knobs] if self.knobs else None)
 
 
+class AfterstateCritic(ActorCritic):
+    """From a game's counts to the logits of its two `Prospects`. The actor is the planner."""
+
+    def __init__(self, observation_space: spaces.Space, action_space: spaces.Space, width: int) -> None:
+        nn.Module.__init__(self)
+        self.critic = _critic(COUNTS, width, outputs=2)
+
+
 def _knobs_of(observations: spaces.Space, actions: spaces.Space) -> int:
     """The numbers in a continuous action, or 0 for `preview` actions."""
     columns = observations.spaces.get("shots") if isinstance(observations, spaces.Dict) else None
@@ -157,14 +164,10 @@ def _bins_of(space: spaces.Space) -> list[int] | None:
     return None
 
 
-def _critic(inputs: int) -> nn.Module:
+def _critic(inputs: int, width: int = 64, outputs: int = 1) -> nn.Module:
     """It stands apart, so that an untrained one cannot spoil a rehearsed actor."""
     return nn.Sequential(
-        nn.Linear(inputs, CRITIC_WIDTH),
-        nn.Tanh(),
-        nn.Linear(CRITIC_WIDTH, CRITIC_WIDTH),
-        nn.Tanh(),
-        nn.Linear(CRITIC_WIDTH, 1),
+        nn.Linear(inputs, width), nn.Tanh(), nn.Linear(width, width), nn.Tanh(), nn.Linear(width, outputs)
     )
 
 

@@ -3,24 +3,22 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from pegenv.toolkit import (
     JsonFlag,
     UserError,
     command_line,
-    err,
     is_import_path,
     print_json,
+    progress_bar,
     require_extra,
     say,
-    stop_if_interrupted,
     tell,
 )
 
@@ -40,7 +38,12 @@ from .run_folder import (
 )
 
 DEFAULT_RECIPE = "previews"
-RECIPE_FOR_NETWORK = {"previews": DEFAULT_RECIPE, "lanes": "ppo-lanes", "stock": "ppo-bins"}
+RECIPE_FOR_NETWORK = {
+    "previews": "previews",
+    "lanes": "ppo-lanes",
+    "afterstates": "planner",
+    "stock": "ppo-bins",
+}
 CONFIG_HELP = f"A recipe's file, or one of {', '.join(built_in_recipes())}. By default {DEFAULT_RECIPE}."
 
 
@@ -56,7 +59,7 @@ def train(
     ] = None,
     start: Annotated[
         str | None,
-        typer.Option("--from", metavar="AGENT", help="Start from a run, or from generalist or ppo."),
+        typer.Option("--from", metavar="AGENT", help="Start from a run, or from generalist, planner or ppo."),
     ] = None,
     steps: Annotated[
         int | None, typer.Option(metavar="N", help="Shots to train for, instead of the recipe's.")
@@ -144,8 +147,17 @@ def train_in_view(
         require_extra(module, "train")
     from . import run
 
+    done = checkpoint.steps if checkpoint else 0
+
+    def show(state: Archive) -> None:
+        nonlocal done
+        advance(state.steps - done)
+        done = state.steps
+        if state.just_evaluated:
+            tell(_describe(state.history[-1]))
+
     try:
-        with _ending_cleanly(), _progress(recipe, checkpoint) as show:
+        with _ending_cleanly(), progress_bar("Training", recipe.steps - done) as advance:
             return run.train(recipe, folder, checkpoint, show, keep_recipe_file, device)
     except KeyboardInterrupt:
         if (folder / CHECKPOINT_FILE).exists():
@@ -165,22 +177,6 @@ def _ending_cleanly() -> Iterator[None]:
     finally:
         signal.signal(signal.SIGTERM, handler)
         threading.excepthook = hook
-
-
-@contextmanager
-def _progress(recipe: Recipe, checkpoint: Archive | None) -> Iterator[Callable[[Archive], None]]:
-    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
-        task = bar.add_task("Starting", total=recipe.steps, completed=checkpoint.steps if checkpoint else 0)
-
-        def show(state: Archive) -> None:
-            stop_if_interrupted()
-            stage, _ = recipe.stage_at(state.steps)
-            bar.update(task, description=f"Training ({stage})", completed=state.steps)
-            if state.just_evaluated:
-                err.print(_describe(state.history[-1]), soft_wrap=True)
-
-        yield show
 
 
 def _describe(row: Row) -> str:

@@ -10,7 +10,6 @@ import stable_baselines3 as sb3
 import torch
 from gymnasium import spaces
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.policies import BasePolicy
 from stable_baselines3.common.preprocessing import is_image_space
 from stable_baselines3.common.vec_env import VecEnv, VecMonitor
 
@@ -19,7 +18,7 @@ from pegenv.toolkit import UserError, quote
 
 from ..policies.archive import MAX_BYTES, Archive, Arrays
 from ..policies.recipe import PPO, Env, Recipe, Stage
-from .policy import LanePolicy, PreviewPolicy
+from .policy import AfterstatePolicy, LanePolicy, PreviewPolicy
 
 Model = sb3.PPO | sb3.DQN
 
@@ -54,12 +53,13 @@ def training_env(env: Env) -> VecEnv:
 
 def build_model(recipe: Recipe, env: VecEnv, device: torch.device | str = "cpu") -> Model:
     """A model with fresh weights. Stages other than DQN all train the policy of one PPO model."""
-    policy: type[BasePolicy] | str = LanePolicy
-    policy_kwargs = recipe.policy.model_dump(include={"width", "dilations"})
-    if recipe.policy.network == "previews":
-        policy, policy_kwargs = PreviewPolicy, {"width": recipe.policy.width}
-    if recipe.policy.network == "stock":
-        policy, policy_kwargs = _stock_policy(env.observation_space), {"net_arch": [recipe.policy.width] * 2}
+    width = recipe.policy.width
+    policy, policy_kwargs = {
+        "lanes": (LanePolicy, {"width": width, "dilations": recipe.policy.dilations}),
+        "previews": (PreviewPolicy, {"width": width}),
+        "afterstates": (AfterstatePolicy, {"width": width}),
+        "stock": (_stock_policy(env.observation_space), {"net_arch": [width, width]}),
+    }[recipe.policy.network]
     stage = recipe.dqn or recipe.ppo or PPO(n_steps=1, batch_size=env.num_envs)
     settings = stage.model_dump(exclude=set(Stage.model_fields))
     settings.update(policy_kwargs=policy_kwargs, device=device)
@@ -95,13 +95,13 @@ def captured(model: Model, state: Archive) -> Archive:
     buffer = model.replay_buffer if isinstance(model, sb3.DQN) else None
     return replace(
         state,
-        weights=_copies(model.policy.state_dict()),
-        optimizer=_copies({f"{i}/{key}": value for i in moments for key, value in moments[i].items()}),
+        weights=copies_of(model.policy.state_dict()),
+        optimizer=copies_of({f"{i}/{key}": value for i in moments for key, value in moments[i].items()}),
         memory={name: np.asarray(getattr(buffer, name)) for name in MEMORY_FIELDS} if buffer else {},
     )
 
 
-def _copies(tensors: dict[str, torch.Tensor]) -> Arrays:
+def copies_of(tensors: dict[str, torch.Tensor]) -> Arrays:
     return {name: tensor.cpu().numpy().copy() for name, tensor in tensors.items()}
 
 

@@ -1,6 +1,5 @@
 """The networks as policies for stable-baselines3's PPO and A2C, and settings with which PPO learns."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -13,7 +12,7 @@ from torch import Tensor
 from pegenv.toolkit import UserError
 
 from ..policies.recipe import rate_at
-from .actor_critic import ActorCritic, LaneActorCritic, PreviewActorCritic
+from .actor_critic import ActorCritic, AfterstateCritic, LaneActorCritic, PreviewActorCritic
 
 
 # Saved models name these two functions.
@@ -48,24 +47,30 @@ PREVIEW_PPO_SETTINGS: dict[str, Any] = {
 
 
 class _Policy(ActorCritic, BasePolicy):
-    def _predict(self, observation: PyTorchObs, deterministic: bool = False) -> Tensor:
-        return self.forward(observation, deterministic)[0]
+    """Comes before a network among a class's bases. `sizes` are its keywords; the rest are any policy's."""
 
-    def _finish(
+    def __init__(
         self,
-        sizes: dict[str, Any],
+        observation_space: spaces.Space,
+        action_space: spaces.Space,
         lr_schedule: Schedule,
+        *,
         use_sde: bool = False,
         optimizer_class: Any = torch.optim.Adam,
         optimizer_kwargs: dict[str, Any] | None = None,
+        **sizes: Any,
     ) -> None:
-        """After the network is made. The keywords are those that the algorithms give any policy."""
         if use_sde:
             raise UserError("this policy has its own distribution of actions; leave out use_sde")
+        BasePolicy.__init__(self, observation_space, action_space)
+        super().__init__(observation_space, action_space, **sizes)
         if optimizer_kwargs is None:
             optimizer_kwargs = {"eps": 1e-5, "fused": True} if optimizer_class is torch.optim.Adam else {}
         self.optimizer = optimizer_class(self.parameters(), lr_schedule(1), **optimizer_kwargs)
         self._sizes = sizes
+
+    def _predict(self, observation: PyTorchObs, deterministic: bool = False) -> Tensor:
+        return self.forward(observation, deterministic)[0]
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         """What `save` stores for `load`."""
@@ -73,7 +78,7 @@ class _Policy(ActorCritic, BasePolicy):
         return {**spaces, "lr_schedule": ConstantSchedule(0.0), **self._sizes}
 
 
-class LanePolicy(LaneActorCritic, _Policy):
+class LanePolicy(_Policy, LaneActorCritic):
     """`LaneActorCritic` for stable-baselines3: `PPO(LanePolicy, env, **PPO_SETTINGS)`.
 
     `policy_kwargs` may set its `width` and `dilations`, and the `optimizer_class` and `optimizer_kwargs`.
@@ -82,21 +87,8 @@ class LanePolicy(LaneActorCritic, _Policy):
         ValueError: The network cannot work with the environment's spaces, or the cannon is fixed.
     """
 
-    def __init__(
-        self,
-        observation_space: spaces.Space,
-        action_space: spaces.Space,
-        lr_schedule: Schedule,
-        width: int = 32,
-        dilations: Sequence[int] = (3,),
-        **options: Any,
-    ) -> None:
-        BasePolicy.__init__(self, observation_space, action_space)
-        LaneActorCritic.__init__(self, observation_space, action_space, width, dilations)
-        self._finish({"width": width, "dilations": dilations}, lr_schedule, **options)
 
-
-class PreviewPolicy(PreviewActorCritic, _Policy):
+class PreviewPolicy(_Policy, PreviewActorCritic):
     """`PreviewActorCritic` for stable-baselines3: `PPO(PreviewPolicy, env, **PREVIEW_PPO_SETTINGS)`.
 
     It serves `A2C` too. `policy_kwargs` may set its `width`, `optimizer_class` and `optimizer_kwargs`.
@@ -105,14 +97,6 @@ class PreviewPolicy(PreviewActorCritic, _Policy):
         ValueError: The network cannot work with the environment's observations or actions.
     """
 
-    def __init__(
-        self,
-        observation_space: spaces.Space,
-        action_space: spaces.Space,
-        lr_schedule: Schedule,
-        width: int = 32,
-        **options: Any,
-    ) -> None:
-        BasePolicy.__init__(self, observation_space, action_space)
-        PreviewActorCritic.__init__(self, observation_space, action_space, width)
-        self._finish({"width": width}, lr_schedule, **options)
+
+class AfterstatePolicy(_Policy, AfterstateCritic):
+    """`AfterstateCritic` in a model, so that it is trained, saved and resumed as the others are."""

@@ -46,6 +46,10 @@ def recipe_from(table: dict[str, object], source: object) -> Recipe:
         more = env.get("more", [])
         env["more"] = [*({"id": each} for each in ids), *more] if isinstance(more, list) else more
         del env["more_ids"]
+    if table.get("format") == 1 and isinstance(distil := table.get("distil"), dict):  # Teachers then scored.
+        name, _, options = str(distil.get("teacher", "search")).partition(":")
+        if name in ("search", "guided") and "objective" not in options:
+            distil["teacher"] = f"{name}:{options}{',' * bool(options)}objective=score"
     return validate(Recipe, table, source)
 
 

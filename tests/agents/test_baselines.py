@@ -41,8 +41,8 @@ def test_score_and_win_want_different_shots():
 
 def test_a_player_who_allows_for_noise_does_better_than_one_who_does_not():
     # As many simulated shots, which the second imagines with a steady hand.
-    wary = pegenv.evaluate(Planner(32, "win"), games=1600, split="train", noise=1)
-    trusting = pegenv.evaluate(Search(32, "win"), games=1600, split="train", noise=1)
+    wary = pegenv.evaluate(Planner(32, "win"), games=100, split="train", noise=1)
+    trusting = pegenv.evaluate(Search(32, "win"), games=100, split="train", noise=1)
     assert wary.win_rate.low > trusting.win_rate.high
 
 

@@ -38,6 +38,7 @@ STAGES = {
     "ppo": "[ppo]\nn_steps = 8\nbatch_size = 64\nn_epochs = 4\nlearning_rate = 0.02\n",
     "rehearse": "[rehearse]\nn_steps = 8\nlearning_rate = 0.01\n",
     "distil": "[distil]\nn_steps = 8\nlearning_rate = 0.01\n",
+    "plan": "[plan]\nshots = 8\npreviews = 128\nn_steps = 4\nlearning_rate = 0.02\n",
     "dqn": "[dqn]\nn_steps = 8\nbatch_size = 64\nbuffer_size = 4096\nlearning_rate = 0.01\n",
 }
 
@@ -49,7 +50,8 @@ def tiny_file(tmp_path):
     def write(*stages):
         (tmp_path / "one-peg.toml").write_text(ONE_PEG)
         path = tmp_path / "tiny.toml"
-        action_mode, network = ("discrete", "stock") if "dqn" in stages else ("bins", "lanes")
+        own = {("dqn",): ("discrete", "stock"), ("plan",): ("continuous", "afterstates")}
+        action_mode, network = own.get(stages, ("bins", "lanes"))
         head = TINY.format(action_mode=action_mode, network=network)
         path.write_text(head + "".join(STAGES[stage] for stage in stages))
         return path

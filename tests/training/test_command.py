@@ -123,7 +123,7 @@ def test_a_lane_recipe_refuses_a_fixed_cannon(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "start", ["generalist", "ppo", str(FORMATS / "v1/run"), str(FORMATS / "v2/run/agent.npz")]
+    "start", ["generalist", "planner", "ppo", str(FORMATS / "v1/run"), str(FORMATS / "v2/run/agent.npz")]
 )
 def test_a_run_starts_from_a_trained_agent_and_resumes_with_the_same_words(cli, tmp_path, start):
     theirs, mine = archive_of(start), trained(cli, tmp_path / "run", "--from", start, "--board", "classic:1")

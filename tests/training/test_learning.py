@@ -2,11 +2,14 @@
 
 import numpy as np
 import pytest
+from pegenv_agents.policies.afterstates import Prospects, inputs_of, prospects_of
 from pegenv_agents.policies.archive import load_archive
 from pegenv_agents.training.run import train
 
+from pegenv import load_agent
 from pegenv.envs.task.observations.features import CHANNELS
 from pegenv.evaluation.evaluate import evaluate
+from pegenv.evaluation.games import make_envs
 from pegenv.support.errors import UserError
 from tests.difficulty.specimens import Plumb
 
@@ -115,3 +118,15 @@ def test_validation_asks_for_no_split_where_there_is_none(tiny, tmp_path):
     own = tiny("ppo", "steps=256", "env.preset=Easy")
     campaign = on_levels(tiny("ppo", "steps=256", "env.id=pegenv/Campaign-v0"))
     assert [len(train(each, tmp_path / each.env.id).history) for each in (own, campaign)] == [1, 1]
+
+
+def test_planning_learns_the_chance_of_winning_and_the_run_plays_by_it(tiny, tmp_path):
+    """The planner hits the one peg nearly always with a steady hand, and seldom with a wild one."""
+    recipe = tiny("plan", "env.more=[{shot_noise=100}]", "evaluation.times=1")
+    train(recipe, tmp_path / "run")
+    agent = load_agent(tmp_path / "run")
+    for noise, (low, high) in {0: (0.8, 1), 100: (0, 0.35)}.items():
+        envs = make_envs(agent, 1, board=recipe.env.board, noise=noise)
+        envs.reset(seed=0)
+        chance, _ = prospects_of(inputs_of(Prospects(envs, agent.weights).now), agent.weights)
+        assert low < chance.item() < high

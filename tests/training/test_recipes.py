@@ -47,6 +47,7 @@ def test_overrides_are_read_as_toml_or_as_bare_words():
         ("env.timing=true", "cannot use env.timing"),
         ("env.preview_shots=64", "env.preview_shots needs"),
         ("policy.second_look=64", "policy.second_look needs"),
+        ("plan.shots=16", r'\[plan\] needs policy.network = "afterstates"'),
         ("dqn.gamma=0.5", "cannot share a recipe"),
         ("format=3", "upgrade pegenv"),
     ],
@@ -92,3 +93,18 @@ def test_stages_take_their_shares_in_order(tiny):
     recipe = tiny("ppo+rehearse", "steps=1000", "rehearse.share=3")
     stages = [recipe.stage_at(steps) for steps in (0, 375, 750, 875, 2000)]
     assert stages == [("rehearse", 0), ("rehearse", 0.5), ("ppo", 0), ("ppo", 0.5), ("ppo", 1)]
+
+
+@pytest.mark.parametrize(
+    ("version", "written", "read"),
+    [
+        (1, "search", "search:objective=score"),
+        (1, "guided:shots=64", "guided:shots=64,objective=score"),
+        (1, "search:objective=win", "search:objective=win"),
+        (1, "expert", "expert"),
+        (2, "search", "search"),
+    ],
+)
+def test_a_stored_teacher_keeps_its_objective(tmp_path, version, written, read):
+    (path := tmp_path / "recipe.toml").write_text(f'format = {version}\n[distil]\nteacher = "{written}"')
+    assert load_recipe(path).distil.teacher == read

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 from pegenv_agents.training.recipe_files import built_in_recipes, load_recipe
+from PIL import Image
 
 from pegenv.evaluation.evaluate import evaluate
-from pegenv.evaluation.games import BATCH_SIZE
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 
@@ -29,14 +29,19 @@ def test_the_demo_shows_the_three_jobs(tmp_path, monkeypatch, capsys):
     assert Path("runs/demo-1/tuned.toml").exists()
 
 
-def test_the_baselines_page_has_every_recipe(baselines):
-    page = (SCRIPTS.parent / "docs" / "baselines.md").read_text(encoding="utf-8")
-    assert {run[0] for run in baselines["RUNS"].values()} == set(built_in_recipes())
-    assert [name for name in baselines["RUNS"] if not re.search(rf"\| `{name}` \| \d", page)] == []
+def test_every_recipe_can_be_measured_and_the_manual_has_the_usual_ones(baselines):
+    page = (SCRIPTS.parent / "docs" / "training.md").read_text(encoding="utf-8")
+    measured = {run[0] for run in baselines["RUNS"].values()} | baselines["IN_THE_BENCHMARK"]
+    assert measured == set(built_in_recipes())
+    assert (
+        {"previews", "best"}
+        <= set(re.findall(r"\| `([^`]+)` \| \d[\d,]* \| \d", page))
+        <= set(baselines["RUNS"])
+    )
 
 
 def test_a_row_of_the_baselines_is_replaced_and_its_run_is_trained_once(baselines, tmp_path, monkeypatch):
-    page = Path(shutil.copy(SCRIPTS.parent / "docs" / "baselines.md", tmp_path))
+    page = Path(shutil.copy(SCRIPTS.parent / "docs" / "training.md", tmp_path))
     before, name = page.read_text(encoding="utf-8").splitlines(), "best --env arcade"
     monkeypatch.setattr(sys, "argv", ["", "--runs", str(tmp_path), "--page", str(page), "--", name])
     small = ["steps=1", "env.num_envs=2", "evaluation.games=1"]
@@ -51,15 +56,16 @@ def test_a_row_of_the_baselines_is_replaced_and_its_run_is_trained_once(baseline
     assert changed.endswith(f"| - | - | {100 * wins:.1f} | - | - | - |")
 
 
-def test_every_board_blind_game_begins_with_the_same_shot(baselines):
-    results = []
+def test_the_picture_of_the_tracks_draws_what_was_measured(tmp_path):
+    script = runpy.run_path(str(SCRIPTS / "tracks_picture.py"))["main"].__globals__
+    drawn, draw = [], script["draw"]
 
-    def keep(*args, **keywords):
-        results.append(evaluate(*args, **keywords))
-        return results[-1]
+    def noting(axes, *rest, **keywords):
+        draw(axes, *rest, **keywords)
+        drawn.append(axes.lines[-1].get_ydata().tolist())
 
-    baselines.update(GAMES=BATCH_SIZE + 2, FAMILIES=["classic"], evaluate=keep)
-    baselines["BoardBlind"].BOARDS = 8
-    baselines["agent_row"]("board-blind")
-    games = results[0].games
-    assert len({tuple(games.shots_of(game)[0]) for game in range(len(games))}) == 1
+    script.update(GAMES=4, NOISES=(1, 4), BUDGETS=(16, 256), PICTURE=tmp_path / "tracks.png", draw=noting)
+    script["main"]()
+    assert Image.open(tmp_path / "tracks.png").width == 990
+    assert drawn[4] == [evaluate("ppo", "siege", 4, noise=noise).win_rate.value for noise in (1, 4)]
+    assert drawn[1][1] == drawn[0][0]

@@ -12,12 +12,12 @@ import stable_baselines3 as sb3
 import torch
 from pegenv_agents.policies.archive import Archive, load_archive
 from pegenv_agents.policies.mirror import mirror_aims
-from pegenv_agents.policies.trained import TorchAgent, shipped
+from pegenv_agents.policies.trained import TorchAgent, archive_of, shipped
 from pegenv_agents.training import network
 from pegenv_agents.training.models import build_model, captured, training_env
 from pegenv_agents.training.recipe_files import load_recipe
 
-from pegenv import make_level
+from pegenv import benchmark, make_level
 from pegenv.evaluation.agent import load_agent
 from pegenv.evaluation.evaluate import evaluate
 from pegenv.evaluation.games import make_envs
@@ -79,8 +79,6 @@ def test_the_shipped_agent_plays_alike_from_every_side():
     boards = [seen_from(side, make_level("classic", 5)) for side in SIDES]
     with closing(make_envs(shipped(), 4, board=boards)) as envs:
         obs, _ = envs.reset(seed=[0] * 4, options={"level": [0, 1, 2, 3]})
-        proposed = envs.simulate(shipped().propose(envs, 8)).ticks
-        assert (proposed == proposed[0]).all()
         aims = []
         while not envs.finished.all():
             obs = envs.step(shipped().act(obs, envs))[0]
@@ -105,13 +103,28 @@ def test_games_do_not_depend_on_the_batch():
     assert np.array_equal(apart.shots, together.shots)
 
 
-def test_proposals_begin_with_the_favourite_and_beat_random_shots(envs):
-    shots = shipped().propose(envs, 16)
-    assert np.array_equal(shots[:, 0], envs.decode(shipped().act(envs.observe("features"), envs)))
-    assert np.array_equal(shots, shipped().propose(envs, 16))
-    assert not np.array_equal(shots, shipped().propose(envs, 16, stream=1))
-    proposed, blind = (envs.simulate(each).orange_cleared.mean() for each in (shots, envs.random_shots(16)))
-    assert proposed > 1.3 * blind
+@pytest.mark.parametrize(
+    ("agent", "cost"),
+    [
+        ("ppo", (2_406_400, 1055 * 2048 * 16)),  # Nine tenths of its rounds were rehearsed.
+        ("generalist", (320_256, 320_256 * 48)),
+        ("guided", (320_256, 320_256 * 48)),
+        ("planner", (320_256 + 86_400, 320_256 * 48 + 86_400 * (64 + 16))),
+    ],
+)
+def test_the_benchmark_says_what_training_cost(agent, cost):
+    (row,) = benchmark(agent, 1, tasks="scarce").rows()
+    assert (row["training_shots"], row["training_simulations"]) == cost
+
+
+@pytest.mark.parametrize(
+    ("change", "cost"),
+    [({}, (4096, 65_536)), ({"rehearse": None}, (4096, 0)), ({"start": "ppo"}, (None, None))],
+)
+def test_a_run_that_was_cut_short_cost_what_it_played(tmp_path, change, cost):
+    whole = archive_of("ppo")
+    Archive(whole.recipe.model_copy(update=change), 4096, whole.weights).save(tmp_path / "agent.npz")
+    assert load_agent(tmp_path).training_cost == cost
 
 
 @pytest.mark.parametrize(
