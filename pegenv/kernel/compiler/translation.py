@@ -22,7 +22,6 @@ from numba.extending import as_numba_type, lower_builtin, type_callable
 
 from .lowering import PartLowering, call_unchecked
 from .parts import PARTS, SHARED, TABLE_CALLS
-from .tuned import link
 
 
 def generates(function: Callable[..., Any], typer: Callable[..., Any], *takes: Any) -> Callable[..., Any]:
@@ -34,12 +33,12 @@ def generates(function: Callable[..., Any], typer: Callable[..., Any], *takes: A
     return cast(Callable[..., Any], lower_builtin(function, *(takes or [types.VarArg(types.Any)])))
 
 
-def declare_parts() -> None:
-    """Tells numba of every part that has been marked so far."""
+def declare_parts(link: Callable[..., str]) -> None:
+    """Tells numba of every part that has been marked so far. `link` gives a shared one's symbol."""
     for function, inline in list(PARTS.items()):
         _declare(function, inline)
     for function in list(SHARED):
-        _declare_shared(function)
+        _declare_shared(function, link)
     for call, example in list(TABLE_CALLS.items()):
         _declare_table_call(call, example)
 
@@ -55,7 +54,7 @@ def _declare_table_call(function: Callable[..., Any], example: Callable[[], tupl
 
 
 @functools.cache
-def _declare_shared(function: Callable[..., Any]) -> None:
+def _declare_shared(function: Callable[..., Any], link: Callable[..., str]) -> None:
     gives = as_numba_type(function.__annotations__["return"])
 
     @generates(function, functools.wraps(function)(lambda *takes: gives(*map(types.unliteral, takes))))

@@ -20,7 +20,7 @@ def compile_entry(function: Callable[..., Any]) -> Any:
         # Loading finished code needs none of this.
         from . import scalar_code, translation, vector_code  # noqa: F401
 
-        translation.declare_parts()
+        translation.declare_parts(link)
         hint = "set NUMBA_CACHE_DIR to a writable folder to keep it"
         kept = "the result is cached" if cache.folder else hint
         say_once(f"compiling the kernel, up to half a minute; {kept}")
