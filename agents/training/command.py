@@ -49,7 +49,7 @@ CONFIG_HELP = f"A recipe's file, or one of {', '.join(built_in_recipes())}. By d
 
 def train(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run's folder: agent, checkpoint and logs.")],
-    config: Annotated[str | None, typer.Argument(metavar="[CONFIG]", help=CONFIG_HELP)] = None,
+    config: Annotated[str | None, typer.Argument(metavar="CONFIG", help=CONFIG_HELP)] = None,
     env: Annotated[
         str | None, typer.Option(metavar="ID", help="What to play, such as pegenv/Arcade-v1 or siege.")
     ] = None,
