@@ -18,7 +18,7 @@ from pegenv.envs.task.observations import image
 from pegenv.envs.task.observations.own import mapped
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.support.errors import UserError, require_extra
-from pegenv.support.files import refuse_newer_format
+from pegenv.support.reading import refuse_newer_format
 
 STATISTICS = ":vecnormalize="  # Between a .zip and the file of its statistics.
 # A wrapper that changes observations has a `reset` of its own. These have one, and leave them alone.

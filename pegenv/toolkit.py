@@ -11,9 +11,9 @@ from pegenv.evaluation.games import game_seeds
 from pegenv.evaluation.halving import keep_best
 from pegenv.levels.presets import preset_name
 from pegenv.sb3_agent import ModelAgent
-from pegenv.support.errors import UserError, quote, require_extra, suggest
-from pegenv.support.files import atomic_path, command_line, read_table, refuse_newer_format, write_atomically
-from pegenv.support.interrupts import saving
+from pegenv.support.errors import UserError, command_line, quote, require_extra, suggest
+from pegenv.support.reading import read_table, refuse_newer_format
+from pegenv.support.saving import atomic_path, saving, write_atomically
 from pegenv.support.tables import NotTruthValue, Table, Word, validate, within
 
 __all__ = [

@@ -21,7 +21,7 @@ from standings import with_rows
 from pegenv.cli.endings import clean_endings
 from pegenv.evaluation.evaluate import evaluate
 from pegenv.support.errors import UserError
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 ROOT = Path(__file__).resolve().parents[1]
 GAMES = 2000

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pegenv.boards.document import Document
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 # The sections of the page that describe each model's keys. A later one overrides an earlier one.

@@ -13,7 +13,7 @@ from pegenv.cli import main as pegenv
 from pegenv.cli.common import err, out, plain, progress_bar, say
 from pegenv.cli.endings import clean_endings
 from pegenv.evaluation.evaluate import evaluate
-from pegenv.support.files import command_line
+from pegenv.support.errors import command_line
 
 ROOT = Path(__file__).resolve().parents[1]
 BOARD, DIFFICULTY = ROOT / "configs" / "boards" / "windmill.toml", 45

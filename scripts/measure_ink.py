@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
 from pegenv.render.terminal import ink
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 TABLE = Path(ink.__file__).with_suffix(".json")
 

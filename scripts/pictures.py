@@ -16,7 +16,7 @@ from pegenv.render.palette import BIOMES
 from pegenv.render.pictures import board_picture
 from pegenv.render.scene import scene_of
 from pegenv.render.video import write_video
-from pegenv.support.files import atomic_path
+from pegenv.support.saving import atomic_path
 
 DOCS = Path(__file__).parent.parent / "docs"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pegenv
 from pegenv.levels.campaign import CAMPAIGN
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 WINS = Path(__file__).parent.parent / "tests" / "data" / "campaign_wins.json"
 SOLVER = "search:shots=512,objective=win"

@@ -12,7 +12,7 @@ from typing import Any
 
 from pegenv.evaluation.benchmark import benchmark
 from pegenv.evaluation.standings import TRACKS, Standing
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "benchmark.md"
 

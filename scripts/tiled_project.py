@@ -19,7 +19,7 @@ from pegenv.boards.settings import FINDINGS, Settings
 from pegenv.boards.tiled.classes import CLASSES, MAP_CLASS, members_of
 from pegenv.boards.tiled.properties import UNSET, as_properties
 from pegenv.boards.tiled.writing import LAYER_COLOURS
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 FOLDER = Path(__file__).resolve().parent.parent / "configs" / "tiled"
 OBJECT_TYPES = "objecttypes.json"  # the classes of objects and tiles, where Tiled 1.8 and later all find them

@@ -8,17 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from pegenv.support import files
-from pegenv.support.errors import UserError, printable, require_extra
-from pegenv.support.files import (
-    MAX_FILE_BYTES,
-    atomic_path,
-    claimed,
-    command_line,
-    read_table,
-    read_text,
-    write_atomically,
-)
+from pegenv.support import saving
+from pegenv.support.errors import UserError, command_line, printable, require_extra
+from pegenv.support.reading import MAX_FILE_BYTES, read_table, read_text
+from pegenv.support.saving import atomic_path, claimed, write_atomically
 
 TEXT = 'name = "Château"\nballs = 3\n'
 ENCODINGS = [
@@ -126,7 +119,7 @@ def test_a_file_that_windows_holds_open_is_waited_for_and_then_named(good, monke
         replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", replace_unless_open)
-    monkeypatch.setattr(files, "REPLACE_PAUSES", (0, 0))
+    monkeypatch.setattr(saving, "REPLACE_PAUSES", (0, 0))
     write_atomically(good, "better")
     refusals += [1, 2, 3]
     with pytest.raises(PermissionError, match=r"close any program that has it open.*good\.txt"):
@@ -153,7 +146,7 @@ def test_a_command_is_quoted_for_the_systems_shell(monkeypatch, platform, word, 
 @pytest.mark.posix("SIGKILL")
 def test_a_killed_write_keeps_the_old_file(good):
     program = (
-        "import os, sys; from pegenv.support.files import atomic_path\n"
+        "import os, sys; from pegenv.support.saving import atomic_path\n"
         "with atomic_path(sys.argv[1]) as draft: draft.write_text('ha'); os.kill(os.getpid(), 9)"
     )
     assert subprocess.run([sys.executable, "-c", program, good]).returncode == -9
@@ -183,7 +176,7 @@ def test_an_edit_of_a_linked_file_is_undone_if_the_disk_is_full(good):
     pytest.importorskip("resource")
     good.with_name("twin.txt").hardlink_to(good)
     program = (
-        "import resource, sys; from pegenv.support.files import rewrite\n"
+        "import resource, sys; from pegenv.support.saving import rewrite\n"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (6, 6)); rewrite(sys.argv[1], b'far too long')"
     )
     run = subprocess.run([sys.executable, "-c", program, good], capture_output=True, text=True)

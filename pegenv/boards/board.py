@@ -18,7 +18,8 @@ from pegenv.boards.tiled import MAP_SUFFIXES, Drawing, map_text
 from pegenv.boards.units import tidy
 from pegenv.boards.writing import as_json, as_toml
 from pegenv.support.errors import BoardError, BoardWarning, UserError, quote
-from pegenv.support.files import StrPath, read_table, read_text, refuse_newer_format, write_atomically
+from pegenv.support.reading import StrPath, read_table, read_text, refuse_newer_format
+from pegenv.support.saving import write_atomically
 from pegenv.support.tables import checked_integer, validate, within
 
 WRITERS: dict[str, Any] = {".toml": as_toml, ".json": as_json} | dict.fromkeys(MAP_SUFFIXES, map_text)

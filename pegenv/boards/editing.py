@@ -13,7 +13,8 @@ from pegenv.boards.tiled import editing as maps
 from pegenv.boards.toml_text import TomlText
 from pegenv.boards.units import changed_numbers
 from pegenv.support.errors import UserError
-from pegenv.support.files import StrPath, encoded_like, read_text, rewrite, write_atomically
+from pegenv.support.reading import StrPath, encoded_like, read_text
+from pegenv.support.saving import rewrite, write_atomically
 from pegenv.support.tables import validate
 
 

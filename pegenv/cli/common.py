@@ -15,7 +15,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from pegenv.cli.endings import stop_if_interrupted
 from pegenv.support.errors import UserError, printable
-from pegenv.support.files import is_read_only
+from pegenv.support.saving import is_read_only
 
 out = Console(highlight=False, emoji=False)
 err = Console(highlight=False, emoji=False, stderr=True)

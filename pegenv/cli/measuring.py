@@ -12,7 +12,7 @@ from rich.table import Table
 from pegenv.cli.common import agents_output_to_stderr, out, plain, progress_bar, tell
 from pegenv.cli.outputs import agents_files
 from pegenv.evaluation.lineup import LADDER, Players, gather_players
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 AGENT_HELP = "A name from `pegenv list`, a trained model's file or run folder, or module:attribute."
 

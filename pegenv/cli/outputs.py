@@ -9,7 +9,7 @@ from pegenv.boards import BOARD_SUFFIXES
 from pegenv.boards.tiled import linked_files
 from pegenv.sb3_agent import STATISTICS
 from pegenv.support.errors import UserError
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 Output = tuple[str, Path | None]
 """An option, and a file or folder that it writes."""

@@ -11,7 +11,7 @@ from pegenv.difficulty.scales import SCALE, is_whole_ladder, ladder_of
 from pegenv.evaluation.games import Progress
 from pegenv.evaluation.intervals import Estimate, average, paired_difference
 from pegenv.evaluation.lineup import LADDER, AgentSpecs, gather_players
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 GAMES = 1000
 

@@ -15,8 +15,8 @@ from pydantic import BaseModel
 
 from pegenv.difficulty.tally import Tally
 from pegenv.support.errors import UserError
-from pegenv.support.files import StrPath, refuse_newer_format, write_atomically
-from pegenv.support.interrupts import saving
+from pegenv.support.reading import StrPath, refuse_newer_format
+from pegenv.support.saving import saving, write_atomically
 
 FORMAT = 2  # Its shots may have a wait.
 HEADER = {"format": FORMAT, "journal": "pegenv rate"}

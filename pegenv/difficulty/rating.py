@@ -17,7 +17,7 @@ from pegenv.evaluation.intervals import Estimate
 from pegenv.evaluation.lineup import LADDER, RUNGS, AgentSpecs, Players, gather_players
 from pegenv.game import Game
 from pegenv.game.replay import Replay
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 # Looks for a win, without noise, on a board that none of the rated agents won.
 SOLVER = "search:shots=256,objective=win"

@@ -13,7 +13,7 @@ from pegenv.evaluation.games import BATCH_SIZE, MAX_GAMES, Progress, check_range
 from pegenv.evaluation.intervals import games_for_precision
 from pegenv.evaluation.lineup import RUNGS
 from pegenv.support.errors import UserError
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 DEFAULT_NOISE = 1.0
 DEFAULT_PRECISION = 0.03

@@ -16,7 +16,7 @@ from pegenv.evaluation.cluster import map_on_cluster
 from pegenv.evaluation.games import BATCH_SIZE, Progress
 from pegenv.evaluation.lineup import LADDER, AgentSpecs, Players, gather_players
 from pegenv.support.errors import UserError
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 Boards = Mapping[str, Board | StrPath] | Iterable[Board | StrPath]
 

@@ -22,7 +22,7 @@ from pegenv.evaluation.standings import Benchmark, Played, Standing
 from pegenv.evaluation.tasks import SPLITS, TASKS
 from pegenv.game.effort import counting
 from pegenv.support.errors import UserError, quote, suggest
-from pegenv.support.files import read_table
+from pegenv.support.reading import read_table
 from pegenv.support.tables import as_word
 
 GAMES = 1000

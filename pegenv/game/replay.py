@@ -17,7 +17,8 @@ from pegenv.boards.units import tidy
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import MAX_WAIT, ONE
 from pegenv.support.errors import UserError
-from pegenv.support.files import StrPath, claimed, read_table, refuse_newer_format, write_atomically
+from pegenv.support.reading import StrPath, read_table, refuse_newer_format
+from pegenv.support.saving import claimed, write_atomically
 from pegenv.support.tables import Table, validate, within
 
 FORMAT = 2

@@ -18,7 +18,8 @@ from pegenv.render.dither import bayer
 from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, STRIP_SHARE, Camera, board_size
 from pegenv.render.scene import TICKS_A_SECOND, Ball, Scene, Shot
 from pegenv.support.errors import UserError, require_extra
-from pegenv.support.files import StrPath, atomic_path
+from pegenv.support.reading import StrPath
+from pegenv.support.saving import atomic_path
 from pegenv.support.tables import checked_integer, plain
 
 MAX_FPS = {".gif": 50, ".mp4": TICKS_A_SECOND}  # Browsers slow a GIF down if it asks for more.

@@ -3,6 +3,9 @@
 import difflib
 import importlib
 import re
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterable
 from types import ModuleType
 
@@ -71,3 +74,12 @@ def printable(text: object) -> str:
     """A user's text on one line, with whatever a terminal would obey spelt out."""
     obeyed = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(obeyed, lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def command_line(words: Iterable[str]) -> str:
+    """The words as one command, quoted for the user to paste into this system's shell."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    # list2cmdline quotes only for spaces, but cmd and PowerShell also split or redirect at these signs.
+    quoted = (subprocess.list2cmdline([word]) for word in words)
+    return " ".join(re.sub(r"""^([^"]*[&|<>^(){},;'][^"]*?)(\\*)$""", r'"\1\2\2"', word) for word in quoted)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 

@@ -13,7 +13,8 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from pegenv.levels.campaign import CAMPAIGN
 from pegenv.levels.presets import Preset
 from pegenv.render.banner import COLOURS, DEVICES, Banner
-from pegenv.support.files import read_table, refuse_newer_format, write_atomically
+from pegenv.support.reading import read_table, refuse_newer_format
+from pegenv.support.saving import write_atomically
 from pegenv.support.tables import Table, validate
 
 LEVELS = len(CAMPAIGN)

@@ -81,7 +81,7 @@ def test_an_invalid_argument_is_a_closed_pipe_on_windows(monkeypatch, platform, 
 def test_a_save_that_fails_after_ctrl_c_is_reported(tmp_path):
     program = (
         "import signal, sys\n"
-        "from pegenv.cli.endings import clean_endings; from pegenv.support.files import write_atomically\n"
+        "from pegenv.cli.endings import clean_endings; from pegenv.support.saving import write_atomically\n"
         "with clean_endings(own_process=True):\n"
         "    try: signal.raise_signal(signal.SIGINT)\n"
         "    finally: write_atomically(sys.argv[1], 'work')"

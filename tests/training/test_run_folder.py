@@ -13,7 +13,7 @@ from pegenv_agents.training.run import train
 from pegenv_agents.training.run_folder import locked, recipe_text
 from pegenv_agents.training.stages import Trainer
 
-from pegenv.support import files
+from pegenv.support import saving
 
 
 @pytest.fixture
@@ -77,7 +77,7 @@ def test_a_run_starts_again_after_a_full_disk(start, monkeypatch, files_written)
 
 
 def test_a_run_starts_beside_its_own_recipe_and_clears_drafts(start, tiny, folder):
-    files.write_atomically(folder / "recipe.toml", recipe_text(tiny("ppo", "steps=256")))
+    saving.write_atomically(folder / "recipe.toml", recipe_text(tiny("ppo", "steps=256")))
     (folder / ".draft-0123.npz").write_text("half a checkpoint")
     assert start().status == 0
     assert list(folder.glob(".*")) == []
@@ -153,7 +153,7 @@ def test_a_log_that_is_open_elsewhere_does_not_end_the_run(start, folder, monkey
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", replace_unless_open)
-        patch.setattr(files, "REPLACE_PAUSES", ())
+        patch.setattr(saving, "REPLACE_PAUSES", ())
         outcome = start()
     assert (outcome.status, "progress.csv is not updated" in outcome.err) == (0, True)
     assert start("--resume").status == 0

@@ -19,7 +19,7 @@ from pegenv.boards.tiled.tmx import LAYER_TYPES, as_element, as_table, parse_xml
 from pegenv.boards.tiled.xml_text import XmlText
 from pegenv.boards.units import changed_numbers
 from pegenv.support.errors import UserError
-from pegenv.support.files import StrPath, read_text
+from pegenv.support.reading import StrPath, read_text
 from pegenv.support.tables import as_word, validate
 
 _LINKS = ("source", "template", "image", "target")

@@ -7,7 +7,7 @@ from pydantic import AliasChoices, ConfigDict, Field
 
 from pegenv.boards.tiled.tmx import as_table, parse_xml
 from pegenv.boards.units import between
-from pegenv.support.files import MAX_NESTING, read_table, read_text
+from pegenv.support.reading import MAX_NESTING, read_table, read_text
 from pegenv.support.tables import NotTruthValue, Table
 
 XML_SUFFIXES = (".tmx", ".tx", ".tsx", ".xml")

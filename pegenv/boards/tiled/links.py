@@ -9,7 +9,7 @@ from pegenv.boards.tiled.elements import Described, Element, MapObject, Template
 from pegenv.boards.tiled.shapes import as_shown
 from pegenv.boards.tiled.tiles import TILE_NUMBER, shapes_of
 from pegenv.support.errors import UserError, printable
-from pegenv.support.files import MAX_FILE_BYTES
+from pegenv.support.reading import MAX_FILE_BYTES
 from pegenv.support.tables import validate
 
 MAX_LINKED_BYTES = 2 * MAX_FILE_BYTES  # of a map's templates and tilesets together

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pegenv.boards.tiled.elements import XML_SUFFIXES, CustomType, ProjectFile, Property, read_file
 from pegenv.support.errors import UserError, quote
-from pegenv.support.files import read_text
+from pegenv.support.reading import read_text
 from pegenv.support.tables import validate
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from pegenv.boards.tiled.elements import MAX_PROPERTIES, Property
 from pegenv.boards.tiled.project import Project
 from pegenv.support.errors import UserError, quote
-from pegenv.support.files import MAX_NESTING, parse_toml
+from pegenv.support.reading import MAX_NESTING, parse_toml
 from pegenv.support.tables import as_word
 
 Keys = dict[str, Any]

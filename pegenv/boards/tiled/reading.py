@@ -21,7 +21,7 @@ from pegenv.boards.tiled.project import Project
 from pegenv.boards.tiled.properties import Keys, keys_of, nested
 from pegenv.boards.tiled.shapes import geometry
 from pegenv.support.errors import UserError, quote, suggest
-from pegenv.support.files import StrPath, refuse_newer_format
+from pegenv.support.reading import StrPath, refuse_newer_format
 from pegenv.support.tables import as_word, validate, within
 
 MAP_SUFFIXES = (".tmx", ".tmj")

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from pegenv.support.errors import UserError
-from pegenv.support.files import MAX_NESTING, StrPath
+from pegenv.support.reading import MAX_NESTING, StrPath
 
 LAYER_TYPES = {
     "layer": "tilelayer",

@@ -10,8 +10,7 @@ from pegenv.cli.common import JsonFlag, out, plain, print_json, say, tell
 from pegenv.cli.endings import MISTAKE, print_error
 from pegenv.cli.sources import Boards
 from pegenv.levels.validator import Finding, findings_of, grouped
-from pegenv.support.errors import BoardError
-from pegenv.support.files import command_line
+from pegenv.support.errors import BoardError, command_line
 
 HAS_FINDINGS = 1  # the exit status
 

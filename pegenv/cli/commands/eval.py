@@ -33,8 +33,7 @@ from pegenv.evaluation.agent import load_agent
 from pegenv.evaluation.evaluate import env_id_for, evaluate, has_splits, replays_of, trained_on
 from pegenv.evaluation.games import BATCH_SIZE, MAX_GAMES, Games, env_keywords, shot_noise_of
 from pegenv.levels.generator import SPLITS
-from pegenv.support.files import claimed
-from pegenv.support.interrupts import saving
+from pegenv.support.saving import claimed, saving
 from pegenv.support.spreadsheet import write_csv
 
 MAX_REPLAYS = 100

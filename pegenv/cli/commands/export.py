@@ -9,7 +9,7 @@ from pegenv.cli.common import ForceFlag, tell
 from pegenv.cli.outputs import refuse_clashes
 from pegenv.cli.sources import BoardArgument, Preset, PresetOption, StretchOption, board_labels, resolve_board
 from pegenv.kernel.rules.constants import PHYSICS
-from pegenv.support.files import claimed
+from pegenv.support.saving import claimed
 
 
 def export(

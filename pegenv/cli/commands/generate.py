@@ -12,8 +12,7 @@ from pegenv.difficulty.report.reasons import points
 from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.tuning.curriculum import FAMILIES, grade
 from pegenv.support.errors import UserError, quote
-from pegenv.support.files import claimed
-from pegenv.support.interrupts import saving
+from pegenv.support.saving import claimed, saving
 
 
 def generate(

@@ -15,7 +15,7 @@ import typer
 from pegenv.boards import board_files, load_board
 from pegenv.cli.common import JsonFlag, out, print_json, say
 from pegenv.evaluation.agent import built_in_agents
-from pegenv.support.files import read_text
+from pegenv.support.reading import read_text
 
 Entry = dict[str, str]
 Things = Literal["agents", "recipes", "boards"]

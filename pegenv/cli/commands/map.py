@@ -15,7 +15,7 @@ from pegenv.cli.sources import BoardArgument, Preset, PresetOption, board_labels
 from pegenv.difficulty.report import shot_map
 from pegenv.difficulty.report.shot_map import ShotMap, axis_of, shot_in_words
 from pegenv.support.errors import UserError, require_extra
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 from pegenv.support.spreadsheet import write_csv
 
 SHADES = " .:-=+*#%@"

@@ -29,8 +29,7 @@ from pegenv.difficulty.sampling import DEFAULT_NOISE
 from pegenv.difficulty.sweeps import sweep
 from pegenv.evaluation.games import BATCH_SIZE
 from pegenv.support.errors import BoardError
-from pegenv.support.files import claimed
-from pegenv.support.interrupts import saving
+from pegenv.support.saving import claimed, saving
 from pegenv.support.spreadsheet import write_csv
 
 REUSED_NAMED = 10

@@ -18,7 +18,7 @@ from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, contact_sheet, png_byte
 from pegenv.render.scene import Scene, scene_of
 from pegenv.render.terminal.screen import still
 from pegenv.support.errors import UserError
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 BOARD_WIDTH, THUMBNAIL_WIDTH = 948, 300
 MAX_SHEET_WIDTHS = 400 * THUMBNAIL_WIDTH**2  # Boards times their width squared: about 50 million pixels.

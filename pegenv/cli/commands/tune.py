@@ -22,8 +22,8 @@ from pegenv.difficulty.scales import SCALE
 from pegenv.difficulty.tuning import tune as tuning
 from pegenv.difficulty.tuning.curriculum import steps_for
 from pegenv.evaluation.lineup import LADDER
-from pegenv.support.errors import UserError, quote
-from pegenv.support.files import claimed, command_line
+from pegenv.support.errors import UserError, command_line, quote
+from pegenv.support.saving import claimed
 
 OUT_OF_REACH = 1  # the exit status
 SECOND_TRY = 3  # times the games

@@ -12,7 +12,8 @@ from pegenv.difficulty.report.diagnosis import Diagnosis
 from pegenv.difficulty.report.shot_map import ShotMap, map_shots
 from pegenv.evaluation.games import Progress
 from pegenv.support.errors import UserError, printable, require_extra
-from pegenv.support.files import StrPath, write_atomically
+from pegenv.support.reading import StrPath
+from pegenv.support.saving import write_atomically
 
 GAMES = 256  # for each part of a board's diagnosis
 

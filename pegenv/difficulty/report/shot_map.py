@@ -14,7 +14,7 @@ from pegenv.evaluation.agent import load_agent
 from pegenv.evaluation.games import check_range, game_seeds, make_envs
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 RAIL_STEPS, MAX_RAIL_STEPS = 257, 4097
 SAMPLES, MAX_SAMPLES = 48, 10_000

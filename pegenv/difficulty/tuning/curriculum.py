@@ -17,7 +17,7 @@ from pegenv.evaluation.intervals import Estimate
 from pegenv.levels.build import Family, make_level
 from pegenv.levels.generator import SPLIT_SIZE
 from pegenv.support.errors import UserError, quote, suggest
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 FAMILIES = [family.name.lower() for family in Family if family != Family.CAMPAIGN]
 MAX_COUNT = 10_000

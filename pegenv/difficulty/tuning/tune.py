@@ -18,7 +18,7 @@ from pegenv.evaluation.intervals import Estimate, mean_share
 from pegenv.evaluation.lineup import LADDER, RUNGS, AgentSpecs, gather_players
 from pegenv.levels.validator import MIN_ORANGE_PEGS
 from pegenv.support.errors import UserError, quote, suggest
-from pegenv.support.files import StrPath
+from pegenv.support.reading import StrPath
 
 AGENT = "regular"
 GAMES = 2000

@@ -25,7 +25,7 @@ from llvmlite import binding as llvm
 from llvmlite import ir
 from numba.core import compiler, serialize
 
-from pegenv.support.files import write_atomically
+from pegenv.support.saving import write_atomically
 
 from .notices import say_once
 

@@ -1,35 +1,25 @@
-"""Reading files as any editor saves them, and writing files whole or not at all."""
+"""Reading files as any editor saves them."""
 
 import codecs
 import difflib
-import errno
 import json
 import math
 import os
 import re
-import secrets
-import shlex
-import shutil
-import subprocess
-import sys
-import time
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import charset_normalizer
 
 from pegenv.support.errors import UserError, quote
-from pegenv.support.interrupts import saving
 from pegenv.support.tables import within
 
 StrPath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 2**20  # The largest board, indented and in UTF-16, is a quarter of this.
 MAX_NESTING = 16  # Tables and lists within one another; a board needs five.
-REPLACE_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0)  # Seconds to wait for a reader to close a file.
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # Of those that fit, the first counts.
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -137,119 +127,3 @@ def refuse_newer_format(table: Mapping[str, Any], known: int = 1, source: object
     if isinstance(found, int | float) and found > known:
         message = f"format: this is format {quote(found)}, and pegenv reads up to {known}; upgrade pegenv"
         raise UserError(within(source, message))
-
-
-def write_atomically(path: StrPath, data: bytes | str) -> None:
-    """Write bytes, or text as UTF-8. If it fails or is killed, what was at `path` is still there.
-
-    Ctrl-C waits for it.
-    """
-    with saving(), atomic_path(path) as draft:
-        draft.write_bytes(data.encode() if isinstance(data, str) else data)
-
-
-@contextmanager
-def atomic_path(path: StrPath) -> Iterator[Path]:
-    """Give a temporary path, with the same suffix, that takes the place of `path` once it is filled.
-
-    Missing folders are made. An `OSError` names `path`, since the user never sees the temporary one.
-    """
-    if Path(path).is_char_device() or Path(path).is_fifo():  # Such as /dev/stdout: not ours to replace.
-        yield Path(path)
-        return
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".draft-{secrets.token_hex(6)}{Path(path).suffix}"
-    try:
-        _prepare(target)
-        yield draft
-        with saving():
-            _put_in_place(draft, target)
-    except OSError as error:
-        if error.errno and str(error.filename) in ("None", str(draft), str(target)):
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-        raise
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def rewrite(path: StrPath, data: bytes) -> None:
-    """Like `write_atomically`, for an edit: the file keeps its hard links and its owner, whoever it is."""
-    path = Path(path)
-    old = path.stat()
-    can_own = (
-        sys.platform == "win32"
-        or not os.geteuid()
-        or (old.st_uid, old.st_gid) == (os.geteuid(), os.getegid())
-    )
-    if old.st_nlink == 1 and can_own:
-        write_atomically(path, data)
-        return
-    with saving():
-        try:
-            with path.open("ab") as file:  # It grows first, so that a full disk stops it unharmed.
-                file.write(data[old.st_size :])
-        except OSError as error:
-            os.truncate(path, old.st_size)
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        with path.open("r+b") as file:
-            file.write(data)
-            file.truncate()
-
-
-@contextmanager
-def claimed(path: Path, force: bool = False) -> Iterator[None]:
-    """Take a name to save under, in one step. Unless forced, raise `FileExistsError` if it is taken."""
-    if force:
-        yield
-        return
-    target = Path(os.path.realpath(path))
-    if not os.path.lexists(target.parent):
-        target.parent.mkdir(parents=True, exist_ok=True)
-    with saving():
-        target.touch(exist_ok=False)
-        try:
-            yield
-        except BaseException:
-            target.unlink()
-            raise
-
-
-def is_read_only(path: Path) -> bool:
-    """Root may write any file, but one that nobody has leave to write is meant to stay as it is."""
-    return path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222)
-
-
-def _prepare(target: Path) -> None:
-    if target.is_dir():
-        raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-    if is_read_only(target):  # A rename would ignore the write protection.
-        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-    if not target.parent.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-
-
-def _put_in_place(draft: Path, target: Path) -> None:
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())  # Otherwise a power cut could keep the rename and lose the contents.
-    if target.exists():
-        with suppress(OSError, AttributeError):  # Only root gives files away, and Windows has no chown.
-            os.chown(draft, target.stat().st_uid, target.stat().st_gid)
-        shutil.copystat(target, draft)  # The mode, and on Linux the access list.
-        os.utime(draft)
-    # Windows cannot replace a file that is open. A reader or a virus scanner soon closes it.
-    for pause in (0, *REPLACE_PAUSES):
-        time.sleep(pause)
-        with suppress(PermissionError):
-            draft.replace(target)
-            return
-    raise OSError(errno.EACCES, "it cannot be replaced; close any program that has it open")
-
-
-def command_line(words: Iterable[str]) -> str:
-    """The words as one command, quoted for the user to paste into this system's shell."""
-    if sys.platform != "win32":
-        return shlex.join(words)
-    # list2cmdline quotes only for spaces, but cmd and PowerShell also split or redirect at these signs.
-    quoted = (subprocess.list2cmdline([word]) for word in words)
-    return " ".join(re.sub(r"""^([^"]*[&|<>^(){},;'][^"]*?)(\\*)$""", r'"\1\2\2"', word) for word in quoted)
