@@ -5,18 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from pegenv.envs.batch import Batch
-from pegenv.game import effort
+from pegenv.game.shots import trace
 from pegenv.kernel.compiler import entry, inlined
 from pegenv.kernel.compiler.scalars import wide
-from pegenv.kernel.entries import aim_all
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import PIXEL
 from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.rules.shapes import pose
-from pegenv.kernel.rules.shot import begin_shot, play_ticks
 from pegenv.kernel.rules.sides import bucket_centre
-from pegenv.kernel.simd.workspace import balls_of, own_workspace
+from pegenv.kernel.simd.workspace import own_workspace
 from pegenv.kernel.state.records import Array, Record, record
 from pegenv.kernel.state.storage import Games, load_game
 from pegenv.kernel.state.world import World
@@ -145,37 +143,9 @@ def _find_buckets(workspace: Array, games: Games, centres: Array) -> None:
             centres[later, board] = bucket_centre(slot.world.rules, slot.world.progress.clock + later)
 
 
-def longest_life(batch: Batch) -> int:
-    return int(batch.rows.heads["rules"]["ball_life"].max())
-
-
 def traces_of(batch: Batch, shots: Array, limit: int) -> Traces:
     """Of (boards, k, knobs) legal shots, up to a `limit` of contacts."""
-    ticks = np.zeros(shots.shape[:2], np.int64)
-    points = np.zeros((*ticks.shape, longest_life(batch), 2), np.int32)
-    effort.count(batch.rows, shots.shape[1], limit)
-    batch.thread_pool.run(_trace, ticks.size, batch.rows.games, shots[:, :, None], limit, points, ticks)
+    points, ticks = trace(batch.thread_pool, batch.rows, shots, limit)
     steps = np.minimum(np.arange(ticks.max(initial=0)), np.maximum(ticks, 1)[..., None] - 1)
     pairs = points.view(np.int64)[..., 0]  # A point as one number is gathered in one go.
     return Traces(np.take_along_axis(pairs, steps, 2)[..., None].view(np.int32), ticks)
-
-
-@entry
-def _trace(
-    workspace: Array, cursor: Array, games: Games, shots: Array, limit: int, points: Array, ticks: Array
-) -> None:
-    slot, job = workspace[0].slots[0], next_job(cursor, NO_JOB)
-    while job < ticks.size:
-        board, k = divmod(job, ticks.shape[1])
-        load_game(slot.world, games, board)
-        world, shot, balls = slot.world, slot.shot, balls_of(workspace[0], slot)
-        goes_on, count = not world.progress.over, 0
-        if goes_on:
-            aim_all(shot, shots[board, k])
-            begin_shot(world, shot, balls, limit)
-        while goes_on:
-            goes_on = play_ticks(world, shot, balls, 1) and balls[0].live != 0
-            if count < min(balls[0].age, points.shape[2]):
-                points[board, k, count, 0], points[board, k, count, 1] = balls[0].x, balls[0].y
-                count += 1
-        ticks[board, k], job = count, next_job(cursor, job)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pegenv.envs.adapter import TruncatingAdapter
-from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, longest_life, traces_of
+from pegenv.envs.arrays import Bodies, Conditions, Traces, bodies_of, conditions_of, traces_of
 from pegenv.envs.batch import Batch
 from pegenv.envs.copies import onlooker
 from pegenv.envs.options import read_options
@@ -110,7 +110,7 @@ class Planning(TruncatingAdapter):
     def trace(self, shots: ArrayLike, contacts: int | None = None) -> Traces:
         """The path of each shot's first ball: all of it, or its aim preview up to so many `contacts`."""
         batch = self._batch.in_play()
-        tries = self._per_board(shots, 3 * 8 * longest_life(batch))
+        tries = self._per_board(shots, 3 * 8 * int(batch.rows.heads["rules"]["ball_life"].max()))
         return traces_of(batch, tries, NO_LIMIT if contacts is None else checked_contacts(contacts))
 
     def preview(self, shots: ArrayLike, contacts: int = 2) -> Previews:

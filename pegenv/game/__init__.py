@@ -29,7 +29,6 @@ from pegenv.support.errors import UserError, quote
 from pegenv.support.tables import checked_integer, plain
 
 _THIS_THREAD = ThreadPool(1)
-_NO_TRAIL = np.zeros((0, 2), np.int64)
 T = TypeVar("T")
 
 
@@ -139,9 +138,7 @@ class Game:
         """
         results = np.empty(len(self._kinds), RESULT)
         effort.count(self._rows)
-        entries.play_alone(
-            own_workspace(), self._rows.games, self._legal(shots), NO_LIMIT, True, results, _NO_TRAIL
-        )
+        entries.play_alone(own_workspace(), self._rows.games, self._legal(shots), results)
         return [ShotResult(*result[: len(ShotResult._fields)]) for result in results.tolist()]
 
     def simulate(self, shots: ArrayLike) -> ShotResult[Array, Array]:
@@ -263,12 +260,8 @@ class Game:
         return checked
 
     def _trail(self, shot: tuple[int, ...], contacts: int) -> Array:
-        trail, results = np.empty((self._rules("ball_life"), 2), np.int64), np.empty(1, RESULT)
-        effort.count(self._rows, 1, contacts)
-        ticks = entries.play_alone(
-            own_workspace(), self._rows.games, self._legal([shot]), contacts, False, results, trail
-        )
-        return trail[:ticks].copy()
+        points, ticks = kernel_shots.trace(_THIS_THREAD, self._rows, self._legal([shot])[None], contacts)
+        return points[0, 0, : ticks.item()].astype(np.int64)
 
     def _refuse_if_shared(self, method: str) -> None:
         if len(self._kinds) > 1:

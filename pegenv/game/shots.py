@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pegenv.game import effort
-from pegenv.kernel.entries import find_illegal_shot, knob_range, try_shots
+from pegenv.kernel.entries import find_illegal_shot, knob_range, trace_shots, try_shots
 from pegenv.kernel.results import PREVIEW, RESULT
 from pegenv.kernel.rules.constants import ONE
 from pegenv.kernel.rules.preview import NO_LIMIT
@@ -111,6 +111,15 @@ def play(threads: ThreadPool, rows: Rows, shots: Array) -> Array:
         try_shots, boards * tries, rows.games, np.arange(boards), shots, NO_LIMIT, results, _NO_PREVIEWS
     )
     return results
+
+
+def trace(threads: ThreadPool, rows: Rows, shots: Array, contacts: int) -> tuple[Array, Array]:
+    """The places of the first balls of (boards, k, knobs) legal shots, and how many each has."""
+    effort.count(rows, shots.shape[1], contacts)
+    ticks = np.zeros(shots.shape[:2], np.int64)
+    points = np.zeros((*ticks.shape, max(rows.heads["rules"]["ball_life"].tolist()), 2), np.int32)
+    threads.run(trace_shots, ticks.size, rows.games, shots, contacts, points, ticks)
+    return points, ticks
 
 
 def checked_contacts(contacts: int) -> int:

@@ -4,11 +4,10 @@ from .compiler import entry, inlined
 from .compiler.scalars import members
 from .results import report_preview, report_shot
 from .rules.building import deal_orange, finish_level, start_game
-from .rules.constants import MAX_BALL_LIFE, MAX_WAIT, ONE
+from .rules.constants import MAX_WAIT, ONE
 from .rules.preview import NO_LIMIT
-from .rules.scoring import end_shot
 from .rules.shapes import pose
-from .rules.shot import begin_shot, play_ticks, take_aim
+from .rules.shot import begin_shot, play_shot, play_ticks, take_aim
 from .rules.tick import tick
 from .simd.slots import clear_slots, finished_slots, fire, has_room, take_slot
 from .simd.workspace import balls_of
@@ -98,31 +97,39 @@ def try_shots(
 
 
 @entry
-def play_alone(
-    workspace: Array, games: Games, knobs: Array, limit: int, keep: bool, results: Array, trail: Array
-) -> int:
-    """Plays one shot by the rules, and saves its outcome if `keep`. A contact `limit` makes it a preview.
-
-    Fills `results[player]`, and `trail[tick]` with the first ball's places. Returns how many of those there
-    are.
-    """
+def play_alone(workspace: Array, games: Games, knobs: Array, results: Array) -> None:
+    """Plays one shot by the rules, saves its outcome, and fills `results[player]`."""
     slot = workspace[0].slots[0]
     load_game(slot.world, games, 0)
     world, shot, balls = slot.world, slot.shot, balls_of(workspace[0], slot)
     aim_all(shot, knobs)
-    begin_shot(world, shot, balls, limit)
-    ticks, goes_on, first = 0, True, balls[0]
-    while goes_on:
-        goes_on = play_ticks(world, shot, balls, 1 if len(trail) else MAX_BALL_LIFE)
-        if ticks < min(first.age, len(trail)):
-            trail[ticks, 0], trail[ticks, 1] = first.x, first.y
-            ticks += 1
-    end_shot(world, shot)
+    begin_shot(world, shot, balls, NO_LIMIT)
+    play_shot(world, shot, balls)
     for player in range(len(results)):
         report_shot(world, shot, player, results[player])
-    if keep:
-        save_progress(slot.world, games, 0)
-    return ticks
+    save_progress(slot.world, games, 0)
+
+
+@entry
+def trace_shots(
+    workspace: Array, cursor: Array, games: Games, shots: Array, limit: int, points: Array, ticks: Array
+) -> None:
+    """Fills `points[board, k]` with the first ball's places, and `ticks[board, k]` with their number."""
+    slot, job = workspace[0].slots[0], next_job(cursor, NO_JOB)
+    while job < ticks.size:
+        board, k = divmod(job, ticks.shape[1])
+        load_game(slot.world, games, board)
+        world, shot, balls = slot.world, slot.shot, balls_of(workspace[0], slot)
+        goes_on, count = not world.progress.over, 0
+        if goes_on:
+            aim_all(shot, shots[board, k : k + 1])
+            begin_shot(world, shot, balls, limit)
+        while goes_on:
+            goes_on = play_ticks(world, shot, balls, 1) and balls[0].live != 0
+            if count < min(balls[0].age, points.shape[2]):
+                points[board, k, count, 0], points[board, k, count, 1] = balls[0].x, balls[0].y
+                count += 1
+        ticks[board, k], job = count, next_job(cursor, job)
 
 
 @inlined
@@ -162,12 +169,8 @@ def record_tick(workspace: Array, recorded: Array, balls: Array, games: Games, l
 
 @entry
 def find_poses(workspace: Array, games: Games, clock: int, poses: Array) -> None:
-    load_game(workspace[0].slots[0].world, games, 0)
-    _write_poses(workspace[0].slots[0].world, clock, poses)
-
-
-@inlined
-def _write_poses(world: World, clock: int, poses: Array) -> None:
+    world = workspace[0].slots[0].world
+    load_game(world, games, 0)
     for index in range(world.rules.bodies):
         poses[index, 0], poses[index, 1], poses[index, 2], poses[index, 3] = pose(world, index, clock)
         poses[index, 4] = world.bodies[index].radius
