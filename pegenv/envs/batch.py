@@ -175,7 +175,7 @@ class Batch:
         advance_alone.unchecked(
             own_workspace(), self.setup, NO_HANDLE, self.levels.stock.games, self.rows.games, False,
             self.counters, self.arcs, SHOOT, shots, self._one_result, self.observation.writer,
-            (buffer, buffer.view(np.float32)),
+            (buffer, buffer.view(np.float32), self.observation.sizes),
         )  # fmt: skip
         return buffer, _unpack_result(self._one_result)
 
@@ -263,7 +263,7 @@ class Batch:
         rows = self.rows
         boards = self.setup, *self.levels.source_for(rows), rows.games, rows.own, self.counters, self.arcs
         observation = observation or self.observation
-        rest = self.last_shots, results, observation.writer, views_of(buffer)
+        rest = self.last_shots, results, observation.writer, views_of(buffer, observation.sizes)
         if self.size == 1:
             advance_alone.unchecked(own_workspace(), *boards, orders.item(), *rest)
         else:

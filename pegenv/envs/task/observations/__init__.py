@@ -24,6 +24,7 @@ class Observation:
         space: Of one player's observation.
         write: Compiled into the batch step, for a `Box` or a `Dict` of them. `write(world, player, buffer,
             index)` fills every element of `BufferLayout(space).part()(buffer, index)`.
+        sizes: Passed to `write` as `buffer[2]`, if it serves spaces of more than one size.
         look: Called after the step. `look(batch)` gives fresh arrays, with a row for each board and player.
         own: A user's, which is called after the step for each player.
     """
@@ -32,18 +33,19 @@ class Observation:
         self,
         space: spaces.Space[Any],
         write: Callable[..., None] | None = None,
+        sizes: tuple[int, int] = (0, 0),
         *,
         look: Callable[[Any], Any] | None = None,
         own: OwnObservation | None = None,
     ) -> None:
-        self.space, self.write, self.look, self.own = space, write, look, own
+        self.space, self.write, self.sizes, self.look, self.own = space, write, sizes, look, own
         self.layout = BufferLayout(space if write else spaces.Dict())
         self.size = _bytes_in(space)
 
     @functools.cached_property
     def writer(self) -> int:
         """The handle through which the batch step writes it."""
-        return WRITERS.handle(_NUMBERS[self]) if self.write else NO_HANDLE
+        return WRITERS.handle(_WRITES.index(self.write)) if self.write else NO_HANDLE
 
     def new_space(self) -> spaces.Space[Any]:
         return copy.deepcopy(self.space)  # A space has a random generator, which is not to be shared.
@@ -61,14 +63,14 @@ def _bytes_in(space: spaces.Space[Any]) -> int:
 
 OBSERVATIONS = {
     "features": Observation(features.SPACE, features.write),
-    "pegs": Observation(pegs.SPACE, pegs.write),
-    "image": Observation(image.SPACE, image.write),
+    "pegs": Observation(pegs.SPACE, pegs.write, (pegs.ROWS, 0)),
+    "image": Observation(image.SPACE, image.write, image.SIZE),
     "preview": Observation(preview.space_of(SHOTS), look=preview.look),
 }
-_NUMBERS = {each: number for number, each in enumerate(OBSERVATIONS.values()) if each.write}
+_WRITES = [each.write for each in OBSERVATIONS.values() if each.write]
 WRITERS = FunctionTable(
-    {number: each.write for each, number in _NUMBERS.items() if each.write},
-    lambda: (own_workspace()[0].slots[0].world, 0, views_of(np.zeros(0, np.uint8)), 0),
+    dict(enumerate(_WRITES)),
+    lambda: (own_workspace()[0].slots[0].world, 0, views_of(np.zeros(0, np.uint8), (0, 0)), 0),
 )
 
 
@@ -83,9 +85,9 @@ def observation_for(mode: Any, options: Any) -> Observation:
 @functools.lru_cache(16)
 def _built_in(mode: str, image_size: tuple[int, int], peg_rows: int, preview_shots: int) -> Observation:
     if mode == "image" and image_size != image.SIZE:
-        return Observation(image.space_of(image_size), look=lambda batch: image.look(batch, image_size))
+        return Observation(image.space_of(image_size), image.write, image_size)
     if mode == "pegs" and peg_rows != pegs.ROWS:
-        return Observation(pegs.space_of(peg_rows), look=lambda batch: pegs.look(batch, peg_rows))
+        return Observation(pegs.space_of(peg_rows), pegs.write, (peg_rows, 0))
     if mode == "preview" and preview_shots != SHOTS:
         return Observation(preview.space_of(preview_shots), look=preview.look)
     return OBSERVATIONS[mode]

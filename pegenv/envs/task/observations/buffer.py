@@ -15,12 +15,20 @@ from gymnasium import spaces
 from pegenv.kernel.compiler import inlined
 from pegenv.kernel.state.records import Array
 
-Views: TypeAlias = tuple[Array, Array]  # A buffer as compiled code takes it: seen as each of _DTYPES.
+# A buffer as compiled code takes it: seen as each of _DTYPES, and with the `sizes` of its `Observation`.
+Views: TypeAlias = tuple[Array, Array, Any]
 _DTYPES = (np.uint8, np.float32)
 
 
-def views_of(buffer: Array) -> Views:
-    return buffer, buffer.view(np.float32)
+def views_of(buffer: Array, sizes: tuple[int, int]) -> Views:
+    return buffer, buffer.view(np.float32), sizes
+
+
+@inlined
+def part_of(values: Array, whole: int, start: int, size: int, index: int) -> Array:
+    """An observation's part, flat, that has `size` of its `whole` elements, after `start` others."""
+    at = len(values) // whole * start + index * size
+    return values[at : at + size]
 
 
 class BufferLayout:
@@ -67,7 +75,6 @@ class BufferLayout:
 
         @inlined
         def find(buffer: Views, index: int) -> Array:
-            at = len(buffer[view]) // whole * start + index * size
-            return buffer[view][at : at + size]
+            return part_of(buffer[view], whole, start, size, index)
 
         return find

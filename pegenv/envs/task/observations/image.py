@@ -1,14 +1,14 @@
 """The `image` observation: the board from the player's side. Soft edges keep sub-pixel positions."""
 
 import math
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.task.observations.buffer import BufferLayout, Views
+from pegenv.envs.task.observations.buffer import Views
 from pegenv.envs.task.observations.view import by_kind, phase_of, pose_in_view, scalars_of, view_size
-from pegenv.kernel.compiler import compiled, entry, inlined
+from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import members, scratch, wide
 from pegenv.kernel.compiler.vectors import (
     Vector,
@@ -31,11 +31,9 @@ from pegenv.kernel.rules.movers import is_mover
 from pegenv.kernel.rules.shapes import offset_from, rounding
 from pegenv.kernel.rules.sides import bucket_centre, half_length
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import Games, load_game
 from pegenv.kernel.state.world import PAGE, Box, Shape, World
-from pegenv.kernel.threads import NO_JOB, next_job
 
-ROWS, COLUMNS = SIZE = (64, 48)  # The usual size, which is compiled into the batch step.
+ROWS, COLUMNS = SIZE = (64, 48)  # The usual size.
 PLANES = 3
 MAX_SIDE = 1024
 
@@ -72,31 +70,19 @@ _PIXEL_OF_BYTE = np.add.outer(np.arange(_TILE) * _TILE, np.arange(_LANES) // PLA
 _MOST_CENTRES = MAX_SIDE + 2 * _LANES
 # In float32 a cover is off by at most eight roundings, of numbers below the radius in pixels and two more.
 _ROUNDING = 8 * 2**-24
-_image = BufferLayout(SPACE).part()
 
 Centres: TypeAlias = tuple[Array, Array]  # Of the columns and of the rows, in sub-units.
 
 
 @compiled
 def write(world: World, player: int, buffer: Views, number: int) -> None:
-    _paint(world, player, _image(buffer, number), ROWS, COLUMNS)
-
-
-def look(batch: Any, size: tuple[int, ...]) -> Array:
-    """A batch's images, in another size."""
-    images = np.empty((batch.size * batch.levels.players, *size, PLANES), np.uint8)
-    batch.thread_pool.run(_paint_all, batch.size, batch.rows.games, images.reshape(len(images), -1), *size)
-    return images
-
-
-@entry
-def _paint_all(workspace: Array, cursor: Array, games: Games, images: Array, rows: int, columns: int) -> None:
-    slot, board = workspace[0].slots[0], next_job(cursor, NO_JOB)
-    while board < len(games[0]):
-        load_game(slot.world, games, board)
-        for player in range(slot.world.rules.players):
-            _paint(slot.world, player, images[board * slot.world.rules.players + player], rows, columns)
-        board = next_job(cursor, board)
+    rows, columns = buffer[2]
+    size = rows * columns * PLANES
+    out = buffer[0][number * size : (number + 1) * size]
+    if rows == ROWS and columns == COLUMNS:  # Constants spare it many divisions.
+        _paint(world, player, out, ROWS, COLUMNS)
+    else:
+        _paint(world, player, out, rows, columns)
 
 
 @inlined

@@ -1,11 +1,9 @@
 """The `pegs` observation: the complete state, as a padded table."""
 
-from typing import Any
-
 import numpy as np
 from gymnasium import spaces
 
-from pegenv.envs.task.observations.buffer import BufferLayout, Views
+from pegenv.envs.task.observations.buffer import Views, part_of
 from pegenv.envs.task.observations.view import (
     SCALARS,
     SHOWN_KINDS,
@@ -17,7 +15,7 @@ from pegenv.envs.task.observations.view import (
     view_size,
     write_scalars,
 )
-from pegenv.kernel.compiler import compiled, entry, inlined
+from pegenv.kernel.compiler import compiled, inlined
 from pegenv.kernel.compiler.scalars import clear_uncached, wide
 from pegenv.kernel.rules.broad_phase import is_present
 from pegenv.kernel.rules.constants import COEFFICIENT_ONE, COOLDOWN
@@ -25,9 +23,7 @@ from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.rules.movers import Path, is_mover, motion_of
 from pegenv.kernel.rules.scoring import peg_value
 from pegenv.kernel.state.records import Array
-from pegenv.kernel.state.storage import Games, load_game
 from pegenv.kernel.state.world import MAX_BODIES, Shape, Side, World
-from pegenv.kernel.threads import NO_JOB, next_job
 
 LENGTH_UNIT = 100_000  # Sub-units: 1,000 px.
 SPEED_UNIT = 1000  # Sub-units a tick: 10 px.
@@ -44,7 +40,7 @@ SETTINGS = {
     "ball_radius": 1, "launch_speed": 4, "restitution": 1, "punch": 1000, "mass": 1000,
 }  # fmt: skip
 
-ROWS = MAX_BODIES  # The usual number, which is compiled into the batch step.
+ROWS = MAX_BODIES  # The usual number.
 
 
 def space_of(rows: int) -> spaces.Dict:
@@ -62,50 +58,17 @@ SPACE = space_of(ROWS)
 _FURTHEST, _FURTHEST_PIVOT = float(COLUMNS["depth"]), float(COLUMNS["motion_depth"])
 _WIDTH = len(COLUMNS)
 _KINDS = by_kind({kind: kind.value for kind in SHOWN_KINDS} | {Kind.PORTAL: -1}, 0, np.int64)
-_mask, _scalars, _settings, _table = map(BufferLayout(SPACE).part, ("mask", "scalars", "settings", "table"))
+_SCALAR_COUNT, _SETTING_COUNT = len(SCALARS), len(SETTINGS)
 
 
 @compiled
 def write(world: World, player: int, buffer: Views, number: int) -> None:
-    mask, table = _mask(buffer, number), _table(buffer, number)
-    _write_parts(world, player, mask, _scalars(buffer, number), _settings(buffer, number), table)
-
-
-def look(batch: Any, rows: int) -> dict[str, Array]:
-    """A batch's tables, with another number of rows. No board may have more bodies."""
-    count = batch.size * batch.levels.players
-    shapes = (rows,), (len(SCALARS),), (len(SETTINGS),), (rows, _WIDTH)
-    parts = [np.empty((count, *shape), np.float32) for shape in shapes]
-    batch.thread_pool.run(
-        _write_all, batch.size, batch.rows.games, *(part.reshape(count, -1) for part in parts)
-    )
-    return dict(zip(SPACE, parts, strict=True))
-
-
-@entry
-def _write_all(
-    workspace: Array,
-    cursor: Array,
-    games: Games,
-    masks: Array,
-    scalars: Array,
-    settings: Array,
-    tables: Array,
-) -> None:
-    slot, board = workspace[0].slots[0], next_job(cursor, NO_JOB)
-    while board < len(games[0]):
-        load_game(slot.world, games, board)
-        for player in range(slot.world.rules.players):
-            at = board * slot.world.rules.players + player
-            _write_parts(slot.world, player, masks[at], scalars[at], settings[at], tables[at])
-        board = next_job(cursor, board)
-
-
-@inlined
-def _write_parts(
-    world: World, player: int, mask: Array, scalars: Array, settings: Array, table: Array
-) -> None:
-    bodies = world.rules.bodies
+    """No board may have more bodies than the table has rows."""
+    floats, rows, bodies = buffer[1], buffer[2][0], world.rules.bodies
+    table_at = rows + _SCALAR_COUNT + _SETTING_COUNT
+    whole = table_at + rows * _WIDTH
+    mask = part_of(floats, whole, 0, rows, number)
+    table = part_of(floats, whole, table_at, rows * _WIDTH, number)
     for at in range(bodies * _WIDTH):
         table[at] = 0
     for index in range(bodies):
@@ -114,8 +77,8 @@ def _write_parts(
             _write_body(world, world.rules.cannons[player].side, index, table, index * _WIDTH)
     clear_uncached(mask[bodies:])
     clear_uncached(table[bodies * _WIDTH :])  # On most boards this is nine tenths of the observation.
-    write_scalars(world, player, scalars, 0)
-    _write_settings(world, player, settings)
+    write_scalars(world, player, part_of(floats, whole, rows, _SCALAR_COUNT, number), 0)
+    _write_settings(world, player, part_of(floats, whole, rows + _SCALAR_COUNT, _SETTING_COUNT, number))
 
 
 @inlined

@@ -83,14 +83,10 @@ def space_of(shots: int) -> spaces.Dict:
     )
 
 
-def refuse_several(players: int) -> None:
-    if players > 1:
-        raise UserError('obs_mode="preview" is for one player; choose "features", "pegs" or "image"')
-
-
 def look(batch: Any) -> dict[str, Array]:
     """The observation of each board, for its only player. A finished game has no previews."""
-    refuse_several(batch.levels.players)
+    if batch.levels.players > 1:
+        raise UserError('obs_mode="preview" is for one player; choose "features", "pegs" or "image"')
     count = batch.options.preview_shots
     positions = lattice(count)[None, :, : batch.actions.knobs]
     memory = Recycler(batch.size * count * COLUMN_BYTES)
