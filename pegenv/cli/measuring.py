@@ -28,6 +28,7 @@ ThreadsOption = Annotated[
 BatchSizeOption = Annotated[
     int, typer.Option(metavar="N", min=1, help="Games played at once. Changes the speed only.")
 ]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")]
 AllowPickleFlag = Annotated[
     bool, typer.Option("--allow-pickle", help="Accept an agent that runs code as it loads, as a .zip can.")
 ]

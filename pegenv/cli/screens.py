@@ -21,11 +21,12 @@ from pegenv.render.terminal.screen import animate
 from pegenv.render.terminal.settings import AsciiSettings
 from pegenv.render.video import check_video_path, write_video
 from pegenv.support.errors import UserError
+from pegenv.support.tables import check_range
 
 if TYPE_CHECKING:
     from pegenv.viewer.app import Viewer
 
-SLOWEST, FASTEST = 0.05, 50.0
+SLOWEST, FASTEST = 0.05, 50
 
 MuteFlag = Annotated[bool, typer.Option("--mute", help="Make no sound.")]
 ReplaysOption = Annotated[Path | None, typer.Option(metavar="DIR", help="Save a replay of each game here.")]
@@ -53,8 +54,7 @@ class Screen(AsciiOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not SLOWEST <= self.speed <= FASTEST:
-            raise UserError(f"--speed must be from {SLOWEST} to {FASTEST:g}, not {self.speed}")
+        check_range("--speed", self.speed, SLOWEST, FASTEST)
         if self.video:
             check_video_path(self.video)
             self.refuse_settings("with --out")

@@ -104,8 +104,8 @@ def compare(
     first, second = as_board(before), as_board(after)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
     players = gather_players(agents)
-    won_before, before_tallies = outcomes(first, players, sampling, games, progress)
-    won_after, after_tallies = outcomes(second, players, sampling, games, progress)
+    won_before, before_tallies = outcomes(first, players, sampling, range(games), progress)
+    won_after, after_tallies = outcomes(second, players, sampling, range(games), progress)
     changes, by_seed = {}, {name: won_after[name] - won_before[name] for name in players}
     for name, change in by_seed.items():
         rates = before_tallies[name].win_rate, after_tallies[name].win_rate

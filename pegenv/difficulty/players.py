@@ -47,12 +47,12 @@ def side_by_side(
 
 
 def outcomes(
-    board: Board, players: Players, sampling: Sampling, games: int, progress: Progress | None
+    board: Board, players: Players, sampling: Sampling, games: range, progress: Progress | None
 ) -> tuple[dict[str, np.ndarray], dict[str, Tally]]:
     """`Sampling.games_won` for each player."""
     won, tallies = {}, {}
     for name, agent in players.items():
-        won[name], tallies[name] = sampling.games_won(board, name, agent, range(games), progress)
+        won[name], tallies[name] = sampling.games_won(board, name, agent, games, progress)
     return won, tallies
 
 

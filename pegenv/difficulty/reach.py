@@ -11,7 +11,7 @@ from pegenv.difficulty.tally import Tally
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import MAX_WAIT, ONE
-from pegenv.levels.reach import unreachable as sealed_off
+from pegenv.levels.reach import can_be_orange, walled_off
 
 TRIES = 2**15  # shots at the pegs that no game hit
 FIRST_TRIES = 2**10  # enough for most
@@ -36,7 +36,7 @@ class DirectShots(NamedTuple):
 
 def is_sealed(board: Board) -> bool:
     """Whether walls shut off something that every win needs. Under a quota there are two ways to win."""
-    sealed = [board.bodies[index] for index in sealed_off(board)]
+    sealed = [board.bodies[index] for index in walled_off(board)]
     orange = any(getattr(body, "orange", False) for body in sealed)
     if board.objective != "quota":
         return orange
@@ -46,17 +46,12 @@ def is_sealed(board: Board) -> bool:
 
 def unreachable(board: Board, played: Tally) -> Unreachable:
     """What is sealed off, and the pegs that neither those games nor a search could hit."""
-    first_peg, sealed = len(board.fixtures), sealed_off(board)
-    pickups = [index for index in sealed if index < first_peg]
+    first_peg, sealed = len(board.fixtures), walled_off(board)
     if board.objective == "quota":
-        return Unreachable([], pickups)
+        return Unreachable([], [index for index in sealed if index < first_peg])
     pegs = {index - first_peg for index in sealed if index >= first_peg}
     suspects = [index for index in played.never_hit if index not in pegs and can_be_orange(board, index)]
-    return Unreachable(sorted(pegs | {index for index in suspects if not _can_be_hit(board, index)}), pickups)
-
-
-def can_be_orange(board: Board, peg: int) -> bool:
-    return board.pegs[peg].orange or (board.random_orange > 0 and not board.pegs[peg].never_orange)
+    return Unreachable(sorted(pegs | {index for index in suspects if not _can_be_hit(board, index)}), [])
 
 
 def _can_be_hit(board: Board, target: int) -> bool:

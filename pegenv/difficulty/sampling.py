@@ -1,6 +1,6 @@
 """Which games are played on a board, and how many."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,11 +9,12 @@ import numpy as np
 from pegenv.boards import Board, load_board
 from pegenv.difficulty.tally import Tally
 from pegenv.evaluation.agent import Agent, env_kwargs_of
-from pegenv.evaluation.games import BATCH_SIZE, MAX_GAMES, Progress, check_range, game_seeds, play_batches
+from pegenv.evaluation.games import BATCH_SIZE, MAX_GAMES, Progress, game_seeds, play_batches
 from pegenv.evaluation.intervals import games_for_precision
 from pegenv.evaluation.lineup import RUNGS
 from pegenv.support.errors import UserError
 from pegenv.support.reading import StrPath
+from pegenv.support.tables import check_range
 
 DEFAULT_NOISE = 1.0
 DEFAULT_PRECISION = 0.03
@@ -55,14 +56,23 @@ class Sampling:
         self, board: Board, name: str, agent: Agent, games: Sequence[int], progress: Progress | None = None
     ) -> Tally:
         """Play the games with these rising numbers. A number means the same seed on every board."""
-        return sum((tally for _, tally in self._batches(board, name, agent, games, progress)), Tally())
+        return self.games_won(board, name, agent, games, progress)[1]
 
     def games_won(
-        self, board: Board, name: str, agent: Agent, games: range, progress: Progress | None = None
+        self, board: Board, name: str, agent: Agent, games: Sequence[int], progress: Progress | None = None
     ) -> tuple[np.ndarray, Tally]:
         """For each game 1 or 0, and their tally. If all were the same, shot for shot, there is only one."""
-        won, tallies = zip(*self._batches(board, name, agent, games, progress), strict=True)
-        total = sum(tallies, Tally())
+        first, last = games[0], games[-1]
+        seeds = game_seeds(self.seed, last + 1 - first, start=first, stream=seed_stream(name))
+        seeds = seeds[np.subtract(games, first)]
+        threads = env_kwargs_of(agent).get("num_threads") if self.num_threads is None else self.num_threads
+        keywords: dict[str, Any] = {"board": board, "noise": self.noise_for(agent), "num_threads": threads}
+        won, total = [], Tally()
+        for batch, envs in play_batches(
+            agent, seeds, batch_size=self.batch_size, progress=progress, vary=None, **keywords
+        ):
+            won.append(batch.won)
+            total += Tally.of(board, batch, envs)
         return np.concatenate(won)[: total.distinct_games].astype(int), total
 
     def play(self, board: Board, name: str, agent: Agent, progress: Progress | None = None) -> Tally:
@@ -71,19 +81,6 @@ class Sampling:
         while (goal := self._goal(total)) > total.games:
             total += self.tally(board, name, agent, range(total.games, goal), progress)
         return total
-
-    def _batches(
-        self, board: Board, name: str, agent: Agent, games: Sequence[int], progress: Progress | None
-    ) -> Iterator[tuple[np.ndarray, Tally]]:
-        first, last = games[0], games[-1]
-        seeds = game_seeds(self.seed, last + 1 - first, start=first, stream=seed_stream(name))
-        seeds = seeds[np.subtract(games, first)]
-        threads = env_kwargs_of(agent).get("num_threads") if self.num_threads is None else self.num_threads
-        keywords: dict[str, Any] = {"board": board, "noise": self.noise_for(agent), "num_threads": threads}
-        for batch, envs in play_batches(
-            agent, seeds, batch_size=self.batch_size, progress=progress, vary=None, **keywords
-        ):
-            yield batch.won, Tally.of(board, batch, envs)
 
     def _goal(self, so_far: Tally) -> int:
         if self.games and self.precision is None:

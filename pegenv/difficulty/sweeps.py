@@ -11,10 +11,9 @@ from pegenv.difficulty.rating import Rating, play_each
 from pegenv.difficulty.reuse import fingerprint, key_of, play_alike
 from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import ladder_of
-from pegenv.difficulty.tally import Tally
-from pegenv.evaluation.cluster import map_on_cluster
+from pegenv.evaluation.cluster import run_jobs
 from pegenv.evaluation.games import BATCH_SIZE, Progress
-from pegenv.evaluation.lineup import LADDER, AgentSpecs, Players, gather_players
+from pegenv.evaluation.lineup import LADDER, AgentSpecs, gather_players
 from pegenv.support.errors import UserError
 from pegenv.support.reading import StrPath
 
@@ -62,7 +61,9 @@ def sweep(
             to_do[keys[label]] = label
     advance(len(labelled) - len(to_do))
     jobs = {key: labelled[label] for key, label in to_do.items()}
-    for key, results in _play(jobs, players, sampling, scheduler):
+    # Dask gives each task one of a worker's cores.
+    share = sampling if scheduler is None else replace(sampling, num_threads=num_threads or 1)
+    for key, results in run_jobs(scheduler, partial(play_each, players=players, sampling=share), jobs):
         if record:
             record.add(key, to_do[key], results, ladder)
         ratings[key] = Rating(jobs[key], results, False, ladder, sampling)
@@ -78,13 +79,3 @@ def _labelled(boards: Boards) -> dict[str, Board]:
     return {
         str(place if isinstance(each, Board) else each): as_board(each) for place, each in enumerate(boards)
     }
-
-
-def _play(
-    jobs: Mapping[str, Board], players: Players, sampling: Sampling, scheduler: str | None
-) -> Iterable[tuple[str, dict[str, Tally]]]:
-    if scheduler is None or not jobs:
-        return ((key, play_each(board, players, sampling)) for key, board in jobs.items())
-    # Dask gives each task one of a worker's cores.
-    sampling = replace(sampling, num_threads=sampling.num_threads or 1)
-    return map_on_cluster(scheduler, partial(play_each, players=players, sampling=sampling), jobs)

@@ -18,7 +18,14 @@ from pegenv.levels.build import Family
 from pegenv.levels.generator import SPLITS
 from pegenv.levels.presets import Preset, preset_name
 from pegenv.support.errors import UnknownKeyword, UserError, quote, suggest
-from pegenv.support.tables import NotTruthValue, Table, as_word, checked_integer, plain, validate
+from pegenv.support.tables import (
+    NotTruthValue,
+    Table,
+    checked_integer,
+    one_of,
+    plain,
+    validate,
+)
 
 MAX_NOISE = 1000
 RENDER_MODES = ("rgb_array", "human", "ansi")
@@ -35,10 +42,7 @@ def _one_of(table: Iterable[str], or_own: bool = False) -> BeforeValidator:
             return given
         if or_own and hasattr(given, "space"):
             raise UserError(f"{type(given).__name__} cannot be called; give it a method __call__(self, envs)")
-        word, names = as_word(given), list(map(str, table))
-        if not isinstance(word, str) or word not in names:
-            raise UserError(f"cannot be {quote(word)}; {suggest(word, names)}")
-        return word
+        return one_of(list(map(str, table)), given, "cannot be")
 
     return BeforeValidator(check)
 

@@ -155,11 +155,6 @@ class PegVectorEnv(Attributes, VectorAdapter):
         envs.max_episode_steps = max_episode_steps
         return envs
 
-    def _start_judging(self, seeds: Array, levels: Array | None) -> list[int]:
-        """Fixes the games that `reset` starts, and hides their seeds. Returns others, for wrappers to see."""
-        self._batch.judge(seeds, levels)
-        return self._batch.seeds().tolist()
-
     def _play(self, actions: Any) -> tuple[Array, Array, Array, Array, Array]:
         """Plays a step: the observations' buffer, the results, the rewards, terminated and truncated."""
         batch = self._batch.in_play()

@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.metadata import EntryPoints, entry_points
@@ -12,12 +11,11 @@ from typing import Any, Protocol, runtime_checkable
 import pydantic
 from numpy.typing import ArrayLike
 
-from pegenv.envs.task.plug_ins import imported
+from pegenv.envs.task.plug_ins import imported, is_import_path
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.sb3_agent import STATISTICS, ModelAgent, is_model, load_model
 from pegenv.support.errors import UserError, quote, suggest
 
-IMPORT_PATH = re.compile(r"\w+(\.\w+)*:\w+(\.\w+)*")
 TrainingCost = tuple[int | None, int | None]
 
 
@@ -93,7 +91,7 @@ def load_agent(spec: str | Path, allow_pickle: bool = False) -> Agent:
         return factory(**_parse_options(name, options, factory))
     if os.path.exists(spec):  # noqa: PTH110 (Path.exists raises for a name that is too long)
         return _load_trained(Path(spec), allow_pickle)
-    if IMPORT_PATH.fullmatch(spec):
+    if is_import_path(spec):
         return _import_agent(spec)
     raise UserError(
         f"there is no agent or file {quote(spec)}; {suggest(name, built_in_agents())}\n"

@@ -4,7 +4,7 @@ import math
 import os
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,16 +14,16 @@ import numpy as np
 
 from pegenv.envs.registry import keywords_of
 from pegenv.evaluation.agent import Agent, env_kwargs_of, training_cost_of
-from pegenv.evaluation.cluster import map_on_cluster
+from pegenv.evaluation.cluster import run_jobs
 from pegenv.evaluation.evaluate import env_id_for
-from pegenv.evaluation.games import Progress, check_range, game_seeds, make_envs, play_batch, shot_noise_of
+from pegenv.evaluation.games import Progress, game_seeds, make_envs, play_batch, shot_noise_of
 from pegenv.evaluation.lineup import AgentSpecs, gather_players
 from pegenv.evaluation.standings import Benchmark, Played, Standing
 from pegenv.evaluation.tasks import SPLITS, TASKS
 from pegenv.game.effort import counting
-from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.errors import UserError
 from pegenv.support.reading import read_table
-from pegenv.support.tables import as_word
+from pegenv.support.tables import check_range, one_of
 
 GAMES = 1000
 MAX_GAMES = 100_000
@@ -75,8 +75,9 @@ def benchmark(
         ValueError: An agent cannot be loaded or fails, a task or the split is unknown, or the cluster fails.
     """
     check_range("games", games, 1, MAX_GAMES)
-    split = _one_of(SPLITS, "split", split)
-    asked = [_one_of(TASKS, "task", name) for name in ([tasks] if isinstance(tasks, str) else tasks or TASKS)]
+    split = one_of(SPLITS, split, "the benchmark has no split")
+    names = [tasks] if isinstance(tasks, str) else tasks or TASKS
+    asked = [one_of(TASKS, name, "the benchmark has no task") for name in names]
     chosen, players = [task for task in TASKS if task in asked], gather_players(agents)
     groups = _seeds_together(players)
     modes = {name: _own_modes(name, agent) for name, agent in players.items()}
@@ -88,11 +89,8 @@ def benchmark(
         for task in chosen
         for variant, numbers in _parts(task, games)
     }
-    finished: Iterable[tuple[str, Played]] = ((key, _play(job)) for key, job in jobs.items())
-    if scheduler is not None:
-        finished = map_on_cluster(scheduler, _play, jobs)
     played = {name: {task: Played(*np.zeros((5, games))) for task in chosen} for name in players}
-    for key, part in finished:
+    for key, part in run_jobs(scheduler, _play, jobs):
         job = jobs[key]
         for column, values in zip(played[job.name][job.task], part, strict=True):
             column[job.games] = values
@@ -103,12 +101,6 @@ def benchmark(
         for name, runs in groups.items()
     }
     return Benchmark(standings, split)
-
-
-def _one_of(known: Collection[str], kind: str, name: str) -> str:
-    if (word := as_word(name)) not in known:
-        raise UserError(f"the benchmark has no {kind} {quote(word)}; {suggest(word, known)}")
-    return word
 
 
 def _own_modes(name: str, agent: Agent) -> dict[str, Any]:

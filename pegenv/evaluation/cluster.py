@@ -1,4 +1,4 @@
-"""Running a function over many inputs on a Dask cluster."""
+"""Running a function over many inputs, here or on a Dask cluster."""
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError
@@ -16,10 +16,13 @@ RELEASE = version("pegenv")
 CLUSTER_FAULTS = (CancelledError, OSError, TypeError, RuntimeError, ImportError)
 
 
-def map_on_cluster(
-    address: str, function: Callable[[Job], Result], jobs: Mapping[str, Job]
+def run_jobs(
+    address: str | None, function: Callable[[Job], Result], jobs: Mapping[str, Job]
 ) -> Iterator[tuple[str, Result]]:
     """Yield each job's key and result once, as they finish. Dask gives a dead worker's jobs to another."""
+    if address is None or not jobs:
+        yield from ((key, function(job)) for key, job in jobs.items())
+        return
     distributed = require_extra("distributed", "cluster")
     with _connect(distributed, address) as client:
         try:

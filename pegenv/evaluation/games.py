@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields
 from itertools import groupby
-from numbers import Real
 from typing import Any, cast
 
 import gymnasium as gym
@@ -25,6 +24,7 @@ from pegenv.envs.task.plug_ins import PlugInError, call
 from pegenv.envs.vector import PegVectorEnv
 from pegenv.evaluation.agent import Agent, env_kwargs_of
 from pegenv.support.errors import UserError, quote
+from pegenv.support.tables import check_range
 
 BATCH_SIZE = 512
 MAX_GAMES = 10_000_000
@@ -73,11 +73,6 @@ class Games:
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
 
-def check_range(name: str, value: float, low: int, high: int) -> None:
-    if not low <= value <= high:
-        raise UserError(f"{name} must be from {low} to {high:,}, not {value}")
-
-
 def game_seeds(seed: int, games: int, *, start: int = 0, stream: int = 0) -> np.ndarray:
     """The seeds of games `start` to `start + games`. Different seeds or streams share no games."""
     if seed < 0:
@@ -105,13 +100,10 @@ def shot_noise_of(agent: Agent, noise: float | None, env_id: str = CLASSIC) -> f
     noise = env_keywords(agent, env_id, shot_noise=noise).get("shot_noise")
     if noise is None:
         noise = 0.0 if tremor is None else 1.0
-    return _checked("the noise", noise) * (1.0 if tremor is None else _checked("the agent's tremor", tremor))
-
-
-def _checked(what: str, noise: Any) -> float:
-    if not isinstance(np.asarray(noise)[()], Real) or not 0 <= noise <= MAX_NOISE:
-        raise UserError(f"{what} must be from 0 to {MAX_NOISE:,}, not {quote(noise)}")
-    return noise
+    check_range("the noise", noise, 0, MAX_NOISE)
+    if tremor is not None:
+        check_range("the agent's tremor", tremor, 0, MAX_NOISE)
+    return noise * (1.0 if tremor is None else tremor)
 
 
 def make_envs(
@@ -137,7 +129,8 @@ def play_batch(
     agent: Agent, envs: PegVectorEnv, seeds: np.ndarray, levels: np.ndarray | None = None
 ) -> Games:
     """Play one game on each board, and leave `envs` as those games ended. Without `levels`, seeds pick."""
-    outer, obs = _start_games(agent, envs, seed=envs._start_judging(seeds, levels))
+    envs._batch.judge(seeds, levels)
+    outer, obs = _start_games(agent, envs, seed=envs._batch.seeds().tolist())  # Not the hidden ones.
     playing, undecided, shots = [], [], []
     over, balls = envs.finished, envs.status().balls_left
     spent = np.zeros_like(balls)  # The most at any time, before the shot that decides the game.

@@ -1,7 +1,7 @@
 """The table of families, and a level from its family and number: compiled, or as a `Board`."""
 
 from enum import StrEnum
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Self
 
 from pegenv.boards import Board
@@ -17,8 +17,8 @@ from pegenv.levels.generator import NO_LIBRARY, Generator
 from pegenv.levels.presets import apply_preset, preset_named
 from pegenv.levels.siege import layout as siege
 from pegenv.levels.stretch import UNSTRETCHED
-from pegenv.support.errors import UserError, quote, suggest
-from pegenv.support.tables import plain
+from pegenv.support.errors import UserError, quote
+from pegenv.support.tables import check_range, one_of, plain
 
 
 class Family(StrEnum):
@@ -78,16 +78,12 @@ def make_level(family: str, number: int, preset: str = "normal", stretch: float 
     Raises:
         ValueError: A name is unknown, or a number is out of range.
     """
-    if family not in list(Family):
-        raise UserError(f"there is no level family {quote(family)}; {suggest(family, Family)}")
-    chosen = Family(family)
+    chosen = Family(one_of(list(Family), family, "there is no level family"))
     numbers, number = chosen.generator.numbers, plain(number)
-    factor: float = plain(stretch)
     if isinstance(number, bool) or not isinstance(number, Integral) or int(number) not in numbers:
         raise UserError(f"{family} levels are numbered {numbers[0]} to {numbers[-1]}, not {quote(number)}")
-    if not isinstance(factor, Real) or not 1 <= factor <= 1.5:
-        raise UserError(f"stretch must be from 1.0 to 1.5, not {quote(stretch)}")
-    rows = packed_level(chosen, int(number), preset, round(factor * UNSTRETCHED))
+    check_range("stretch", stretch, 1.0, 1.5)
+    rows = packed_level(chosen, int(number), preset, round(plain(stretch) * UNSTRETCHED))
     return unpack(world_of(rows), **chosen.generator.labels(int(number)))
 
 

@@ -9,8 +9,7 @@ from pegenv.kernel.compiler.scalars import wide
 from pegenv.kernel.rules.building import finish_level
 from pegenv.kernel.rules.kinds import Kind
 from pegenv.kernel.state.world import MAX_QUOTA, NO_MOTION, NO_QUOTA, World
-from pegenv.support.errors import UserError, quote, suggest
-from pegenv.support.tables import as_word
+from pegenv.support.tables import one_of
 
 
 class Preset(StrEnum):
@@ -42,9 +41,7 @@ _BY_NAME = {str(preset): preset for preset in Preset} | {preset.rank.lower(): pr
 
 def preset_named(name: str) -> Preset:
     """By its own name or its rank, in any case."""
-    if not isinstance(word := as_word(name), str) or word not in _BY_NAME:
-        raise UserError(f"there is no preset {quote(name)}; {suggest(name, _BY_NAME)}")
-    return _BY_NAME[word]
+    return _BY_NAME[one_of(_BY_NAME, name, "there is no preset")]
 
 
 def preset_name(name: str) -> str:

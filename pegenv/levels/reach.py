@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pegenv.boards import Board, Body, Peg, sub_units
+from pegenv.boards import Board, Body, sub_units
 from pegenv.boards.packing import pack, world_of
 from pegenv.boards.units import MAX_SPEED
 from pegenv.kernel.compiler import compiled, entry
@@ -46,30 +46,22 @@ def out_of_touch(board: Board, places: Places) -> list[int]:
 
 def wanted(board: Board) -> list[int]:
     """The orange pegs, the pegs that may be dealt orange, and the pickups."""
-
-    def is_wanted(body: Body) -> bool:
-        if isinstance(body, Peg):
-            return body.orange or (board.random_orange > 0 and not body.never_orange)
-        return Kind[body.kind.upper()].traits.needed_to_win
-
-    return [index for index, body in enumerate(board.bodies) if is_wanted(body)]
+    pickups = [at for at, each in enumerate(board.fixtures) if Kind[each.kind.upper()].traits.needed_to_win]
+    pegs = [peg for peg in range(len(board.pegs)) if can_be_orange(board, peg)]
+    return pickups + [len(board.fixtures) + peg for peg in pegs]
 
 
-def unreachable(board: Board) -> list[int]:
-    """What a win may need, and no ball can touch because permanent fixtures and walls seal it off.
-
-    Returns:
-        Indices into `board.bodies`: of orange pegs, pegs that may be dealt orange, and the pickups of a board
-        with a quota. The benefit of any doubt goes to the ball, so a body that is not listed may be out of
-        reach all the same.
-    """
-    return [
-        index for index in walled_off(board) if board.objective == "quota" or index >= len(board.fixtures)
-    ]
+def can_be_orange(board: Board, peg: int) -> bool:
+    return board.pegs[peg].orange or (board.random_orange > 0 and not board.pegs[peg].never_orange)
 
 
 def walled_off(board: Board) -> list[int]:
-    """As `unreachable`, with the pickups of any board."""
+    """What a win may need, and no ball can touch because permanent fixtures and walls seal it off.
+
+    Returns:
+        Indices into `board.bodies`: of orange pegs, pegs that may be dealt orange, and pickups. The benefit
+        of any doubt goes to the ball, so a body that is not listed may be out of reach all the same.
+    """
     radius = sub_units(board.ball_spec().radius)
     walls = np.flatnonzero([_is_wall(fixture, radius) for fixture in board.fixtures])
     if not walls.size:

@@ -1,6 +1,5 @@
 """Finished pictures: a board, a frame with its counters, and a contact sheet of many boards."""
 
-import io
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -102,9 +101,3 @@ def contact_sheet(
         if advance:
             advance(1)
     return sheet
-
-
-def png_bytes(image: Image.Image) -> bytes:
-    data = io.BytesIO()
-    image.save(data, "PNG")
-    return data.getvalue()

@@ -1,7 +1,7 @@
 """What every table of keys that users write has in common: forgiving values, and plain messages."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Annotated, Any, TypeVar, get_args
 
 import numpy as np
@@ -73,6 +73,18 @@ def checked_integer(name: str, value: Any, low: int, high: int) -> int:
     if isinstance(number, bool) or not isinstance(number, int) or not low <= number <= high:
         raise UserError(f"{name} must be a whole number from {low} to {high}, not {quote(number)}")
     return number
+
+
+def check_range(name: str, value: Any, low: float, high: float) -> None:
+    if not isinstance(number := plain(value), int | float) or not low <= number <= high:
+        raise UserError(f"{name} must be from {low:,} to {high:,}, not {quote(number)}")
+
+
+def one_of(choices: Collection[str], given: Any, complaint: str) -> str:
+    """The choice that is given, in any case. Otherwise the complaint is made of it, with a suggestion."""
+    if not isinstance(word := as_word(given), str) or word not in choices:
+        raise UserError(f"{complaint} {quote(word)}; {suggest(word, choices)}")
+    return word
 
 
 def refuse_too_many(count: int, what: str, bytes_each: int) -> None:

@@ -38,7 +38,7 @@ def test_without_a_file_it_prints_plain_text_to_a_pipe(cli, monkeypatch):
         (["classic:7", "--out", "seven.jpg"], "must end in .png"),
         (["classic:0-400", "--out", "sheet.png"], "at most 400 boards"),
         (["classic:7", "--numbers"], "--numbers has no effect without --out"),
-        (["classic:7", "--gamma", "0"], "gamma must be a number from 0.5 to 4"),
+        (["classic:7", "--gamma", "0"], "gamma must be from 0.5 to 4"),
     ],
 )
 def test_what_cannot_be_drawn_is_refused(cli, tmp_path, monkeypatch, arguments, message):

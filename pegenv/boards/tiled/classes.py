@@ -8,8 +8,7 @@ from pegenv.boards.tiled.elements import Property
 from pegenv.boards.tiled.project import Project
 from pegenv.boards.tiled.properties import Keys, as_properties, keys_of
 from pegenv.kernel.rules.kinds import Kind
-from pegenv.support.errors import UserError, quote, suggest
-from pegenv.support.tables import as_word
+from pegenv.support.tables import as_word, one_of
 
 MAP_CLASS = "board"
 CLASSES: dict[str, Keys] = {"peg": {}, "orange": {"orange": True}} | {
@@ -24,9 +23,7 @@ _ANY_SHAPE: Keys = {"layout": None, "shape": None, "count": "", "spacing": "", "
 
 
 def class_keys(name: str) -> Keys:
-    if (word := as_word(name) or "peg") not in CLASSES:
-        raise UserError(f"there is no class {quote(name)}; {suggest(name, CLASSES)}")
-    return CLASSES[word]
+    return CLASSES[one_of(CLASSES, name.strip() or "peg", "there is no class")]
 
 
 def members_of(name: str) -> Keys:

@@ -8,15 +8,15 @@ from pegenv.cli.common import JsonFlag, print_json, say
 from pegenv.cli.measuring import (
     AGENT_HELP,
     AllowPickleFlag,
+    SchedulerOption,
     ThreadsOption,
     games_bar,
     load_players,
     print_table,
 )
 from pegenv.cli.outputs import json_output, refuse_clashes
-from pegenv.difficulty.report.reasons import percent
+from pegenv.difficulty.report.reasons import percent, signed
 from pegenv.evaluation import benchmark as benchmarking
-from pegenv.evaluation.intervals import Estimate
 from pegenv.evaluation.standings import TRACKS, Standing
 from pegenv.evaluation.tasks import SPLITS, TASKS, VERSION
 
@@ -32,9 +32,7 @@ def benchmark(
         str, typer.Option(metavar="|".join(SPLITS), help="Tune on validation, and report on test.")
     ] = "test",
     as_json: JsonFlag = False,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
-    ] = None,
+    scheduler: SchedulerOption = None,
     allow_pickle: AllowPickleFlag = False,
     threads: ThreadsOption = None,
 ) -> None:
@@ -69,7 +67,7 @@ def benchmark(
         say("")
         say(f"Lead over {first.name}, in points, on the same games")
         leads = [
-            (name or "overall", *(_points(other.lead_over(first, name)) for other in others))
+            (name or "overall", *(signed(other.lead_over(first, name)) for other in others))
             for name in (*first.tasks, None)
         ]
         print_table(("task", *(f"{other.name} (95%)" for other in others)), leads)
@@ -98,7 +96,3 @@ def _count(mean: float | None) -> str | None:
     if mean is None:
         return None
     return f"{mean:,.0f}" if mean >= 10 else f"{mean:.2g}"
-
-
-def _points(lead: Estimate) -> str:
-    return "{:+.1f} ({:+.1f} to {:+.1f})".format(*(100 * share for share in lead))

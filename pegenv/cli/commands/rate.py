@@ -14,6 +14,7 @@ from pegenv.cli.measuring import (
     AgentsOption,
     BatchSizeOption,
     Playing,
+    SchedulerOption,
     games_bar,
     load_players,
     print_table,
@@ -57,9 +58,7 @@ def rate(
     journal: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep results here as they come, and resume from it.")
     ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")
-    ] = None,
+    scheduler: SchedulerOption = None,
     force: ForceFlag = False,
     batch_size: BatchSizeOption = BATCH_SIZE,
 ) -> None:

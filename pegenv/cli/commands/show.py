@@ -14,11 +14,11 @@ from pegenv.cli.sources import Boards, resolve_boards
 from pegenv.game import Game
 from pegenv.levels.validator import findings_of, grouped
 from pegenv.render.notes import marked_places
-from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, contact_sheet, png_bytes, scene_picture
+from pegenv.render.pictures import MAX_WIDTH, MIN_WIDTH, contact_sheet, scene_picture
 from pegenv.render.scene import Scene, scene_of
 from pegenv.render.terminal.screen import still
 from pegenv.support.errors import UserError
-from pegenv.support.saving import write_atomically
+from pegenv.support.saving import atomic_path, saving
 
 BOARD_WIDTH, THUMBNAIL_WIDTH = 948, 300
 MAX_SHEET_WIDTHS = 400 * THUMBNAIL_WIDTH**2  # Boards times their width squared: about 50 million pixels.
@@ -78,7 +78,8 @@ def show(
     else:
         with progress_bar("Drawing", count) as advance:
             picture = contact_sheet(scenes, width, advance, numbers=numbers)
-    write_atomically(out, png_bytes(picture))
+    with saving(), atomic_path(out) as draft:
+        picture.save(draft, "PNG")
     tell(f"Wrote {out}")
 
 

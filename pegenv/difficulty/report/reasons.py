@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pegenv.boards import Board
 from pegenv.difficulty.rating import Rating
-from pegenv.difficulty.reach import Unreachable, can_be_orange, direct_shots
+from pegenv.difficulty.reach import Unreachable, direct_shots
 from pegenv.difficulty.report.diagnosis import PLAYER, Diagnosis
 from pegenv.difficulty.report.shot_map import shot_in_words
 from pegenv.difficulty.scales import Scale
@@ -13,6 +13,7 @@ from pegenv.evaluation.intervals import Estimate
 from pegenv.evaluation.lineup import RUNGS
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import PIXEL
+from pegenv.levels.reach import can_be_orange
 
 CAVEAT = "This is agent difficulty: the players are simulated, and it has not been checked against people."
 PEGS_NAMED = 8

@@ -11,10 +11,11 @@ import numpy as np
 from pegenv.boards import Board
 from pegenv.difficulty.sampling import as_board
 from pegenv.evaluation.agent import load_agent
-from pegenv.evaluation.games import check_range, game_seeds, make_envs
+from pegenv.evaluation.games import game_seeds, make_envs
 from pegenv.game import Game
 from pegenv.kernel.rules.constants import ONE, PIXEL
 from pegenv.support.reading import StrPath
+from pegenv.support.tables import check_range
 
 RAIL_STEPS, MAX_RAIL_STEPS = 257, 4097
 SAMPLES, MAX_SAMPLES = 48, 10_000

@@ -12,12 +12,13 @@ from pegenv.difficulty.rating import rate
 from pegenv.difficulty.sampling import Sampling
 from pegenv.difficulty.scales import HIGHEST, LOWEST, SCALE
 from pegenv.difficulty.tuning.tuner import Tuner
-from pegenv.evaluation.games import Progress, check_range, game_seeds
+from pegenv.evaluation.games import Progress, game_seeds
 from pegenv.evaluation.intervals import Estimate
 from pegenv.levels.build import Family, make_level
 from pegenv.levels.generator import SPLIT_SIZE
-from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.errors import UserError
 from pegenv.support.reading import StrPath
+from pegenv.support.tables import check_range, one_of
 
 FAMILIES = [family.name.lower() for family in Family if family != Family.CAMPAIGN]
 MAX_COUNT = 10_000
@@ -73,8 +74,7 @@ def grade(
     """Boards from the train split, easiest first, each confirmed to lie in the range on fresh seeds."""
     _check_range(low, high)
     check_range("the count", count, 1, MAX_COUNT)
-    if family not in FAMILIES:
-        raise UserError(f"cannot generate from the family {quote(family)}; {suggest(family, FAMILIES)}")
+    family = one_of(FAMILIES, family, "cannot generate from the family")
     first = int(game_seeds(sampling.seed, 1)[0]) % (SPLIT_SIZE - MAX_COUNT * ATTEMPTS)
     levels = iter(range(first, SPLIT_SIZE))
     steps = (low + (np.arange(count) + 0.5) * (high - low) / count).tolist()

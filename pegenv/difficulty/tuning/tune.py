@@ -13,12 +13,13 @@ from pegenv.difficulty.sampling import Sampling, as_board
 from pegenv.difficulty.scales import HIGHEST, LOWEST
 from pegenv.difficulty.tuning.adjustments import dealable, orange_count
 from pegenv.difficulty.tuning.tuner import ADJUSTABLE, ALL_ADJUSTABLE, MAX_BALLS, Tuner
-from pegenv.evaluation.games import Progress, check_range
+from pegenv.evaluation.games import Progress
 from pegenv.evaluation.intervals import Estimate, mean_share
 from pegenv.evaluation.lineup import LADDER, RUNGS, AgentSpecs, gather_players
 from pegenv.levels.validator import MIN_ORANGE_PEGS
-from pegenv.support.errors import UserError, quote, suggest
+from pegenv.support.errors import UserError, quote
 from pegenv.support.reading import StrPath
+from pegenv.support.tables import check_range, one_of
 
 AGENT = "regular"
 GAMES = 2000
@@ -130,7 +131,8 @@ def tune(
         The nearest board found. A target out of reach is no error, so look at `reached` and `obstacles`.
     """
     source, board = None if isinstance(board, Board) else board, as_board(board)
-    adjust = [adjust] if isinstance(adjust, str) else adjust
+    names = [adjust] if isinstance(adjust, str) else adjust
+    adjust = [one_of(ALL_ADJUSTABLE, name, "cannot adjust") for name in names]
     _check_request(board, adjust, max_balls)
     sampling = Sampling(games, noise=noise, seed=seed, num_threads=num_threads)
     if win_rate is not None and difficulty is None:
@@ -157,7 +159,7 @@ def tune(
 
 def _confirm(tuner: Tuner, board: Board) -> tuple[Estimate, tuple[str, ...]]:
     """What fresh games say, and the players whose games were all alike."""
-    won, tallies = outcomes(board, tuner.players, tuner.sampling, tuner.games, tuner.progress)
+    won, tallies = outcomes(board, tuner.players, tuner.sampling, range(tuner.games), tuner.progress)
     found = tuner.scale.difficulty(board, tallies) if tuner.scale else mean_over_players(won, mean_share)
     return found, tuple(name for name in won if len(won[name]) < tuner.games)
 
@@ -246,9 +248,6 @@ def _balls(count: int) -> str:
 
 def _check_request(board: Board, adjust: Collection[str], max_balls: int) -> None:
     check_range("the most balls", max_balls, 1, 1000)
-    for name in adjust:
-        if name not in ALL_ADJUSTABLE:
-            raise UserError(f"cannot adjust {quote(name)}; {suggest(name, ALL_ADJUSTABLE)}")
     if not set(adjust) & set(_keys_of(board)):
         why = ", as it deals no orange pegs" * ("never_orange" in adjust)
         raise UserError(

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from pegenv.boards import Board
+from pegenv.difficulty.players import outcomes
 from pegenv.difficulty.sampling import Sampling, seed_stream
 from pegenv.difficulty.scales import SCALE, Scale
 from pegenv.difficulty.tally import Tally
@@ -143,7 +144,4 @@ class Tuner:
         return abs(rough.value - self.target) < 1.5 * rough.margin * math.sqrt(sharing) + self.close_enough
 
     def play(self, board: Board, games: range) -> dict[str, Tally]:
-        return {
-            name: self.sampling.tally(board, name, agent, games, self.progress)
-            for name, agent in self.players.items()
-        }
+        return outcomes(board, self.players, self.sampling, games, self.progress)[1]

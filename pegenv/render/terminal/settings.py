@@ -1,11 +1,10 @@
 """How light becomes characters."""
 
 from dataclasses import dataclass
-from numbers import Real
 
 from pegenv.render.terminal.ink import GLYPHS
 from pegenv.support.errors import UserError, quote
-from pegenv.support.tables import plain
+from pegenv.support.tables import check_range, plain
 
 RAMPS = {
     "classic": " .:-=+*#%@",
@@ -47,10 +46,8 @@ class AsciiSettings:
 
     def __post_init__(self) -> None:
         for name, (low, high) in RANGES.items():
-            value = plain(getattr(self, name))
-            object.__setattr__(self, name, value)
-            if not isinstance(value, Real) or not low <= float(value) <= high:
-                raise UserError(f"{name} must be a number from {low:g} to {high:g}, not {quote(value)}")
+            check_range(name, getattr(self, name), low, high)
+            object.__setattr__(self, name, plain(getattr(self, name)))
         advice = f"give printable ASCII characters or {RAMPS['blocks'][1:]}, or one of: {', '.join(RAMPS)}"
         if not isinstance(self.ramp, str) or not self.ramp.strip():
             raise UserError(f"the ramp has no glyph with any ink; {advice}")
