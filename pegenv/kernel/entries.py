@@ -169,8 +169,12 @@ def record_tick(workspace: Array, recorded: Array, balls: Array, games: Games, l
 
 @entry
 def find_poses(workspace: Array, games: Games, clock: int, poses: Array) -> None:
-    world = workspace[0].slots[0].world
-    load_game(world, games, 0)
+    load_game(workspace[0].slots[0].world, games, 0)
+    _write_poses(workspace[0].slots[0].world, clock, poses)
+
+
+@inlined
+def _write_poses(world: World, clock: int, poses: Array) -> None:
     for index in range(world.rules.bodies):
         poses[index, 0], poses[index, 1], poses[index, 2], poses[index, 3] = pose(world, index, clock)
         poses[index, 4] = world.bodies[index].radius

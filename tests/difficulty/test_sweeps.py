@@ -41,7 +41,7 @@ def expected():
 def played(monkeypatch):
     """The boards that sweeps really play."""
     boards, play = [], sweeps.play_each
-    monkeypatch.setattr(sweeps, "play_each", lambda board, *rest: boards.append(board) or play(board, *rest))
+    monkeypatch.setattr(sweeps, "play_each", lambda board, **how: boards.append(board) or play(board, **how))
     return boards
 
 
