@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 import pegenv
-from pegenv.support.files import atomic_path
+from pegenv.support.saving import atomic_path
 
 PICTURE = Path(__file__).parents[1] / "docs" / "tracks.png"
 GAMES = 400

@@ -42,7 +42,7 @@ def compile_meanwhile(board: Board) -> None:
         envs.reset()
         envs.bodies()
         envs.step(np.zeros((1, 3), np.int64))
-        Game(board).trace(0, 0, 0)
+        Game(board).shoot(0, 0, 0)
 
 
 def _compile_promised() -> None:
