@@ -1,8 +1,9 @@
 """Install the last commit as strangers will, outside the checkout, and use it.
 
-    python scripts/check_installs.py [wheel] [sdist] [git] [train] [read-only] [crowd] [oldest] [newest]
+    python scripts/check_installs.py [CHECK ...]
 
-Each check makes a virtual environment and compiles the kernel afresh, so allow a minute or two for each.
+The checks are wheel, sdist, git, train, read-only, crowd, oldest, oldest-extras and newest. Most make a
+virtual environment, and the last three run tests in it, so allow a few minutes for each.
 """
 
 import argparse
@@ -12,9 +13,10 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +24,14 @@ ROOT = Path(__file__).resolve().parent.parent
 RATE = ("rate", "classic:7", "siege:7", "--agent", "aimer", "--games", "50", "--json")
 CONTRACT_SUITE = (
     "tests/envs", "tests/test_examples.py", "tests/test_processes.py", "tests/test_agent.py",
-    "tests/boards/test_editing.py", "tests/boards/test_tiled.py", "tests/cli/test_check_and_export.py",
+    "tests/test_files.py", "tests/boards/test_editing.py", "tests/boards/test_tiled.py",
+    "tests/cli/test_check_and_export.py",
+)  # fmt: skip
+EXTRAS = ("train", "viewer", "report", "multi", "cluster")
+EXTRAS_SUITE = (
+    "tests/envs/test_sb3.py", "tests/envs/test_parallel.py", "tests/render/test_video.py",
+    "tests/render/test_window.py",
+    "tests/difficulty/test_benchmark.py::test_a_cluster_and_other_batches_give_the_same_results",
 )  # fmt: skip
 NOBODY = 65534
 
@@ -74,7 +83,18 @@ class Trial:
         ratings = json.loads(run(programs / "pegenv", *RATE, cwd=self.folder, **options))
         expect(ratings == self.ratings, f"{programs} rates differently from the checkout")
 
-    def contract_suite(self, name: str, *requirements: str) -> None:
+    def train(self, programs: Path) -> None:
+        run(programs / "pegenv", "train", "--out", "run", "--steps", "10000", cwd=programs.parent)
+        run(programs / "pegenv", "eval", "run", "--games", "20", cwd=programs.parent)
+
+    def lowest(self, *extras: str) -> list[str]:
+        """The lowest version that pyproject.toml allows of each dependency, and of those of some extras."""
+        project = tomllib.loads((self.clone / "pyproject.toml").read_text())["project"]
+        ranges = chain(project["dependencies"], *(project["optional-dependencies"][name] for name in extras))
+        return [allowed.split(",")[0].replace(">=", "==") for allowed in ranges]
+
+    def test(self, name: str, suite: Sequence[str], *requirements: str) -> Path:
+        """Installs the wheel, and runs tests on it. Returns the environment's `bin` folder."""
         programs = self.install(name, f"{self.wheel}[multi]", "pytest", "hypothesis", *requirements)
         # Without the clone on the path, it is the installed package that is tested.
         tests = self.folder / f"{name}-tests"
@@ -84,7 +104,8 @@ class Trial:
             "import gymnasium as g, sys; print(f'Python {sys.version.split()[0]}, gymnasium {g.__version__}')"
         )
         print(run(programs / "python", "-c", versions).strip(), end=": ")
-        print(run(programs / "pytest", "-q", *CONTRACT_SUITE, cwd=tests).splitlines()[-1], end=" ")
+        print(run(programs / "pytest", "-q", *suite, cwd=tests).splitlines()[-1], end=" ")
+        return programs
 
 
 def wheel(trial: Trial) -> None:
@@ -102,11 +123,8 @@ def git(trial: Trial) -> None:
 
 
 def train(trial: Trial) -> None:
-    programs = trial.install(
-        "train", f"{trial.wheel}[train]", "--constraint", trial.clone / "constraints.txt"
-    )
-    run(programs / "pegenv", "train", "--out", "run", "--steps", "10000", cwd=trial.folder)
-    run(programs / "pegenv", "eval", "run", "--games", "20", cwd=trial.folder)
+    constraints = trial.clone / "constraints.txt"
+    trial.train(trial.install("train", f"{trial.wheel}[train]", "--constraint", constraints))
 
 
 def read_only(trial: Trial) -> None:
@@ -129,22 +147,30 @@ def crowd(trial: Trial) -> None:
 
 
 def oldest(trial: Trial) -> None:
-    """The contract suite, with the lowest version of each dependency that pyproject.toml allows."""
-    ranges = tomllib.loads((trial.clone / "pyproject.toml").read_text())["project"]["dependencies"]
-    trial.contract_suite("oldest", *(allowed.split(",")[0].replace(">=", "==") for allowed in ranges))
-    trial.rate(programs := trial.folder / "oldest" / "bin")
+    programs = trial.test("oldest", CONTRACT_SUITE, *trial.lowest())
+    trial.rate(programs)
     run(programs / "pegenv", "eval", "ppo", "--games", "2", cwd=trial.folder)
     shown = " ".join(run(programs / "pegenv", "eval", "--help").split())
     expect("module:attribute" in shown, "arguments have no help")
 
 
+def oldest_extras(trial: Trial) -> None:
+    """Torch alone is as in constraints.txt: on Linux, an older one would bring gigabytes of CUDA."""
+    pinned = (trial.clone / "constraints.txt").read_text().splitlines()
+    torch = next(pin for pin in pinned if pin.startswith("torch=="))
+    pins = (torch if pin.startswith("torch==") else pin for pin in trial.lowest(*EXTRAS))
+    programs = trial.test("oldest-extras", EXTRAS_SUITE, *pins)
+    trial.train(programs)
+    run(programs / "pegenv", *RATE, "--report", "report.html", cwd=trial.folder)
+
+
 def newest(trial: Trial) -> None:
-    trial.contract_suite("newest")
+    trial.test("newest", CONTRACT_SUITE)
 
 
 CHECKS: dict[str, Callable[[Trial], None]] = {
     check.__name__.replace("_", "-"): check
-    for check in (wheel, sdist, git, train, read_only, crowd, oldest, newest)
+    for check in (wheel, sdist, git, train, read_only, crowd, oldest, oldest_extras, newest)
 }
 
 

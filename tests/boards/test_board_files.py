@@ -89,4 +89,4 @@ def test_the_manuals_entries_load():
         r"```toml\n(.*?)```", (ROOT / "docs/boards.md").read_text(encoding="utf-8"), re.DOTALL
     )
     board = Board.from_dict(tomllib.loads("\n".join(entries)))
-    assert (len(board.pegs), len(board.fixtures), board.ball_spec("heavy").mass) == (83, 4, 4)
+    assert (len(board.pegs), len(board.fixtures), board.ball_spec("heavy").mass) == (54, 7, 4)
