@@ -128,7 +128,7 @@ def train(trial: Trial) -> None:
 
 
 def read_only(trial: Trial) -> None:
-    """Root may write anywhere, so root runs it as `nobody`, who must be able to run --python."""
+    """Root may write anywhere, so root runs it as `nobody`, who needs a --python outside root's home."""
     user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}
     run("chmod", "-R", "a+rX,a-w", trial.base.parent)
     trial.folder.chmod(0o555)
