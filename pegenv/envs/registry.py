@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import gymnasium as gym
 
 from pegenv.envs.keywords import Boards, Keywords, KeywordsButBoard, VectorKeywords
-from pegenv.support.errors import UserError, require_extra
+from pegenv.support.errors import UserError, quote, require_extra
 
 if TYPE_CHECKING:
     from pegenv.envs.parallel import PegParallelEnv
@@ -82,6 +82,8 @@ def register(
 
 
 def spec_of(env_id: str) -> gym.envs.registration.EnvSpec:
+    if not isinstance(env_id, str):
+        raise UserError(f"the id must be a name such as 'pegenv/Arcade-v1', not {quote(env_id)}")
     try:
         spec = gym.spec(env_id.removeprefix("pegenv:"))
     except gym.error.Error as error:

@@ -313,5 +313,5 @@ def test_the_page_has_the_built_in_agents_and_takes_a_new_row():
     assert set(changed) - set(page.splitlines()) == {f"| {' | '.join(row)} |"}
     assert len(changed) == len(page.splitlines())
     assert f"| overall | {' | '.join(TASKS)} |" in page
-    listed = re.findall(rf"(?m)^\| `(\w+)` \| (?:{'|'.join(TRACKS)}) \|", page)
+    listed = re.findall(rf"(?m)^\| `(\w+)(?::objective=win)?` \| (?:{'|'.join(TRACKS)}) \|", page)
     assert set(built_in_agents()) - set(listed) <= set(RUNGS[:-1])

@@ -168,6 +168,11 @@ def test_a_players_game_alone_keeps_its_own_cannon_through_a_pickle(turns):
     assert [pickle.loads(pickle.dumps(game)).hash() for game in games] == [game.hash() for game in games]
 
 
+def test_an_id_that_is_no_name_is_refused():
+    with pytest.raises(ValueError, match=r"the id must be a name .* not 2"):
+        pegenv.self_play_env(2)
+
+
 def test_a_shot_tried_alone_is_the_shot_of_a_turn():
     envs = pegenv.self_play_env("pegenv/Siege-v0", 6, ["normal", "heavy"], action_mode="integer")
     info = envs.reset(seed=0)[1]
