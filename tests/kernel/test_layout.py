@@ -45,7 +45,7 @@ def test_the_rules_use_nothing_that_only_a_cpu_has():
     own = starting_with(("pegenv.kernel.rules.", "pegenv.kernel.state."), names)
     borrowed = {name.removeprefix("pegenv.kernel.compiler.") for name in names if name not in own}
     integers = {f"scalars.{name}" for name in ("div", "members", "wide", "wrapping_multiply_add")}
-    assert borrowed == {"by_number", "compiled", "inlined"} | integers
+    assert borrowed == {"by_number", "compiled", "inlined", "shared"} | integers
 
 
 def test_a_shot_is_played_in_under_two_kilobytes_beside_its_board():
