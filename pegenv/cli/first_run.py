@@ -19,6 +19,7 @@ from pegenv.kernel.state.storage import Rows, row_sizes
 from pegenv.kernel.threads import ThreadPool
 
 _PROMISED = ("finished_slots", "play_ticks", "try_shots", "record_shot")  # By `_compile_promised`.
+_ONE_SHOT = {"picture": "o", "balls": 1, "free_balls": 0}
 
 
 @contextmanager
@@ -35,20 +36,23 @@ def compiling_on_two_cores(threads: int | None) -> Iterator[None]:
         yield
 
 
-def compile_meanwhile(board: Board) -> None:
-    """What a rating needs besides, if this process would otherwise only wait."""
+def compile_meanwhile() -> None:
+    """What a rating needs besides, if this process would otherwise only wait. None of it needs the lanes."""
     if any(other.poll() is None for other in cache.promised.values()):
-        envs = PegVectorEnv(1, board=board, action_mode="integer")
+        envs = PegVectorEnv(1, board=_ONE_SHOT, action_mode="integer")
         envs.reset()
         envs.bodies()
-        envs.step(np.zeros((1, 3), np.int64))
-        Game(board).shoot(0, 0, 0)
+        envs.conditions()
+        envs.random(1)
+        envs.step(envs.tremble(envs.random_shots(1), 0, 1)[:, 0])
+        (game := Game(Board.from_dict(_ONE_SHOT))).shoot(0, 0, 0)
+        game.observe("preview")  # A finished game has no previews to play.
 
 
 def _compile_promised() -> None:
     no_game = Rows.blank(0, row_sizes(0, 0))  # Starting one would first compile what the parent does.
     shots.play(ThreadPool(), no_game, np.zeros((0, 0, 1, 3), np.int64))
-    Game(Board.from_dict({"picture": "o"})).record(0, 0, 0)
+    Game(Board.from_dict(_ONE_SHOT)).record(0, 0, 0)
 
 
 def _end_with_the_parent() -> None:

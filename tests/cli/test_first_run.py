@@ -2,13 +2,16 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import pegenv
 from pegenv.cli import first_run
-from pegenv.kernel.compiler import cache, entry
+from pegenv.envs.step import advance
+from pegenv.envs.task.observations import preview
+from pegenv.kernel.compiler import Entry, cache, entry
 from pegenv.kernel.compiler.entry import compiler
 from pegenv.kernel.entries import record_shot, try_shots
 
@@ -62,6 +65,14 @@ def test_an_entry_is_waited_for_and_compiled_here_if_it_never_comes(empty_cache)
         cache.promised["doubled"] = other
         assert doubled(np.array([21])) == 42
         assert other.returncode == 1
+
+
+def test_what_is_compiled_meanwhile_never_waits_for_the_lanes(monkeypatch):
+    monkeypatch.setattr(cache, "promised", {"nothing": SimpleNamespace(poll=lambda: None)})
+    ran = []
+    monkeypatch.setattr(Entry, "__call__", lambda self, *args: ran.append(self) or self._call(*args))
+    first_run.compile_meanwhile()
+    assert preview._describe in ran and try_shots not in ran and advance not in ran
 
 
 def test_what_is_promised_is_compiled_for_the_types_that_a_rating_uses():

@@ -92,7 +92,7 @@ def rate(
     loaded = _load_what_loads(boards)
     if not loaded:
         raise typer.Exit(MISTAKE)
-    first_run.compile_meanwhile(next(iter(loaded.values())))
+    first_run.compile_meanwhile()
     with games_bar("Rating", len(loaded)) as advance:
         ratings = sweep(
             loaded,
